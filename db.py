@@ -1,0 +1,420 @@
+"""The scorer, and PathStore: the one door to SQLite."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+from .support import exchange, failures, files, index, limits, paths, schema, summaries
+from .support.bans import Bans
+from .support.disk import Disk
+from .support.errors import DamageError, StorageError
+from .support.folding import fold
+from .support.query import Candidates, Search
+from .support.records import OPERATOR, Matches, Place, Query, Record, Viewer
+from .support.selection import Selection, with_chats
+from .support.writer import Writer
+
+SOURCES = {"exact": 0.60, "shell": 0.45, "code": 0.35, "url": 0.20}
+HIGHEST_SCORE = 0.96
+_SYSTEM = re.compile(r"((/private)?/(etc|tmp|usr|bin|sbin|lib|var|run|opt|srv)|[a-z]:/windows)/")
+
+
+def score(path: str, source: str, astrbot_root: str | None = None) -> float:
+    """How likely it is that someone will look for ``path`` again."""
+    base = SOURCES[source]
+    value = base + 0.03 * min(len(paths.parts(path)), 8) + (0.12 if paths.extension(path) else 0)
+    at_home = astrbot_root and paths.parts(astrbot_root) and paths.is_under(path, astrbot_root)
+    if _SYSTEM.match(paths.key(path) + "/") and not at_home:
+        value -= 0.25
+    if base < 0.30:
+        value = min(value, base + 0.12)
+    return round(min(max(value, 0.05), 1.0), 2)
+
+
+_WRITE_PRAGMAS = {
+    "secure_delete": "ON",  # a removed path must not linger in free pages
+    "cache_size": -8_192,  # KiB
+}
+_WAIT = 5.0
+_INDEX_STEP = 2_000
+
+
+class PathStore:
+    """The index in one file.
+
+    Each use opens its own connection. So a file that was deleted or swapped is noticed at once,
+    any thread may call, and at rest there is no WAL for a backup to miss.
+    """
+
+    def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
+        self.file = file.absolute()
+        self.snapshot = self.file.with_name("snapshot.db")
+        self.clock = clock
+        self.disk = Disk()
+        self.bans = Bans(self.file.parent)
+        # Once set, long work stops at its next step and leaves the file as it was.
+        self.closing = threading.Event()
+
+    # Reading
+
+    def search(self, viewer: Viewer, query: Query, with_tallies: bool = False) -> Matches:
+        words = tuple(dict.fromkeys(filter(None, map(fold, query.words))))
+        under = self.spellings(query.under)
+        with self._reading() as db:
+            candidates = Candidates(db, viewer, query, under)
+            best = Search(candidates, words, query.limit).best()
+            approximate = False
+            if not best:
+                from .support.typos import corrections
+
+                guesses = [guess for word in words for guess in corrections(candidates, word)]
+                if guesses:
+                    words, approximate = tuple(dict.fromkeys(guesses))[: limits.QUERY_WORDS], True
+                    best = Search(candidates, words, query.limit).best()
+            records = [record for _, record in best]
+            if with_tallies and viewer.sees_all:
+                records = [with_chats(db, record) for record in records]
+            return Matches(records, words, approximate, [rank[1:] for rank, _ in best])
+
+    @contextmanager
+    def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:
+        """The rows under ``prefix`` that ``viewer`` may see, for support/summaries.py to count."""
+        under = self.spellings(prefix)
+        with self._reading() as db:
+            rows = Selection(db, viewer)
+            rows.under(under)
+            yield rows
+
+    def totals(self, viewer: Viewer, prefix: str | None = None) -> summaries.Totals:
+        with self.selecting(viewer, prefix) as rows:
+            return summaries.totals(rows)
+
+    def host_rows(self, after: int, most: int) -> list[Record]:
+        """The next rows by id that can be checked against this machine's disk."""
+        with self.selecting(OPERATOR) as rows:
+            return rows.records(f"p.id > {after} AND p.sandbox = ''", f"ORDER BY p.id LIMIT {most}")
+
+    def sample(
+        self, viewer: Viewer, prefix: str, most: int, alive: bool | None = None
+    ) -> list[Record]:
+        """The first rows under ``prefix`` in the order of their paths, its own row leading."""
+        with self.selecting(viewer, prefix) as rows:
+            where = "1" if alive is None else f"+p.alive = {int(alive)}"
+            return rows.records(where, f"ORDER BY p.key LIMIT {most}")
+
+    def has(self, viewer: Viewer, place: Place) -> bool:
+        with self.selecting(viewer) as rows:
+            key, sandbox = map(rows.bind, place.identity)
+            return bool(rows.records(f"p.key = {key} AND p.sandbox = {sandbox}"))
+
+    def chats(self) -> list[str]:
+        with self._reading() as db:
+            return [chat for (chat,) in db.execute("SELECT DISTINCT chat FROM scopes")]
+
+    def state(self, key: str) -> Any:
+        with self._reading() as db:
+            return schema.get_state(db, key)
+
+    def spellings(self, prefix: str | None) -> list[str]:
+        """A prefix as it really is and as typed: rows may be older than a link on the way."""
+        if prefix is None:
+            return []
+        return list(dict.fromkeys([self.disk.look([prefix])[0].path, paths.normalise(prefix)]))
+
+    def export_jsonl(self, dest: str | Path, prefix: str | None = None) -> int:
+        """Write the rows under ``prefix`` to ``dest``, all or nothing, and return their number."""
+        with self.selecting(OPERATOR, prefix) as rows:
+            cursor = rows.select(rows.columns, tail="ORDER BY p.id")
+            return _write_lines(rows.db, (Record(*row) for row in cursor), Path(dest))
+
+    # Writing
+
+    @contextmanager
+    def writing(self, wait: float = _WAIT) -> Iterator[Writer]:
+        with self._transaction(wait) as db:
+            yield Writer(db)
+            index.catch_up(db, _INDEX_STEP)
+
+    def clean_by_prefix(
+        self,
+        prefix: str,
+        count_only: bool = True,
+        *,
+        dead_only: bool = False,
+        trash: Path | None = None,
+    ) -> int:
+        """Count or delete the rows under ``prefix``, first saving them to ``trash`` if given."""
+        if count_only:
+            totals = self.totals(OPERATOR, prefix)
+            return totals.dead if dead_only else totals.rows
+        under = self.spellings(prefix)
+        with self._transaction() as db:
+            writer = Writer(db)
+
+            def removed() -> Iterator[Record]:
+                for chunk in writer.chunks(under, dead_only=dead_only):
+                    yield from chunk
+                    writer.delete(chunk)
+
+            return _write_lines(db, removed(), trash) if trash else sum(1 for _ in removed())
+
+    # Upkeep
+
+    def prepare(self) -> None:
+        """Upgrade the file, return it to WAL if the disk allows, and finish its index."""
+        with self._reading() as db:
+            in_wal = _in_wal(db)
+        if not in_wal:
+            with failures.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
+                _try_wal(self.file)
+        self._catch_up()
+
+    def shortcomings(self) -> list[StorageError]:
+        """Why the store is slower than it could be."""
+        with self._reading() as db:
+            found = {
+                "no_wal": not _in_wal(db) and failures.obstacle(self.file) is None,
+                "no_fts5": not index.has_fts5(db),
+                "no_trigram": index.has_fts5(db) and not index.is_available(db),
+                "indexing": index.is_behind(db),
+            }
+        return [StorageError(key, version=sqlite3.sqlite_version) for key in found if found[key]]
+
+    def verify(self) -> None:
+        """Raise DamageError unless the tables and the search index are sound."""
+        with self._reading() as db:
+            _check(db, "integrity_check")
+            if not index.is_sound(db):
+                raise DamageError("damaged", cause="search index")
+
+    def rebuild_index(self) -> None:
+        """Raise DamageError, and change nothing, if more than the index is damaged."""
+        with self._transaction() as db:
+            index.reset(db)
+            _check(db, "integrity_check")
+        self._catch_up()
+
+    def scrub(self) -> None:
+        """Leave nothing of deleted rows in the file, its WAL or the snapshot."""
+        with self._transaction() as db:
+            index.compact(db)
+        with self._connection(_WAIT, write=True) as db:
+            self.snapshot.unlink(missing_ok=True)
+            db.execute("VACUUM")
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise StorageError("busy")
+        self.take_snapshot()
+
+    def take_snapshot(self) -> None:
+        # The lock keeps a copy begun before a scrub from replacing the one made after it.
+        with (
+            failures.translated(self.file),
+            files.locked(self.file.parent, "snapshot", wait=60),
+            self._reading() as db,
+        ):
+            self._copy(db, self.snapshot)
+
+    def replace_damaged(self, aside: Path) -> bool:
+        """Copy the file to ``aside``; put the snapshot (true) or an empty index in its place."""
+        import shutil
+
+        with failures.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
+            for suffix in ("", "-wal"):
+                if (part := Path(f"{self.file}{suffix}")).exists():
+                    with files.replacing(Path(f"{aside}{suffix}")) as scratch:
+                        shutil.copyfile(part, scratch)
+            restored = self._snapshot_is_sound()
+            # The file is never absent in between, which would read as "deleted on purpose".
+            with files.replacing(self.file) as scratch:
+                if restored:
+                    shutil.copyfile(self.snapshot, scratch)
+                    _try_wal(scratch)
+                else:
+                    _build(scratch)
+                self._drop_journals()
+            return restored
+
+    def _snapshot_is_sound(self) -> bool:
+        if not self.snapshot.exists():
+            return False
+        try:
+            with failures.translated(self.snapshot), closing(_connect(self.snapshot)) as db:
+                _check(db, "quick_check")
+        except DamageError:
+            return False
+        return True
+
+    def _catch_up(self) -> None:
+        while True:
+            with self._reading() as db:
+                if not index.is_behind(db):
+                    return
+            with self._transaction() as db:
+                index.catch_up(db, _INDEX_STEP)
+            time.sleep(0.01)  # SQLite's lock is not fair: give other writers their turn
+
+    def _copy(self, db: Connection, target: Path) -> None:
+        with files.replacing(target) as scratch, closing(_connect(scratch)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            db.backup(copy, pages=2_000, progress=lambda *_: self.stop_if_closing())
+            copy.execute("PRAGMA journal_mode = DELETE")  # one file, whole by itself
+            if target == self.snapshot:  # never trade a good snapshot for a damaged one
+                copy.set_progress_handler(self.closing.is_set, 100_000)
+                _check(copy, "quick_check")
+
+    # Connections
+
+    def stop_if_closing(self) -> None:
+        if self.closing.is_set():
+            raise StorageError("stopped")
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        with self._connection(_WAIT, write=False) as db:
+            db.execute("BEGIN")  # one view of the file for all the statements of a read
+            yield db
+
+    @contextmanager
+    def _transaction(self, wait: float = _WAIT) -> Iterator[Connection]:
+        with self._connection(wait, write=True) as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+            db.execute("COMMIT")  # closing the connection rolls back otherwise
+
+    @contextmanager
+    def _connection(self, wait: float, write: bool) -> Iterator[Connection]:
+        self.stop_if_closing()
+        with failures.translated(self.file):
+            if not self.file.exists():
+                self._create(wait)
+            with closing(self._open(wait, write)) as db:
+                db.set_progress_handler(self.closing.is_set, 100_000)
+                for pragma, value in _WRITE_PRAGMAS.items() if write else ():
+                    db.execute(f"PRAGMA {pragma} = {value}")
+                if not schema.is_current(db):
+                    self._upgrade(wait)
+                yield db
+
+    def _open(self, wait: float, write: bool) -> Connection:
+        try:
+            return _connect(self.file, wait)
+        except sqlite3.OperationalError as error:
+            if not failures.may_be_wal(error):
+                raise
+            # Even reading a WAL database takes a shared-memory file beside it.
+            if failures.obstacle(self.file) is None:
+                _leave_wal(self.file)
+                return _connect(self.file, wait)
+            wal = Path(f"{self.file}-wal")
+            if write or (wal.exists() and wal.stat().st_size):
+                raise
+            return _connect(self.file, wait, "immutable=1")
+
+    def _create(self, wait: float) -> None:
+        """The file appears whole, so one without our tables is known to be damaged."""
+        with files.locked(self.file.parent, "database", wait):
+            if not self.file.exists():
+                self.snapshot.unlink(missing_ok=True)  # deleted means empty, now and later
+                self._drop_journals()
+                with files.replacing(self.file) as scratch:
+                    _build(scratch)
+
+    def _upgrade(self, wait: float) -> None:
+        from .support import legacy
+
+        with (
+            files.locked(self.file.parent, "database", min(wait, 1.0), busy="upgrading"),
+            closing(_connect(self.file, wait)) as db,
+        ):
+            if schema.is_current(db):
+                return
+            foreign = not schema.version(db) and legacy.is_legacy(db)
+            if not foreign and not schema.is_ours(db):
+                raise DamageError("damaged", cause="not a Path Compass database")
+            # Named for the file's own time, so that a second attempt makes no second copy.
+            stamp = files.stamp(self.file.stat().st_mtime)
+            self._copy(db, self.file.with_name(f"before-upgrade-{stamp}.db"))
+            db.set_progress_handler(self.closing.is_set, 1_000)
+            db.execute("BEGIN IMMEDIATE")
+            schema.migrate(db)
+            if foreign:
+                legacy.adopt(db, self.disk, self.bans.matcher(), self.clock())
+            db.execute("COMMIT")
+            db.execute("VACUUM")  # what was left behind is to be in the copy alone
+        _try_wal(self.file)
+
+    def _drop_journals(self) -> None:
+        for suffix in ("-wal", "-shm", "-journal"):
+            Path(f"{self.file}{suffix}").unlink(missing_ok=True)
+
+
+def _connect(
+    file: Path, wait: float = _WAIT, options: str = "mode=rw", alone: bool = False
+) -> Connection:
+    uri = re.sub("^file://(?!/)", "file:////", file.as_uri())  # SQLite's spelling of a UNC path
+    db = sqlite3.connect(f"{uri}?{options}", timeout=wait, isolation_level=None, uri=True)
+    try:
+        if alone:
+            db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        schema.version(db)  # SQLite opens the file only now
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _build(file: Path) -> None:
+    with closing(_connect(file)) as db:
+        db.execute("PRAGMA journal_mode = MEMORY")
+        db.execute("BEGIN")
+        schema.migrate(db)
+        db.execute("COMMIT")
+    _try_wal(file)
+
+
+def _in_wal(db: Connection) -> bool:
+    return bool(db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+
+
+def _try_wal(file: Path) -> None:
+    with closing(_connect(file)) as db:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            schema.version(db)
+            return
+        except sqlite3.OperationalError as error:
+            if not failures.may_be_wal(error):
+                raise
+    _leave_wal(file)
+
+
+def _leave_wal(file: Path) -> None:
+    with closing(_connect(file, alone=True)) as db:  # alone, WAL needs no shared memory
+        db.execute("PRAGMA journal_mode = DELETE")
+
+
+def _check(db: Connection, pragma: str) -> None:
+    verdict = db.execute(f"PRAGMA {pragma}(1)").fetchone()[0]
+    if verdict != "ok" or not schema.is_ours(db):
+        raise DamageError("damaged", cause=" ".join(verdict.split()))
+
+
+def _write_lines(db: Connection, records: Iterable[Record], dest: Path) -> int:
+    count = 0
+    with (
+        failures.translated(dest),
+        files.replacing(dest) as scratch,
+        scratch.open("w", encoding="utf-8", newline="\n") as out,
+    ):
+        for record in records:
+            out.write(exchange.to_line(with_chats(db, record)) + "\n")
+            count += 1
+    return count

@@ -1,0 +1,57 @@
+"""Prefixes that must never be filed again, kept as salted hashes so the file names none."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from . import files, paths
+from .errors import StorageError
+
+_LINE = re.compile(r"[0-9a-f]{64}")
+
+
+class Bans:
+    """``bans.txt``: a line of salt, then a line for each banned prefix."""
+
+    def __init__(self, data_dir: Path) -> None:
+        self._file = data_dir / "bans.txt"
+
+    def matcher(self) -> Callable[[str], bool]:
+        """A test for paths against the bans as they stand now."""
+        salt, digests = self._read()
+        if not digests:
+            return lambda path: False
+        return lambda path: any(_digest(salt, at) in digests for at in paths.lineage(path))
+
+    def add(self, prefixes: Iterable[str]) -> None:
+        with files.locked(self._file.parent, "bans", wait=10):
+            salt, digests = self._read()
+            self._write(salt, digests | {_digest(salt, prefix) for prefix in prefixes})
+
+    def lift(self, prefixes: Iterable[str]) -> bool:
+        with files.locked(self._file.parent, "bans", wait=10):
+            salt, digests = self._read()
+            left = digests - {_digest(salt, prefix) for prefix in prefixes}
+            if left != digests:
+                self._write(salt, left)
+            return left != digests
+
+    def _read(self) -> tuple[str, set[str]]:
+        lines = files.read_if_present(self._file).decode("utf-8-sig", "replace").split()
+        if not all(map(_LINE.fullmatch, lines)):
+            # Carrying on would quietly file what someone asked us to forget.
+            raise StorageError("bans_damaged", file=self._file)
+        return (lines[0], set(lines[1:])) if lines else (os.urandom(32).hex(), set())
+
+    def _write(self, salt: str, digests: set[str]) -> None:
+        with files.replacing(self._file) as scratch:
+            scratch.write_text("\n".join([salt, *sorted(digests), ""]), "ascii")
+
+
+def _digest(salt: str, prefix: str) -> str:
+    from hashlib import sha256  # loads OpenSSL, which a search from the script has no use for
+
+    return sha256((salt + paths.key(prefix)).encode("utf-8", "surrogatepass")).hexdigest()

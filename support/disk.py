@@ -1,0 +1,169 @@
+"""Looking at indexed paths without ever being held up by them.
+
+A call into a hung mount cannot be interrupted. So lookups run on a disposable thread, and the
+caller walks away from one that stops answering. Nothing here opens a file.
+"""
+
+from __future__ import annotations
+
+import errno
+import math
+import os
+import stat as modes
+import threading
+import time
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from . import paths
+from .records import Stat
+
+T = TypeVar("T")
+
+MISSING = Stat(exists=False)
+_FOLDER = Stat(exists=True, is_dir=True)
+_GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
+# Windows: a drive that is not ready, and a name that no file can have.
+_GONE_ON_WINDOWS = (21, 123)
+_PATIENCE = 1.0
+
+
+class Look(NamedTuple):
+    """A path's real spelling and state. ``stat`` is None where the disk could not tell."""
+
+    path: str
+    stat: Stat | None
+    has_parent: bool = False
+
+    @property
+    def exists(self) -> bool:
+        return self.stat is not None and self.stat.exists
+
+
+class Disk:
+    def __init__(self) -> None:
+        # Folders to stay out of, each for as long as the thread stuck in it lives.
+        self._hung: dict[threading.Thread, str] = {}
+        self._lock = threading.Lock()
+
+    def check(self, real_paths: Sequence[str], within: float = math.inf) -> list[Stat | None]:
+        return self._each(_stat, real_paths, within)
+
+    def look(self, spellings: Sequence[str]) -> list[Look]:
+        """Resolve absolute ``spellings`` to real paths, and check those."""
+        listing = cache(_listing)
+        looks = self._each(lambda path: _look(path, listing), spellings, math.inf)
+        return [
+            look or Look(paths.normalise(path), None)
+            for path, look in zip(spellings, looks, strict=True)
+        ]
+
+    def hung_folders(self) -> list[str]:
+        with self._lock:
+            self._hung = {thread: at for thread, at in self._hung.items() if thread.is_alive()}
+            return sorted(set(self._hung.values()))
+
+    def _each(
+        self, probe: Callable[[str], T], todo: Sequence[str], within: float
+    ) -> list[T | None]:
+        deadline = time.monotonic() + within
+        results: list[T | None] = []
+        while len(results) < len(todo) and time.monotonic() < deadline:
+            results += self._until_stuck(probe, todo[len(results) :], deadline)
+        return results + [None] * (len(todo) - len(results))
+
+    def _until_stuck(
+        self, probe: Callable[[str], T], todo: Sequence[str], deadline: float
+    ) -> list[T | None]:
+        hung = self.hung_folders()
+        results: list[T | None] = []
+        abandoned = False
+
+        def work() -> None:
+            for path in todo:
+                if abandoned:
+                    return
+                avoid = hung and any(paths.is_under(path, folder) for folder in hung)
+                results.append(None if avoid else probe(path))
+
+        thread = threading.Thread(target=work, name="pathcompass-disk", daemon=True)
+        thread.start()
+        before = -1
+        while thread.is_alive() and len(results) > before and time.monotonic() < deadline:
+            before = len(results)
+            thread.join(min(_PATIENCE, deadline - time.monotonic()))
+        abandoned = True
+        done = results[:]
+        if len(done) < len(todo):
+            self._stay_out(thread, todo[len(done)])
+            done.append(None)
+        return done
+
+    def _stay_out(self, thread: threading.Thread, path: str) -> None:
+        """Nothing tells where a mount starts, so two stuck paths condemn the folder they share."""
+        folder = paths.parent(path)
+        shared = [paths.common_folder([folder, other]) for other in self.hung_folders()]
+        folder = max((at for at in shared if paths.parts(at)), key=len, default=folder)
+        with self._lock:
+            self._hung[thread] = folder if paths.parts(folder) else path
+
+
+def _stat(path: str) -> Stat | None:
+    try:
+        found = os.lstat(path)
+        if modes.S_ISLNK(found.st_mode):
+            found = os.stat(path)
+    except OSError as error:
+        gone = error.errno in _GONE or getattr(error, "winerror", 0) in _GONE_ON_WINDOWS
+        return MISSING if gone else None
+    except ValueError:  # a name that this system's encoding cannot spell
+        return None
+    if modes.S_ISDIR(found.st_mode):
+        return _FOLDER
+    return Stat(True, False, found.st_size, found.st_mtime)
+
+
+def _look(path: str, listing: Callable[[str], dict[str, str]]) -> Look | None:
+    if not paths.is_absolute(path) or paths.is_windows(path) != (os.name == "nt"):
+        return Look(paths.normalise(path), MISSING)
+    try:
+        real = paths.normalise(os.path.realpath(path))
+    except (OSError, ValueError, RecursionError):
+        return None
+    found = _stat(real)
+    if found is None:
+        return Look(real, None)
+    if found.exists:
+        return Look(_respell(real, listing), found, True)
+    folder, name = os.path.split(real)
+    if _stat(folder) != _FOLDER:
+        return Look(real, found)
+    return Look(os.path.join(_respell(folder, listing), name), found, True)
+
+
+def _respell(path: str, listing: Callable[[str], dict[str, str]]) -> str:
+    """Give ``path`` the case it has on disk. Only Windows' realpath does that by itself."""
+    folder, names = path, list[str]()
+    while os.name != "nt" and folder != "/":
+        above, name = os.path.split(folder)
+        if name != name.swapcase():
+            if not os.path.lexists(os.path.join(above, name.swapcase())):
+                break
+            entries = listing(above)
+            name = entries.get(name) or entries.get(_caseless(name)) or name
+        folder, names = above, [name, *names]
+    return os.path.join(folder, *names)
+
+
+def _listing(folder: str) -> dict[str, str]:
+    try:
+        names = os.listdir(folder)
+    except OSError:  # a folder may be entered and yet not listed: the given spelling stands
+        return {}
+    return {_caseless(name): name for name in names} | {name: name for name in names}
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

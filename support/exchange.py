@@ -1,0 +1,127 @@
+"""A row as a line of JSON, and back. Also reads the lines of hypxtmc/astrpathcompass."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from datetime import datetime, timezone
+from typing import Any
+
+from . import paths
+from .errors import CompassError
+from .records import Record, Tally
+
+# Far from SQLite's 64 bits, so that sums of hits cannot overflow.
+_MOST_HITS = 10**12
+_LARGEST = 2**62
+
+
+def to_line(record: Record) -> str:
+    fields = {
+        "path": record.path,
+        "role": record.role,
+        **_use(record),
+        "alive": None if record.sandbox else bool(record.alive),
+        "changed": bool(record.changed),
+        "size": record.size,
+        "mtime": record.mtime,
+        "note": record.note,
+        "plugin_name": record.plugin_name,
+        "is_dir": bool(record.is_dir),
+        "sandbox": record.sandbox or None,
+        "pinned": bool(record.pinned),
+        "chats": [{"chat": t.chat, "members": bool(t.members), **_use(t)} for t in record.chats],
+    }
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def from_fields(fields: Mapping[str, Any], now: float) -> Record:
+    """Only ``path`` is required. A field that is there and unreadable is an error, not a guess."""
+    if not isinstance(fields.get("path"), str):
+        raise CompassError("line_no_path")
+    chats = fields.get("chats") or []
+    if not isinstance(chats, list) or not all(isinstance(chat, dict) for chat in chats):
+        raise CompassError("line_bad_field", field="chats")
+    note = fields.get("note") or ""
+    if not isinstance(note, str):
+        raise CompassError("line_bad_field", field="note")
+    mtime = _number(fields, "mtime", -_LARGEST, _LARGEST) or None  # 0 stands for unknown
+    size = _number(fields, "size", -1, _LARGEST)
+    hit_count, first_hit, last_hit = _read_use(fields, now)
+    return Record(
+        path=fields["path"],
+        sandbox=_label(fields, "sandbox"),
+        plugin_name=_label(fields, "plugin_name"),
+        hit_count=hit_count,
+        first_hit=first_hit,
+        last_hit=last_hit,
+        alive=_flag(fields, "alive"),
+        changed=_flag(fields, "changed"),
+        is_dir=_flag(fields, "is_dir"),
+        size=None if size is None or mtime is None else int(size),
+        mtime=None if size is None else mtime,
+        note=note,
+        pinned=_flag(fields, "pinned") or bool(note.strip()),
+        chats=tuple(
+            Tally(_label(chat, "chat"), _flag(chat, "members"), *_read_use(chat, now))
+            for chat in chats
+            if chat.get("chat")
+        ),
+    )
+
+
+def _use(of: Record | Tally) -> dict[str, object]:
+    first, last = (datetime.fromtimestamp(at, timezone.utc) for at in (of.first_hit, of.last_hit))
+    return {"hit_count": of.hit_count, "first_hit": first.isoformat(), "last_hit": last.isoformat()}
+
+
+def _read_use(fields: Mapping[str, Any], now: float) -> tuple[int, int, int]:
+    hits = _number(fields, "hit_count", 0, _MOST_HITS)
+    if hits is not None and hits != int(hits):
+        raise CompassError("line_bad_field", field="hit_count")
+    times = [_time(fields, key) for key in ("first_hit", "last_hit")]
+    # A hit in the future would keep its row on top until that day came.
+    known = [max(0, int(min(at, now))) for at in times if at is not None] or [int(now)]
+    return 1 if hits is None else int(hits), min(known), max(known)
+
+
+def _number(fields: Mapping[str, Any], key: str, low: float, high: float) -> float | None:
+    value = fields.get(key)
+    if value is None or value == "":
+        return None
+    try:
+        number = math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not low <= number <= high:
+        raise CompassError("line_bad_field", field=key)
+    return number
+
+
+def _time(fields: Mapping[str, Any], key: str) -> float | None:
+    value = fields.get(key)
+    if not isinstance(value, str) or not value:
+        return _number(fields, key, 0, 10**11)
+    # Python 3.10 reads neither "Z", nor "+0800", nor fractions of any length.
+    text = re.sub(r"(?<=:\d\d)[.,]\d+", "", re.sub("[Zz]$", "+00:00", value.strip()))
+    try:
+        moment = datetime.fromisoformat(re.sub(r"(:\d\d[+-]\d\d)(\d\d)$", r"\1:\2", text))
+        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+    except (ValueError, OverflowError):
+        raise CompassError("line_bad_field", field=key) from None
+
+
+def _flag(fields: Mapping[str, Any], key: str) -> bool:
+    value = str(fields.get(key)).lower()
+    if value not in ("true", "1", "1.0", "false", "0", "0.0", "none", ""):
+        raise CompassError("line_bad_field", field=key)
+    return value in ("true", "1", "1.0")
+
+
+def _label(fields: Mapping[str, Any], key: str) -> str:
+    value = fields.get(key) or ""
+    if not isinstance(value, str) or (value and not paths.is_storable(value)):
+        raise CompassError("line_bad_field", field=key)
+    return value

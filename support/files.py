@@ -1,0 +1,82 @@
+"""Writing the plugin's own files so that a crash or a second process cannot spoil them."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import StorageError
+
+PARTIAL = ".partial"
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _lock(descriptor: int) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+else:
+    import fcntl
+
+    def _lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+@contextmanager
+def locked(folder: Path, name: str, wait: float, busy: str = "busy") -> Iterator[None]:
+    """Exclude other threads and processes. The system frees the lock if its holder dies."""
+    (folder / "locks").mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder / "locks" / name, os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        deadline = time.monotonic() + wait
+        while True:
+            try:
+                _lock(descriptor)
+                break
+            except (BlockingIOError, PermissionError):
+                if time.monotonic() >= deadline:
+                    raise StorageError(busy) from None
+                time.sleep(0.005)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a scratch file that takes ``target``'s place, whole, if the block ends well."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".pathcompass-{os.urandom(6).hex()}{PARTIAL}")
+    try:
+        scratch.touch()
+        if target.exists():
+            scratch.chmod(target.stat().st_mode & 0o777 | 0o600)
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        os.replace(scratch, target)
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def read_if_present(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""
+
+
+def stamp(at: float) -> str:
+    return time.strftime("%Y%m%d-%H%M%S", time.gmtime(at))
+
+
+def dated_name(folder: Path, stem: str, suffix: str, now: float) -> Path:
+    """An unused name in ``folder`` that sorts after the earlier ones of its second."""
+    start = f"{stem}-{stamp(now)}-"
+    taken = [path.name[len(start) :][:3] for path in folder.glob(f"{start}[0-9][0-9][0-9]*")]
+    return folder / f"{start}{int(max(taken, default=0)) + 1:03}{suffix}"

@@ -1,0 +1,142 @@
+"""The FTS5 trigram index. It only proposes rows; every proposal is checked against the text.
+
+It covers the rows up to the id ``indexed_upto``, and searches scan whatever lies beyond. That
+one number lets a rebuild go in steps, and lets an SQLite without trigrams share the file.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+from . import schema
+
+# Trigrams cannot match one or two characters, so text is indexed again with gaps in it.
+_GAP = "\x01"
+# Names are indexed again in full-width letters, which folded text never holds. That tells a
+# match in the name from one in a folder without the cost of FTS5 columns.
+_WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+# More trigrams than this cost more to intersect than they save in checking.
+_MOST_TRIGRAMS = 5
+_CREATE = (
+    "CREATE VIRTUAL TABLE IF NOT EXISTS path_index USING fts5"
+    "(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')"
+)
+_SOURCE = "SELECT id, folded_path, folded_name, role FROM paths"
+
+
+def has_fts5(db: Connection) -> bool:
+    return bool(db.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()[0])
+
+
+def is_available(db: Connection) -> bool:
+    return sqlite3.sqlite_version_info >= (3, 34) and has_fts5(db)
+
+
+def upto(db: Connection) -> int:
+    return int(schema.get_state(db, "indexed_upto") or 0)
+
+
+def is_behind(db: Connection) -> bool:
+    newest = db.execute("SELECT max(id) FROM paths").fetchone()[0] or 0
+    return is_available(db) and newest > upto(db)
+
+
+def in_path(word: str) -> str:
+    """An FTS5 expression that every row whose path holds the folded ``word`` satisfies."""
+    if len(word) < 3:
+        trigrams = [_GAP.join(word) if len(word) == 2 else _GAP + word + _GAP]
+    else:
+        step = max(3, len(word) // _MOST_TRIGRAMS + 1)
+        trigrams = [word[at : at + 3] for at in range(0, len(word) - 3, step)] + [word[-3:]]
+    return all_of('"' + trigram.replace('"', '""') + '"' for trigram in trigrams)
+
+
+def in_name(word: str) -> str:
+    return in_path(word.translate(_WIDE))
+
+
+def is_name(word: str) -> str:
+    """As ``in_name``, for a name that is ``word`` with or without an extension."""
+    return all_of([in_name(f"/{word}"), any_of(in_name(f"/{word}{end}"[-3:]) for end in "./")])
+
+
+def has_role(role: str) -> str:
+    return in_path(_role_mark(role))
+
+
+def all_of(expressions: Iterable[str]) -> str:
+    return f"({' AND '.join(dict.fromkeys(expressions))})"
+
+
+def any_of(expressions: Iterable[str]) -> str:
+    return f"({' OR '.join(dict.fromkeys(expressions))})"
+
+
+def catch_up(db: Connection, most: int) -> None:
+    """Index up to ``most`` of the rows that are not indexed yet."""
+    if not is_behind(db):
+        return
+    start = upto(db)
+    if not start:
+        db.execute(_CREATE)
+    rows = db.execute(f"{_SOURCE} WHERE id > ? ORDER BY id LIMIT ?", (start, most)).fetchall()
+    db.executemany("INSERT INTO path_index (rowid, text) VALUES (?, ?)", map(_document, rows))
+    schema.set_state(db, "indexed_upto", rows[-1][0])
+
+
+def remove(db: Connection, ids: list[int]) -> None:
+    """Call before the rows go: a contentless index must be told what it held."""
+    last = upto(db)
+    listed = ",".join(str(id_) for id_ in ids if id_ <= last)
+    if listed and not is_available(db):
+        reset(db)
+    elif listed:
+        rows = db.execute(f"{_SOURCE} WHERE id IN ({listed}) ORDER BY id").fetchall()
+        delete = "INSERT INTO path_index (path_index, rowid, text) VALUES ('delete', ?, ?)"
+        db.executemany(delete, map(_document, rows))
+
+
+def reset(db: Connection) -> None:
+    """Empty the index through its shadow tables, which works when FTS5 cannot open it."""
+    if schema.has_table(db, "path_index_data"):
+        db.execute("DELETE FROM path_index_idx")
+        db.execute("DELETE FROM path_index_data")
+        # FTS5's two fixed records, as they are in an empty index: totals and structure.
+        db.execute("INSERT INTO path_index_data VALUES (1, x''), (10, zeroblob(7))")
+    schema.set_state(db, "indexed_upto", 0)
+
+
+def compact(db: Connection) -> None:
+    """Merge the index into one piece, which drops the last traces of removed rows."""
+    if is_available(db) and upto(db):
+        db.execute("INSERT INTO path_index (path_index) VALUES ('optimize')")
+    else:
+        reset(db)
+
+
+def is_sound(db: Connection) -> bool:
+    """Whether the index holds exactly the rows it should. Raises if FTS5 cannot read it."""
+    last = upto(db)
+    if not is_available(db) or not last:
+        return True
+    match = "SELECT count(*) FROM path_index WHERE path_index MATCH ?"
+    rows = 0
+    for id_, path, name, role in db.execute(f"{_SOURCE} WHERE id <= ?", (last,)):
+        wanted = all_of([in_path(path or "/"), in_name(f"/{name}/"), has_role(role)])
+        if not db.execute(f"{match} AND rowid = ?", (wanted, id_)).fetchone()[0]:
+            return False
+        rows += 1
+    return bool(db.execute(match, (in_name("/"),)).fetchone()[0] == rows)
+
+
+def _document(row: tuple[int, str, str, str]) -> tuple[int, str]:
+    id_, path, name, role = row
+    text = path + f"/{name}/".translate(_WIDE)
+    return id_, f"{_role_mark(role)}{text}{_GAP}{_GAP.join(text)}{_GAP}"
+
+
+def _role_mark(role: str) -> str:
+    """One trigram, in capitals because folded text has none."""
+    return role.upper().ljust(3, "_")[:3]

@@ -1,0 +1,93 @@
+"""Rules for the spelling of a path.
+
+They follow the shape of the path, not the running system, and never touch the disk. So a
+Windows export opens on Linux, and the Windows rules can be tested there.
+"""
+
+from __future__ import annotations
+
+import ntpath
+import posixpath
+import re
+
+from . import limits
+
+_WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\[^\\/]+[\\/][^\\/]")
+_VERBATIM = re.compile(r"^\\\\\?\\(?:(UNC)\\)?", re.IGNORECASE)
+# Lone surrogates stand for bytes that are not UTF-8; SQLite cannot store them.
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def is_windows(path: str) -> bool:
+    return _WINDOWS.match(path) is not None
+
+
+def is_absolute(path: str) -> bool:
+    return path.startswith("/") or is_windows(path)
+
+
+def is_storable(path: str) -> bool:
+    return 0 < len(path) <= limits.PATH_CHARS and not CONTROL.search(path)
+
+
+def normalise(path: str) -> str:
+    if not is_windows(path):
+        return re.sub("^//", "/", posixpath.normpath(path))
+    path = ntpath.normpath(_VERBATIM.sub(lambda m: "\\\\" if m[1] else "", path))
+    return path[0].upper() + path[1:]
+
+
+def key(path: str) -> str:
+    """What two normalised spellings of one path have in common."""
+    return (path.replace("\\", "/").lower() if is_windows(path) else path).rstrip("/")
+
+
+def separator(path: str) -> str:
+    return "\\" if is_windows(path) else "/"
+
+
+def parts(path: str) -> list[str]:
+    """The components below the root, the drive or the server."""
+    if is_windows(path):
+        return [part for part in re.split(r"[\\/]", path) if part][1:]
+    return [part for part in path.split("/") if part]
+
+
+def name(path: str) -> str:
+    return ntpath.basename(path) if is_windows(path) else posixpath.basename(path)
+
+
+def parent(path: str) -> str:
+    return ntpath.dirname(path) if is_windows(path) else posixpath.dirname(path)
+
+
+def extension(path: str) -> str:
+    return posixpath.splitext(name(path))[1][1:].lower()
+
+
+def join(base: str, *more: str) -> str:
+    return ntpath.join(base, *more) if is_windows(base) else posixpath.join(base, *more)
+
+
+def is_under(path: str, prefix: str) -> bool:
+    """Whether ``path`` is ``prefix`` or lies inside it. /h/app2 is not under /h/app."""
+    return f"{key(path)}/".startswith(f"{key(prefix)}/")
+
+
+def rebase(path: str, old: str, new: str) -> str:
+    """Move ``path`` from under ``old`` to under ``new``, also from one system to another."""
+    return join(new, *parts(path)[len(parts(old)) :])
+
+
+def lineage(path: str) -> list[str]:
+    """``path`` and then each folder above it, up to the root."""
+    line = [path]
+    while (above := parent(line[-1])) and above != line[-1]:
+        line.append(above)
+    return line
+
+
+def common_folder(paths: list[str]) -> str:
+    """The deepest path that holds all of ``paths``; empty if they share no root."""
+    above = lineage(paths[0]) if paths else []
+    return next((folder for folder in above if all(is_under(p, folder) for p in paths)), "")

@@ -1,0 +1,132 @@
+"""The plain values that go into and come out of the store."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from . import paths
+
+
+class Sight(Enum):
+    EVERYTHING = "everything"  # an admin in private, the console, the script
+    GROUP = "group"  # an admin where strangers read the reply
+    MEMBER = "member"
+
+
+class Viewer(NamedTuple):
+    """Who is asking, and from which chat. Every query of the store takes one."""
+
+    sight: Sight
+    chat: str = ""
+
+    @property
+    def sees_all(self) -> bool:
+        return self.sight is Sight.EVERYTHING
+
+
+OPERATOR = Viewer(Sight.EVERYTHING)
+
+
+class Place(NamedTuple):
+    """Where a row is. ``sandbox`` is the chat whose container holds it; empty on the host."""
+
+    path: str
+    sandbox: str = ""
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Equal for two spellings of one row."""
+        return paths.key(self.path), self.sandbox
+
+
+class Stat(NamedTuple):
+    """What the disk said about a path. Folders and missing files have no size or mtime."""
+
+    exists: bool
+    is_dir: bool = False
+    size: int | None = None
+    mtime: float | None = None
+
+
+class Tally(NamedTuple):
+    """One chat's use of a path: by everyone there, or by its members alone."""
+
+    chat: str
+    members: bool
+    hit_count: int
+    first_hit: int
+    last_hit: int
+
+
+class Record(NamedTuple):
+    """A row. Times are Unix seconds. Nobody can check a sandbox row, so it counts as alive."""
+
+    path: str
+    sandbox: str = ""
+    role: str = "misc"
+    plugin_name: str = ""
+    hit_count: int = 1
+    first_hit: int = 0
+    last_hit: int = 0
+    alive: bool = True
+    changed: bool = False
+    is_dir: bool = False
+    size: int | None = None
+    mtime: float | None = None
+    note: str = ""
+    pinned: bool = False
+    id: int = 0
+    chats: tuple[Tally, ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.sandbox)
+
+    def seen_as(self, stat: Stat | None) -> Record:
+        """This row after a check of the disk. ``changed`` stays set until the next hit."""
+        if stat is None:
+            return self
+        changed = self.changed or self._differs(stat)
+        if stat.exists == self.alive and changed == self.changed:
+            return self
+        return self._replace(alive=stat.exists, changed=changed)
+
+    def _differs(self, stat: Stat) -> bool:
+        if stat.mtime is None or self.mtime is None:
+            return False
+        # Other programs' exports keep whole seconds only.
+        return stat.size != self.size or self.mtime not in (stat.mtime, int(stat.mtime))
+
+
+class Hit(NamedTuple):
+    """One call's use of one path. ``stat`` is None where the disk could not tell."""
+
+    place: Place
+    at: float
+    stat: Stat | None = None
+    chat: str = ""
+    by_member: bool = False
+    plugin_name: str = ""
+
+
+@dataclass(frozen=True)
+class Query:
+    words: tuple[str, ...] = ()
+    role: str | None = None
+    under: str | None = None
+    here: bool = False
+    since: float | None = None
+    limit: int = 8
+
+
+class Matches(NamedTuple):
+    """``words`` are folded; if ``approximate``, they are the corrected spellings."""
+
+    records: list[Record]
+    words: tuple[str, ...]
+    approximate: bool
+    # Each record's place in the order when being alive is left aside, for sorting again.
+    ranks: list[tuple[float, ...]]
+    more: bool = False  # whether rows follow this page

@@ -1,0 +1,72 @@
+"""The SQL that decides which rows a viewer may see. Every read starts from here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from sqlite3 import Connection, Cursor
+
+from . import paths
+from .records import Record, Sight, Tally, Viewer
+
+
+class Selection:
+    """Rows ``p`` of ``paths``, each with the viewer's own touch ``t``, narrowed step by step."""
+
+    def __init__(self, db: Connection, viewer: Viewer, here: bool = False) -> None:
+        self.db = db
+        self.viewer = viewer
+        self.in_chat = here or not viewer.sees_all
+        scope = db.execute(
+            "SELECT id FROM scopes WHERE chat = ? AND members = ?",
+            (viewer.chat, viewer.sight is Sight.MEMBER),
+        ).fetchone()
+        self.values: dict[str, object] = {"scope": scope[0] if scope else 0}
+        self.conditions = ["t.scope IS NOT NULL"] if self.in_chat else ["1"]
+        # Where hits, times and heat come from: a restricted viewer sees the chat's own.
+        self.use = "p" if viewer.sees_all else "t"
+        private = "p.note, p.pinned" if viewer.sees_all else "'', 0"
+        self.columns = (
+            f"p.path, p.sandbox, p.role, p.plugin_name, {self.use}.hit_count,"
+            f" {self.use}.first_hit, {self.use}.last_hit, p.alive, p.changed, p.is_dir,"
+            f" p.size, p.mtime, {private}, p.id"
+        )
+
+    def bind(self, value: object) -> str:
+        name = f"v{len(self.values)}"
+        self.values[name] = value
+        return f":{name}"
+
+    def under(self, prefixes: Sequence[str]) -> str:
+        """Keep to whole folders or files. Ranges, unlike LIKE, give _ and % no meaning."""
+        ranges = []
+        for prefix in prefixes:
+            key = self.bind(paths.key(prefix))
+            # "0" is the character after "/".
+            ranges.append(
+                f"(p.key >= {key} AND p.key < {key} || '0'"
+                f" AND (p.key = {key} OR p.key > {key} || '/'))"
+            )
+        self.conditions.append(f"({' OR '.join(ranges) or 1})")
+        return self.conditions[-1]
+
+    def select(
+        self, what: str, where: str = "1", tail: str = "", source: str = "paths p"
+    ) -> Cursor:
+        return self.db.execute(
+            f"SELECT {what} FROM {source}"
+            " LEFT JOIN touches t ON t.path_id = p.id AND t.scope = :scope"
+            f" WHERE {' AND '.join(self.conditions)} AND {where} {tail}",
+            self.values,
+        )
+
+    def records(self, where: str = "1", tail: str = "", source: str = "paths p") -> list[Record]:
+        return [Record(*row) for row in self.select(self.columns, where, tail, source)]
+
+
+def with_chats(db: Connection, record: Record) -> Record:
+    tallies = db.execute(
+        "SELECT s.chat, s.members, t.hit_count, t.first_hit, t.last_hit FROM touches t"
+        " JOIN scopes s ON s.id = t.scope WHERE t.path_id = ? ORDER BY s.chat, s.members",
+        (record.id,),
+    )
+    return record._replace(chats=tuple(Tally(*tally) for tally in tallies))

@@ -1,0 +1,89 @@
+"""The plugin's settings, made safe to use whatever the file holds."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from .errors import CompassError
+
+LANGUAGES = ("zh", "en")
+_RANGES = {"min_importance": (0.05, 1.0), "search_limit": (1, 20)}
+_CRON_RANGES = ((0, 59), (0, 23), (1, 31), (1, 12), (0, 7))
+_CRON_TERM = re.compile(r"(?:\*|last|(\d+|[a-z]{3})(?:-(\d+|[a-z]{3}))?)(?:/0*[1-9]\d*)?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Settings:
+    capture_enabled: bool = True
+    min_importance: float = 0.40
+    search_limit: int = 8
+    sweep_enabled: bool = True
+    sweep_cron: str = "17 * * * *"
+    resolve_relative: bool = True
+    ignore_patterns: tuple[str, ...] = ()
+    llm_tool_enabled: bool = False
+    reply_language: str = "zh"
+    problems: tuple[CompassError, ...] = ()
+
+    @classmethod
+    def read(cls, saved: Mapping[str, Any]) -> Settings:
+        settings = cls()
+        for key in KEYS:
+            if saved.get(key) is None:
+                continue
+            value = _usable(key, saved[key], getattr(cls, key))
+            if value is None:
+                settings = settings.with_default(key)
+                continue
+            if key in _RANGES and not _RANGES[key][0] <= value <= _RANGES[key][1]:
+                value = min(max(value, _RANGES[key][0]), _RANGES[key][1])
+                settings = settings.with_problem(
+                    CompassError("setting_clamped", setting=key, value=value)
+                )
+            settings = replace(settings, **{key: value})
+        return settings
+
+    def with_default(self, key: str) -> Settings:
+        """These settings with ``key`` given up as unusable."""
+        problem = CompassError("setting_unusable", setting=key)
+        return replace(self.with_problem(problem), **{key: getattr(Settings, key)})
+
+    def with_problem(self, problem: CompassError) -> Settings:
+        return replace(self, problems=(*self.problems, problem))
+
+
+KEYS = tuple(field.name for field in fields(Settings) if field.name != "problems")
+
+
+def _usable(key: str, value: Any, default: object) -> Any:
+    """``value`` in the type of ``default``, or None."""
+    if isinstance(default, bool):
+        return value if isinstance(value, bool) else None
+    if isinstance(default, int | float):
+        if type(value) is int:
+            return value
+        if type(value) is not float or not math.isfinite(value):
+            return None
+        return type(default)(value) if type(default)(value) == value else None
+    if isinstance(default, tuple):
+        listed = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return tuple(item.strip() for item in value if item.strip()) if listed else None
+    if not isinstance(value, str):
+        return None
+    value = " ".join(value.lower().split())
+    return value if (_is_cron(value) if key == "sweep_cron" else value in LANGUAGES) else None
+
+
+def _is_cron(text: str) -> bool:
+    """A check of shape and range, so that the script can warn too. The host has the last word."""
+    columns = text.split()
+    return len(columns) == len(_CRON_RANGES) and all(
+        (found := _CRON_TERM.fullmatch(term))
+        and all(low <= float(n) <= high for n in found.groups() if n and n.isdigit())
+        for column, (low, high) in zip(columns, _CRON_RANGES, strict=True)
+        for term in column.split(",")
+    )

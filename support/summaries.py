@@ -1,0 +1,131 @@
+"""Counts over many rows: the totals, the busiest folders, and one folder's branches."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from typing import NamedTuple
+
+from . import paths
+from .records import Record
+from .selection import Selection
+
+# The start of a key up to its last slash: rtrim removes every character that is not one.
+_FOLDER = "CASE WHEN p.is_dir THEN p.key || '/' ELSE rtrim(p.key, replace(p.key, '/', '')) END"
+_HOTTEST_FILES = 3
+
+
+class Totals(NamedTuple):
+    alive: int
+    dead: int
+    changed: int
+    sandboxed: int
+    roles: dict[str, int]
+
+    @property
+    def rows(self) -> int:
+        return self.alive + self.dead + self.sandboxed
+
+
+class Folder(NamedTuple):
+    path: str
+    sandboxed: bool
+    hits: int
+    roles: dict[str, int]  # files of each role
+    hottest: list[Record]
+
+
+class Branch(NamedTuple):
+    """A file or folder directly inside another folder, with all that lies below it."""
+
+    path: str
+    is_folder: bool
+    rows: int
+    hits: int
+    role: str  # the one with most hits
+
+
+def totals(rows: Selection) -> Totals:
+    groups = rows.select(
+        "p.role, count(*), sum(NOT p.alive), sum(p.alive AND p.changed), sum(p.sandbox != '')",
+        tail="GROUP BY 1 ORDER BY 2 DESC, 1",
+    ).fetchall()
+    count, dead, changed, sandboxed = (sum(group[n] for group in groups) for n in range(1, 5))
+    return Totals(count - dead - sandboxed, dead, changed, sandboxed, dict(g[:2] for g in groups))
+
+
+def pins(rows: Selection, most: int) -> list[Record]:
+    if not rows.viewer.sees_all:
+        return []
+    order = f"ORDER BY p.alive DESC, p.heat DESC, p.id DESC LIMIT {most}"
+    return rows.records("pinned", order, "paths p INDEXED BY paths_pinned")
+
+
+def last_use(rows: Selection, before: float) -> int | None:
+    """The latest time before ``before`` at which a living row had its last hit."""
+    where = f"p.alive AND {rows.use}.last_hit < {rows.bind(before)}"
+    latest: int | None = rows.select(f"max({rows.use}.last_hit)", where).fetchone()[0]
+    return latest
+
+
+def busiest(rows: Selection, most: int, start: float, end: float) -> list[Folder]:
+    """The folders with most hits on living rows that were last used from ``start`` to ``end``."""
+    use = rows.use
+    where = (
+        f"p.alive AND {use}.last_hit >= {rows.bind(start)} AND {use}.last_hit < {rows.bind(end)}"
+    )
+    groups = rows.select(
+        f"{_FOLDER}, p.sandbox, sum({use}.hit_count), max({use}.heat), p.path, p.is_dir",
+        where,
+        f"GROUP BY 1, 2 ORDER BY 3 DESC, 4 DESC, 1 LIMIT {most}",
+    ).fetchall()
+    folders = []
+    for key, sandbox, hits, _, sample, is_dir in groups:
+        inside = (
+            f"{where} AND NOT p.is_dir AND p.sandbox = {rows.bind(sandbox)}"
+            f" AND p.key > {rows.bind(key)} AND p.key < {rows.bind(key[:-1] + '0')}"
+            f" AND NOT instr(substr(p.key, {len(key) + 1}), '/')"
+        )
+        source = "paths p INDEXED BY paths_by_key"
+        roles = rows.select("p.role, count(*)", inside, "GROUP BY 1 ORDER BY 2 DESC, 1", source)
+        order = f"ORDER BY {use}.heat DESC, p.id DESC LIMIT {_HOTTEST_FILES}"
+        path = sample if is_dir else paths.parent(sample)
+        hottest = rows.records(inside, order, source)
+        folders.append(Folder(path, bool(sandbox), hits, dict(roles.fetchall()), hottest))
+    return folders
+
+
+def branches(rows: Selection, most: int) -> tuple[str, list[Branch]]:
+    """The deepest folder that holds all of ``rows``, and its busiest branches."""
+    ends = [
+        path
+        for order in ("ASC", "DESC")
+        for (path,) in rows.select("p.path", tail=f"ORDER BY p.key {order} LIMIT 1")
+    ]
+    if not ends:
+        return "", []
+    # With one row in all, the folder is that row's parent.
+    top = paths.common_folder([paths.parent(ends[0])] if ends[0] == ends[1] else ends)
+    depth = paths.key(top).count("/") + 1 if top else 0
+    rest = f"substr(p.key, {len(paths.key(top)) + 2 if top else 1})"
+    groups = rows.select(
+        f"substr({rest}, 1, instr({rest} || '/', '/') - 1), p.role, count(*),"
+        f" sum({rows.use}.hit_count), max(p.is_dir OR instr({rest}, '/')), p.path",
+        f"p.key != {rows.bind(paths.key(top))}",
+        "GROUP BY 1, 2 ORDER BY 1",
+    )
+    found: list[Branch] = []
+    for _, grouped in itertools.groupby(groups, key=lambda group: group[0]):
+        by_role = list(grouped)
+        hits = Counter({role: hits for _, role, _, hits, _, _ in by_role})
+        line = paths.lineage(by_role[0][5])
+        path = next((at for at in line if paths.key(at).count("/") == depth), line[-1])
+        is_folder, count = any(g[4] for g in by_role), sum(g[2] for g in by_role)
+        found.append(Branch(path, is_folder, count, hits.total(), hits.most_common(1)[0][0]))
+        if len(found) > 2 * most:
+            found = _top(found, most)
+    return top, _top(found, most)
+
+
+def _top(found: list[Branch], most: int) -> list[Branch]:
+    return sorted(found, key=lambda branch: (-branch.hits, branch.path))[:most]

@@ -1,0 +1,132 @@
+"""Which arguments of which tools hold paths, and how to tell whether a call worked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import Any, Literal, NamedTuple
+
+from . import limits
+
+
+class Tool(NamedTuple):
+    """Arguments are listed with spaces between them; ``a.b`` is ``b`` inside the items of ``a``."""
+
+    paths: str = ""
+    shell: str = ""
+    code: str = ""
+    url: str = ""
+    cwd: str = ""  # the argument that names the folder it works in
+    move: str = ""  # the arguments that say from where to where
+    # What a relative path starts from when no argument says.
+    base: Literal["workspace", "process", "unknown"] = "unknown"
+    # Whose disk it works on. "runtime" follows the chat's setting.
+    side: Literal["host", "runtime", "either"] = "host"
+    weak: bool = False  # the text may be anything, so only what exists counts
+
+
+_DEVKIT = Tool(base="process")
+_TABLE = {
+    # AstrBot
+    "astrbot_file_read_tool astrbot_file_write_tool astrbot_file_edit_tool astrbot_grep_tool": Tool(
+        "path", base="workspace", side="runtime"
+    ),
+    "astrbot_execute_shell": Tool(shell="command", base="workspace", side="runtime"),
+    "astrbot_shell_session": Tool(shell="chars", weak=True),
+    "astrbot_execute_python astrbot_execute_ipython": Tool(
+        code="code", base="workspace", side="runtime"
+    ),
+    "astrbot_upload_file": Tool("local_path", base="process"),
+    "astrbot_download_file": Tool("remote_path", base="workspace", side="runtime"),
+    "send_message_to_user": Tool("messages.path", base="workspace", side="either"),
+    "http_get http_post web_fetch fetch fetch_url tavily_extract_web_page"
+    " firecrawl_extract_web_page exa_get_contents deepseek_fetch_web_page": Tool(url="url urls"),
+    # The MCP filesystem server
+    "read_file read_text_file read_media_file write_file edit_file create_directory list_directory"
+    " list_directory_with_sizes directory_tree search_files get_file_info": Tool("path"),
+    "read_multiple_files": Tool("paths"),
+    "move_file": Tool(move="source destination"),
+    # astrbot_plugin_irmia_devkit
+    "safe_read rg_search es_search dir_list dir_tree file_remove": _DEVKIT._replace(paths="path"),
+    "safe_edit safe_write safe_rollback safe_backups file_patch file_preview file_hash"
+    " syntax_check lint_runner": _DEVKIT._replace(paths="filepath"),
+    "test_runner": _DEVKIT._replace(paths="filepath", cwd="project_dir"),
+    "git_diff": _DEVKIT._replace(paths="filepath", cwd="cwd"),
+    "db_query": _DEVKIT._replace(paths="db_path"),
+    "file_diff config_diff": _DEVKIT._replace(paths="file_a file_b"),
+    "file_zip": _DEVKIT._replace(paths="files_or_dir output"),
+    "file_unzip": _DEVKIT._replace(paths="zip_file output_dir"),
+    "file_move": _DEVKIT._replace(move="sources dest"),
+    "multi_edit": _DEVKIT._replace(paths="edits.file"),
+    "code_diff_impact": _DEVKIT._replace(paths="filepaths", cwd="project_dir"),
+    "shell_exec": _DEVKIT._replace(shell="cmd", cwd="project_dir"),
+    "dep_scan project_init symbol_rename": _DEVKIT._replace(cwd="project_dir"),
+    # No disk paths, whatever their arguments look like. The last is our own.
+    "json_query http_download pathsearch": Tool(),
+}
+TOOLS = {name: tool for names, tool in _TABLE.items() for name in names.split()}
+# These prefixes are shared with strangers' tools, so they apply only if the argument is there.
+_FAMILIES = {"git": "cwd", "gh": "cwd", "code": "project_dir"}
+
+UNKNOWN_TOOL = Tool("*", weak=True)
+_FREE_TEXT = frozenset("content pattern regex query password token secret".split())
+_ABSOLUTE = re.compile(r"/|~[/\\]|[A-Za-z]:[/\\]|\\\\")
+
+Arguments = dict[str, list[str]]
+
+
+def pick(name: str, args: Mapping[str, Any]) -> tuple[Tool, Arguments]:
+    """Copy out the strings that matter. This runs in the hook, so it does nothing else."""
+    tool = TOOLS.get(name)
+    if tool is None and (cwd := _FAMILIES.get(name.partition("_")[0])) and cwd in args:
+        tool = _DEVKIT._replace(cwd=cwd)
+    if tool is None:
+        return UNKNOWN_TOOL, {"*": list(_whole_paths(args))}
+    picked = {}
+    for argument in " ".join(tool[:6]).split():
+        outer, _, inner = argument.partition(".")
+        value = args.get(outer)
+        items = value[: limits.CALL_PATHS + 1] if isinstance(value, list) else [value]
+        if inner:
+            items = [item.get(inner) for item in items if isinstance(item, dict)]
+        picked[argument] = [item for item in items if isinstance(item, str)]
+    return tool, picked
+
+
+def _whole_paths(args: Mapping[str, Any]) -> Iterator[str]:
+    pending: list[object] = [args]
+    for value in pending:  # grows while it is read
+        room = max(0, limits.CALL_PATHS + 2 - len(pending))
+        if isinstance(value, str):
+            if len(value) <= limits.PATH_CHARS and _ABSOLUTE.match(value):
+                yield value
+        elif isinstance(value, list):
+            pending += value[:room]
+        elif isinstance(value, Mapping):
+            items = zip(range(room), value.items(), strict=False)
+            pending += [item for _, (key, item) in items if key not in _FREE_TEXT]
+
+
+class Outcome(Enum):
+    WORKED = "worked"
+    UNSURE = "unsure"  # it ran, and failed or has not finished
+    REFUSED = "refused"  # denied, or failed in a way that looks the same
+
+
+_ENDS = 200  # a result tells how the call went at its start or, as JSON, at either end
+_REFUSAL = re.compile(r"\s*(error\b[^:\n]{0,40}:|permission denied|access denied)", re.IGNORECASE)
+_JSON_REFUSAL = re.compile(r'(?<!\\)"(ok|success)":\s*false')
+_JSON_FAILURE = re.compile(r'(?<!\\)"(exit_code|returncode)":\s*(?!0\b)\S')
+_EXIT_CODE = re.compile(r"Command completed with exit code (?!0\b)")
+
+
+def outcome(result: str) -> Outcome:
+    """Built-in tools report failure only in their text."""
+    if len(result) > 2 * _ENDS:
+        result = f"{result[:_ENDS]} {result[-_ENDS:]}"
+    as_json = result.lstrip().startswith("{")
+    if _REFUSAL.match(result) or (as_json and _JSON_REFUSAL.search(result)):
+        return Outcome.REFUSED
+    failed = _JSON_FAILURE.search(result) if as_json else _EXIT_CODE.match(result)
+    return Outcome.UNSURE if failed else Outcome.WORKED

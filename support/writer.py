@@ -1,0 +1,203 @@
+"""The changes that can be made to rows, inside one transaction that the store has opened."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from sqlite3 import Connection
+
+from . import index, paths, ranking, schema
+from .folding import fold
+from .records import OPERATOR, Hit, Place, Record, Stat, Tally
+from .roles import role_of
+from .selection import Selection
+
+_CHUNK = 500
+_ADD = (
+    "hit_count = hit_count + :hits, first_hit = min(first_hit, :first),"
+    " last_hit = max(last_hit, :last), heat = add_heat(heat, :heat)"
+)
+# Takes the larger of each, so that applying it twice changes nothing. Exports keep no heat, so
+# heat is left alone unless the other side knows of more or later hits.
+_RAISE = (
+    "hit_count = max(hit_count, :hits), first_hit = min(first_hit, :first),"
+    " last_hit = max(last_hit, :last),"
+    " heat = CASE WHEN :hits > hit_count OR :last > last_hit THEN max(heat, :heat) ELSE heat END"
+)
+
+
+class Writer:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._scopes: dict[tuple[str, bool], int] = {}
+        db.create_function("add_heat", 2, ranking.add_heat)
+
+    def find(self, place: Place) -> int | None:
+        row = self._db.execute(
+            "SELECT id FROM paths WHERE key = ? AND sandbox = ?",
+            place.identity,
+        ).fetchone()
+        return row[0] if row else None
+
+    def living(self, under: Place, most: int) -> list[Record]:
+        rows = Selection(self._db, OPERATOR)
+        rows.under([under.path])
+        where = f"+p.alive AND p.sandbox = {rows.bind(under.sandbox)}"
+        return rows.records(where, f"LIMIT {most}")
+
+    def hit(self, hit: Hit, counted: bool = False) -> None:
+        """File or warm a path. If it is ``counted`` already, only the chat's tallies grow."""
+        at = int(hit.at)
+        use = {"hits": 1, "first": at, "last": at, "heat": ranking.heat(hit.at)}
+        id_ = self.find(hit.place)
+        if id_ is None:
+            record = Record(*hit.place, plugin_name=hit.plugin_name, alive=bool(hit.place.sandbox))
+            id_ = self._insert(record, use)
+        elif not counted:
+            self._db.execute(
+                f"UPDATE paths SET {_ADD}, plugin_name = :plugin WHERE id = :id",
+                {**use, "plugin": hit.plugin_name, "id": id_},
+            )
+        self.settle(id_, hit.stat)
+        if hit.chat:
+            for members in {False, hit.by_member}:
+                self._touch(id_, hit.chat, members, use, _ADD)
+
+    def settle(self, id_: int, stat: Stat | None) -> None:
+        """Take ``stat`` as the state in which the agent left the file."""
+        if stat is None:
+            return
+        if stat.exists:
+            self._db.execute(
+                "UPDATE paths SET alive = 1, changed = 0, is_dir = ?, size = ?, mtime = ?"
+                " WHERE id = ?",
+                (stat.is_dir, stat.size, stat.mtime, id_),
+            )
+        else:
+            self._db.execute("UPDATE paths SET alive = 0, changed = 0 WHERE id = ?", (id_,))
+
+    def bury(self, folder: str) -> None:
+        """A path is gone from the host, and with it everything below."""
+        key = paths.key(folder)
+        self._db.execute(
+            "UPDATE paths INDEXED BY paths_by_key SET alive = 0"
+            " WHERE key > ? AND key < ? AND sandbox = '' AND alive",
+            (f"{key}/", f"{key}0"),
+        )
+
+    def merge(self, record: Record, add: bool = False) -> bool:
+        """Take in a row from elsewhere; true if it is new. Hits add up only if ``add``."""
+        rule = _ADD if add else _RAISE
+        id_ = self.find(record.place)
+        new = id_ is None
+        if id_ is None:
+            id_ = self._insert(record, _use(record))
+        else:
+            self._db.execute(f"UPDATE paths SET {rule} WHERE id = :id", {**_use(record), "id": id_})
+        for tally in record.chats:
+            self._touch(id_, tally.chat, tally.members, _use(tally), rule)
+        return new
+
+    def flag(self, changes: Iterable[tuple[Record, Record]]) -> None:
+        """Store checked flags, except on rows that the agent has touched since they were read."""
+        self._db.executemany(
+            "UPDATE paths SET alive = ?, changed = ?"
+            " WHERE id = ? AND alive = ? AND size IS ? AND mtime IS ?",
+            [(new.alive, new.changed, r.id, r.alive, r.size, r.mtime) for r, new in changes],
+        )
+
+    def move(self, old: Place, new: Place, refused: Callable[[str], bool]) -> None:
+        """Carry the rows at and below ``old`` over to ``new``. Their chats stay behind."""
+        for chunk in self.chunks([old.path], sandbox=old.sandbox):
+            for record in chunk:
+                path = paths.rebase(record.path, old.path, new.path)
+                if not paths.is_storable(path) or refused(path):
+                    continue
+                heat = self._db.execute("SELECT heat FROM paths WHERE id = ?", (record.id,))
+                use = {**_use(record), "heat": heat.fetchone()[0]}
+                id_ = self.find(new._replace(path=path))
+                if id_ is None:
+                    self._insert(record._replace(path=path), use)
+                else:
+                    self._db.execute(f"UPDATE paths SET {_ADD} WHERE id = :id", {**use, "id": id_})
+                    if record.alive:
+                        self.settle(id_, Stat(True, record.is_dir, record.size, record.mtime))
+            self.delete(chunk)
+
+    def chunks(
+        self, prefixes: Sequence[str], sandbox: str | None = None, dead_only: bool = False
+    ) -> Iterator[list[Record]]:
+        """The rows under ``prefixes``, a few at a time. The caller may delete each chunk."""
+        rows = Selection(self._db, OPERATOR)
+        where = rows.under(prefixes) + (" AND NOT p.alive" if dead_only else "")
+        if sandbox is not None:
+            where += f" AND p.sandbox = {rows.bind(sandbox)}"
+        # FTS5 writes a new segment whenever ids go backwards, so they are taken in order.
+        self._db.execute("CREATE TEMP TABLE IF NOT EXISTS chosen (id INTEGER PRIMARY KEY)")
+        self._db.execute("DELETE FROM chosen")
+        self._db.execute(f"INSERT INTO chosen SELECT id FROM paths p WHERE {where}", rows.values)
+        last = 0
+        source = "chosen CROSS JOIN paths p USING (id)"
+        while chunk := rows.records(f"chosen.id > {last}", f"ORDER BY id LIMIT {_CHUNK}", source):
+            last = chunk[-1].id
+            yield chunk
+
+    def delete(self, records: Sequence[Record]) -> None:
+        ids = [record.id for record in records]
+        index.remove(self._db, ids)
+        listed = ",".join(map(str, ids))
+        self._db.execute(f"DELETE FROM touches WHERE path_id IN ({listed})")
+        self._db.execute(f"DELETE FROM paths WHERE id IN ({listed})")
+
+    def pin(self, notes: Mapping[Place, str]) -> None:
+        """Make ``notes`` the only pins and notes there are."""
+        self._db.execute("UPDATE paths SET pinned = 0, note = '', folded_note = '' WHERE pinned")
+        self._db.executemany(
+            "UPDATE paths SET pinned = 1, note = ?, folded_note = ? WHERE key = ? AND sandbox = ?",
+            [(note, fold(note), *at.identity) for at, note in notes.items()],
+        )
+
+    def set_state(self, key: str, value: object) -> None:
+        schema.set_state(self._db, key, value)
+
+    def _insert(self, record: Record, use: Mapping[str, float]) -> int:
+        name = fold(paths.name(record.path))
+        cursor = self._db.execute(
+            "INSERT INTO paths (path, sandbox, role, plugin_name, hit_count, first_hit, last_hit,"
+            " heat, alive, changed, is_dir, size, mtime, key, folded_path, folded_name,"
+            " folded_stem) VALUES (:path, :sandbox, :role, :plugin_name, :hits, :first, :last,"
+            " :heat, :alive, :changed, :is_dir, :size, :mtime, :key, :folded, :name, :stem)",
+            {
+                **record._asdict(),
+                **use,
+                "role": role_of(record.path),
+                "key": paths.key(record.path),
+                "folded": fold(record.path),
+                "name": name,
+                "stem": posixpath.splitext(name)[0],
+            },
+        )
+        assert cursor.lastrowid is not None
+        return cursor.lastrowid
+
+    def _touch(
+        self, id_: int, chat: str, members: bool, use: Mapping[str, float], rule: str
+    ) -> None:
+        values = {**use, "id": id_, "scope": self._scope(chat, members)}
+        update = f"UPDATE touches SET {rule} WHERE path_id = :id AND scope = :scope"
+        if not self._db.execute(update, values).rowcount:
+            insert = "INSERT INTO touches VALUES (:id, :scope, :hits, :first, :last, :heat)"
+            self._db.execute(insert, values)
+
+    def _scope(self, chat: str, members: bool) -> int:
+        scope = (chat, members)
+        if scope not in self._scopes:
+            self._db.execute("INSERT OR IGNORE INTO scopes (chat, members) VALUES (?, ?)", scope)
+            found = self._db.execute("SELECT id FROM scopes WHERE chat = ? AND members = ?", scope)
+            self._scopes[scope] = found.fetchone()[0]
+        return self._scopes[scope]
+
+
+def _use(of: Record | Tally) -> dict[str, float]:
+    heat = ranking.heat(of.last_hit, of.hit_count)
+    return {"hits": of.hit_count, "first": of.first_hit, "last": of.last_hit, "heat": heat}

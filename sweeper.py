@@ -1,0 +1,83 @@
+"""AliveSweeper: checks that filed paths still exist. It flips flags and deletes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+
+from .db import PathStore
+from .support import failures, files
+from .support.errors import Log, StorageError
+from .support.records import Record
+
+_BATCH = 5_000
+# The rest of a search's 200 ms is for storing what the check found.
+_PAGE_SECONDS = 0.15
+_PAGE_LOCK_WAIT = 0.02
+
+
+@dataclass
+class SweepReport:
+    """``dead``, ``revived`` and ``changed`` count what this sweep found anew."""
+
+    at: float
+    checked: int = 0
+    dead: int = 0
+    revived: int = 0
+    changed: int = 0
+    errors: int = 0
+
+
+class AliveSweeper:
+    def __init__(self, store: PathStore, log: Log) -> None:
+        self._store = store
+        self._log = log
+
+    def sweep(self, progress: Callable[[int], None] = lambda done: None) -> SweepReport:
+        store = self._store
+        report = SweepReport(store.clock())
+        with (
+            failures.translated(store.file),
+            files.locked(store.file.parent, "sweep", wait=0, busy="sweep_running"),
+        ):
+            after = 0
+            while rows := store.host_rows(after, _BATCH):
+                after = rows[-1].id
+                self._sweep_batch(rows, report)
+                progress(report.checked)
+            with store.writing() as writer:
+                writer.set_state("last_sweep", asdict(report))
+        return report
+
+    def last_report(self) -> SweepReport | None:
+        saved = self._store.state("last_sweep")
+        return SweepReport(**saved) if saved else None
+
+    def check_page(self, records: Sequence[Record]) -> list[Record]:
+        """``records`` as the disk has them now, as far as it tells in time."""
+        on_host = [record for record in records if not record.sandbox]
+        stats = self._store.disk.check([record.path for record in on_host], _PAGE_SECONDS)
+        seen = {r.id: r.seen_as(stat) for r, stat in zip(on_host, stats, strict=True)}
+        if changes := [(r, seen[r.id]) for r in on_host if seen[r.id] is not r]:
+            try:
+                with self._store.writing(_PAGE_LOCK_WAIT) as writer:
+                    writer.flag(changes)
+            except StorageError as error:  # the reply is right all the same
+                self._log.warning(f"Path Compass left new flags to the next sweep: {error}")
+        return [seen.get(record.id, record) for record in records]
+
+    def _sweep_batch(self, rows: list[Record], report: SweepReport) -> None:
+        stats = self._store.disk.check([row.path for row in rows])
+        changes = [
+            (row, seen)
+            for row, stat in zip(rows, stats, strict=True)
+            if (seen := row.seen_as(stat)) is not row
+        ]
+        if changes:
+            with self._store.writing() as writer:
+                writer.flag(changes)
+        report.checked += len(rows)
+        report.errors += stats.count(None)
+        report.dead += sum(old.alive and not new.alive for old, new in changes)
+        report.revived += sum(new.alive and not old.alive for old, new in changes)
+        report.changed += sum(new.changed and not old.changed for old, new in changes)
