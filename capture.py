@@ -1,0 +1,199 @@
+"""The extractor: a tool call in, candidate paths out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple
+
+from .db import PathStore, score
+from .support import limits, paths, tools
+from .support.disk import Look
+from .support.noise import Noise
+from .support.readers import powershell, python, shell
+from .support.readers.found import UNKNOWN, ExhaustedError, Found, Move, Spelling
+from .support.records import Place, Stat
+from .support.settings import Settings
+
+_READERS = {"shell": shell.read, "powershell": powershell.read, "python": python.read}
+
+
+@dataclass(eq=False, slots=True)
+class Call:
+    """What we keep of a tool call: a copy, since the host goes on using its arguments."""
+
+    tool: tools.Tool
+    args: tools.Arguments
+    at: float
+    chat: str = ""
+    by_member: bool = False
+    sandboxed: bool = False
+    plugin_name: str = ""
+    # Where relative paths start: on the host, and in the sandbox if that is known.
+    workspace: str | None = None
+    sandbox_root: str | None = None
+
+    @classmethod
+    def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:
+        return cls(*tools.pick(name, args), at, **context)
+
+    @property
+    def size(self) -> int:
+        return sum(len(text) for texts in self.args.values() for text in texts)
+
+
+@dataclass
+class Reading:
+    """What a call's text says, before the disk is asked. ``cut`` if a limit was reached."""
+
+    call: Call
+    sandbox: str
+    sources: dict[Spelling, str] = field(default_factory=dict)
+    moves: list[Move] = field(default_factory=list)
+    cut: bool = False
+
+
+class Verdict(Enum):
+    FILED = "filed"
+    BELOW_THRESHOLD = "below-threshold"
+    MISSING = "missing"
+    IGNORED = "ignored"
+
+
+class Candidate(NamedTuple):
+    place: Place
+    source: str
+    score: float
+    stat: Stat | None
+    verdict: Verdict
+    admitted: bool  # whether it is worth a new row; a known path gains a hit regardless
+
+
+class Extractor:
+    def __init__(self, store: PathStore, settings: Settings, astrbot_root: str | None) -> None:
+        self._store = store
+        self._settings = settings
+        self._root = astrbot_root
+        self._noise = Noise(os.path.realpath(store.file.parent), settings.ignore_patterns)
+
+    def read(self, call: Call, process_cwd: str | None = None) -> Reading:
+        tool = call.tool
+        boxed = call.sandboxed and tool.side == "runtime"
+        bases = {"workspace": call.workspace, "process": process_cwd or os.getcwd()}
+        cwd = call.sandbox_root if boxed else bases.get(tool.base)
+        windows = paths.is_windows(cwd) if cwd else os.name == "nt" and not boxed
+        found = Found(None if boxed else os.path.expanduser("~"), windows)
+        reading = Reading(call, call.chat if boxed else "", moves=found.moves)
+        for source in ("exact", "shell", "code", "url"):
+            try:
+                cwd = self._read_source(source, reading, cwd, found)
+            except ExhaustedError:
+                reading.cut = True
+            for spelling in found.spellings:
+                if self._settings.resolve_relative or not spelling.relative:
+                    reading.sources.setdefault(spelling, source)
+        reading.moves = [m for m in found.moves if {m.source, m.dest} <= reading.sources.keys()]
+        return reading
+
+    def look(self, readings: Iterable[Reading]) -> dict[str, Look]:
+        """Ask the disk about all the host paths of ``readings`` in one go."""
+        wanted = list({s.path: None for r in readings if not r.sandbox for s in r.sources})
+        return dict(zip(wanted, self._store.disk.look(wanted), strict=True))
+
+    def judge(
+        self,
+        reading: Reading,
+        looks: Mapping[str, Look],
+        banned: Callable[[str], bool],
+        worked: bool = False,
+    ) -> list[Candidate]:
+        """One candidate for each real path. ``worked`` if the call is known to have."""
+        best: dict[tuple[str, str], Candidate] = {}
+        for spelling, source in reading.sources.items():
+            place, stat, plausible = self._locate(reading, spelling, source, looks, worked)
+            value = score(place.path, source, None if place.sandbox else self._root)
+            if self.is_ignored(place, paths.normalise(spelling.path)) or banned(place.path):
+                verdict = Verdict.IGNORED
+            elif not (plausible if place.sandbox else stat is not None and stat.exists):
+                verdict = Verdict.MISSING
+            elif value < self._settings.min_importance:
+                verdict = Verdict.BELOW_THRESHOLD
+            else:
+                verdict = Verdict.FILED
+            admitted = plausible and value >= self._settings.min_importance
+            admitted = admitted and verdict is not Verdict.IGNORED
+            same = place.identity
+            if same not in best or (admitted, value) > (best[same].admitted, best[same].score):
+                best[same] = Candidate(place, source, value, stat, verdict, admitted)
+        return list(best.values())
+
+    def candidates(self, readings: Sequence[Reading]) -> list[list[Candidate]]:
+        looks, banned = self.look(readings), self._store.bans.matcher()
+        return [self.judge(reading, looks, banned) for reading in readings]
+
+    def is_ignored(self, place: Place, spelled: str) -> bool:
+        """Both spellings count: .venv/bin/python and /dev/stdin are links to elsewhere."""
+        return (
+            not paths.is_storable(place.path)
+            or self._noise.is_builtin(place.path)
+            or self._noise.is_listed(place.path)
+            or (
+                spelled != place.path
+                and (self._noise.is_in_noise(spelled) or self._noise.is_listed(spelled))
+            )
+        )
+
+    def _read_source(
+        self, source: str, reading: Reading, cwd: str | None, found: Found
+    ) -> str | None:
+        """Read the arguments of one source into ``found``; returns the folder to go on from."""
+        tool = reading.call.tool
+
+        def values(arguments: str) -> list[str]:
+            return [text for name in arguments.split() for text in reading.call.args[name]]
+
+        def words(arguments: str) -> list[str]:
+            return [found.expand_home(text.strip()) for text in values(arguments) if text.strip()]
+
+        if source == "exact":
+            for word in words(tool.cwd)[:1]:
+                cwd = found.folder(word, cwd)
+            if tool.move:
+                sources, dests = map(words, tool.move.split())
+                found.move(sources, dests[0] if dests else "", cwd)
+        if source in ("exact", "url"):
+            for word in words(tool.paths if source == "exact" else tool.url):
+                if spelling := found.locate(word, cwd):
+                    found.keep(spelling)
+            return cwd
+        language = "python" if source == "code" else "powershell" if found.windows else "shell"
+        for text in values(tool.code if source == "code" else tool.shell):
+            if len(text) > limits.CALL_CHARS:
+                reading.cut = True
+                text = text[: limits.CALL_CHARS] + UNKNOWN  # a word cut short is not a path
+            found.run(language, text, cwd)
+        while found.scripts:
+            script = found.scripts.popleft()
+            _READERS[script.language](script.text, script.cwd, found)
+        return cwd
+
+    @staticmethod
+    def _locate(
+        reading: Reading, spelling: Spelling, source: str, looks: Mapping[str, Look], worked: bool
+    ) -> tuple[Place, Stat | None, bool]:
+        """Where a path is, its state, and whether there is reason enough to believe in it."""
+        call = reading.call
+        named = source == "exact" and not call.tool.weak
+        certain = not (spelling.relative or spelling.doubtful or call.tool.weak)
+        if reading.sandbox:
+            # Nothing can look into the container, but a tool that worked has found its file.
+            place = Place(paths.normalise(spelling.path), reading.sandbox)
+            return place, None, certain or (named and worked)
+        look = looks[spelling.path]
+        if look.exists or look.stat is None:
+            return Place(look.path), look.stat, look.exists
+        if call.sandboxed and call.tool.side == "either" and certain:
+            return Place(paths.normalise(spelling.path), call.chat), None, True
+        return Place(look.path), look.stat, certain and (named or look.has_parent)

@@ -1,0 +1,132 @@
+"""What the readers collect from one call, with the limits that keep their work linear."""
+
+from __future__ import annotations
+
+import ntpath
+import re
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .. import limits, paths
+
+# Stands in a word for whatever only running the command would tell. No path can hold it.
+UNKNOWN = "\x01"
+MOST_VALUES = 64  # that one word or name may stand for, through loops and braces
+
+_REMOTE = re.compile(r"[A-Za-z][\w+.-]*://|[\w.@-]{2,}:[/~]|[\w.-]+@[\w.-]+:")
+_POSITION = re.compile(r"(?<=[^:/\\])(::[A-Za-z_].*|:\d+(?:[:-]\d+)?:?)$")
+_PATTERN_OR_LIST = re.compile(r"[*?]|.{2}[:;][/\\]")
+
+
+class Spelling(NamedTuple):
+    """An absolute path. ``doubtful`` if the text is as likely to be something else."""
+
+    path: str
+    relative: bool
+    doubtful: bool = False
+
+
+class Move(NamedTuple):
+    """``into`` if ``dest`` is surely a folder that takes ``source`` in, under its own name."""
+
+    source: Spelling
+    dest: Spelling
+    into: bool
+
+
+class Script(NamedTuple):
+    language: str
+    text: str
+    cwd: str | None
+
+
+class ExhaustedError(Exception):
+    """A limit was reached. What was found until then stands."""
+
+
+class Found:
+    def __init__(self, home: str | None, windows: bool = False) -> None:
+        self.home = home
+        self.windows = windows
+        self.spellings: dict[Spelling, None] = {}
+        self.moves: list[Move] = []
+        # Commands inside commands (sh -c, python -c) wait here for the reader of their language.
+        self.scripts: deque[Script] = deque()
+        self._fuel = 8 * limits.CALL_CHARS
+
+    def spend(self, chars: int) -> None:
+        """Variables and nesting can multiply text, so all of it draws on one allowance."""
+        self._fuel -= chars
+        if self._fuel < 0:
+            raise ExhaustedError
+
+    def expand_home(self, word: str) -> str:
+        if word == "~" or word.startswith(("~/", "~\\")):
+            return (self.home or UNKNOWN) + word[1:]
+        return word
+
+    def locate(self, word: str, cwd: str | None) -> Spelling | None:
+        """Where ``word`` points, if that is certain."""
+        if word.startswith("file://"):
+            word = _from_file_url(word)
+        if not paths.is_storable(word) or _REMOTE.match(word):
+            return None
+        if self.windows and word.startswith("//"):
+            word = word.replace("/", "\\")
+        # On Windows, /a and C:a still depend on the current drive or folder.
+        if paths.is_windows(word) or (word.startswith("/") and not self.windows):
+            return Spelling(word, relative=False)
+        if cwd is None or (self.windows and ntpath.splitdrive(word)[0]):
+            return None
+        path = paths.join(cwd, word)
+        self.spend(len(path))
+        return Spelling(path, relative=True) if paths.is_storable(path) else None
+
+    def folder(self, word: str, cwd: str | None) -> str | None:
+        """File the target of a ``cd`` and return it; None if it cannot be told."""
+        spelling = self.locate(word, cwd)
+        if spelling is None:
+            return None
+        path = paths.normalise(spelling.path)  # shells resolve ".." by name, not through links
+        self.keep(spelling._replace(path=path))
+        return path
+
+    def add(self, word: str, cwd: str | None, doubtful: bool = False) -> None:
+        """File a word. a.py:12 and a.py::test could be names, so each is tried both ways."""
+        if len(word) > limits.PATH_CHARS:
+            return
+        bare = _POSITION.sub("", word)
+        for text in dict.fromkeys((word, bare)):
+            if spelling := self.locate(text, cwd):
+                odd = text != bare or _PATTERN_OR_LIST.search(text) is not None
+                self.keep(spelling._replace(doubtful=doubtful or odd))
+
+    def keep(self, spelling: Spelling) -> None:
+        if spelling not in self.spellings and len(self.spellings) >= limits.CALL_PATHS:
+            raise ExhaustedError
+        self.spellings[spelling] = None
+
+    def move(self, sources: Sequence[str], dest: str, cwd: str | None, into: bool = False) -> None:
+        target = self.locate(dest, cwd)
+        for word in sources:
+            if source := self.locate(word, cwd):
+                self.keep(source)
+                if target and len(self.moves) < limits.CALL_PATHS:
+                    self.moves.append(Move(source, target, into or len(sources) > 1))
+        if target:
+            self.keep(target)
+
+    def run(self, language: str, text: str, cwd: str | None) -> None:
+        self.spend(len(text) + 1_000)
+        self.scripts.append(Script(language, text, cwd))
+
+
+def _from_file_url(url: str) -> str:
+    from urllib.parse import unquote
+
+    server, _, rest = re.split("[?#]", url)[0].removeprefix("file://").partition("/")
+    rest = unquote(rest, errors="surrogateescape")
+    if server not in ("", "localhost"):
+        return UNKNOWN
+    return rest if paths.is_windows(rest) else f"/{rest}"

@@ -1,0 +1,169 @@
+"""Which of one program's arguments are paths."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+
+from .found import Found
+from .usages import TEXT_OPTIONS, USAGES, Usage
+
+OWN_SCRIPT = "pathsearch.py"
+_VERSIONED = re.compile(r"(python|pypy|ipython|pip)[\d.]*w?")
+_KEY_VALUE = re.compile(r"[A-Za-z_][\w.-]*=")
+_RUNNERS = ("uv", "poetry", "pipenv", "pdm")
+_MOST_WRAPPERS = 8
+
+
+def read(
+    argv: list[str], cwd: str | None, found: Found, stdin: str | None = None, depth: int = 0
+) -> None:
+    if not argv or depth > _MOST_WRAPPERS or _name(argv[0]) == OWN_SCRIPT:
+        return
+    if "/" in argv[0] or "\\" in argv[0]:
+        found.add(argv[0], cwd)
+    name, args = _name(argv[0]), argv[1:]
+    call = _Call(USAGES.get(name, Usage()), cwd, found)
+    inner = None
+    if name == "eval":
+        found.run("shell", " ".join(args), cwd)
+    elif name == "find":
+        inner = _find(args, cwd, found)
+    elif name in _RUNNERS and args[:1] == ["run"]:
+        inner = ["command", *args[1:]]
+    elif call.usage.language:
+        inner = call.interpreter(args, stdin)
+    elif call.usage.wraps:
+        rest = call.parse(args, stop=True)[call.usage.skip :]
+        start = next((n for n, word in enumerate(rest) if not _KEY_VALUE.match(word)), len(rest))
+        inner = rest[start:]
+    elif name == "git" and (rest := call.parse(args, stop=True)):
+        inner = [rest[0] if rest[0] in ("mv", "grep") else "git-subcommand", *rest[1:]]
+    else:
+        call.program(name, args)
+    if inner:
+        read(inner, call.cwd, found, stdin, depth + 1)
+
+
+def _name(program: str) -> str:
+    name = program.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+    return versioned[1] if (versioned := _VERSIONED.fullmatch(name)) else name
+
+
+def _find(args: list[str], cwd: str | None, found: Found) -> list[str] | None:
+    """File the starting points, and return the command of an -exec."""
+    for word in args:
+        if word in ("-H", "-L", "-P"):
+            continue
+        if word.startswith("-") or word in ("(", "!"):
+            break
+        found.add(word, cwd)
+    if "-exec" not in args:
+        return None
+    command = args[args.index("-exec") + 1 :]
+    return command[: next((n for n, word in enumerate(command) if word in (";", "+")), None)]
+
+
+class _Call:
+    def __init__(self, usage: Usage, cwd: str | None, found: Found) -> None:
+        self.usage = usage
+        self.cwd = cwd
+        self._found = found
+        self._options: dict[str, str] = {}
+        self._valued = {*f"{usage.text} {usage.path} {usage.chdir} {usage.code}".split()}
+        if usage.language == "python":
+            self._valued.add("-m")
+
+    def program(self, name: str, args: list[str]) -> None:
+        usage = self.usage
+        operands = self.parse(args)
+        if name in ("sed", "gsed") and operands[:1] == [""]:
+            del operands[0]  # BSD's sed -i ''
+        by_option = any(option in self._options for option in usage.instead.split())
+        operands = operands[0 if by_option else usage.skip :][: usage.most]
+        folder = self._options.get("-t") or self._options.get("--target-directory")
+        if name == "mv" and folder:
+            self._found.move(operands, folder, self.cwd, into=True)
+        elif name == "mv" and len(operands) > 1:
+            self._found.move(operands[:-1], operands[-1], self.cwd)
+        elif name in ("ls", "tree") and not operands:
+            self._found.add(".", self.cwd)
+        elif not any(_name(word) == OWN_SCRIPT for word in operands[:1]):
+            for word in operands:
+                if not usage.named or re.search(r"[./\\]", word):
+                    self._operand(word)
+
+    def interpreter(self, args: list[str], stdin: str | None) -> list[str] | None:
+        """Pass its program to the right reader. Returns the command of ``python -m``."""
+        usage = self.usage
+        rest = self.parse(args, stop=True)
+        code = next((self._options[o] for o in usage.code.split() if o in self._options), None)
+        if usage.language == "python" and "-m" in self._options:
+            return [self._options["-m"], *rest]
+        if code is not None and usage.language == "powershell":
+            code, rest = " ".join([code, *rest]), []
+        if code is None and rest[:1] in ([], ["-"]):
+            code = stdin
+        if code is not None:
+            self._found.run(usage.language, code, self.cwd)
+        _Call(Usage(), self.cwd, self._found).program("", rest)
+        return None
+
+    def parse(self, args: list[str], stop: bool = False) -> list[str]:
+        """Deal with the options and return the operands. With ``stop``, the first ends them."""
+        operands: list[str] = []
+        queue = deque(args)
+        while queue:
+            word = queue.popleft()
+            if word == "--":
+                break
+            if word == "-" or not word.startswith("-"):
+                operands.append(word)
+                if stop:
+                    break
+            elif word in self.usage.pairs.split():
+                for _ in range(min(2, len(queue))):
+                    queue.popleft()
+            else:
+                option, value = self._split(word)
+                if value is None and queue and (option in self._valued or option in TEXT_OPTIONS):
+                    value = queue.popleft()
+                self._option(option, value or "")
+                if self.usage.language and option in ("-c", "-m"):
+                    break
+        return [*operands, *queue]
+
+    def _split(self, word: str) -> tuple[str, str | None]:
+        """--name=value, or the first option with a value in a cluster such as -rnA3."""
+        if word in self._valued or word in TEXT_OPTIONS:
+            return word, None
+        if word.startswith("--"):
+            option, equals, value = word.partition("=")
+            return option, value if equals else None
+        clusters = self.usage.language != "powershell"
+        for n, letter in enumerate(word[1:8] if clusters else "", 2):
+            if f"-{letter}" in self._valued:
+                return f"-{letter}", word[n:] or None
+            if not letter.isalpha():
+                break
+        option, equals, value = word.partition("=")
+        return option, value if equals else None
+
+    def _option(self, option: str, value: str) -> None:
+        self._options[option] = value
+        if option in self.usage.chdir.split():
+            self.cwd = self._found.folder(value, self.cwd)
+        elif option in self.usage.path.split():
+            self._operand(value)
+        elif option in self._valued or option in TEXT_OPTIONS:
+            if upload := re.fullmatch(r"(?:\w+=)?@(.+)", value):  # curl -d @body.json
+                self._found.add(upload[1], self.cwd, doubtful=True)
+        elif self.usage.most != 0 and re.search(r"[./\\]", value):
+            self._operand(value)
+
+    def _operand(self, word: str) -> None:
+        if word == "-" or "\n" in word:
+            return
+        self._found.add(word, self.cwd)
+        if (pair := _KEY_VALUE.match(word)) and re.search(r"[./]", word[pair.end() :]):
+            self._found.add(word[pair.end() :], self.cwd, doubtful=True)  # dd if=disk.img
