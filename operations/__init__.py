@@ -1,0 +1,1 @@
+"""One module per use case. Chat, script, page and tool all go through these."""

@@ -1,0 +1,101 @@
+"""One data folder with its settings: what every operation works on."""
+
+from __future__ import annotations
+
+import functools
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from ..db import PathStore
+from ..support import failures, limits, paths
+from ..support.errors import CompassError, DamageError, Log, StorageError
+from ..support.settings import Settings
+from ..sweeper import AliveSweeper
+from . import recovery
+from .cheatsheet import CheatSheet
+
+if TYPE_CHECKING:
+    from .recording import Recorder
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+PLUGIN_NAME = "astrpathcompass"
+# Called now and then with the number of items done.
+Progress = Callable[[int], None]
+
+
+def no_progress(done: int) -> None:
+    """For callers that show none."""
+
+
+class Compass:
+    """Making one touches no file."""
+
+    def __init__(
+        self,
+        data_dir: Path,
+        settings: Settings,
+        log: Log,
+        astrbot_root: str | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.data_dir = data_dir.absolute()
+        self.settings = settings
+        self.log = log
+        self.astrbot_root = astrbot_root
+        self.store = PathStore(data_dir / "pathcompass.db", clock)
+        self.sweeper = AliveSweeper(self.store, log)
+        self.sheet = CheatSheet(self.store)
+        self.recorder: Recorder | None = None  # only in the bot, and only while capture is on
+
+    def catch_up(self) -> None:
+        """Let a read see the calls and the hand edits made before it."""
+        if self.recorder:
+            self.recorder.flush()
+        try:
+            self.sheet.sync()
+        except DamageError:
+            raise
+        except StorageError as error:  # status reports it; the rows can be read all the same
+            self.log.warning(f"Path Compass could not take in the cheat sheet: {error}")
+
+    def close(self) -> None:
+        """Write what is queued, then stop whatever else is running."""
+        if self.recorder:
+            self.recorder.stop()
+        self.store.closing.set()
+
+
+def operation(
+    work: Callable[Concatenate[Compass, P], T],
+) -> Callable[Concatenate[Compass, P], T]:
+    """An operation starts from fresh rows, survives damage, and fails only with CompassError."""
+
+    @functools.wraps(work)
+    def run(compass: Compass, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def attempt() -> T:
+            with failures.translated(compass.store.file):
+                compass.catch_up()
+                return work(compass, *args, **kwargs)
+
+        return recovery.recovering(compass.store, compass.log, attempt)
+
+    return run
+
+
+def absolute(text: str, cwd: str | None = None) -> str:
+    """A path that someone typed, made absolute or refused."""
+    if len(text) > limits.PATH_CHARS:
+        raise CompassError("path_too_long", most=limits.PATH_CHARS)
+    if not paths.is_storable(text):
+        raise CompassError("bad_path")
+    path = os.path.expanduser(text)
+    if paths.is_absolute(path):
+        return path
+    if cwd is None:
+        raise CompassError("not_absolute", path=text)
+    return paths.join(cwd, path)

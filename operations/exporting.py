@@ -1,0 +1,38 @@
+"""Writing rows to a file of JSON Lines."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ..support import paths
+from ..support.errors import CompassError
+from .compass import Compass, absolute, operation
+
+_PLUGIN_DIR = Path(__file__).absolute().parents[1]
+
+
+def exports_folder(compass: Compass) -> Path:
+    return compass.data_dir / "exports"
+
+
+@operation
+def export(compass: Compass, name: str, prefix: str | None, force: bool) -> tuple[Path, int]:
+    """A relative ``name`` goes under ``exports/``. Returns the file and its number of rows."""
+    folders = [str(exports_folder(compass)), str(compass.data_dir), str(_PLUGIN_DIR)]
+    looks = compass.store.disk.look([absolute(name, folders[0]), *folders])
+    dest, exports, data, plugin = (look.path for look in looks)
+    if looks[0].stat is None:
+        raise CompassError("unreachable", path=dest)
+    if not paths.is_under(dest, exports) or dest == exports:
+        if paths.is_under(dest, data) or paths.is_under(dest, plugin):
+            raise CompassError("export_own_data")
+        if not paths.is_absolute(os.path.expanduser(name)):
+            raise CompassError("export_outside")
+        if not os.path.isdir(os.path.dirname(dest)):
+            raise CompassError("no_folder", path=paths.parent(dest))
+    if name.endswith(("/", "\\")) or (os.path.lexists(dest) and not os.path.isfile(dest)):
+        raise CompassError("not_a_file", path=dest)
+    if os.path.lexists(dest) and not force:
+        raise CompassError("export_exists", path=dest)
+    return Path(dest), compass.store.export_jsonl(dest, prefix)

@@ -1,0 +1,137 @@
+"""What a tool call changes in the index, when it begins and when it ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..capture import Call, Candidate, Extractor, Reading, Verdict
+from ..support import paths
+from ..support.disk import MISSING, Look
+from ..support.errors import CompassError
+from ..support.readers.found import Move, Spelling
+from ..support.records import Hit, Place
+from ..support.tools import Outcome
+from ..support.writer import Writer
+from . import moves
+from .compass import Compass
+
+_LOCK_WAIT = 0.5
+Identities = frozenset[tuple[str, str]]
+
+
+@dataclass(eq=False, slots=True)
+class Ticket:
+    """Ties a call's two hooks together, so that it counts once for each path."""
+
+    call: Call
+    admitted: bool = False
+    reading: Reading | None = None
+    counted: Identities = frozenset()
+
+
+class Step(NamedTuple):
+    ticket: Ticket
+    outcome: Outcome | None  # None when the call begins
+
+
+def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
+    """Store ``steps`` in one transaction. If that fails, they can be given again."""
+    store = compass.store
+    # A member can have any text passed to any tool; only a known tool proves that it was a path.
+    readings = {
+        step: reading
+        for step in steps
+        if (reading := step.ticket.reading)
+        and not (reading.call.by_member and reading.call.tool.weak)
+    }
+    looks = extractor.look(readings.values())
+    counted: dict[Ticket, Identities] = {}
+    moved: list[tuple[Place, Place]] = []
+    with store.writing(_LOCK_WAIT) as writer:
+        banned = store.bans.matcher()  # read under the lock, so that a forget cannot slip between
+
+        def refused(path: str) -> bool:
+            return extractor.is_ignored(Place(path), path) or banned(path)
+
+        for (ticket, outcome), reading in readings.items():
+            filing = _Filing(writer, reading, looks, counted.get(ticket, ticket.counted))
+            candidates = extractor.judge(reading, looks, banned, outcome is Outcome.WORKED)
+            wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
+            if outcome is None:
+                filing.begin(wanted)
+            else:
+                for move in reading.moves:
+                    old, new = filing.place(move.source), filing.place(move.dest)
+                    target = moves.destination(store, writer, old, new, move.into, outcome)
+                    if target and not refused(target.path):
+                        filing.move(move, target, refused)
+                        moved.append((old, target))
+                filing.end(wanted)
+            counted[ticket] = frozenset(filing.counted)
+    for ticket, identities in counted.items():
+        ticket.counted = identities
+    try:
+        moves.carry_notes(compass, moved)
+    except CompassError as error:  # the hits are stored, so the steps must not be given again
+        compass.log.warning(f"Path Compass left notes under a moved file's old path: {error}")
+
+
+class _Filing:
+    def __init__(
+        self, writer: Writer, reading: Reading, looks: Mapping[str, Look], counted: Identities
+    ) -> None:
+        self._writer = writer
+        self._reading = reading
+        self._looks = looks
+        self.counted = set(counted)
+        self._done: set[tuple[str, str]] = set()
+
+    def place(self, spelling: Spelling) -> Place:
+        if self._reading.sandbox:
+            return Place(paths.normalise(spelling.path), self._reading.sandbox)
+        return Place(self._looks[spelling.path].path)
+
+    def begin(self, candidates: list[Candidate]) -> None:
+        """The tool may have run by now, so the two ends of a move are left for ``end``."""
+        sources = {self.place(move.source) for move in self._reading.moves}
+        dests = {self.place(move.dest) for move in self._reading.moves}
+        for candidate in candidates:
+            gone = candidate.place in sources and candidate.stat == MISSING
+            if not gone and candidate.place not in dests:
+                self._count(candidate)
+
+    def move(self, move: Move, target: Place, refused: Callable[[str], bool]) -> None:
+        """The call is one hit on the moved file, whichever name it had at the time."""
+        old = self.place(move.source)
+        self._writer.move(old, target, refused)
+        if self._writer.find(target) is not None:
+            self._writer.hit(self._hit(target), counted=old.identity in self.counted)
+            self._done.add(target.identity)
+        self._done.add(old.identity)
+
+    def end(self, candidates: list[Candidate]) -> None:
+        for candidate in candidates:
+            place, stat = candidate.place, candidate.stat
+            if place.identity not in self._done:
+                self._count(candidate)
+            if (id_ := self._writer.find(place)) is not None:
+                self._writer.settle(id_, stat)
+            if stat == MISSING:
+                self._writer.bury(place.path)
+
+    def _count(self, candidate: Candidate) -> None:
+        place = candidate.place
+        if place.identity in self.counted:
+            return
+        # Naming a file that is not there must not show a member that we have a row for it.
+        if self._reading.call.by_member and candidate.verdict is Verdict.MISSING:
+            return
+        if candidate.admitted or self._writer.find(place) is not None:
+            self._writer.hit(self._hit(place)._replace(stat=candidate.stat))
+            self.counted.add(place.identity)
+
+    def _hit(self, place: Place) -> Hit:
+        call = self._reading.call
+        return Hit(place, call.at, None, call.chat, call.by_member, call.plugin_name)

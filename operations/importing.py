@@ -1,0 +1,172 @@
+"""Merging an export, or a list of paths, into the index."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ..support import exchange, limits, paths
+from ..support.disk import Look
+from ..support.errors import CompassError
+from ..support.noise import Noise
+from ..support.records import Place, Record
+from ..support.textfile import Line, TextFile, unquote
+from .compass import Compass, Progress, absolute, no_progress, operation
+from .exporting import exports_folder
+
+_BATCH = 2_000
+_BATCH_CHARS = 4_000_000
+_CAUSES_KEPT = 5
+
+
+@dataclass
+class ImportReport:
+    added: int = 0
+    merged: int = 0
+    skipped: int = 0
+    causes: list[tuple[int, CompassError]] = field(default_factory=list)
+
+    def count(self, new: bool) -> None:
+        self.added += new
+        self.merged += not new
+
+    def skip(self, line: int, cause: CompassError) -> None:
+        self.skipped += 1
+        self.causes = sorted([*self.causes, (line, cause)], key=lambda c: c[0])[:_CAUSES_KEPT]
+
+
+class _Row(NamedTuple):
+    line: int
+    record: Record
+    ours: bool  # from our own export, so it was wanted even if it looks like noise
+
+
+@operation
+def import_file(
+    compass: Compass,
+    name: str,
+    cwd: str | None = None,
+    mappings: Sequence[tuple[str, str]] = (),
+    progress: Progress = no_progress,
+) -> ImportReport:
+    report = ImportReport()
+    notes: dict[Place, str] = {}
+    file = _find(compass, name, cwd)
+    try:
+        binary = file.open("rb")
+    except OSError as error:
+        raise CompassError("unreadable", path=file, cause=error.strerror) from error
+    with binary:
+        try:
+            for lines in _batches(TextFile(binary).lines()):
+                rows = []
+                for line in lines:
+                    try:
+                        rows.append(_parse(line, mappings, compass.store.clock()))
+                    except CompassError as cause:
+                        report.skip(line.number, cause)
+                notes |= _merge(compass, rows, report)
+                progress(lines[-1].number)
+        finally:
+            if notes:
+                with compass.sheet.editing() as draft:
+                    draft.offer(notes)
+    return report
+
+
+def _find(compass: Compass, name: str, cwd: str | None) -> Path:
+    bases = filter(None, (cwd, exports_folder(compass), compass.data_dir))
+    looks = compass.store.disk.look([absolute(name, str(base)) for base in bases])
+    look = next((look for look in looks if look.exists), None)
+    if look is None:
+        raise CompassError("no_file", path=looks[0].path)
+    file = Path(look.path)
+    # Closing any handle on the live database would also drop SQLite's locks on it.
+    if not file.is_file() or look.path.startswith(os.path.realpath(compass.store.file)):
+        raise CompassError("not_a_file", path=file)
+    if file.stat().st_size > limits.IMPORT_BYTES:
+        raise CompassError("file_too_large", most=limits.IMPORT_BYTES // 2**20)
+    return file
+
+
+def _batches(lines: Iterator[Line]) -> Iterator[list[Line]]:
+    lines = (line for line in lines if line.problem or line.text[:1] not in ("", "#"))
+    while True:
+        batch, chars = [], 0
+        for line in itertools.islice(lines, _BATCH):
+            batch.append(line)
+            if (chars := chars + len(line.raw)) > _BATCH_CHARS:
+                break
+        if not batch:
+            return
+        yield batch
+
+
+def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
+    if line.problem:
+        raise CompassError(line.problem)
+    if line.text.startswith("{"):
+        try:
+            fields = {key.strip().lower(): value for key, value in json.loads(line.text).items()}
+        except (ValueError, RecursionError):
+            raise CompassError("line_bad_json") from None
+    else:
+        fields = {"path": unquote(line.text)}
+    record = exchange.from_fields(fields, now)
+    if not paths.is_storable(record.path):
+        raise CompassError("line_bad_path")
+    path = record.path if record.sandbox else os.path.expanduser(record.path)
+    if not paths.is_absolute(path):
+        raise CompassError("line_not_absolute")
+    record = record._replace(path=path)
+    for old, new in () if record.sandbox else mappings:
+        if paths.is_under(paths.normalise(path), old):
+            # A copy has its own mtime, which is no sign of a change.
+            moved = paths.rebase(paths.normalise(path), old, new)
+            record = record._replace(path=moved, size=None, mtime=None)
+            break
+    return _Row(line.number, record, ours="chats" in fields)
+
+
+def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> dict[Place, str]:
+    """Store one batch, and return the notes that came with it."""
+    store = compass.store
+    noise = Noise(os.path.realpath(compass.data_dir), compass.settings.ignore_patterns)
+    on_host = [row.record.path for row in rows if not row.record.sandbox]
+    looks = dict(zip(on_host, store.disk.look(on_host), strict=True))
+    notes = {}
+    with store.writing() as writer:
+        banned = store.bans.matcher()
+        for line, record, ours in rows:
+            record = _as_found(record, None if record.sandbox else looks[record.path])
+            if not paths.is_storable(record.path):
+                report.skip(line, CompassError("line_bad_path"))
+            elif banned(record.path):
+                report.skip(line, CompassError("path_banned"))
+            elif noise.is_listed(record.path):
+                report.skip(line, CompassError("path_ignored"))
+            elif not (ours or record.pinned) and noise.is_builtin(record.path):
+                report.skip(line, CompassError("line_noise"))
+            else:
+                report.count(writer.merge(record))
+                if record.pinned:
+                    notes[record.place] = record.note
+    return notes
+
+
+def _as_found(record: Record, look: Look | None) -> Record:
+    if look is None:
+        return record._replace(path=paths.normalise(record.path), alive=True)
+    stat = look.stat
+    if stat is None:
+        return record._replace(path=look.path)
+    if not stat.exists:
+        return record._replace(path=look.path, alive=False)
+    if record.mtime is None:
+        record = record._replace(size=stat.size, mtime=stat.mtime)
+    return record._replace(path=look.path, alive=True, is_dir=stat.is_dir)

@@ -1,0 +1,59 @@
+"""Noting and pinning a path."""
+
+from __future__ import annotations
+
+import os
+
+from ..support import limits, paths, sheet
+from ..support.errors import CompassError
+from ..support.noise import Noise
+from ..support.records import OPERATOR, Hit, Place, Stat
+from .compass import Compass, operation
+
+
+@operation
+def note(compass: Compass, place: Place, text: str | None) -> tuple[Place, Stat | None]:
+    """Pin ``place`` with ``text``. Without text, just file it: a hit, whatever its score."""
+    store = compass.store
+    place, stat = _resolve(compass, place)
+    noise = Noise(os.path.realpath(compass.data_dir), compass.settings.ignore_patterns)
+    if store.bans.matcher()(place.path):
+        raise CompassError("path_banned")
+    if noise.is_listed(place.path):
+        raise CompassError("path_ignored")
+    if text is None:
+        with store.writing() as writer:
+            writer.hit(Hit(place, store.clock(), stat))
+        return place, stat
+    text = sheet.one_line(text)
+    if len(text) > limits.NOTE_CHARS:
+        raise CompassError("note_too_long", most=limits.NOTE_CHARS)
+    with compass.sheet.editing() as draft:
+        draft.put(place, text)
+    return place, stat
+
+
+@operation
+def remove_note(compass: Compass, place: Place) -> Place:
+    """Drop the note and the pin; the row stays."""
+    place, _ = _resolve(compass, place)
+    with compass.sheet.editing() as draft:
+        if not draft.remove(lambda other: other.identity == place.identity):
+            raise CompassError("no_note", path=place.path)
+    return place
+
+
+@operation
+def is_in_sandbox(compass: Compass, path: str, chat: str) -> bool:
+    """In a sandboxed chat a path means the container's, unless only the host has it."""
+    boxed = Place(paths.normalise(path), chat)
+    return compass.store.has(OPERATOR, boxed) or not compass.store.disk.look([path])[0].exists
+
+
+def _resolve(compass: Compass, place: Place) -> tuple[Place, Stat | None]:
+    if place.sandbox:
+        return place._replace(path=paths.normalise(place.path)), None
+    look = compass.store.disk.look([place.path])[0]
+    if not paths.is_storable(look.path):
+        raise CompassError("bad_path")
+    return Place(look.path), look.stat

@@ -1,0 +1,173 @@
+"""The queue between the hooks and the database, and its one worker."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from queue import Empty, SimpleQueue
+
+from ..capture import Call, Extractor
+from ..support import limits
+from ..support.errors import StorageError
+from ..support.tools import Outcome
+from . import recovery
+from .compass import Compass
+from .filing import Identities, Step, Ticket, file_steps
+
+_BATCH_STEPS = 400
+_BATCH_PATHS = 2_000
+_RETRY_SECONDS = 1.0
+_READ_WAIT = 1.0
+_STOP_WAIT = 5.0
+
+
+class Recorder:
+    """``begin`` and ``end`` are for the hooks: they never wait and never touch the disk.
+
+    ``workspace`` finds a chat's working folder. It may be slow, so the worker calls it.
+    """
+
+    def __init__(self, compass: Compass, workspace: Callable[[str], str | None]) -> None:
+        self._compass = compass
+        self._workspace = workspace
+        self._extractor = Extractor(compass.store, compass.settings, compass.astrbot_root)
+        self._queue: SimpleQueue[Step | None] = SimpleQueue()
+        # Each counter has one writer, the hooks or the worker, so the hooks need no lock.
+        self._steps_in = self._steps_out = self._chars_in = self._chars_out = 0
+        self._progress = threading.Condition()
+        self._retry_now = threading.Event()
+        self._give_up_at: float | None = None
+        self.dropped = self.cut = self.failures = 0
+        self.last_failure = ""
+        self.blocked_by: StorageError | None = None
+        self._thread = threading.Thread(target=self._work, name="pathcompass-recorder", daemon=True)
+        self._thread.start()
+
+    @property
+    def backlog(self) -> int:
+        return self._steps_in - self._steps_out
+
+    def begin(self, call: Call) -> Ticket:
+        """The first hook comes before the permission check, so a member's call must wait."""
+        ticket = Ticket(call)
+        if not call.by_member:
+            self._admit(Step(ticket, None))
+        return ticket
+
+    def resume(self, call: Call, counted: Identities) -> Ticket:
+        """Take over a call that began before a reload, with the hits it has had."""
+        return Ticket(call, counted=counted)
+
+    def end(self, ticket: Ticket, outcome: Outcome) -> None:
+        if ticket.admitted:
+            self._put(Step(ticket, outcome))
+        elif outcome is Outcome.WORKED if ticket.call.by_member else ticket.counted:
+            self._admit(Step(ticket, outcome))
+
+    def fail(self, error: Exception) -> None:
+        """Call from an ``except`` block. Only the type is kept: the text may quote a call."""
+        self.failures += 1
+        self.last_failure = type(error).__name__
+        self._compass.log.exception("Path Compass could not record a tool call")
+
+    def flush(self, wait: float = _READ_WAIT) -> bool:
+        """Wait until the calls made so far are written, but no longer than ``wait``."""
+        target = self._steps_in
+        if self._steps_out >= target:
+            return True
+        self._retry_now.set()
+        with self._progress:
+            return self._progress.wait_for(lambda: self._steps_out >= target, wait)
+
+    def stop(self) -> None:
+        """Write the backlog for as long as that gets anywhere."""
+        self._give_up_at = time.monotonic() + _STOP_WAIT
+        self._queue.put(None)
+        self._retry_now.set()
+        before = -1
+        while self._thread.is_alive() and self._steps_out > before:
+            before = self._steps_out
+            self._thread.join(2 * _STOP_WAIT)
+        if self.backlog:
+            self._compass.log.warning(f"Path Compass stopped with {self.backlog} hits unwritten")
+
+    def _admit(self, step: Step) -> None:
+        size = step.ticket.call.size
+        if not size:
+            return
+        chars = self._chars_in - self._chars_out
+        if self.backlog >= 2 * limits.QUEUE_CALLS or chars >= limits.QUEUE_CHARS:
+            self.dropped += 1
+            return
+        step.ticket.admitted = True
+        self._chars_in += size
+        self._put(step)
+
+    def _put(self, step: Step) -> None:
+        self._steps_in += 1
+        self._queue.put(step)
+
+    def _work(self) -> None:
+        running = True
+        while running:
+            batch, running = self._next_batch()
+            if not self._write([step for step in batch if step.ticket.reading]):
+                return
+            with self._progress:
+                self._steps_out += len(batch)
+                self._progress.notify_all()
+
+    def _next_batch(self) -> tuple[list[Step], bool]:
+        """Whatever is waiting, within bounds; and whether more will come."""
+        batch: list[Step] = []
+        found = 0
+        while len(batch) < _BATCH_STEPS and found < _BATCH_PATHS:
+            try:
+                step = self._queue.get(block=not batch)
+            except Empty:
+                break
+            if step is None:
+                return batch, False
+            batch.append(step)
+            found += self._read(step.ticket)
+        return batch, True
+
+    def _read(self, ticket: Ticket) -> int:
+        call = ticket.call
+        if call.args:
+            try:
+                if call.tool.base == "workspace":
+                    call.workspace = self._workspace(call.chat)
+                ticket.reading = self._extractor.read(call)
+                self.cut += ticket.reading.cut
+            except Exception as error:  # noqa: BLE001 - one odd call must not end capture
+                self.fail(error)
+            self._chars_out += call.size
+            call.args = {}
+        return len(ticket.reading.sources) if ticket.reading else 0
+
+    def _write(self, steps: list[Step]) -> bool:
+        """Try until the steps are stored. False if the plugin stopped first."""
+        compass = self._compass
+        while steps:
+            self._retry_now.clear()
+            try:
+                work = partial(file_steps, compass, self._extractor, steps)
+                recovery.recovering(compass.store, compass.log, work)
+                break
+            except StorageError as error:
+                if str(error) != str(self.blocked_by):
+                    compass.log.warning(f"Path Compass is holding hits back: {error}")
+                self.blocked_by = error
+                if self._give_up_at is not None and time.monotonic() > self._give_up_at:
+                    return False
+                self._retry_now.wait(_RETRY_SECONDS)
+            except Exception as error:  # noqa: BLE001 - nor must it cost the others their hits
+                if len(steps) > 1:
+                    return all(self._write([step]) for step in steps)
+                self.fail(error)
+                break
+        self.blocked_by = None
+        return True
