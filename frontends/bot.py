@@ -1,0 +1,118 @@
+"""The running plugin as chat, tool and page meet it: events in, requests made, replies sent."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from astrbot.api import logger
+from astrbot.api.event import AstrMessageEvent, MessageChain
+
+from ..operations.compass import Compass, Progress
+from ..support.errors import CompassError
+from ..support.records import Viewer
+from . import chat, host
+from .commands import Request
+from .host import Host
+from .threads import off_loop
+from .voice import Voice
+
+_OPEN_CALL = "astrpathcompass.open_call"
+_PROGRESS_SECONDS = 10.0
+
+
+class Bot:
+    def __init__(
+        self, compass: Compass, astrbot: Host, next_sweep: Callable[[], float | None]
+    ) -> None:
+        self.compass = compass
+        self.host = astrbot
+        self._next_sweep = next_sweep
+
+    def tool_begins(
+        self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None
+    ) -> None:
+        """Calls have no id, but an event makes one at a time, so the event holds the open one."""
+        if recorder := self.compass.recorder:
+            try:
+                ticket = recorder.begin(self.host.call(event, tool, args))
+                event.set_extra(_OPEN_CALL, (recorder, tool.name, ticket))
+            except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
+                recorder.fail(error)
+
+    def tool_ends(
+        self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
+    ) -> None:
+        if recorder := self.compass.recorder:
+            try:
+                owner, name, ticket = event.get_extra(_OPEN_CALL) or (None, None, None)
+                event.set_extra(_OPEN_CALL, None)
+                if (
+                    ticket is None or name != tool.name
+                ):  # the first hook was missed, so this one is the hit
+                    ticket = recorder.begin(self.host.call(event, tool, args))
+                elif owner is not recorder:  # reloaded meanwhile: the old recorder has the hit
+                    ticket = recorder.resume(self.host.call(event, tool, args), ticket.counted)
+                recorder.end(ticket, host.outcome(result))
+            except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
+                recorder.fail(error)
+
+    def request(self, viewer: Viewer, voice: Voice) -> Request:
+        settings = self.compass.settings
+        runtime = self.host.runtime(viewer.chat or None)
+        next_sweep = self._next_sweep()
+        problems = {
+            "runtime_none": runtime == "none",
+            "runtime_sandbox": runtime == "sandbox" and not settings.llm_tool_enabled,
+            "sweep_unscheduled": settings.sweep_enabled and next_sweep is None,
+        }
+        return Request(
+            self.compass,
+            viewer,
+            replace(voice, zone=self.host.zone),
+            sandbox=viewer.chat if runtime == "sandbox" else "",
+            conversations=self.host.conversations,
+            host_warnings=[CompassError(key) for key in problems if problems[key]],
+            next_sweep=next_sweep,
+        )
+
+    async def command(self, name: str, event: AstrMessageEvent) -> None:
+        event.should_call_llm(True)  # despite its name, this keeps the model from answering too
+        markdown = event.get_platform_name() in chat.MARKDOWN_PLATFORMS
+        voice = Voice(self.compass.settings.reply_language, markdown=markdown, highlights=True)
+        try:
+            request = self.request(host.viewer(event), voice)
+            if name == "pathimport" and event.is_admin():
+                request = replace(request, attachment=await host.attachment(event))
+            request = replace(request, progress=self._progress(event, voice))
+            lines = await off_loop(lambda: chat.answer(name, event.message_str, request))
+        except Exception as error:  # noqa: BLE001 - the host would echo its text to strangers
+            lines = [explain_failure(error, voice)]
+        await _send(event, lines, voice)
+
+    def _progress(self, event: AstrMessageEvent, voice: Voice) -> Progress:
+        due = time.monotonic() + _PROGRESS_SECONDS / 2
+
+        def report(done: int) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                self.host.wait_for(_send(event, [voice.say("progress", count=done)], voice))
+                due = time.monotonic() + _PROGRESS_SECONDS
+
+        return report
+
+
+def explain_failure(error: Exception, voice: Voice) -> str:
+    """Call from an ``except`` block. Of a surprise, only the type leaves the log."""
+    if isinstance(error, CompassError):
+        return voice.error(error)
+    logger.exception("Path Compass could not answer a request")
+    return voice.say("unexpected", kind=type(error).__name__)
+
+
+async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> None:
+    """Sent directly: a returned result could be handed to the remote text-to-image service."""
+    for text in chat.messages(lines, voice, event.get_platform_name()):
+        await event.send(MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown))

@@ -1,0 +1,82 @@
+"""The slash commands: a message in, messages out, cut and quoted to suit the platform."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..support.errors import CompassError
+from ..support.records import Sight
+from . import arguments, commands
+from .arguments import Arguments, Syntax, UsageError
+from .commands import Request
+from .voice import Voice
+
+
+class Command(NamedTuple):
+    run: Callable[[Request, Arguments], list[str]]
+    syntax: Syntax
+    public: bool = False
+
+
+FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--all]"
+COMMANDS = {
+    "pathsearch": Command(commands.search, Syntax(f"[words] {FILTERS}", most=None), public=True),
+    "pathmap": Command(commands.chat_map, Syntax("[dir] [--days N] [--all]", most=1), public=True),
+    "pathnote": Command(commands.chat_note, Syntax("<path> <text | --remove>", 1, 2, True)),
+    "pathsweep": Command(commands.sweep, Syntax("")),
+    "pathstatus": Command(commands.status, Syntax("[--all]")),
+    "pathexport": Command(commands.export, Syntax("<file> [prefix] [--force]", 1, 2)),
+    "pathimport": Command(commands.import_, Syntax("<file> [--map OLD=NEW] | --history", most=1)),
+    "pathclean": Command(commands.clean, Syntax("<prefix> [--dead] [--yes]", 1, 1)),
+    "pathforget": Command(commands.forget, Syntax("<prefix> [--yes | --undo]", 1, 1)),
+}
+
+# These render Markdown and cannot be asked not to. DingTalk and QQ official can.
+MARKDOWN_PLATFORMS = frozenset(
+    "telegram lark slack kook discord webchat mattermost misskey".split()
+)
+# In UTF-8 bytes, which is never less than the characters that most platforms count.
+_MESSAGE_BYTES = {"discord": 1_900, "wecom": 2_000, "weixin_official_account": 1_000}
+_USUAL_BYTES = 4_000
+
+
+def answer(name: str, message: str, request: Request) -> list[str]:
+    """The reply to ``message``, whose first word is the command under whatever name it has."""
+    command, voice = COMMANDS[name], request.voice
+    try:
+        # The console can open a command to everyone; the rows stay closed.
+        if request.viewer.sight is Sight.MEMBER and not command.public:
+            raise CompassError("admins_only")
+        tokens = list(arguments.split(message))[1:]
+        return command.run(request, arguments.parse(tokens, command.syntax))
+    except UsageError as error:
+        usage = f"/{name} {command.syntax.usage}".strip()
+        return [voice.say("usage", cause=error, usage=usage)]
+    except CompassError as error:
+        return [voice.error(error)]
+
+
+def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]:
+    """Sign a reply and cut it between lines, before the platform cuts it inside a path."""
+    most = _MESSAGE_BYTES.get(platform, _USUAL_BYTES)
+    newline = "  \n" if voice.markdown else "\n"  # Markdown joins lines that end in nothing
+    again = voice.signed([voice.say("continued")])[0]
+    text, *rest = (piece for line in voice.signed(lines) for piece in _pieces(line, most - 50))
+    fenced = False
+    for line in rest:
+        if len(f"{text}{newline}{line}".encode()) > most - 4:
+            yield f"{text}\n```" if fenced else text
+            text = f"{again}\n```" if fenced else again
+        text += ("\n" if fenced else newline) + line
+        fenced ^= line in ("```", "```yaml")
+    yield text
+
+
+def _pieces(line: str, most: int) -> Iterator[str]:
+    """Only a line that no message could hold is cut."""
+    while len(line.encode()) > most:
+        head = line.encode()[:most].decode(errors="ignore")
+        yield head
+        line = line[len(head) :]
+    yield line

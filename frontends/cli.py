@@ -1,0 +1,185 @@
+"""The command line behind the skill's script. It needs no AstrBot, and deletes nothing."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..operations.compass import PLUGIN_NAME, Compass, operation
+from ..support import exchange
+from ..support.errors import CompassError
+from ..support.records import OPERATOR, Viewer
+from ..support.settings import Settings
+from . import arguments, commands
+from .arguments import Arguments, Syntax, Token, UsageError
+from .chat import COMMANDS, FILTERS, Command
+from .commands import Request
+from .voice import Voice, find_zone
+
+_PLUGIN_DIR = Path(__file__).absolute().parents[1]
+
+
+def _search(request: Request, args: Arguments) -> list[str]:
+    request = replace(request, viewer=_viewer(request.compass))
+    if not args.has("json"):
+        return request.voice.signed(commands.search(request, args))
+    found = commands.find(request, args)
+    if found.approximate:
+        print(
+            *request.voice.signed([commands.headline(request.voice, args, found)]), file=sys.stderr
+        )
+    return [exchange.to_line(record) for record in found.records]
+
+
+def _explain(request: Request, args: Arguments) -> list[str]:
+    from .explain import explain
+
+    return explain(request, args, sys.stdin)
+
+
+def _check(request: Request, args: Arguments) -> list[str]:
+    from ..operations.upkeep import check
+
+    return [request.voice.say(check(request.compass, args.has("repair")))]
+
+
+SUBCOMMANDS = {
+    "search": Command(_search, Syntax(f"[words] [--limit N] [--json] {FILTERS}", most=None)),
+    "map": Command(commands.yaml_map, Syntax("[dir] [--days N]", most=1)),
+    "note": Command(commands.note, Syntax("<path> [text]", 1, 2, free_text=True)),
+    "status": Command(commands.status, Syntax("")),
+    "explain": Command(_explain, Syntax("[command] [--tool NAME] [--cwd DIR] [--json]", most=1)),
+    "export": COMMANDS["pathexport"],
+    "import": Command(commands.import_, Syntax("<file> [--map OLD=NEW]", 1, 1)),
+    "sweep": COMMANDS["pathsweep"],
+    "check": Command(_check, Syntax("[--repair]")),
+}
+_UNSIGNED = ("search", "map", "explain")  # these may print JSON or YAML, so they sign their own
+_MAY_CREATE = ("note", "import", "explain")
+
+
+class _Quiet:
+    """Stderr is for the one line of a failure. What a log would say, ``status`` says."""
+
+    def warning(self, message: str, /) -> None: ...
+
+    def exception(self, message: str, /) -> None: ...
+
+
+def main(argv: Sequence[str]) -> int:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows' code pages lack ✓ and ✗
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    given, words = _data_dir_option(list(argv))
+    compass = _open(given)
+    voice = Voice(compass.settings.reply_language if compass else Settings.reply_language)
+    name = words[0] if words else ""
+    try:
+        if {"-h", "--help"} & {*words[:2]} or name == "help":
+            lines = list(_help())
+        elif name not in SUBCOMMANDS:
+            raise UsageError("unknown_command", word=name) if name else UsageError("too_few")
+        elif compass is None or (given and not given.is_dir() and name not in _MAY_CREATE):
+            raise CompassError("no_data_dir")
+        else:
+            lines = _run(name, words[1:], compass, voice)
+    except UsageError as error:
+        known = f"{name} {SUBCOMMANDS[name].syntax.usage}" if name in SUBCOMMANDS else None
+        usage = f"pathsearch.py {known or '[--data-dir DIR] ' + '|'.join(SUBCOMMANDS)}".strip()
+        return _fail(voice, voice.say("usage", cause=error, usage=usage), 2)
+    except CompassError as error:
+        return _fail(voice, voice.error(error))
+    except Exception as error:  # noqa: BLE001 - a model reads this: one line, not a traceback
+        return _fail(voice, voice.say("script_failed", cause=f"{type(error).__name__}: {error}"))
+    _print(lines)
+    return 0
+
+
+def _run(name: str, words: list[str], compass: Compass, voice: Voice) -> list[str]:
+    command = SUBCOMMANDS[name]
+    args = arguments.parse((Token(re.sub("[⟪⟫]", "", word)) for word in words), command.syntax)
+    if name == "status" or args.has("days"):
+        host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json")
+        voice = replace(voice, zone=find_zone((host_settings or {}).get("timezone")))
+    lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)
+    return lines if name in _UNSIGNED else voice.signed(lines)
+
+
+def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
+    if words and words[0].startswith("--data-dir="):
+        words[:1] = words[0].split("=", 1)
+    if words[:1] == ["--data-dir"] and len(words) > 1:
+        return Path(os.path.expanduser(words[1])), words[2:]
+    return None, words
+
+
+def _open(given: Path | None) -> Compass | None:
+    """The plugin sits in data/plugins/<any name>, and its data in data/plugin_data."""
+    installed = _PLUGIN_DIR.parent.name == "plugins"
+    if given is None and not installed:
+        return None
+    data_dir = Path(os.path.abspath(given or _PLUGIN_DIR.parents[1] / "plugin_data" / PLUGIN_NAME))
+    if data_dir.parent.name != "plugin_data":
+        return Compass(data_dir, Settings(), _Quiet())
+    data = data_dir.parent.parent
+    # The host names the settings file after the plugin's folder.
+    names = [_PLUGIN_DIR.name, PLUGIN_NAME] if installed else [PLUGIN_NAME]
+    files = (data / "config" / f"{name}_config.json" for name in names)
+    file = next(filter(os.path.exists, files), None)
+    saved = _read_json(file) if file else {}
+    settings = Settings.read(saved or {})
+    if saved is None:
+        settings = settings.with_problem(CompassError("settings_unreadable", file=file))
+    return Compass(data_dir, settings, _Quiet(), os.path.realpath(data.parent))
+
+
+def _read_json(file: Path) -> dict[str, Any] | None:
+    try:
+        found = json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return found if isinstance(found, dict) else None
+
+
+def _cwd() -> str | None:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:  # the folder was removed under us; absolute paths still work
+        return None
+
+
+def _viewer(compass: Compass) -> Viewer:
+    """A chat's commands run in data/workspaces/<the chat's id, with odd characters as _>."""
+    inside = re.search(r"[/\\]workspaces[/\\]([^/\\]+)", _cwd() or "")
+    if inside is None:
+        return OPERATOR
+    chats = operation(lambda compass: compass.store.chats())(compass)
+    same = (chat for chat in chats if re.sub(r"[^A-Za-z0-9._-]+", "_", chat) == inside[1])
+    return OPERATOR._replace(chat=next(same, inside[1]))
+
+
+def _help() -> Iterator[str]:
+    yield "pathsearch.py [--data-dir DIR] …"
+    yield from (
+        f"  {name} {command.syntax.usage}".rstrip() for name, command in SUBCOMMANDS.items()
+    )
+
+
+def _fail(voice: Voice, message: str, code: int = 1) -> int:
+    print(*voice.signed([message]), file=sys.stderr)
+    return code
+
+
+def _print(lines: Iterable[str]) -> None:
+    try:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except BrokenPipeError:  # "| head" has read enough; keep Python from flushing again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,62 @@
+"""The script's ``explain``: why a call's paths would or would not be filed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+
+from ..capture import Call, Candidate, Extractor
+from ..support import paths
+from ..support.errors import CompassError
+from .arguments import Arguments, UsageError
+from .commands import Request
+
+
+def explain(request: Request, args: Arguments, stdin: Iterable[str]) -> list[str]:
+    if args.has("json"):
+        if args.operands:
+            raise UsageError("conflict", option="--json")
+        calls = [_call(line, n) for n, line in enumerate(stdin, 1) if line.strip()]
+        return [json.dumps({"paths": [*map(_fields, found)]}) for found in _judge(request, calls)]
+    if not args.operands:
+        raise UsageError("too_few")
+    tool, text = args.value("tool"), args.operands[0]
+    cwd = request.path(args.value("cwd")) or request.cwd
+    try:
+        call = Call.of(tool, json.loads(text), 0, workspace=cwd) if tool else None
+    except (ValueError, AttributeError):
+        raise UsageError("bad_call", line=1) from None
+    call = call or Call.of("astrbot_execute_shell", {"command": text}, 0, workspace=cwd)
+    voice, threshold = request.voice, request.compass.settings.min_importance
+    rows = [
+        f"{c.verdict.value:<15} {c.source:<5} {c.score:.2f} {voice.literal(c.place.path)}"
+        for c in _judge(request, [call])[0]
+    ]
+    return voice.signed(
+        [voice.say("explain" if rows else "explain_none", threshold=threshold), *rows]
+    )
+
+
+def _call(line: str, number: int) -> Call:
+    try:
+        fields = json.loads(line.lstrip("\ufeff"))
+        tool, args, cwd = fields["tool"], fields["args"], fields.get("cwd") or None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise CompassError("bad_call", line=number) from None
+    if not (isinstance(tool, str) and isinstance(args, dict) and isinstance(cwd, str | None)):
+        raise CompassError("bad_call", line=number)
+    return Call.of(tool, args, 0, workspace=cwd if cwd and paths.is_absolute(cwd) else None)
+
+
+def _judge(request: Request, calls: list[Call]) -> list[list[Candidate]]:
+    compass = request.compass
+    # The bot's process runs in AstrBot's root. Where that is unknown, the call's folder stands in.
+    extractor = Extractor(compass.store, compass.settings, compass.astrbot_root)
+    return extractor.candidates(
+        [extractor.read(call, compass.astrbot_root or call.workspace) for call in calls]
+    )
+
+
+def _fields(candidate: Candidate) -> dict[str, object]:
+    place, source, score, _, verdict, _ = candidate
+    return {"path": place.path, "source": source, "score": score, "verdict": verdict.value}

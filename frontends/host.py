@@ -1,0 +1,149 @@
+"""What we need to know from AstrBot, in our own terms. Only this module uses ``astrbot.core``."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import time
+from collections.abc import Coroutine, Iterator, Mapping
+from datetime import tzinfo
+from typing import Any, TypeVar
+
+from astrbot.api import logger
+from astrbot.api.event import AstrMessageEvent
+from astrbot.api.message_components import File, Reply
+from astrbot.api.star import Context
+
+from ..capture import Call
+from ..operations.history import Conversation
+from ..support import tools
+from ..support.errors import CompassError, StorageError
+from ..support.records import Sight, Viewer
+from .voice import find_zone
+
+try:
+    from astrbot.core import workspace as workspaces
+    from astrbot.core.utils.astrbot_path import get_astrbot_root
+except ImportError:  # not a public API; without it, only absolute paths are filed
+    logger.warning("Path Compass cannot find this AstrBot's workspaces")
+    workspaces, get_astrbot_root = None, os.getcwd
+
+T = TypeVar("T")
+
+_HISTORY_PAGE = 5  # the host decodes a whole page on the event loop
+_HOST_WAIT = 60.0
+# Shipyard Neo has the model give paths relative to this folder.
+_SANDBOX_ROOTS = {"shipyard_neo": "/workspace"}
+
+
+class Host:
+    """Make it on the event loop. Methods marked "blocking" are for other threads."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._loop = asyncio.get_running_loop()
+        self.root = os.path.realpath(get_astrbot_root())
+        self.zone_name: str | None = context.get_config().get("timezone") or None
+        self.zone: tzinfo | None = find_zone(self.zone_name)
+
+    def call(self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None) -> Call:
+        chat = event.unified_msg_origin
+        settings = self._provider_settings(chat)
+        return Call.of(
+            tool.name,
+            args or {},
+            time.time(),
+            chat=chat,
+            by_member=not event.is_admin(),
+            sandboxed=settings.get("computer_use_runtime") == "sandbox",
+            sandbox_root=_SANDBOX_ROOTS.get(settings.get("sandbox", {}).get("booter")),
+            plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
+        )
+
+    def runtime(self, chat: str | None) -> str:
+        return str(self._provider_settings(chat).get("computer_use_runtime", "none"))
+
+    def workspace(self, chat: str) -> str | None:
+        """Blocking."""
+        if workspaces is None:
+            return None
+        if workspaces.parse_webchat_umo(chat) is None:  # only WebChat projects can move theirs
+            return str(workspaces.default_workspace_root(chat))
+        try:
+            return str(self.wait_for(workspaces.resolve_workspace_root_for_umo(chat)))
+        except ValueError:  # a project folder that the host refuses, too
+            return None
+
+    def conversations(self) -> Iterator[Conversation]:
+        """Blocking. Pages shift as chats go on, so a conversation may come twice."""
+        seen: set[str] = set()
+        page = 0
+        while items := self._history_page(page := page + 1):
+            for item in items:
+                if item.cid not in seen:
+                    seen.add(item.cid)
+                    updated = item.updated_at or time.time()
+                    yield Conversation(
+                        item.history or "[]",
+                        item.created_at or updated,
+                        updated,
+                        self.workspace(item.user_id),
+                        self.runtime(item.user_id) == "sandbox",
+                    )
+
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+        """Blocking. Run ``work`` on the event loop."""
+        try:
+            return asyncio.run_coroutine_threadsafe(work, self._loop).result(_HOST_WAIT)
+        except TimeoutError:
+            raise StorageError("busy") from None
+
+    def _history_page(self, page: int) -> list[Any]:
+        manager = self._context.conversation_manager
+        items, _ = self.wait_for(manager.get_filtered_conversations(page, _HISTORY_PAGE))
+        return list(items)
+
+    def _provider_settings(self, chat: str | None) -> Any:
+        return self._context.get_config(chat).get("provider_settings", {})
+
+    def _owner(self, module: str | None) -> str:
+        """The plugin that a tool came from; empty for AstrBot's own and for MCP tools."""
+        for star in self._context.get_all_stars() if module else ():
+            if star.module_path and f"{module}.".startswith(star.module_path.removesuffix("main")):
+                return str(star.name)
+        return ""
+
+
+def viewer(event: AstrMessageEvent) -> Viewer:
+    chat = event.unified_msg_origin
+    if not event.is_admin():
+        return Viewer(Sight.MEMBER, chat)
+    # A scheduled run has an event of its own making, so the chat's id must agree.
+    private = event.is_private_chat() and ":FriendMessage:" in chat
+    return Viewer(Sight.EVERYTHING if private else Sight.GROUP, chat)
+
+
+def outcome(result: Any) -> tools.Outcome:
+    if result is None:
+        return tools.Outcome.UNSURE
+    if getattr(result, "isError", False):
+        return tools.Outcome.REFUSED
+    first = next(iter(getattr(result, "content", None) or ()), None)
+    return tools.outcome(getattr(first, "text", ""))
+
+
+async def attachment(event: AstrMessageEvent) -> str | None:
+    """The local copy of a file sent with the message, or with the one that it quotes."""
+    parts = list(event.get_messages())
+    parts += [inner for part in parts if isinstance(part, Reply) for inner in part.chain or ()]
+    file = next((part for part in parts if isinstance(part, File)), None)
+    if file is None:
+        return None
+    try:
+        path = await file.get_file()
+    except Exception as error:
+        logger.exception("Path Compass could not fetch an attachment")
+        raise CompassError("no_attachment") from error
+    if not path:
+        raise CompassError("no_attachment")
+    return str(path)

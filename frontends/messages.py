@@ -1,0 +1,364 @@
+"""Everything the plugin says in chat, in the script and to the page: key → (Chinese, English)."""
+
+from __future__ import annotations
+
+MESSAGES: dict[str, tuple[str, str]] = {
+    # Tags and small words
+    "prefix": ("[罗盘]", "[Compass]"),
+    "continued": ("（续）", "(continued)"),
+    "tag_changed": ("[变更]", "[changed]"),
+    "tag_sandbox": ("[沙箱]", "[sandbox]"),
+    "tag_pinned": ("[置顶]", "[pinned]"),
+    "on": ("开", "on"),
+    "off": ("关", "off"),
+    # Search and map
+    "found": ("命中 {count} 条（{words}）:", "{count} found ({words}):"),
+    "found_hottest": ("最常用的 {count} 条:", "{count} most used:"),
+    "found_approximate": (
+        "没有完全匹配，近似命中 {count} 条（{words} → {guesses}）:",
+        "No exact match; {count} approximate ({words} → {guesses}):",
+    ),
+    "no_match": ("没有找到（{words}）。", "Nothing found ({words})."),
+    "no_rows": ("没有可显示的记录。", "No rows to show."),
+    "empty_hint": (
+        "索引还是空的。Agent 用过文件后会自动收录；"
+        "管理员也可以用 /pathimport --history 从历史对话导入。",
+        "The index is empty. It fills as the agent uses files; an admin can also fill it from past"
+        " chats with /pathimport --history.",
+    ),
+    "group_hint": (
+        "群聊中只显示本群用过的路径；加 --all 查看全部（群成员也会看到）。",
+        "In a group, only paths used here are shown. Add --all for the rest; everyone here will"
+        " see them.",
+    ),
+    "map": ("路径地图:", "Map:"),
+    # Sweep and status
+    "swept": (
+        "巡检完成：检查 {checked}，失效 {dead}，恢复 {revived}，变更 {changed}，错误 {errors}",
+        "Sweep done: checked {checked}, dead {dead}, revived {revived}, changed {changed},"
+        " errors {errors}",
+    ),
+    "status": ("状态:", "Status:"),
+    "status_switches": (
+        "捕获：{capture}，阈值：{threshold:.2f}，巡检：{sweep}",
+        "Capture: {capture}, threshold: {threshold:.2f}, sweep: {sweep}",
+    ),
+    "status_database": ("数据库：{file}", "Database: {file}"),
+    "status_rows": (
+        "记录 {rows}：存活 {alive}，失效 {dead}，变更 {changed}，沙箱 {sandboxed}",
+        "Rows {rows}: alive {alive}, dead {dead}, changed {changed}, sandbox {sandboxed}",
+    ),
+    "status_roles": ("角色：{roles}", "Roles: {roles}"),
+    "status_last_sweep": ("上次巡检：{at}", "Last sweep: {at}"),
+    "status_never_swept": ("上次巡检：尚未进行", "Last sweep: none yet"),
+    "status_next_sweep": ("下次巡检：{at}", "Next sweep: {at}"),
+    "sweep_errors": (
+        "上次巡检有 {count} 条路径无法检查，状态未改动。请检查权限和挂载。",
+        "The last sweep could not check {count} paths and left them as they were. Look at"
+        " permissions and mounts.",
+    ),
+    "runtime_none": (
+        "电脑能力的运行环境是 none，Agent 没有内置的文件工具。"
+        "请在 AstrBot 配置中把“使用电脑能力”设为"
+        " local 或 sandbox。",
+        "The computer-use runtime is none, so the agent has no built-in file tools. Set Computer"
+        " Use to local or sandbox in AstrBot's configuration.",
+    ),
+    "runtime_sandbox": (
+        "沙箱里的技能脚本读不到索引。打开 llm_tool_enabled，模型才能搜索。",
+        "The skill's script cannot reach the index from a sandbox. Turn on llm_tool_enabled to let"
+        " the model search.",
+    ),
+    "sweep_unscheduled": (
+        "定时巡检未能注册。请查看 AstrBot 日志，然后重载插件。",
+        "The sweep could not be scheduled. See AstrBot's log, then reload the plugin.",
+    ),
+    "setting_unusable": (
+        "设置 {setting} 的值无法使用，已改用默认值。请在插件设置中修改。",
+        "The setting {setting} is unusable, so its default applies. Correct it in the plugin's"
+        " settings.",
+    ),
+    "setting_clamped": (
+        "设置 {setting} 超出范围，按 {value} 处理。",
+        "The setting {setting} is out of range and counts as {value}.",
+    ),
+    "settings_unreadable": (
+        "读不了设置文件 {file}，已改用默认值。",
+        "The settings file {file} cannot be read, so the defaults apply.",
+    ),
+    "threshold_too_high": (
+        "min_importance 高于最高得分 {highest}，不会再收录新路径。请调低。",
+        "min_importance is above the highest score, {highest}, so no new path is filed. Lower it.",
+    ),
+    "capture_waiting": (
+        "新记录正在排队，恢复后会自动写入：{cause}",
+        "New hits are queued until this clears: {cause}",
+    ),
+    "calls_dropped": (
+        "队列已满，丢弃了 {count} 次调用。可用 /pathimport --history 补回。",
+        "The queue was full and {count} calls were dropped. /pathimport --history can help.",
+    ),
+    "calls_cut": (
+        "有 {count} 次调用超出长度或路径数上限，只读取了前面的部分。",
+        "{count} calls were too long or named too many paths, and were read only in part.",
+    ),
+    "calls_failed": (
+        "有 {count} 次调用记录失败（{kind}）。详情见 AstrBot 日志。",
+        "{count} calls could not be recorded ({kind}). AstrBot's log has the details.",
+    ),
+    "mount_hung": (
+        "{folder} 没有响应，其中的路径暂不检查。请检查挂载。",
+        "{folder} does not answer, so its paths are not being checked. Look at the mount.",
+    ),
+    "upgrade_copy": (
+        "数据库已升级，原文件保留在 {file}。它可能含有命令或文件内容，确认无误后可删除。",
+        "The database was upgraded and the original kept as {file}. It may hold commands or file"
+        " bodies; delete it when all is well.",
+    ),
+    "restored": (
+        "数据库曾损坏，已从 {at} 的快照恢复。损坏的文件在 {file}，删除后不再提示。",
+        "The database was damaged and restored from the snapshot of {at}. The damaged file is"
+        " {file}; delete it to end this notice.",
+    ),
+    "restarted_empty": (
+        "数据库曾损坏且没有可用的快照，已重建为空索引；可用 /pathimport 补回。"
+        "损坏的文件在 {file}，删除后不再提示。",
+        "The database was damaged and there was no usable snapshot, so the index began again;"
+        " /pathimport can refill it. The damaged file is {file}; delete it to end this notice.",
+    ),
+    "no_wal": (
+        "这块磁盘不支持 SQLite 的 WAL 模式，读写会慢一些。把数据目录放到本地磁盘即可。",
+        "SQLite refuses WAL on this disk, so the index is slower. A local disk cures that.",
+    ),
+    "no_trigram": (
+        "SQLite {version} 没有 trigram 分词器，搜索改为逐行扫描，会慢一些。升级到 3.34 以上即可。",
+        "SQLite {version} has no trigram tokenizer, so searches scan and are slower. 3.34 or"
+        " later has it.",
+    ),
+    "no_fts5": (
+        "SQLite {version} 没有 FTS5，搜索改为逐行扫描，会慢一些。请换用带 FTS5 的 Python。",
+        "SQLite {version} was built without FTS5, so searches scan and are slower. Use a Python"
+        " whose SQLite has FTS5.",
+    ),
+    "indexing": (
+        "搜索索引还在建立，完成前搜索会慢一些。",
+        "The search index is still being built; searches are slower until then.",
+    ),
+    "sheet_line": (
+        "_ref/paths.md 第 {line} 行未读取：{cause}",
+        "_ref/paths.md, line {line} was not read: {cause}",
+    ),
+    # Export, import, clean, forget, notes, check
+    "exported": ("已导出 {count} 条到 {file}", "Exported {count} rows to {file}"),
+    "imported": (
+        "导入完成：新增 {added}，合并 {merged}，跳过 {skipped}",
+        "Import done: added {added}, merged {merged}, skipped {skipped}",
+    ),
+    "skipped_line": ("第 {line} 行：{cause}", "line {line}: {cause}"),
+    "history_done": (
+        "已读取 {count} 段历史对话：新增 {added}，合并 {merged}，无法读取的对话 {skipped}",
+        "Read {count} conversations: added {added}, merged {merged}, unreadable conversations"
+        " {skipped}",
+    ),
+    "progress": ("仍在进行，已处理 {count}……", "Still working; {count} done…"),
+    "nothing_under": ("{prefix} 下没有符合条件的记录。", "No such rows under {prefix}"),
+    "clean_preview": (
+        "{prefix} 下有 {count} 条记录将被清理:",
+        "{count} rows under {prefix} would be removed:",
+    ),
+    "clean_confirm": (
+        "加 --yes 执行。只删除记录，不动文件。",
+        "Add --yes to go ahead. Only the records go, never the files.",
+    ),
+    "cleaned": ("已清理 {count} 条记录。撤销请发送:", "Removed {count} rows. To undo, send:"),
+    "forget_preview": (
+        "将抹去 {prefix} 下的 {count} 条记录，并且不再收录:",
+        "{count} rows under {prefix} would be erased and never filed again:",
+    ),
+    "forget_confirm": (
+        "加 --yes 执行。记录无法恢复；文件不受影响。",
+        "Add --yes to go ahead. The rows cannot be brought back; files are not touched.",
+    ),
+    "forgotten": (
+        "已抹去 {count} 条记录，今后不再收录。加 --undo 可解除禁止。",
+        "Erased {count} rows; the path will not be filed again. --undo lifts the ban.",
+    ),
+    "forgotten_copies": (
+        "这些文件里还有它，请自行处理:",
+        "These files still hold it, and are yours to deal with:",
+    ),
+    "ban_lifted": (
+        "已解除禁止，今后会照常收录。",
+        "The ban is lifted; the path will be filed as usual.",
+    ),
+    "noted": ("已备注并置顶 {path}", "Noted and pinned {path}"),
+    "filed": ("已收录 {path}", "Filed {path}"),
+    "filed_missing": (
+        "这个路径目前不存在，标为 ✗。",
+        "It does not exist at present, so it is marked ✗.",
+    ),
+    "note_removed": ("已取消备注和置顶 {path}", "Removed the note and pin of {path}"),
+    "sound": ("数据库和搜索索引都完好。", "The database and its search index are sound."),
+    "reindexed": (
+        "数据库完好，搜索索引已重建。",
+        "The database is sound and its search index was rebuilt.",
+    ),
+    "replaced": (
+        "数据库已损坏，已移到一旁并替换。详情见 status。",
+        "The database was damaged, and has been set aside and replaced. See status.",
+    ),
+    "explain_none": ("这次调用里没有路径。", "No paths in this call."),
+    "explain": (
+        "阈值 {threshold:.2f}，这次调用中的路径:",
+        "Threshold {threshold:.2f}; the paths in this call:",
+    ),
+    # Storage
+    "busy": (
+        "数据库正被占用，请稍后再试。",
+        "The database is locked by other work; try again shortly.",
+    ),
+    "upgrading": (
+        "数据库正在升级，请稍后再试。",
+        "The database is being upgraded; try again shortly.",
+    ),
+    "stopped": ("插件已停用或正在重载。", "The plugin is disabled or reloading."),
+    "disk_full": ("磁盘已满，请腾出空间。", "The disk is full; free some space."),
+    "read_only": (
+        "目录只读或没有权限，请检查权限和挂载。",
+        "The folder is read-only or access is denied; check its permissions and mount.",
+    ),
+    "io_error": (
+        "读写失败（{cause}），请检查磁盘。",
+        "Reading or writing failed ({cause}); check the disk.",
+    ),
+    "damaged": (
+        "数据库已损坏（{cause}）。请运行脚本的 check --repair。",
+        "The database is damaged ({cause}). Run the script's check --repair.",
+    ),
+    "newer_database": (
+        "数据库来自更新的版本（格式 {found}，本版支持 {known}），未作改动。请升级插件。",
+        "The database is from a newer version (format {found}; this one reads {known}) and was"
+        " left untouched. Update the plugin.",
+    ),
+    "bans_damaged": (
+        "禁止名单 {file} 已损坏，收录暂停。请从备份恢复，或删除它以解除全部禁止。",
+        "The ban list {file} is damaged, so nothing is being filed. Restore it, or delete it to"
+        " lift every ban.",
+    ),
+    "sheet_too_large": (
+        "_ref/paths.md 不能超过 {most} MB。",
+        "_ref/paths.md may hold {most} MB at most.",
+    ),
+    "sweep_running": ("已有巡检在进行。", "A sweep is already running."),
+    "sweep_off": ("巡检已关闭（sweep_enabled）。", "The sweep is off (sweep_enabled)."),
+    "job_running": ("已有任务在进行，请等它结束。", "Another task is running; wait for it to end."),
+    "unexpected": (
+        "出错了（{kind}），详情见 AstrBot 日志。",
+        "That failed ({kind}); AstrBot's log has the details.",
+    ),
+    "script_failed": ("出错了：{cause}", "That failed: {cause}"),
+    "no_data_dir": (
+        "找不到索引。请用 --data-dir 指定已有的数据目录；在沙箱中请改为打开 llm_tool_enabled。",
+        "The index cannot be found. Name an existing data folder with --data-dir; in a sandbox,"
+        " turn on llm_tool_enabled instead.",
+    ),
+    # Refused input
+    "usage": ("{cause} 用法：{usage}", "{cause} Usage: {usage}"),
+    "unknown_command": ("没有子命令 {word}。", "There is no subcommand {word}."),
+    "unknown_option": ("没有选项 {option}。", "There is no option {option}."),
+    "needs_value": ("{option} 后面缺少值。", "{option} needs a value."),
+    "bad_value": ("{option} 不能是 {value}。", "{option} cannot be {value}."),
+    "too_few": ("缺少参数。", "An argument is missing."),
+    "too_many": (
+        "参数太多；含空格的路径请加引号。",
+        "Too many arguments; quote a path that has spaces.",
+    ),
+    "conflict": (
+        "{option} 不能和其他参数一起用。",
+        "{option} does not go with the other arguments.",
+    ),
+    "open_quote": ("引号没有闭合。", "A quote is not closed."),
+    "message_too_long": (
+        "命令最长 {most} 个字符。",
+        "A command may have {most} characters at most.",
+    ),
+    "admins_only": ("只有管理员可以这样做。", "Only admins may do that."),
+    "query_too_long": (
+        "查询最多 {words} 个词、{chars} 个字符。",
+        "A query may have {words} words and {chars} characters at most.",
+    ),
+    "bad_query": ("查询里不能有控制字符。", "A query cannot hold control characters."),
+    "bad_limit": ("一次只能取 1 到 {most} 条。", "A search returns 1 to {most} rows."),
+    "bad_role": (
+        "没有角色 {role}，可选：{roles}。",
+        "There is no role {role}; choose from {roles}.",
+    ),
+    "no_chat": (
+        "当前目录不属于任何会话，不能用 --here。",
+        "The working folder belongs to no chat, so --here cannot be used.",
+    ),
+    "not_absolute": ("{path} 不是绝对路径。", "{path} is not an absolute path."),
+    "bad_path": ("路径为空或含有控制字符。", "The path is empty or holds control characters."),
+    "path_too_long": ("路径最长 {most} 个字符。", "A path may have {most} characters at most."),
+    "path_banned": ("该路径已被 /pathforget 禁止收录。", "The path was banned with /pathforget."),
+    "path_ignored": ("该路径在 ignore_patterns 中。", "The path is covered by ignore_patterns."),
+    "no_ban": (
+        "没有这条禁止；请使用当初的前缀。",
+        "There is no such ban; give the prefix as it was forgotten.",
+    ),
+    "no_note": ("{path} 没有备注。", "{path} has no note."),
+    "note_too_long": ("备注最长 {most} 个字符。", "A note may have {most} characters at most."),
+    "no_file": ("找不到文件 {path}", "There is no file {path}"),
+    "no_folder": ("找不到目录 {path}", "There is no folder {path}"),
+    "not_a_file": ("{path} 不是可用的普通文件。", "{path} is not a plain file that can be used."),
+    "unreachable": (
+        "无法访问 {path}，请检查权限和挂载。",
+        "{path} cannot be reached; check permissions and mounts.",
+    ),
+    "unreadable": ("读不了 {path}（{cause}）。", "{path} cannot be read ({cause})."),
+    "no_attachment": (
+        "没能取得附件，请重发，或改用服务器上的路径。",
+        "The attachment could not be fetched; send it again, or name a file on the server.",
+    ),
+    "file_too_large": ("导入的文件不能超过 {most} MB。", "An import may be {most} MB at most."),
+    "export_exists": (
+        "{path} 已存在；加 --force 覆盖。",
+        "{path} exists; add --force to replace it.",
+    ),
+    "export_own_data": (
+        "不能导出到插件自己的文件上；只写文件名即可存入 exports/。",
+        "An export cannot go among the plugin's own files; a bare name goes to exports/.",
+    ),
+    "export_outside": (
+        "相对文件名必须留在 exports/ 内；存到别处请用绝对路径。",
+        "A relative name must stay inside exports/; use an absolute path for anywhere else.",
+    ),
+    "bad_call": (
+        "第 {line} 行应是含 tool 和 args 的 JSON 对象。",
+        "Line {line} should be a JSON object with tool and args.",
+    ),
+    "bad_request": ("请求中的 {field} 无效。", "The request's {field} is not valid."),
+    # Why a line of a file was not taken
+    "line_encoding": (
+        "不是 UTF-8、UTF-16 或 GBK 文本；请另存为 UTF-8。",
+        "not UTF-8, UTF-16 or GBK text; save the file as UTF-8.",
+    ),
+    "line_too_long": ("这一行太长。", "the line is too long."),
+    "line_bad_json": ("不是完整的一行 JSON 对象。", "not a whole JSON object on one line."),
+    "line_no_path": ("缺少 path。", "it has no path."),
+    "line_bad_field": ("{field} 的值无法读取。", "its {field} cannot be read."),
+    "line_bad_path": (
+        "路径为空、过长或含有控制字符。",
+        "the path is empty, too long, or holds control characters.",
+    ),
+    "line_not_absolute": ("不是绝对路径。", "not an absolute path."),
+    "line_noise": (
+        "这类路径从不收录（缓存、系统或一级路径）。",
+        "such paths are never filed (caches, devices, one-level paths).",
+    ),
+    "line_no_bullet": ("行首缺少“- ”。", 'it should start with "- ".'),
+    "line_ambiguous": (
+        "分不清路径到哪里结束；请用反引号括起来。",
+        "it is unclear where the path ends; put it in backticks.",
+    ),
+}

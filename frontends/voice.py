@@ -1,0 +1,92 @@
+"""Turning messages and rows into text for one reader."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+from ..support import paths
+from ..support.errors import CompassError
+from ..support.folding import split_matches
+from ..support.records import Record
+from ..support.settings import LANGUAGES
+from ..support.sheet import code_span
+from .messages import MESSAGES
+
+_ECHO_CHARS = 300
+
+
+class Words(str):
+    """Our own words, which unlike a path or a user's text need no protecting."""
+
+
+@dataclass(frozen=True)
+class Voice:
+    language: str
+    zone: tzinfo | None = None
+    markdown: bool = False  # the platform would turn __init__.py into a bold "init"
+    highlights: bool = False
+
+    def say(self, key: str, **values: object) -> Words:
+        template = MESSAGES[key][LANGUAGES.index(self.language)]
+        return Words(template.format(**{k: self._show(k, v) for k, v in values.items()}))
+
+    def error(self, error: CompassError) -> Words:
+        """What someone typed is echoed, but not at any length."""
+        values = {
+            name: f"{v[:_ECHO_CHARS]}…" if isinstance(v, str) and len(v) > _ECHO_CHARS else v
+            for name, v in error.values.items()
+        }
+        return self.say(error.key, **values)
+
+    def signed(self, lines: Sequence[str]) -> list[str]:
+        return [f"{self.say('prefix')} {lines[0]}", *lines[1:]]
+
+    def literal(self, text: str) -> str:
+        text = paths.CONTROL.sub("\ufffd", text)
+        return code_span(text) if self.markdown and text else text
+
+    def rows(self, records: Sequence[Record], words: Sequence[str] = ()) -> list[str]:
+        lines = []
+        for record in records:
+            tags = {
+                "tag_sandbox": record.sandbox,
+                "tag_changed": record.alive and record.changed,
+                "tag_pinned": record.pinned,
+            }
+            fields = [mark(record), f"[{record.role}]", *(self.say(t) for t in tags if tags[t])]
+            lines.append(
+                f"{' '.join(fields)} ✕{record.hit_count} {self._marked(record.path, words)}"
+            )
+            if record.note:
+                lines.append(f"  ↳ {self._marked(record.note, words)}")
+        return lines
+
+    def _marked(self, text: str, words: Sequence[str]) -> str:
+        pieces = split_matches(text, words) if self.highlights and words else [text]
+        return self.literal("".join(f"⟪{p}⟫" if n % 2 else p for n, p in enumerate(pieces)))
+
+    def _show(self, name: str, value: object) -> object:
+        if isinstance(value, CompassError):
+            return self.error(value)
+        if name == "at" and isinstance(value, int | float):
+            return datetime.fromtimestamp(value, self.zone).strftime("%Y-%m-%d %H:%M")
+        if isinstance(value, str | os.PathLike) and not isinstance(value, Words):
+            return self.literal(str(value))
+        return value
+
+
+def mark(record: Record) -> str:
+    return "?" if record.sandbox else "✓" if record.alive else "✗"
+
+
+def find_zone(name: object) -> tzinfo | None:
+    """AstrBot's time zone. Like the host, use the system's (None) if it names none we know."""
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name) if isinstance(name, str) and name else None
+    except (KeyError, ValueError, OSError):
+        return None
