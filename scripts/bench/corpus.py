@@ -1,0 +1,103 @@
+"""A seeded tree of real, empty files that looks like a busy machine's, and queries against it."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import random
+import re
+import sysconfig
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+_FOLDERS = "src lib tests docs utils core api models data config scripts static logs build".split()
+_NAMES = "__init__.py index.js README.md main.py utils.py config.yaml models.py setup.py".split()
+_EXTENSIONS = ["py"] * 8 + "js ts md json yaml txt html c h png csv log db".split()
+_CHINESE = (
+    "报告 计划 会议 记录 财务 预算 合同 用户 身份 项目 设计 文档 总结 需求 测试 数据 照片 备份 发票 名单"
+    " 课程 笔记 简历 方案 周报 产品 市场 客户 订单 库存 工资 审批 通知 手册 草稿 翻译 论文 实验 旅行 账单"
+).split()
+_QUERIES_OF_A_KIND = 200
+
+
+class Corpus:
+    def __init__(self, root: Path) -> None:
+        self.paths: list[str] = []
+        self.projects: list[str] = []
+        self._random = random.Random(1)
+        # Programmers' words at their natural frequencies, from the standard library's source.
+        sources = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+        text = "".join(source.read_text("utf-8", "replace") for source in sources)
+        counts = Counter(re.findall(r"[a-z]{3,12}", " ".join(re.findall(r"\w+_\w+", text))))
+        self._words = list(counts)
+        self._weights = list(itertools.accumulate(count**0.8 for count in counts.values()))
+        self._files = self._generate(str(root / "home" / "bot"))
+
+    def grow(self, size: int) -> list[str]:
+        """Create files until there are ``size``, and return the new ones."""
+        new = list(itertools.islice(self._files, size - len(self.paths)))
+        for path in new:
+            os.close(os.open(path, os.O_CREAT))
+        self.paths += new
+        return new
+
+    def queries(self) -> dict[str, list[tuple[str, ...]]]:
+        pick = random.Random(2)
+
+        def stem() -> str:
+            while len(name := Path(pick.choice(self.paths)).stem) < 6 or not name.isascii():
+                pass
+            return name
+
+        def fragment() -> tuple[str, ...]:
+            at = pick.randrange(len(name := stem()) - 4)
+            return (name[at : at + 5],)
+
+        def two_words() -> tuple[str, ...]:
+            path = Path(pick.choice(self.paths))
+            return path.parent.name, path.stem.split("_")[0]
+
+        def typo() -> tuple[str, ...]:
+            at = pick.randrange(1, len(name := stem()) - 2)
+            return (name[:at] + name[at + 1] + name[at] + name[at + 2 :],)
+
+        kinds: dict[str, Callable[[], tuple[str, ...]]] = {
+            "whole name": lambda: (Path(pick.choice(self.paths)).name,),
+            "fragment": fragment,
+            "two words": two_words,
+            "common word": lambda: (pick.choice([*_FOLDERS, "py", "home", "test", "init"]),),
+            "2 Chinese characters": lambda: (pick.choice(_CHINESE),),
+            "typo": typo,
+            "rare 1-2 letters": lambda: (pick.choice("qzxj@") + pick.choice(["", *"qzxjvk"]),),
+        }
+        return {kind: [make() for _ in range(_QUERIES_OF_A_KIND)] for kind, make in kinds.items()}
+
+    def _generate(self, home: str) -> Iterator[str]:
+        pick = self._random
+        for number in itertools.count():
+            area = pick.choice(["projects", "AstrBot/data/plugins", "work/clients", "Documents"])
+            self.projects.append(f"{home}/{area}/{self._phrase()}{number}")
+            folders = [self.projects[-1]]
+            for _ in range(pick.randrange(5, 150)):
+                name = pick.choice(_FOLDERS) if pick.random() < 0.4 else self._phrase()
+                folders.append(f"{pick.choice(folders)}/{name}")
+            for folder in dict.fromkeys(folders):
+                os.makedirs(folder, exist_ok=True)
+                names = {self._name(): None for _ in range(1 + int(pick.expovariate(1 / 8)))}
+                yield from (f"{folder}/{name}" for name in names)
+
+    def _name(self) -> str:
+        pick = self._random
+        kind = pick.random()
+        if kind < 0.05:
+            return "".join(pick.sample(_CHINESE, pick.randint(1, 3))) + pick.choice(
+                [".docx", ".md"]
+            )
+        if kind < 0.2:
+            return pick.choice(_NAMES)
+        return f"{'test_' * (kind < 0.35)}{self._phrase()}.{pick.choice(_EXTENSIONS)}"
+
+    def _phrase(self) -> str:
+        count = self._random.choice([1, 1, 2, 2, 3])
+        return "_".join(self._random.choices(self._words, cum_weights=self._weights, k=count))

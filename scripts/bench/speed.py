@@ -1,0 +1,167 @@
+"""Times and sizes at several sizes of index. Read ratios within a run, not times across runs."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import platform
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import project
+from astrpathcompass.capture import Call
+from astrpathcompass.operations import cleaning, importing, upkeep
+from astrpathcompass.operations.compass import Compass
+from astrpathcompass.operations.recording import Recorder
+from astrpathcompass.operations.search import search
+from astrpathcompass.support import tools
+from astrpathcompass.support.records import Query
+
+from . import memory, peers, setup
+from .corpus import Corpus
+from .setup import ADMIN, MEMBER
+from .timing import percentile, process, timed, with_lag
+
+Figures = Iterator[tuple[str, str]]
+_AGEING_HITS = 50_000
+_CHURN_ROWS = 5_000
+_PLAIN_KINDS = 5  # the kinds of query before the typo
+
+
+def main(sizes: Sequence[int]) -> None:
+    print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version},", end=" ")
+    print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}. Times in ms.")
+    table: dict[str, list[str]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(os.path.realpath(folder))
+        corpus, base = Corpus(scratch), setup.open_compass(scratch / "base")
+        for size in sorted(sizes):
+            print(f"Measuring {size:,} rows…", file=sys.stderr)
+            setup.fill(base, corpus.grow(size))
+            compass = setup.open_compass(shutil.copytree(base.data_dir, scratch / str(size)))
+            setup.age(compass, corpus.paths, _AGEING_HITS)
+            upkeep.start_up(compass)
+            os.sync()
+            for part in (_sizes, _searches, _hooks, _starts, _bulk, _whole_index):
+                for name, figure in part(compass, corpus):
+                    table.setdefault(name, []).append(figure)
+            shutil.rmtree(compass.data_dir)
+    print("\n| measure |", " | ".join(f"{size:,} rows" for size in sorted(sizes)), "|")
+    print("|---" * (len(sizes) + 1) + "|")
+    for name, figures in table.items():
+        print(f"| {name} | {' | '.join(figures)} |")
+
+
+def _spread(times: Sequence[float]) -> str:
+    return f"{percentile(times, 0.5):.1f} / {percentile(times, 0.95):.1f}"
+
+
+def _sizes(compass: Compass, corpus: Corpus) -> Figures:
+    yield "mean path, characters", f"{sum(map(len, corpus.paths)) / len(corpus.paths):.0f}"
+    yield "disk, bytes a row", f"{compass.store.file.stat().st_size / len(corpus.paths):.0f}"
+
+
+def _searches(compass: Compass, corpus: Corpus) -> Figures:
+    kinds = corpus.queries()
+    for kind, queries in kinds.items():
+        times = [timed(search, compass, ADMIN, Query(words)) for words in queries]
+        yield f"search p50 / p95: {kind}", _spread(times)
+    mixed = [words for queries in [*kinds.values()][:_PLAIN_KINDS] for words in queries[:60]]
+    for name, times in peers.measure(corpus.paths, mixed[::10], compass.data_dir / "peers"):
+        yield f"`{name}` p50 / p95", _spread(times)
+    pick = random.Random(5)
+    for name, viewer, query in (
+        ("no filter", ADMIN, Query()),
+        ("as a member", MEMBER, Query()),
+        ("`--role config`", ADMIN, Query(role="config")),
+        ("`--under` a project", ADMIN, Query(under=pick.choice(corpus.projects))),
+        ("`--here`", ADMIN, Query(here=True)),
+        ("`--since 3d`", ADMIN, Query(since=time.time() - 3 * 86_400)),
+    ):
+        times = [timed(search, compass, viewer, replace(query, words=words)) for words in mixed]
+        yield f"first five kinds mixed: {name}", _spread(times)
+
+
+def _hooks(compass: Compass, corpus: Corpus) -> Figures:
+    recorder = Recorder(compass, lambda chat: None)
+
+    def hooks(path: str) -> None:
+        call = Call.of("astrbot_file_read_tool", {"path": path}, time.time(), chat=ADMIN.chat)
+        recorder.end(recorder.begin(call), tools.outcome("file contents\n" * 100))
+
+    def paced() -> str:
+        times = []
+        for path in corpus.paths[:1_000]:
+            times.append(timed(hooks, path))
+            time.sleep(0.002)
+        return f"{percentile(times, 0.99):.3f}"
+
+    yield "both hooks, p99", paced()
+    with contextlib.closing(sqlite3.connect(compass.store.file, isolation_level=None)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        yield "both hooks, database locked, p99", paced()
+    recorder.stop()
+    with contextlib.closing(sqlite3.connect(compass.data_dir / "plain.db")) as db:
+        db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (path TEXT PRIMARY KEY)")
+
+        def write(path: str) -> None:
+            with db:
+                db.execute("INSERT INTO t VALUES (?)", (path,))
+
+        times = [timed(write, path) for path in corpus.paths[:300]]
+    yield "one committed SQLite write, p50", f"{percentile(times, 0.5):.3f}"
+
+
+def _starts(compass: Compass, corpus: Corpus) -> Figures:
+    def start() -> None:
+        fresh = setup.open_compass(compass.data_dir)
+        fresh.recorder = Recorder(fresh, lambda chat: None)
+        upkeep.start_up(fresh)
+        fresh.close()
+
+    yield "plugin start and stop", f"{percentile([timed(start) for _ in range(40)], 0.5):.1f}"
+    script = project.ROOT / "skills/pathsearch/scripts/pathsearch.py"
+    command = [sys.executable, script, "--data-dir", compass.data_dir, "search"]
+    names = corpus.queries()["whole name"][:30]
+    pairs = [(process([*command, *n]), process([sys.executable, "-c", "pass"])) for n in names]
+    for name, times in zip(
+        ("cold script search", "`python -c pass`"), zip(*pairs, strict=True), strict=True
+    ):
+        yield name, f"{percentile(times, 0.5):.1f}"
+
+
+def _bulk(compass: Compass, corpus: Corpus) -> Figures:
+    def bare() -> None:
+        for path in corpus.paths:
+            os.lstat(path)
+
+    yield "sweep", f"{min(timed(upkeep.sweep, compass) for _ in range(3)):.0f}"
+    yield "bare `lstat` loop", f"{min(timed(bare) for _ in range(3)):.0f}"
+    listing = compass.data_dir / "list.txt"
+    lines = (f"/churn{path}\n" for path in corpus.paths[:_CHURN_ROWS])
+    listing.write_text("".join(lines), "utf-8")
+    insert, import_lag = with_lag(lambda: importing.import_file(compass, str(listing)))
+    clean, clean_lag = with_lag(lambda: cleaning.clean(compass, "/churn"))
+    yield "importing 5,000 rows", f"{insert:.0f}"
+    yield "cleaning them", f"{clean:.0f}"
+    yield "loop lag p99: idle", f"{with_lag(lambda: time.sleep(1))[1]:.2f}"
+    yield "loop lag p99: sweep", f"{with_lag(lambda: upkeep.sweep(compass))[1]:.2f}"
+    yield "loop lag p99: import", f"{import_lag:.2f}"
+    yield "loop lag p99: clean", f"{clean_lag:.2f}"
+
+
+def _whole_index(compass: Compass, corpus: Corpus) -> Figures:
+    for name in memory.OPERATIONS if sys.platform == "linux" else ():
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "bench.memory", str(compass.data_dir), name]
+        grown = float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+        seconds = time.perf_counter() - start
+        yield f"whole index, as a process: {name}", f"{seconds:.1f} s, +{grown:.0f} MB"

@@ -1,0 +1,84 @@
+"""A real AstrBot, a scripted model and real files: what the plugin does, as a chat."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from pathlib import Path
+
+from host import Call, Host
+
+_FILES = {
+    "weather/tool.py": "def forecast(city): ...\n",
+    "weather/my_tool.py": "UNITS = 'metric'\n",
+    "weather/config.yaml": "city: Hangzhou\n",
+    "weather/logs/app.log": "started\n",
+    "old_probe/tool.py": "print('probe')\n",
+    "文档/报销 2026.csv": "date,amount\n",
+}
+
+
+def main() -> None:
+    language = "zh" if "--zh" in sys.argv else "en"
+    print("Starting AstrBot on loopback…", flush=True)
+    with Host(plugin_config={"reply_language": language}) as host:
+        _play(host)
+        if "--serve" in sys.argv:
+            print(f"\nConsole: {host.url}\nLogin:   astrbot / {host.password}")
+            print(f"Page:    {host.url}/#/plugin-page/{host.name}/compass")
+            print("Ctrl-C stops it and removes its folder.", flush=True)
+            with contextlib.suppress(KeyboardInterrupt):
+                host.process.wait()
+
+
+def _play(host: Host) -> None:
+    home = host.home
+    for name, text in _FILES.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text, "utf-8")
+
+    def show(text: str) -> None:
+        print(text.replace(str(home), "~").replace(str(host.root), "…"), flush=True)
+
+    def chat(text: str, who: str = "admin", group: int | None = None) -> None:
+        show(f"\n{who}> {text}\n{host.say(text, who, group)}")
+
+    def work(*calls: Call) -> list[str]:
+        for tool, args in calls:
+            show(f"  {tool}: {next(iter(args.values()))}")
+        return host.agent(calls)
+
+    show("\nThe agent works:")
+    work(
+        _read(home / "weather/tool.py"),
+        _shell("cd ~/weather && grep -n forecast tool.py my_tool.py && tail logs/app.log"),
+        ("astrbot_execute_python", {"code": f"print(open('{home}/weather/config.yaml').read())"}),
+        _shell("wc -l ~/weather/tool.py ~/old_probe/tool.py ~/文档/'报销 2026.csv'"),
+    )
+    chat("/pathsearch tool.py")
+    show("\nSomeone deletes old_probe/tool.py and edits weather/my_tool.py.")
+    (home / "old_probe/tool.py").unlink()
+    (home / "weather/my_tool.py").write_text("UNITS = 'imperial'\n", "utf-8")
+    chat("/pathsweep")
+    chat("/pathsearch tool.py")
+    chat('/pathnote "~/文档/报销 2026.csv" expense sheet')
+    chat("/pathsearch expense")
+    chat("/pathsearch confgi")
+    chat("/pathmap")
+    chat("/pathsearch tool.py", who="member", group=42)
+    show("\nThe model searches, as its skill card tells it to:")
+    script = host.root / "data/plugins" / host.name / "skills/pathsearch/scripts/pathsearch.py"
+    show(work(_shell(f'python3 "{script}" search 报销'))[0].partition("Output:\n")[2].rstrip())
+    chat("/pathstatus")
+
+
+def _read(file: Path) -> Call:
+    return "astrbot_file_read_tool", {"path": str(file)}
+
+
+def _shell(command: str) -> Call:
+    return "astrbot_execute_shell", {"command": command}
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""A chat model that says what it is told to, behind the OpenAI API on loopback."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections import deque
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+Json = dict[str, Any]
+
+LOOPBACK = "127.0.0.1"
+UNSCRIPTED = "[unscripted model reply]"  # a message fell through to the model
+
+
+class Model(ThreadingHTTPServer):
+    """Scripted chat model; also AstrBot's HTTP proxy, which refuses every request."""
+
+    def __init__(self) -> None:
+        super().__init__((LOOPBACK, 0), _Handler)
+        self.url = f"http://{LOOPBACK}:{self.server_port}"
+        self.queue: deque[Json] = deque()
+        self.requests: list[Json] = []
+        self.outbound: list[str] = []
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Model
+
+    def do_POST(self) -> None:
+        if self.path != "/v1/chat/completions":
+            self.do_CONNECT()
+            return
+        model = self.server
+        model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        message = model.queue.popleft() if model.queue else {"content": UNSCRIPTED}
+        reason = "tool_calls" if "tool_calls" in message else "stop"
+        choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}
+        usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+        head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": "scripted"}
+        body = json.dumps({**head, "choices": [choice], "usage": usage}).encode()
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_CONNECT(self) -> None:
+        self.server.outbound.append(self.path)
+        self.send_error(403, "offline test host")
+
+    do_GET = do_CONNECT
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keep test output quiet."""
