@@ -14,11 +14,13 @@ from typing import Any
 
 from .support import exchange, failures, files, index, limits, paths, schema, summaries
 from .support.bans import Bans
+from .support.candidates import Candidates
 from .support.disk import Disk
 from .support.errors import DamageError, StorageError
 from .support.folding import fold
-from .support.query import Candidates, Search
-from .support.records import OPERATOR, Matches, Place, Query, Record, Viewer
+from .support.pacing import paced
+from .support.query import Search
+from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, Viewer
 from .support.selection import Selection, with_chats
 from .support.writer import Writer
 
@@ -68,8 +70,7 @@ class PathStore:
     def search(self, viewer: Viewer, query: Query, with_tallies: bool = False) -> Matches:
         words = tuple(dict.fromkeys(filter(None, map(fold, query.words))))
         under = self.spellings(query.under)
-        with self._reading() as db:
-            candidates = Candidates(db, viewer, query, under)
+        with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
             best = Search(candidates, words, query.limit).best()
             approximate = False
             if not best:
@@ -97,10 +98,14 @@ class PathStore:
         with self.selecting(viewer, prefix) as rows:
             return summaries.totals(rows)
 
-    def host_rows(self, after: int, most: int) -> list[Record]:
+    def baselines(self, after: int, most: int) -> list[Baseline]:
         """The next rows by id that can be checked against this machine's disk."""
-        with self.selecting(OPERATOR) as rows:
-            return rows.records(f"p.id > {after} AND p.sandbox = ''", f"ORDER BY p.id LIMIT {most}")
+        with self._reading() as db:
+            return db.execute(
+                "SELECT id, path, alive, changed, size, mtime FROM paths"
+                " WHERE id > ? AND sandbox = '' ORDER BY id LIMIT ?",
+                (after, most),
+            ).fetchall()
 
     def sample(
         self, viewer: Viewer, prefix: str, most: int, alive: bool | None = None
@@ -414,7 +419,7 @@ def _write_lines(db: Connection, records: Iterable[Record], dest: Path) -> int:
         files.replacing(dest) as scratch,
         scratch.open("w", encoding="utf-8", newline="\n") as out,
     ):
-        for record in records:
+        for record in paced(records):
             out.write(exchange.to_line(with_chats(db, record)) + "\n")
             count += 1
     return count

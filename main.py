@@ -18,7 +18,7 @@ from .operations import upkeep
 from .operations.compass import PLUGIN_NAME, Compass
 from .operations.recording import Recorder
 from .support.errors import CompassError
-from .support.settings import Settings
+from .support.settings import DEFAULTS, Settings
 
 JOB_NAME = f"{PLUGIN_NAME}_sweep"
 ADMIN = filter.PermissionType.ADMIN
@@ -145,7 +145,7 @@ class PathCompass(Star):
                 if self._next_sweep() is not None:
                     return
                 await self._drop_jobs()  # a date that never comes, such as 30 February
-            if compass.settings.sweep_cron == Settings.sweep_cron:
+            if compass.settings.sweep_cron == DEFAULTS.sweep_cron:
                 return
             compass.settings = compass.settings.with_default("sweep_cron")
 

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from .db import PathStore
 from .support import failures, files
 from .support.errors import Log, StorageError
-from .support.records import Record
+from .support.records import Baseline, Record
 
-_BATCH = 5_000
+_BATCH = 4_000
 # The rest of a search's 200 ms is for storing what the check found.
 _PAGE_SECONDS = 0.15
 _PAGE_LOCK_WAIT = 0.02
 
 
-@dataclass
-class SweepReport:
+class SweepReport(NamedTuple):
     """``dead``, ``revived`` and ``changed`` count what this sweep found anew."""
 
     at: float
@@ -41,12 +40,12 @@ class AliveSweeper:
             files.locked(store.file.parent, "sweep", wait=0, busy="sweep_running"),
         ):
             after = 0
-            while rows := store.host_rows(after, _BATCH):
-                after = rows[-1].id
-                self._sweep_batch(rows, report)
+            while rows := store.baselines(after, _BATCH):
+                after = rows[-1][0]
+                report = self._sweep_batch(rows, report)
                 progress(report.checked)
             with store.writing() as writer:
-                writer.set_state("last_sweep", asdict(report))
+                writer.set_state("last_sweep", report._asdict())
         return report
 
     def last_report(self) -> SweepReport | None:
@@ -66,18 +65,23 @@ class AliveSweeper:
                 self._log.warning(f"Path Compass left new flags to the next sweep: {error}")
         return [seen.get(record.id, record) for record in records]
 
-    def _sweep_batch(self, rows: list[Record], report: SweepReport) -> None:
-        stats = self._store.disk.check([row.path for row in rows])
-        changes = [
-            (row, seen)
-            for row, stat in zip(rows, stats, strict=True)
-            if (seen := row.seen_as(stat)) is not row
-        ]
+    def _sweep_batch(self, rows: list[Baseline], report: SweepReport) -> SweepReport:
+        stats = self._store.disk.check([row[1] for row in rows])
+        changes = []
+        for (id_, path, alive, changed, size, mtime), stat in zip(rows, stats, strict=True):
+            if alive and stat == (True, False, size, mtime):
+                continue  # nearly every row, so it is worth not building a record
+            row = Record(path, alive=alive, changed=changed, size=size, mtime=mtime, id=id_)
+            if (seen := row.seen_as(stat)) is not row:
+                changes.append((row, seen))
         if changes:
             with self._store.writing() as writer:
                 writer.flag(changes)
-        report.checked += len(rows)
-        report.errors += stats.count(None)
-        report.dead += sum(old.alive and not new.alive for old, new in changes)
-        report.revived += sum(new.alive and not old.alive for old, new in changes)
-        report.changed += sum(new.changed and not old.changed for old, new in changes)
+        return SweepReport(
+            report.at,
+            report.checked + len(rows),
+            report.dead + sum(old.alive and not new.alive for old, new in changes),
+            report.revived + sum(new.alive and not old.alive for old, new in changes),
+            report.changed + sum(new.changed and not old.changed for old, new in changes),
+            report.errors + stats.count(None),
+        )

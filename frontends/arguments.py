@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..support import paths
@@ -48,10 +47,9 @@ class Syntax(NamedTuple):
         return bool(found[1]) if found else None
 
 
-@dataclass
-class Arguments:
-    operands: list[str] = field(default_factory=list)
-    options: dict[str, list[str]] = field(default_factory=dict)
+class Arguments(NamedTuple):
+    operands: list[str]
+    options: dict[str, list[str]]
 
     def has(self, option: str) -> bool:
         return option in self.options
@@ -81,7 +79,7 @@ def split(message: str) -> Iterator[Token]:
 
 
 def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
-    found = Arguments()
+    found = Arguments([], {})
     stream = iter(tokens)
     only_operands = False
     for token in stream:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from astrbot.api import logger
@@ -71,7 +70,7 @@ class Bot:
         return Request(
             self.compass,
             viewer,
-            replace(voice, zone=self.host.zone),
+            voice._replace(zone=self.host.zone),
             sandbox=viewer.chat if runtime == "sandbox" else "",
             conversations=self.host.conversations,
             host_warnings=[CompassError(key) for key in problems if problems[key]],
@@ -85,8 +84,8 @@ class Bot:
         try:
             request = self.request(host.viewer(event), voice)
             if name == "pathimport" and event.is_admin():
-                request = replace(request, attachment=await host.attachment(event))
-            request = replace(request, progress=self._progress(event, voice))
+                request = request._replace(attachment=await host.attachment(event))
+            request = request._replace(progress=self._progress(event, voice))
             lines = await off_loop(lambda: chat.answer(name, event.message_str, request))
         except Exception as error:  # noqa: BLE001 - the host would echo its text to strangers
             lines = [explain_failure(error, voice)]

@@ -8,7 +8,6 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from ..operations.compass import PLUGIN_NAME, Compass, operation
 from ..support import exchange
 from ..support.errors import CompassError
 from ..support.records import OPERATOR, Viewer
-from ..support.settings import Settings
+from ..support.settings import DEFAULTS, Settings
 from . import arguments, commands
 from .arguments import Arguments, Syntax, Token, UsageError
 from .chat import COMMANDS, FILTERS, Command
@@ -27,7 +26,7 @@ _PLUGIN_DIR = Path(__file__).absolute().parents[1]
 
 
 def _search(request: Request, args: Arguments) -> list[str]:
-    request = replace(request, viewer=_viewer(request.compass))
+    request = request._replace(viewer=_viewer(request.compass))
     if not args.has("json"):
         return request.voice.signed(commands.search(request, args))
     found = commands.find(request, args)
@@ -79,7 +78,7 @@ def main(argv: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     given, words = _data_dir_option(list(argv))
     compass = _open(given)
-    voice = Voice(compass.settings.reply_language if compass else Settings.reply_language)
+    voice = Voice(compass.settings.reply_language if compass else DEFAULTS.reply_language)
     name = words[0] if words else ""
     try:
         if {"-h", "--help"} & {*words[:2]} or name == "help":
@@ -107,7 +106,7 @@ def _run(name: str, words: list[str], compass: Compass, voice: Voice) -> list[st
     args = arguments.parse((Token(re.sub("[⟪⟫]", "", word)) for word in words), command.syntax)
     if name == "status" or args.has("days"):
         host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json")
-        voice = replace(voice, zone=find_zone((host_settings or {}).get("timezone")))
+        voice = voice._replace(zone=find_zone((host_settings or {}).get("timezone")))
     lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)
     return lines if name in _UNSIGNED else voice.signed(lines)
 

@@ -6,8 +6,7 @@ Each imports its operation when it runs, so that the script starts quickly.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..operations import search as searching
 from ..operations.compass import Compass, Progress, absolute, no_progress
@@ -23,8 +22,7 @@ if TYPE_CHECKING:
     from ..operations.status import Status
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """Who asks, and what only their front end knows."""
 
     compass: Compass
@@ -128,7 +126,8 @@ def chat_note(request: Request, args: Arguments) -> list[str]:
 def sweep(request: Request, args: Arguments) -> list[str]:
     from ..operations import upkeep
 
-    return [request.voice.say("swept", **asdict(upkeep.sweep(request.compass, request.progress)))]
+    report = upkeep.sweep(request.compass, request.progress)
+    return [request.voice.say("swept", **report._asdict())]
 
 
 def status(request: Request, args: Arguments) -> list[str]:

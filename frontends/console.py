@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -115,7 +115,7 @@ class Console:
     async def _start(self, request: Request, fields: Fields) -> Json:
         kind = fields.choice("kind", "sweep", "history", "clean", "forget")
         run = {"sweep": commands.sweep, "history": commands.import_}.get(kind)
-        args = Arguments(options={"history": []})
+        args = Arguments([], {"history": []})
         if run is None:
             run = commands.clean if kind == "clean" else commands.forget
             args = Arguments([absolute(fields.text("prefix"))], {"yes": []})
@@ -124,7 +124,7 @@ class Console:
         if self._job and self._job.lines is None:
             raise CompassError("job_running")
         job = self._job = Job(kind)
-        request = replace(request, progress=lambda done: setattr(job, "done", done))
+        request = request._replace(progress=lambda done: setattr(job, "done", done))
 
         async def finish() -> None:
             try:
@@ -147,7 +147,7 @@ def _in_thread(
 
 def _search(request: Request, fields: Fields) -> Json:
     pages = limits.RESULT_ROWS // _PAGE_ROWS
-    page = Arguments(options=fields.options("page")).number("page", pages) or 1
+    page = Arguments([], fields.options("page")).number("page", pages) or 1
     words = [token.text for token in arguments.split(fields.text("q"))]
     args = Arguments(words, fields.options("role", "under", "since") | {"limit": [str(_PAGE_ROWS)]})
     found = commands.find(request, args, offset=(page - 1) * _PAGE_ROWS)

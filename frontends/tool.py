@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from astrbot.api import FunctionTool
@@ -48,7 +47,7 @@ class PathSearchTool(FunctionTool):
 
             def answer() -> list[str]:
                 cwd = None if request.sandbox else bot.host.workspace(request.viewer.chat)
-                return _answer(replace(request, cwd=cwd), given)
+                return _answer(request._replace(cwd=cwd), given)
 
             return "\n".join(await off_loop(answer))
         except Exception as error:  # noqa: BLE001 - the model gets the cause, the log the rest
@@ -61,7 +60,7 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
         for key in ("query", "action", "path", "text")
     )
     if action == "map":
-        return commands.yaml_map(request, Arguments([path] if path else []))
+        return commands.yaml_map(request, Arguments([path] if path else [], {}))
     if action in ("", "search"):
         # Words only: a model that a stranger talks to must not be able to pass --all.
         words = [token.text for token in arguments.split(query)]
@@ -71,5 +70,5 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
     elif request.viewer.sight is Sight.MEMBER:
         raise CompassError("admins_only")
     else:
-        lines = commands.note(request, Arguments([path or query, *([text] if text else [])]))
+        lines = commands.note(request, Arguments([path or query, *([text] if text else [])], {}))
     return request.voice.signed(lines)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from typing import NamedTuple
 
 from ..support import paths
 from ..support.errors import CompassError
@@ -22,8 +22,7 @@ class Words(str):
     """Our own words, which unlike a path or a user's text need no protecting."""
 
 
-@dataclass(frozen=True)
-class Voice:
+class Voice(NamedTuple):
     language: str
     zone: tzinfo | None = None
     markdown: bool = False  # the platform would turn __init__.py into a bold "init"

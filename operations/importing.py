@@ -14,6 +14,7 @@ from ..support import exchange, limits, paths
 from ..support.disk import Look
 from ..support.errors import CompassError
 from ..support.noise import Noise
+from ..support.pacing import paced
 from ..support.records import Place, Record
 from ..support.textfile import Line, TextFile, unquote
 from .compass import Compass, Progress, absolute, no_progress, operation
@@ -65,7 +66,7 @@ def import_file(
         try:
             for lines in _batches(TextFile(binary).lines()):
                 rows = []
-                for line in lines:
+                for line in paced(lines):
                     try:
                         rows.append(_parse(line, mappings, compass.store.clock()))
                     except CompassError as cause:
@@ -98,7 +99,7 @@ def _batches(lines: Iterator[Line]) -> Iterator[list[Line]]:
     lines = (line for line in lines if line.problem or line.text[:1] not in ("", "#"))
     while True:
         batch, chars = [], 0
-        for line in itertools.islice(lines, _BATCH):
+        for line in paced(itertools.islice(lines, _BATCH)):
             batch.append(line)
             if (chars := chars + len(line.raw)) > _BATCH_CHARS:
                 break
@@ -142,7 +143,7 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> dict[Pla
     notes = {}
     with store.writing() as writer:
         banned = store.bans.matcher()
-        for line, record, ours in rows:
+        for line, record, ours in paced(rows):
             record = _as_found(record, None if record.sandbox else looks[record.path])
             if not paths.is_storable(record.path):
                 report.skip(line, CompassError("line_bad_path"))

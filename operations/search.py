@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ..support import limits, paths
 from ..support.errors import CompassError
 from ..support.records import OPERATOR, Matches, Query, Viewer
@@ -27,7 +25,7 @@ def search(
     if query.here and not viewer.chat:
         raise CompassError("no_chat")
     end = offset + query.limit
-    found = compass.store.search(viewer, replace(query, limit=end + 1), with_tallies)
+    found = compass.store.search(viewer, query._replace(limit=end + 1), with_tallies)
     records, ranks = found.records[offset:end], found.ranks[offset:end]
     if compass.settings.sweep_enabled:
         records = compass.sweeper.check_page(records)

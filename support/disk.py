@@ -14,7 +14,7 @@ import threading
 import time
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from . import paths
@@ -28,6 +28,8 @@ _GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 # Windows: a drive that is not ready, and a name that no file can have.
 _GONE_ON_WINDOWS = (21, 123)
 _PATIENCE = 1.0
+# Stat(...) without its Python-level constructor, which costs a sweep a tenth of its time.
+_new_stat = partial(tuple.__new__, Stat)
 
 
 class Look(NamedTuple):
@@ -122,7 +124,7 @@ def _stat(path: str) -> Stat | None:
         return None
     if modes.S_ISDIR(found.st_mode):
         return _FOLDER
-    return Stat(True, False, found.st_size, found.st_mtime)
+    return _new_stat((True, False, found.st_size, found.st_mtime))
 
 
 def _look(path: str, listing: Callable[[str], dict[str, str]]) -> Look | None:

@@ -6,6 +6,7 @@ one number lets a rebuild go in steps, and lets an SQLite without trigrams share
 
 from __future__ import annotations
 
+import math
 import sqlite3
 from collections.abc import Iterable
 from sqlite3 import Connection
@@ -18,7 +19,7 @@ _GAP = "\x01"
 # match in the name from one in a folder without the cost of FTS5 columns.
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 # More trigrams than this cost more to intersect than they save in checking.
-_MOST_TRIGRAMS = 5
+_MOST_TRIGRAMS = 4
 _CREATE = (
     "CREATE VIRTUAL TABLE IF NOT EXISTS path_index USING fts5"
     "(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')"
@@ -48,7 +49,7 @@ def in_path(word: str) -> str:
     if len(word) < 3:
         trigrams = [_GAP.join(word) if len(word) == 2 else _GAP + word + _GAP]
     else:
-        step = max(3, len(word) // _MOST_TRIGRAMS + 1)
+        step = max(3, math.ceil((len(word) - 3) / (_MOST_TRIGRAMS - 1)))
         trigrams = [word[at : at + 3] for at in range(0, len(word) - 3, step)] + [word[-3:]]
     return all_of('"' + trigram.replace('"', '""') + '"' for trigram in trigrams)
 

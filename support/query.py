@@ -11,63 +11,18 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from sqlite3 import Connection
 
 from . import index, ranking
-from .folding import fold
+from .candidates import CHAT_ROWS, Candidates
 from .ranking import Rank
-from .records import Query, Record, Viewer
-from .selection import Selection
+from .records import Record
 
-_BUDGETS = (256, 1_024, 4_096, 16_384)
+# Each round: how many ids may be listed, and how many rows read. An id costs a tenth of a row.
+_ROUNDS = ((192, 192), (768, 512), (3_072, 1_024), (16_384, 4_096), (65_536, 16_384))
 _MOST_COMBINATIONS = 20
 _BY_ID = "paths p NOT INDEXED"
-_CHAT_ROWS = "SELECT path_id AS id FROM touches WHERE scope = :scope"
-_CHAT_BY_HEAT = f"{_CHAT_ROWS} ORDER BY heat DESC, path_id DESC"
+_CHAT_BY_HEAT = f"{CHAT_ROWS} ORDER BY heat DESC, path_id DESC"
 _ALL_BY_HEAT = "SELECT id FROM paths WHERE alive = 1 ORDER BY heat DESC, id DESC"
-
-
-class Candidates:
-    """The rows that pass a query's filters, and the cheap ways to list a superset of them."""
-
-    def __init__(self, db: Connection, viewer: Viewer, query: Query, under: Sequence[str]) -> None:
-        self.rows = rows = Selection(db, viewer, query.here)
-        self._indexed = index.upto(db) if index.is_available(db) else 0
-        self._narrowing: list[str] = []  # what the filters add to any index expression
-        self._lists = [_CHAT_ROWS] if rows.in_chat else []
-        if query.role:
-            rows.conditions.append(f"p.role = {rows.bind(query.role)}")
-            self._narrowing.append(index.has_role(query.role))
-        if under:
-            self._lists.append(f"SELECT p.id FROM paths p WHERE {rows.under(under)}")
-            names = (ranking.last_name(fold(prefix)) for prefix in under)
-            self._narrowing.append(index.any_of(map(index.in_path, names)))
-        if query.since is not None:
-            rows.conditions.append(f"{rows.use}.last_hit >= {rows.bind(query.since)}")
-            # A row is at least as hot as its last hit alone would make it.
-            least = rows.bind(ranking.heat(query.since - 1))
-            self._lists.append(f"SELECT id FROM paths WHERE alive IN (0, 1) AND heat >= {least}")
-
-    def probe(self, *expressions: str) -> str:
-        """SQL for the ids that may satisfy all ``expressions``."""
-        wanted = [*filter(None, expressions), *self._narrowing]
-        if not self._indexed or not wanted:
-            return "SELECT id FROM paths"
-        return (
-            "SELECT rowid AS id FROM path_index"
-            f" WHERE path_index MATCH {self.rows.bind(index.all_of(wanted))}"
-            f" UNION ALL SELECT id FROM paths WHERE id > {self._indexed}"
-        )
-
-    def shortest(self, probe: str, budget: int, filters: bool) -> str | None:
-        """The ids of the shortest list that fits ``budget``, comma-separated."""
-        best = None
-        for listing in (probe, *(self._lists if filters else ())):
-            sql = f"SELECT count(*), group_concat(id) FROM ({listing} LIMIT {budget})"
-            count, ids = self.rows.db.execute(sql, self.rows.values).fetchone()
-            if count < budget:
-                best, budget = ids or "", count
-        return best
 
 
 class Search:
@@ -79,6 +34,7 @@ class Search:
         self._sql = ranking.rank_sql(len(words), self._rows.viewer.sees_all)
         self._key = ", ".join(self._sql[field] for field in Rank._fields)
         self._found: set[Rank] = set()
+        self._sorted: set[int] = set()
 
     def best(self) -> list[tuple[Rank, Record]]:
         if self._rows.viewer.sees_all:
@@ -92,31 +48,37 @@ class Search:
 
     def _search_levels(self) -> None:
         count = len(self._words)
-        everything = self._candidates.probe(self._at_least(1))
-        too_small = 0
-        levels = itertools.product(range(count), ranking.TIERS) if count else [(0, ranking.IN_PATH)]
-        for missing, tier in levels:
-            probe = self._candidates.probe(self._at_least(count - missing), self._in_tier(tier))
-            for budget in _BUDGETS:
-                if budget > too_small:
-                    ids = self._candidates.shortest(everything, budget, filters=True)
-                    if ids is not None:
-                        return self._sort(ids)
-                    too_small = budget
-                if self._settle(missing, tier, probe, budget):
-                    break
-            else:
-                return self._sort(everything)
-            if self._ahead_of(missing, tier + 1) >= self._limit:
-                break
-        return None
+        for missing in range(count or 1):
+            words = self._at_least(count - missing)
+            # Usually so few rows have these words that there is no need to go tier by tier.
+            if self._sort_if_few(self._candidates.probe(words), *_ROUNDS[0]):
+                if self._ahead_of(missing + 1, 0) >= self._limit:
+                    return
+                continue
+            for tier in ranking.TIERS if count else [ranking.IN_PATH]:
+                if not self._search_level(missing, tier, words):
+                    self._sort(self._candidates.probe(self._at_least(1)))
+                    return
+                if self._ahead_of(missing, tier + 1) >= self._limit:
+                    return
 
-    def _settle(self, missing: int, tier: int, probe: str, budget: int) -> bool:
-        """Try to find all that one level gives to the page, reading ``budget`` rows at most."""
-        ids = self._candidates.shortest(probe, budget, filters=False)
-        if ids is not None:
-            self._sort(ids)
-            return True
+    def _search_level(self, missing: int, tier: int, words: str) -> bool:
+        """False if no budget was enough, and every match has to be sorted after all."""
+        probe = self._candidates.probe(words, self._in_tier(tier))
+        return any(
+            self._sort_if_few(probe, reach, budget) or self._walk_level(missing, tier, budget)
+            for reach, budget in _ROUNDS
+        )
+
+    def _sort_if_few(self, probe: str, reach: int, budget: int) -> bool:
+        ids = self._candidates.within(probe, reach, budget)
+        if ids is not None and (unseen := ids - self._sorted):
+            self._sort(",".join(map(str, unseen)))
+            self._sorted |= unseen
+        return ids is not None
+
+    def _walk_level(self, missing: int, tier: int, budget: int) -> bool:
+        """Try to fill the page from one level, reading ``budget`` rows at most."""
         level = f"p.alive AND {self._sql['missing_words']} = {missing}"
         level += f" AND {self._sql['tier']} = {tier}"
         need = self._limit - self._ahead_of(missing, tier)
@@ -140,7 +102,7 @@ class Search:
         return len(ranks)
 
     def _chat_exceeds(self, rows: int) -> bool:
-        beyond = self._rows.db.execute(f"{_CHAT_ROWS} LIMIT 1 OFFSET {rows}", self._rows.values)
+        beyond = self._rows.db.execute(f"{CHAT_ROWS} LIMIT 1 OFFSET {rows}", self._rows.values)
         return beyond.fetchone() is not None
 
     def _ahead_of(self, missing: int, tier: int) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -100,6 +99,10 @@ class Record(NamedTuple):
         return stat.size != self.size or self.mtime not in (stat.mtime, int(stat.mtime))
 
 
+# What the sweep compares with the disk: id, path, alive, changed, size and mtime.
+Baseline = tuple[int, str, bool, bool, int | None, float | None]
+
+
 class Hit(NamedTuple):
     """One call's use of one path. ``stat`` is None where the disk could not tell."""
 
@@ -111,8 +114,7 @@ class Hit(NamedTuple):
     plugin_name: str = ""
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     words: tuple[str, ...] = ()
     role: str | None = None
     under: str | None = None

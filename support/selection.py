@@ -21,7 +21,8 @@ class Selection:
             (viewer.chat, viewer.sight is Sight.MEMBER),
         ).fetchone()
         self.values: dict[str, object] = {"scope": scope[0] if scope else 0}
-        self.conditions = ["t.scope IS NOT NULL"] if self.in_chat else ["1"]
+        self._names: dict[object, str] = {}
+        self.conditions: list[str] = []
         # Where hits, times and heat come from: a restricted viewer sees the chat's own.
         self.use = "p" if viewer.sees_all else "t"
         private = "p.note, p.pinned" if viewer.sees_all else "'', 0"
@@ -32,7 +33,8 @@ class Selection:
         )
 
     def bind(self, value: object) -> str:
-        name = f"v{len(self.values)}"
+        """Equal values get one name, so that equal SQL can be told by its text."""
+        name = self._names.setdefault(value, f"v{len(self._names)}")
         self.values[name] = value
         return f":{name}"
 
@@ -52,10 +54,12 @@ class Selection:
     def select(
         self, what: str, where: str = "1", tail: str = "", source: str = "paths p"
     ) -> Cursor:
+        # A caller that names its source has planned the order of the join.
+        join = "LEFT" if not self.in_chat else "INNER" if source == "paths p" else "CROSS"
         return self.db.execute(
             f"SELECT {what} FROM {source}"
-            " LEFT JOIN touches t ON t.path_id = p.id AND t.scope = :scope"
-            f" WHERE {' AND '.join(self.conditions)} AND {where} {tail}",
+            f" {join} JOIN touches t ON t.path_id = p.id AND t.scope = :scope"
+            f" WHERE {' AND '.join([*self.conditions, where])} {tail}",
             self.values,
         )
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import CompassError
 
@@ -16,8 +15,7 @@ _CRON_RANGES = ((0, 59), (0, 23), (1, 31), (1, 12), (0, 7))
 _CRON_TERM = re.compile(r"(?:\*|last|(\d+|[a-z]{3})(?:-(\d+|[a-z]{3}))?)(?:/0*[1-9]\d*)?", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     capture_enabled: bool = True
     min_importance: float = 0.40
     search_limit: int = 8
@@ -35,7 +33,7 @@ class Settings:
         for key in KEYS:
             if saved.get(key) is None:
                 continue
-            value = _usable(key, saved[key], getattr(cls, key))
+            value = _usable(key, saved[key], getattr(DEFAULTS, key))
             if value is None:
                 settings = settings.with_default(key)
                 continue
@@ -44,19 +42,20 @@ class Settings:
                 settings = settings.with_problem(
                     CompassError("setting_clamped", setting=key, value=value)
                 )
-            settings = replace(settings, **{key: value})
+            settings = settings._replace(**{key: value})
         return settings
 
     def with_default(self, key: str) -> Settings:
         """These settings with ``key`` given up as unusable."""
         problem = CompassError("setting_unusable", setting=key)
-        return replace(self.with_problem(problem), **{key: getattr(Settings, key)})
+        return self.with_problem(problem)._replace(**{key: getattr(DEFAULTS, key)})
 
     def with_problem(self, problem: CompassError) -> Settings:
-        return replace(self, problems=(*self.problems, problem))
+        return self._replace(problems=(*self.problems, problem))
 
 
-KEYS = tuple(field.name for field in fields(Settings) if field.name != "problems")
+DEFAULTS = Settings()
+KEYS = tuple(key for key in Settings._fields if key != "problems")
 
 
 def _usable(key: str, value: Any, default: object) -> Any:

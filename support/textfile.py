@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from . import limits
+from .pacing import paced
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -73,7 +74,7 @@ class TextFile:
     def _survey(self) -> None:
         """Most bytes are valid GBK, so it is believed only if it gives everyday Chinese."""
         everyday = total = 0
-        for raw, _ in self._raw_lines():
+        for raw, _ in paced(self._raw_lines()):
             if raw.isascii():
                 continue
             utf8, gbk = _as(raw, "utf-8"), _as(raw, "gb18030")

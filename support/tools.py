@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from enum import Enum
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from . import limits
@@ -84,14 +85,19 @@ def pick(name: str, args: Mapping[str, Any]) -> tuple[Tool, Arguments]:
     if tool is None:
         return UNKNOWN_TOOL, {"*": list(_whole_paths(args))}
     picked = {}
-    for argument in " ".join(tool[:6]).split():
-        outer, _, inner = argument.partition(".")
+    for argument, outer, inner in _arguments(tool):
         value = args.get(outer)
         items = value[: limits.CALL_PATHS + 1] if isinstance(value, list) else [value]
         if inner:
             items = [item.get(inner) for item in items if isinstance(item, dict)]
         picked[argument] = [item for item in items if isinstance(item, str)]
     return tool, picked
+
+
+@cache
+def _arguments(tool: Tool) -> list[tuple[str, str, str]]:
+    listed = " ".join((tool.paths, tool.shell, tool.code, tool.url, tool.cwd, tool.move))
+    return [(name, *name.partition(".")[::2]) for name in listed.split()]
 
 
 def _whole_paths(args: Mapping[str, Any]) -> Iterator[str]:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 
 from . import index
-from .query import Candidates
+from .candidates import Candidates
 
-_LENGTHS = range(5, 41)
+_LENGTHS = range(5, 65)
 _MOST_SPELLINGS = 3
-# Rows read for each position of the slip. Any one row that holds the right word will do.
+_MOST_STRETCHES = 5
+# Rows read for each stretch. Any one row that holds the right word will do.
 _SAMPLE = 40
 
 
@@ -19,21 +21,33 @@ def corrections(candidates: Candidates, word: str) -> list[str]:
     if len(word) not in _LENGTHS:
         return []
     rows = candidates.rows
-    texts: set[str] = set()
-    # One edit spoils two neighbouring characters at most, and leaves both sides intact.
-    for at in range(len(word) - 1):
-        sides = [side for side in (word[:at], word[at + 2 :]) if side]
-        shapes = " OR ".join(
-            f"p.folded_path GLOB {rows.bind(_glob(edit))}" for edit in _edits(word, at)
-        )
-        source = f"({candidates.probe(*map(index.in_path, sides))}) near"
-        source += " CROSS JOIN paths p ON p.id = near.id"
-        where = f"instr(p.folded_path, {rows.bind(max(sides, key=len))}) AND ({shapes})"
-        texts.update(r[0] for r in rows.select("p.folded_path", where, f"LIMIT {_SAMPLE}", source))
+    texts: list[str] = []
     if rows.viewer.sees_all:
         pins = rows.select("p.folded_note", "pinned", source="paths p INDEXED BY paths_pinned")
-        texts.update(note for (note,) in pins)
-    return _likeliest(word, texts)
+        texts += [note for (note,) in pins]
+
+    def sample(stretch: range, where: str) -> list[str]:
+        # One edit spoils two neighbouring characters at most, and leaves both sides intact.
+        sides = filter(None, (word[: stretch[0]], word[stretch[-1] + 2 :]))
+        source = f"({candidates.probe(*map(index.in_path, sides))}) near"
+        source += " CROSS JOIN paths p ON p.id = near.id"
+        return [text for (text,) in rows.select("p.folded_path", where, f"LIMIT {_SAMPLE}", source)]
+
+    # A glance at each stretch of the word mostly settles it. If not, look where there was more.
+    slips = range(len(word) - 1)
+    step = math.ceil(len(slips) / _MOST_STRETCHES)
+    glances = {slips[at : at + step]: sample(slips[at : at + step], "1") for at in slips[::step]}
+    texts += [text for glance in glances.values() for text in glance]
+    whole, partial = _spellings(word, texts)
+    # The ends first: they leave the longest side, which the index narrows best.
+    for stretch in sorted(glances, key=lambda s: min(s[0], slips[-1] - s[-1])):
+        if not whole and len(glances[stretch]) == _SAMPLE:
+            globs = (rows.bind(_glob(edit)) for at in stretch for edit in _edits(word, at))
+            texts += sample(stretch, f"({' OR '.join(f'p.folded_path GLOB {g}' for g in globs)})")
+            whole, partial = _spellings(word, texts)
+    counts = whole or partial
+    spellings = [s for s in counts if not any(s != other and s in other for other in counts)]
+    return sorted(spellings, key=lambda spelling: (-counts[spelling], spelling))[:_MOST_SPELLINGS]
 
 
 def _edits(word: str, at: int) -> list[tuple[str, ...]]:
@@ -51,13 +65,13 @@ def _glob(pieces: tuple[str, ...]) -> str:
     return "*" + "?".join(re.sub(r"[*?\[]", r"[\g<0>]", piece) for piece in pieces) + "*"
 
 
-def _likeliest(word: str, texts: set[str]) -> list[str]:
-    """Whole words go before parts of words, and then the more common before the rarer."""
+def _spellings(word: str, texts: list[str]) -> tuple[Counter[str], Counter[str]]:
+    """How often each near spelling occurs as a whole word, and as part of a longer one."""
     joined = "\n".join(texts)
     whole: Counter[str] = Counter()
     partial: Counter[str] = Counter()
     for edit in {edit for at in range(len(word) - 1) for edit in _edits(word, at)}:
-        if max(edit, key=len) not in joined:
+        if not all(piece in joined for piece in edit):
             continue
         for found in re.finditer(".".join(map(re.escape, edit)), joined):
             start, end = found.span()
@@ -65,6 +79,4 @@ def _likeliest(word: str, texts: set[str]) -> list[str]:
             # A slip at either end must not drag in the dot or slash next to the word.
             if all(found[0][n].isalnum() or found[0][n] in word for n in (0, -1)):
                 (partial if inside else whole)[found[0]] += 1
-    counts = whole or partial
-    spellings = [s for s in counts if not any(s != other and s in other for other in counts)]
-    return sorted(spellings, key=lambda spelling: (-counts[spelling], spelling))[:_MOST_SPELLINGS]
+    return whole, partial

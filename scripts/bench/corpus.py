@@ -15,8 +15,9 @@ _FOLDERS = "src lib tests docs utils core api models data config scripts static 
 _NAMES = "__init__.py index.js README.md main.py utils.py config.yaml models.py setup.py".split()
 _EXTENSIONS = ["py"] * 8 + "js ts md json yaml txt html c h png csv log db".split()
 _CHINESE = (
-    "报告 计划 会议 记录 财务 预算 合同 用户 身份 项目 设计 文档 总结 需求 测试 数据 照片 备份 发票 名单"
-    " 课程 笔记 简历 方案 周报 产品 市场 客户 订单 库存 工资 审批 通知 手册 草稿 翻译 论文 实验 旅行 账单"
+    "报告 计划 会议 记录 财务 预算 合同 用户 身份 项目 设计 文档 总结 需求 测试 数据 照片 备份"
+    " 发票 名单 课程 笔记 简历 方案 周报 产品 市场 客户 订单 库存 工资 审批 通知 手册 草稿 翻译"
+    " 论文 实验 旅行 账单"
 ).split()
 _QUERIES_OF_A_KIND = 200
 

@@ -6,15 +6,15 @@ import os
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .timing import process
 
 
-def measure(
-    paths: Sequence[str], queries: Sequence[Sequence[str]], scratch: Path
-) -> Iterator[tuple[str, list[float]]]:
+def prepare(paths: Sequence[str], scratch: Path) -> dict[str, Callable[[Sequence[str]], float]]:
+    """For each peer, a function that times one query."""
+    peers: dict[str, Callable[[Sequence[str]], float]] = {}
     scratch.mkdir()
     if zoxide := shutil.which("zoxide"):
         listing = scratch / "z.txt"
@@ -27,11 +27,11 @@ def measure(
             raise RuntimeError("zoxide did not take the paths")
         # --all, where it exists, spares zoxide from rejecting each match for not being a folder.
         query = [zoxide, "query", *(["--all"] * _works([zoxide, "query", "--all", "py"], env))]
-        yield "zoxide query", [process([*query, "--", *words], env=env) for words in queries]
+        peers["zoxide query"] = lambda words: process([*query, "--", *words], env=env)
     if fzf := shutil.which("fzf"):
         lines = "\n".join(paths).encode()
-        times = [process([fzf, "--filter=" + " ".join(words)], input=lines) for words in queries]
-        yield "fzf --filter", times
+        peers["fzf --filter"] = lambda words: process([fzf, "-f", " ".join(words)], input=lines)
+    return peers
 
 
 def _works(command: list[str], env: dict[str, str]) -> bool:

@@ -13,17 +13,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import project
 from astrpathcompass.capture import Call
 from astrpathcompass.operations import cleaning, importing, upkeep
 from astrpathcompass.operations.compass import Compass
+from astrpathcompass.operations.filing import Ticket
 from astrpathcompass.operations.recording import Recorder
 from astrpathcompass.operations.search import search
 from astrpathcompass.support import tools
-from astrpathcompass.support.records import Query
+from astrpathcompass.support.records import Hit, Place, Query
 
 from . import memory, peers, setup
 from .corpus import Corpus
@@ -50,7 +50,7 @@ def main(sizes: Sequence[int]) -> None:
             setup.age(compass, corpus.paths, _AGEING_HITS)
             upkeep.start_up(compass)
             os.sync()
-            for part in (_sizes, _searches, _hooks, _starts, _bulk, _whole_index):
+            for part in (_sizes, _searches, _filters, _hooks, _starts, _bulk, _whole_index):
                 for name, figure in part(compass, corpus):
                     table.setdefault(name, []).append(figure)
             shutil.rmtree(compass.data_dir)
@@ -71,43 +71,65 @@ def _sizes(compass: Compass, corpus: Corpus) -> Figures:
 
 def _searches(compass: Compass, corpus: Corpus) -> Figures:
     kinds = corpus.queries()
-    for kind, queries in kinds.items():
-        times = [timed(search, compass, ADMIN, Query(words)) for words in queries]
-        yield f"search p50 / p95: {kind}", _spread(times)
-    mixed = [words for queries in [*kinds.values()][:_PLAIN_KINDS] for words in queries[:60]]
-    for name, times in peers.measure(corpus.paths, mixed[::10], compass.data_dir / "peers"):
-        yield f"`{name}` p50 / p95", _spread(times)
+    others = peers.prepare(corpus.paths, compass.data_dir / "peers")
+    ours: dict[str, list[float]] = {kind: [] for kind in kinds}
+    theirs: dict[str, list[float]] = {name: [] for name in others}
+    # Taking turns, so that a slow minute on the machine slows everyone.
+    for turn, queries in enumerate(zip(*kinds.values(), strict=True)):
+        for kind, words in zip(kinds, queries, strict=True):
+            ours[kind].append(timed(search, compass, ADMIN, Query(words)))
+        for name, peer in others.items() if turn % 4 == 0 else ():
+            theirs[name].append(peer(queries[turn % _PLAIN_KINDS]))
+    yield from ((f"search p50 / p95: {kind}", _spread(ours[kind])) for kind in ours)
+    yield from ((f"`{name}` p50 / p95", _spread(theirs[name])) for name in theirs)
+
+
+def _filters(compass: Compass, corpus: Corpus) -> Figures:
     pick = random.Random(5)
-    for name, viewer, query in (
+    cases = (
         ("no filter", ADMIN, Query()),
         ("as a member", MEMBER, Query()),
         ("`--role config`", ADMIN, Query(role="config")),
         ("`--under` a project", ADMIN, Query(under=pick.choice(corpus.projects))),
         ("`--here`", ADMIN, Query(here=True)),
         ("`--since 3d`", ADMIN, Query(since=time.time() - 3 * 86_400)),
-    ):
-        times = [timed(search, compass, viewer, replace(query, words=words)) for words in mixed]
+    )
+    mixed = [words for kind in [*corpus.queries().values()][:_PLAIN_KINDS] for words in kind[:60]]
+    turns = [
+        [timed(search, compass, viewer, query._replace(words=words)) for _, viewer, query in cases]
+        for words in mixed
+    ]
+    for (name, _, _), times in zip(cases, zip(*turns, strict=True), strict=True):
         yield f"first five kinds mixed: {name}", _spread(times)
 
 
 def _hooks(compass: Compass, corpus: Corpus) -> Figures:
     recorder = Recorder(compass, lambda chat: None)
 
-    def hooks(path: str) -> None:
-        call = Call.of("astrbot_file_read_tool", {"path": path}, time.time(), chat=ADMIN.chat)
-        recorder.end(recorder.begin(call), tools.outcome("file contents\n" * 100))
-
     def paced() -> str:
+        """With pauses, as in a bot, so each hook meets cold caches and a sleeping worker."""
         times = []
-        for path in corpus.paths[:1_000]:
-            times.append(timed(hooks, path))
-            time.sleep(0.002)
+        for path in corpus.paths[:500]:
+            start = time.perf_counter()
+            call = Call.of("astrbot_file_read_tool", {"path": path}, time.time(), chat=ADMIN.chat)
+            ticket = recorder.begin(call)
+            times.append((time.perf_counter() - start) * 1_000)
+            time.sleep(0.01)
+            times.append(timed(end, ticket))
+            time.sleep(0.01)
         return f"{percentile(times, 0.99):.3f}"
 
-    yield "both hooks, p99", paced()
+    def end(ticket: Ticket) -> None:
+        recorder.end(ticket, tools.outcome("file contents\n" * 100))
+
+    def store_hit(path: str) -> None:
+        with compass.store.writing() as writer:
+            writer.hit(Hit(Place(path), time.time(), None, ADMIN.chat))
+
+    yield "a hook, p99", paced()
     with contextlib.closing(sqlite3.connect(compass.store.file, isolation_level=None)) as db:
         db.execute("BEGIN IMMEDIATE")
-        yield "both hooks, database locked, p99", paced()
+        yield "a hook, database locked, p99", paced()
     recorder.stop()
     with contextlib.closing(sqlite3.connect(compass.data_dir / "plain.db")) as db:
         db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (path TEXT PRIMARY KEY)")
@@ -117,7 +139,9 @@ def _hooks(compass: Compass, corpus: Corpus) -> Figures:
                 db.execute("INSERT INTO t VALUES (?)", (path,))
 
         times = [timed(write, path) for path in corpus.paths[:300]]
-    yield "one committed SQLite write, p50", f"{percentile(times, 0.5):.3f}"
+    yield "one committed write, bare table, p50", f"{percentile(times, 0.5):.3f}"
+    times = [timed(store_hit, path) for path in corpus.paths[:300]]
+    yield "one committed write, a hit in the store, p50", f"{percentile(times, 0.5):.3f}"
 
 
 def _starts(compass: Compass, corpus: Corpus) -> Figures:
@@ -131,11 +155,12 @@ def _starts(compass: Compass, corpus: Corpus) -> Figures:
     script = project.ROOT / "skills/pathsearch/scripts/pathsearch.py"
     command = [sys.executable, script, "--data-dir", compass.data_dir, "search"]
     names = corpus.queries()["whole name"][:30]
-    pairs = [(process([*command, *n]), process([sys.executable, "-c", "pass"])) for n in names]
-    for name, times in zip(
-        ("cold script search", "`python -c pass`"), zip(*pairs, strict=True), strict=True
-    ):
-        yield name, f"{percentile(times, 0.5):.1f}"
+    # Python's default, whatever this shell says: compiled modules are kept.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    bare = [sys.executable, "-c", "pass"]
+    pairs = [(process([*command, *name], env=env), process(bare, env=env)) for name in names]
+    yield "cold script search", f"{percentile([pair[0] for pair in pairs], 0.5):.1f}"
+    yield "`python -c pass`", f"{percentile([pair[1] for pair in pairs], 0.5):.1f}"
 
 
 def _bulk(compass: Compass, corpus: Corpus) -> Figures:
@@ -143,8 +168,9 @@ def _bulk(compass: Compass, corpus: Corpus) -> Figures:
         for path in corpus.paths:
             os.lstat(path)
 
-    yield "sweep", f"{min(timed(upkeep.sweep, compass) for _ in range(3)):.0f}"
-    yield "bare `lstat` loop", f"{min(timed(bare) for _ in range(3)):.0f}"
+    turns = [(timed(upkeep.sweep, compass), timed(bare)) for _ in range(5)]
+    yield "sweep", f"{percentile([turn[0] for turn in turns], 0.5):.0f}"
+    yield "bare `lstat` loop", f"{percentile([turn[1] for turn in turns], 0.5):.0f}"
     listing = compass.data_dir / "list.txt"
     lines = (f"/churn{path}\n" for path in corpus.paths[:_CHURN_ROWS])
     listing.write_text("".join(lines), "utf-8")

@@ -1,0 +1,22 @@
+"""Keeping long loops on a worker thread from starving the event loop."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_SLICE = 0.001
+_PAUSE = 0.00002
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """Pause each millisecond. Left alone, Python lets another thread wait five for its turn."""
+    due = time.perf_counter() + _SLICE
+    for item in items:
+        yield item
+        if time.perf_counter() > due:
+            time.sleep(_PAUSE)
+            due = time.perf_counter() + _SLICE
