@@ -90,6 +90,8 @@ def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
             only_operands = True
         elif syntax.free_text and found.operands and takes_value is None:
             others = [other.text for other in stream]
+            if option and not others:  # a mistyped option, not a note
+                raise UsageError("unknown_option", option=f"--{name}")
             as_typed = token.rest if others or not token.quoted else ""
             found.operands.append(as_typed or " ".join([token.text, *others]))
         elif option is None:

@@ -22,11 +22,9 @@ def explain(request: Request, args: Arguments, stdin: Iterable[str]) -> list[str
         raise UsageError("too_few")
     tool, text = args.value("tool"), args.operands[0]
     cwd = request.path(args.value("cwd")) or request.cwd
-    try:
-        call = Call.of(tool, json.loads(text), 0, workspace=cwd) if tool else None
-    except (ValueError, AttributeError):
-        raise UsageError("bad_call", line=1) from None
-    call = call or Call.of("astrbot_execute_shell", {"command": text}, 0, workspace=cwd)
+    if tool is None:
+        tool, text = "astrbot_execute_shell", json.dumps({"command": text})
+    call = _call(f'{{"tool": {json.dumps(tool)}, "cwd": {json.dumps(cwd)}, "args": {text}}}', 1)
     voice, threshold = request.voice, request.compass.settings.min_importance
     rows = [
         f"{c.verdict.value:<15} {c.source:<5} {c.score:.2f} {voice.literal(c.place.path)}"

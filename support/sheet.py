@@ -17,7 +17,7 @@ _SANDBOX = re.compile(r"\s*\(sandbox ")
 _SEPARATOR = re.compile(r"^(?:[:：]\s|：|[-–—]+\s)")
 _BREAK = re.compile(r":?\s+|：")
 # What would make a note more than text where the sheet is rendered: tags, links and images.
-_ACTIVE = r"<(?=[A-Za-z/!?])|\](?=\()|^\((?=sandbox )|^[-–—:：]"
+_ACTIVE = r"<(?=[A-Za-z/!?])|\](?=\()|^\((?=sandbox )|^[-–—:：\\]"
 _MOST_BREAKS = 12
 
 
@@ -98,4 +98,4 @@ def _split_code(text: str) -> tuple[str, str] | None:
 
 def _note(text: str) -> str:
     text = _SEPARATOR.sub("", text.strip()).strip()
-    return bounded(re.sub(r"\\(<(?=[A-Za-z/!?])|\](?=\())|^\\([-–—:：(])", r"\1\2", text))
+    return bounded(re.sub(r"^\\([-–—:：(\\])|\\(<(?=[A-Za-z/!?])|\](?=\())", r"\1\2", text))

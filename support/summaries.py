@@ -97,15 +97,16 @@ def busiest(rows: Selection, most: int, start: float, end: float) -> list[Folder
 
 def branches(rows: Selection, most: int) -> tuple[str, list[Branch]]:
     """The deepest folder that holds all of ``rows``, and its busiest branches."""
+    # The second row counts too: /a/b-2 sorts between /a/b and /a/b/c.
     ends = [
         path
-        for order in ("ASC", "DESC")
-        for (path,) in rows.select("p.path", tail=f"ORDER BY p.key {order} LIMIT 1")
+        for order in ("ASC LIMIT 2", "DESC LIMIT 1")
+        for (path,) in rows.select("p.path", tail=f"ORDER BY p.key {order}")
     ]
     if not ends:
         return "", []
     # With one row in all, the folder is that row's parent.
-    top = paths.common_folder([paths.parent(ends[0])] if ends[0] == ends[1] else ends)
+    top = paths.common_folder([paths.parent(ends[0])] if ends[0] == ends[-1] else ends)
     depth = paths.key(top).count("/") + 1 if top else 0
     rest = f"substr(p.key, {len(paths.key(top)) + 2 if top else 1})"
     groups = rows.select(

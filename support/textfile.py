@@ -78,7 +78,7 @@ class TextFile:
             if raw.isascii():
                 continue
             utf8, gbk = _as(raw, "utf-8"), _as(raw, "gb18030")
-            if utf8 is not None and (gbk is None or not _is_jumbled(utf8)):
+            if utf8 is not None and not _is_jumbled(utf8):
                 self._has_utf8 = self._has_utf8 or max(utf8) >= "\u0800"
             elif gbk is not None:
                 chars = "".join(_NON_ASCII.findall(gbk))
@@ -127,7 +127,9 @@ def _as(raw: str, encoding: str) -> str | None:
 
 def _is_jumbled(text: str) -> bool:
     """GBK that happens to be valid UTF-8 reads as a mix of alphabets: 目录 turns into Ŀ¼."""
-    if max(text) >= "\u0800":
+    if not "\u0100" <= max(text) < "\u0800":
+        return False
+    if not all(char.isascii() or _is_everyday(char) for char in text.encode().decode("gbk", "replace")):
         return False
     runs = _NON_ASCII.findall(unicodedata.normalize("NFC", text))
     return any(len({unicodedata.name(char, "?").split()[0] for char in run}) > 1 for run in runs)

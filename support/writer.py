@@ -145,6 +145,8 @@ class Writer:
     def delete(self, records: Sequence[Record]) -> None:
         ids = [record.id for record in records]
         index.remove(self._db, ids)
+        if any(record.pinned for record in records):
+            self.set_state("sheet_stamp", "stale")  # the mirror no longer matches the sheet
         listed = ",".join(map(str, ids))
         self._db.execute(f"DELETE FROM touches WHERE path_id IN ({listed})")
         self._db.execute(f"DELETE FROM paths WHERE id IN ({listed})")

@@ -99,7 +99,7 @@ class Found:
         bare = _POSITION.sub("", word)
         for text in dict.fromkeys((word, bare)):
             if spelling := self.locate(text, cwd):
-                odd = text != bare or _PATTERN_OR_LIST.search(text) is not None
+                odd = text != bare or bool(_PATTERN_OR_LIST.search(text.removeprefix("file:")))
                 self.keep(spelling._replace(doubtful=doubtful or odd))
 
     def keep(self, spelling: Spelling) -> None:

@@ -76,6 +76,8 @@ class _Call:
 
     def program(self, name: str, args: list[str]) -> None:
         usage = self.usage
+        if name == "tar" and args and args[0].isalpha():
+            args = [f"-{args[0]}", *args[1:]]  # tar czf
         operands = self.parse(args)
         if name in ("sed", "gsed") and operands[:1] == [""]:
             del operands[0]  # BSD's sed -i ''
@@ -162,7 +164,7 @@ class _Call:
             self._operand(value)
 
     def _operand(self, word: str) -> None:
-        if word == "-" or "\n" in word:
+        if word in ("-", "]", "]]", "{}") or "\n" in word:
             return
         self._found.add(word, self.cwd)
         if (pair := _KEY_VALUE.match(word)) and re.search(r"[./]", word[pair.end() :]):

@@ -193,7 +193,7 @@ class _Reader:
             self._move(owner, first)
         elif (dotted in _COMMANDS or dotted.removeprefix("subprocess.") in _COMMANDS) and first:
             cwd = self._folder(keywords["cwd"]) if "cwd" in keywords else self._cwd
-            if len(first) > 1:
+            if len(first) > 1 or isinstance(call.args[0], ast.List | ast.Tuple):
                 programs.read(self._argv(call.args[0], first), cwd, self._found)
             else:
                 self._found.run("shell", first[0], cwd)

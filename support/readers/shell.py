@@ -51,7 +51,7 @@ class _Reader:
             if token == "\n" and not command:
                 continue
             # Words before "(" name a function; before an unopened ")", they are case patterns.
-            if token != "(" and (token != ")" or len(shells) > 1):
+            if token != "(" and (token != ")" or len(shells) > 1 or len(command) > 1):
                 apart = token in ("|", "|&", "&") or before in ("|", "|&")
                 shell = shells[-1].child() if apart else shells[-1]
                 start = shell.cwd

@@ -60,7 +60,7 @@ class _Lexer:
         while self._at < len(self._text):
             if self._take(_BLANK):
                 continue
-            if closer and not open_groups and self._skip(closer):
+            if (closer == "`" or (closer and not open_groups)) and self._skip(closer):
                 return
             if self._text.startswith("((", self._at):
                 self._skip_arithmetic()
