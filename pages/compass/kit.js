@@ -1,0 +1,55 @@
+// The console's bridge, and the few DOM helpers that the page is built from.
+
+export const bridge = window.AstrBotPluginPage;
+export const ROLES = ["code", "config", "log", "db", "skill", "misc"];
+
+export const $ = (selector) => document.querySelector(selector);
+
+/** An element. Strings among the children become text nodes, so no path is ever read as HTML. */
+export function el(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter((child) => child !== null));
+  return node;
+}
+
+export function t(key, values = {}) {
+  return bridge.t(`pages.compass.${key}`, key).replace(/\{(\w+)\}/g, (_, name) => {
+    const value = values[name];
+    return typeof value === "number" ? value.toLocaleString(bridge.getLocale()) : value;
+  });
+}
+
+const lang = () => (bridge.getLocale().startsWith("zh") ? "zh" : "en");
+export const get = (route, fields) => bridge.apiGet(route, { ...fields, lang: lang() });
+export const post = (route, fields) => bridge.apiPost(route, { ...fields, lang: lang() });
+export const download = (route, fields, name) =>
+  bridge.download(route, { ...fields, lang: lang() }, name);
+
+/** Fetch and show, dropping any answer that a later request has overtaken. */
+export function latest(fetch, show, fail) {
+  let turn = 0;
+  return async () => {
+    const mine = ++turn;
+    try {
+      const answer = await fetch();
+      if (mine === turn) show(answer);
+    } catch (error) {
+      if (mine === turn) fail(error);
+    }
+  };
+}
+
+let hiding;
+
+/** Show a message at the foot of the page. `kind` is "working", "brief", "done" or "failed". */
+export function notify(text, kind) {
+  const notice = $("#notice");
+  clearTimeout(hiding);
+  notice.hidden = false;
+  notice.dataset.kind = kind;
+  notice.querySelector("p").textContent = text;
+  notice.querySelector("progress").hidden = kind !== "working";
+  if (kind === "brief") hiding = setTimeout(() => (notice.hidden = true), 2000);
+}
+
+export const complain = (error) => notify(error.message, "failed");
