@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..support import paths
+from ..support import limits, paths
 from ..support.errors import CompassError
 
 # Keyboards pair curly quotes carelessly, so any one of a family closes any other.
@@ -21,7 +21,6 @@ _OPTION = re.compile(r"(?:[-–—－]{2,}|[–—])([A-Za-zａ-ｚ][\w-]*)(?:[=
 _DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?)([smhdw]?|分钟|小时|天|周)")
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "": 86_400}
 _SECONDS |= {"分钟": 60, "小时": 3_600, "天": 86_400, "周": 604_800}
-_MOST_CHARS = 20_000
 
 
 class UsageError(CompassError):
@@ -69,8 +68,8 @@ class Arguments(NamedTuple):
 
 def split(message: str) -> Iterator[Token]:
     """Quotes count only around a whole word, so it's and C:\\dir\\ need no escaping."""
-    if len(message) > _MOST_CHARS:
-        raise CompassError("message_too_long", most=_MOST_CHARS)
+    if len(message) > limits.MESSAGE_CHARS:
+        raise CompassError("message_too_long", most=limits.MESSAGE_CHARS)
     message = re.sub("[⟪⟫\u200b\u200e\u200f\u202a\u202c\ufeff]", "", message)
     for match in _TOKEN.finditer(message):
         inside = next((text for text in match.groups()[1:] if text is not None), None)

@@ -23,6 +23,7 @@ class Model(ThreadingHTTPServer):
         self.queue: deque[Json] = deque()
         self.requests: list[Json] = []
         self.outbound: list[str] = []
+        self.downloads: dict[str, bytes] = {}  # stands in for the chat platform's file server
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
 
@@ -41,17 +42,24 @@ class _Handler(BaseHTTPRequestHandler):
         usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
         head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": "scripted"}
         body = json.dumps({**head, "choices": [choice], "usage": usage}).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+        self._answer(body, "application/json")
 
     def do_CONNECT(self) -> None:
         self.server.outbound.append(self.path)
         self.send_error(403, "offline test host")
 
-    do_GET = do_CONNECT
+    def do_GET(self) -> None:
+        if self.path not in self.server.downloads:
+            self.do_CONNECT()
+            return
+        self._answer(self.server.downloads[self.path], "application/octet-stream")
+
+    def _answer(self, body: bytes, kind: str) -> None:
+        self.send_response(200)
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep test output quiet."""

@@ -129,7 +129,9 @@ def _is_jumbled(text: str) -> bool:
     """GBK that happens to be valid UTF-8 reads as a mix of alphabets: 目录 turns into Ŀ¼."""
     if not "\u0100" <= max(text) < "\u0800":
         return False
-    if not all(char.isascii() or _is_everyday(char) for char in text.encode().decode("gbk", "replace")):
+    if not all(
+        char.isascii() or _is_everyday(char) for char in text.encode().decode("gbk", "replace")
+    ):
         return False
     runs = _NON_ASCII.findall(unicodedata.normalize("NFC", text))
     return any(len({unicodedata.name(char, "?").split()[0] for char in run}) > 1 for run in runs)

@@ -1,0 +1,113 @@
+"""SIGKILL the plugin at seeded random moments, and check what it leaves behind."""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import logging
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import legacy_db
+import project
+
+project.load()
+
+from astrpathcompass.capture import Call  # noqa: E402
+from astrpathcompass.operations import cleaning, importing, upkeep  # noqa: E402
+from astrpathcompass.operations.compass import Compass  # noqa: E402
+from astrpathcompass.operations.recording import Recorder  # noqa: E402
+from astrpathcompass.operations.search import search  # noqa: E402
+from astrpathcompass.support.records import OPERATOR, Query  # noqa: E402
+from astrpathcompass.support.settings import Settings  # noqa: E402
+
+KINDS = ("capture", "import", "clean", "upgrade")
+_PATHS = [f"/crash/folder{n % 50}/file{n}.py" for n in range(4_500)]
+_LONGEST = {"capture": 2.0, "import": 0.9, "clean": 0.5, "upgrade": 1.1}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="dev.py crash", description=__doc__)
+    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--victim", nargs=2, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.victim:
+        _work(options.victim[0], Path(options.victim[1]))
+        return
+    killed = Counter(KINDS[seed % len(KINDS)] for seed in range(options.runs) if run(seed))
+    print(f"{options.runs} runs sound. Killed before the work was done: {dict(killed)}")
+
+
+def run(seed: int) -> bool:
+    """Raises if anything is wrong afterwards. True if the kill came in the middle of the work."""
+    kind = KINDS[seed % len(KINDS)]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        compass = _open(folder)
+        (folder / "list.txt").write_text("\n".join(_PATHS))
+        if kind == "clean":
+            importing.import_file(compass, "list.txt")
+        elif kind == "upgrade":
+            legacy_db.create(compass.store.file, ((path, 3, "") for path in _PATHS))
+        command = [sys.executable, __file__, "--victim", kind, scratch]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as victim:
+            assert victim.stdout is not None and victim.stdout.readline() == "ready\n"
+            time.sleep(random.Random(seed).uniform(0, _LONGEST[kind]))
+            victim.kill()
+            killed_at = time.time()
+            calls = [float(line) for line in victim.stdout]
+        assert victim.returncode <= 0, f"seed {seed}: the {kind} failed by itself"
+        try:
+            _check(kind, compass, len(calls), sum(at < killed_at - 1 for at in calls))
+        except Exception as error:
+            raise AssertionError(f"seed {seed}: unsound after a kill during {kind}") from error
+        return victim.returncode < 0
+
+
+def _open(folder: Path) -> Compass:
+    return Compass(folder, Settings(sweep_enabled=False), logging.getLogger("crash"))
+
+
+def _work(kind: str, folder: Path) -> None:
+    compass = _open(folder)
+    print("ready", flush=True)
+    if kind == "import":
+        importing.import_file(compass, "list.txt")
+    elif kind == "clean":
+        cleaning.clean(compass, "/crash")
+    elif kind == "upgrade":
+        upkeep.start_up(compass)
+    else:
+        recorder = Recorder(compass, lambda chat: None)
+        for path in itertools.cycle(_PATHS[:100]):
+            print(time.time(), flush=True)
+            recorder.begin(Call.of("read_file", {"path": path}, time.time()))
+            time.sleep(0.005)
+
+
+def _check(kind: str, compass: Compass, calls: int, old_calls: int) -> None:
+    def hits() -> list[int]:
+        return [r.hit_count for r in compass.store.search(OPERATOR, Query(limit=10**6)).records]
+
+    compass.store.verify()
+    if kind == "capture":
+        assert old_calls <= sum(hits()) <= calls
+        return
+    if kind == "import":
+        importing.import_file(compass, "list.txt")
+    elif kind == "clean" and not hits():  # all or nothing, and undone by its trash
+        importing.import_file(compass, str(cleaning.trash_files(compass)[-1]))
+    elif kind == "upgrade":
+        upkeep.start_up(compass)
+    assert hits() == [3 if kind == "upgrade" else 1] * len(_PATHS)
+    assert search(compass, OPERATOR, Query(("file4499",))).records[0].path == _PATHS[-1]
+    assert not list(compass.data_dir.glob("damaged-*"))
+
+
+if __name__ == "__main__":
+    main()

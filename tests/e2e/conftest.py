@@ -1,0 +1,47 @@
+"""A real AstrBot, booted once for each module that asks for it."""
+
+import itertools
+
+import pytest
+
+from host import Host
+
+_folders = itertools.count()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "e2e":
+            item.add_marker(pytest.mark.host)
+
+
+@pytest.fixture(scope="module")
+def booted():
+    with Host() as host:
+        yield host
+
+
+@pytest.fixture
+def host(booted):
+    """The shared host with an empty index, and its settings put back afterwards."""
+    url = f"/api/v1/plugins/{booted.name}/config"
+    defaults = booted.api("GET", url)["config"]
+    booted.say("/pathclean / --yes")
+    yield booted
+    if booted.api("GET", url)["config"] != defaults:
+        booted.set_plugin_config(defaults)
+
+
+@pytest.fixture
+def file(booted):
+    """Makes files, in a folder that no other test has used."""
+    folder = booted.home / f"t{next(_folders)}"
+
+    def make(name, text="x"):
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return str(path)
+
+    make.folder = folder
+    return make

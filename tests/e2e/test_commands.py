@@ -1,0 +1,237 @@
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+
+import pytest
+import yaml
+
+from astrpathcompass.frontends.chat import COMMANDS
+from helpers import READ, SHELL, WRITE, json_lines, paths_in
+from model import UNSCRIPTED
+
+
+def read(*paths):
+    return [(READ, {"path": path}) for path in paths]
+
+
+def test_the_agent_works_and_an_admin_uses_every_command(host, file):
+    tool, mine, old = file("agent/tool.py"), file("weather/my_tool.py"), file("old/tool.py")
+    host.agent(
+        [
+            *read(tool, tool, old),
+            (SHELL, {"command": f"cd {file.folder} && cat */x weather/my_tool.py"}),
+        ]
+    )
+    os.unlink(old)
+    file("weather/my_tool.py", "edited")
+    assert host.say("/pathsweep") == "[罗盘] 巡检完成：检查 4，失效 1，恢复 0，变更 1，错误 0"
+    assert host.say("/pathsearch tool.py").splitlines() == [
+        "[罗盘] 命中 3 条（tool.py）:",
+        f"✓ [code] ✕2 {file.folder}/agent/⟪tool.py⟫",
+        f"✓ [code] [变更] ✕1 {file.folder}/weather/my_⟪tool.py⟫",
+        f"✗ [code] ✕1 {file.folder}/old/⟪tool.py⟫",
+    ]
+    status = host.say("/pathstatus")
+    assert "存活 3，失效 1，变更 1" in status and "⚠" not in status
+    assert (
+        re.search(r"下次巡检：\S+ \d\d:17", status) and f"{host.data_dir}/pathcompass.db" in status
+    )
+    host.say(f"/pathnote {mine} 天气 插件")
+    assert yaml.safe_load(host.say("/pathmap").partition("\n")[2])["pins"][0]["note"] == "天气 插件"
+    assert "已导出 4 条" in host.say("/pathexport all.jsonl")
+    assert len(json_lines((host.data_dir / "exports/all.jsonl").read_text("utf-8"))) == 4
+    assert "4 条记录将被清理" in host.say(f"/pathclean {file.folder}")
+    undo = host.say(f"/pathclean {file.folder} —yes").splitlines()[-1]
+    assert "--history" in host.say("/pathsearch tool.py")
+    assert "新增 4" in host.say(undo)
+    assert "已抹去 1 条" in host.say(f"/pathforget {old} --yes")
+    assert paths_in(host.say("/pathsearch tool.py")) == [tool, mine]
+    assert "Traceback" not in host.log
+
+
+def test_arguments_arrive_whole_and_the_model_stays_out_of_it(host, file):
+    path = file("My Docs/007 计划  b.txt")
+    host.agent(read(path, file("decoy/7.txt")))
+    asked = len(host.llm_requests)
+    for words in ("007", "计划", "docs  007", "“计划  b”", f'--under "{file.folder}/My Docs"'):
+        assert paths_in(host.say(f"/pathsearch {words}")) == [path], words
+    assert len(host.llm_requests) == asked
+
+
+def test_a_group_member(host, file):
+    secret, public = file("secret.md"), file("public.md")
+    host.agent(read(secret))
+    host.agent(read(public), group=42)
+    denied, _ = host.agent(
+        [*read(secret), (WRITE, {"path": "mine.md", "content": "x"})], "member", 42
+    )
+    assert denied.startswith("Error")
+    mine = str(host.workspace(group=42) / "mine.md")
+    assert host.say("/pathsearch md", "member", 42).count("✕1") == 1
+    assert paths_in(host.say("/pathsearch md", "member", 42)) == [mine]
+    assert paths_in(host.say("/pathsearch md", "member", 43)) == []
+    assert "mine.md" in (reply := host.say("/pathmap", "member", 42)) and "public" not in reply
+    assert set(paths_in(reply := host.say("/pathsearch md", group=42))) == {mine, public}
+    assert "--all" in reply and secret in paths_in(host.say("/pathsearch md --all", group=42))
+    for name in (name for name, command in COMMANDS.items() if not command.public):
+        reply = host.say(f"/{name} {file.folder} --yes", "member", 42)
+        assert "权限" in reply and UNSCRIPTED not in reply
+    assert f"✕1 {secret}" in host.say("/pathsearch")
+
+
+def test_true_state_and_moves(host, file):
+    body = "/* password hunter2 */"
+    host.agent([(WRITE, {"path": "notes/a.c", "content": body})])
+    host.agent([(SHELL, {"command": f"mv notes/a.c {file('x').removesuffix('x')}"})])
+    host.say("/pathsweep")
+    assert host.say("/pathsearch a.c").splitlines()[1:] == [f"✓ [code] ✕2 {file.folder}/⟪a.c⟫"]
+    assert not any(b"hunter2" in f.read_bytes() for f in host.data_dir.rglob("*") if f.is_file())
+
+
+def test_the_model_reads_the_card_and_searches_through_it(host, file):
+    host.agent(read(path := file("config.yaml")))
+    prompt = host.llm_requests[-1]["messages"][0]["content"]
+    card_file = re.search(r"File: `(\S+/pathsearch/SKILL.md)`", prompt)[1]
+    [card] = host.agent([(SHELL, {"command": f"cat {card_file}"})])
+    command = re.search(r"`(python .* search .*)`", card)[1].replace(
+        "SKILL_DIR", os.path.dirname(card_file)
+    )
+    [found] = host.agent(
+        [(SHELL, {"command": command.replace("python", sys.executable, 1) + " --here"})]
+    )
+    assert paths_in(found) == [path]
+    assert paths_in(host.say("/pathsearch --under " + str(host.root / "data"))) == []
+
+
+def test_history_and_an_attached_file(host, file):
+    path = file("past.md")
+    host.agent([*read(path), (SHELL, {"command": f"wc {path}"})], group=77)
+    for n in range(7):  # more than one page of conversations
+        host.say("/hello", group=100 + n)
+    host.say("/pathclean / --yes")
+    for _ in range(2):
+        assert "段历史对话" in host.say("/pathimport --history")
+        assert f"✕2 {file.folder}/⟪past.md⟫" in host.say("/pathsearch past.md")
+    assert paths_in(host.say("/pathsearch past.md", group=77)) == []
+
+    listed = file("listed.md")
+    url = host.offer_download(f"{listed}\n".encode())
+    attached = [{"type": "file", "data": {"url": url, "file_name": "list.txt", "file": "list.txt"}}]
+    assert "新增 1" in host.say("/pathimport", attach=attached)
+    assert paths_in(host.say("/pathsearch listed")) == [listed]
+
+
+def test_every_setting_takes_effect(host, file):
+    a, b, key = file("a.md"), file("b.md"), file("c.key")
+    host.set_plugin_config({"capture_enabled": False, "reply_language": "en"})
+    host.agent(read(a))
+    assert "Capture: off" in host.say("/pathstatus") and "Nothing found" in host.say(
+        "/pathsearch a.md"
+    )
+    host.set_plugin_config({"capture_enabled": True, "min_importance": 0.99})
+    host.agent(read(a))
+    assert paths_in(host.say("/pathsearch")) == []
+    host.set_plugin_config(
+        {"min_importance": 0.4, "ignore_patterns": ["*.key"], "resolve_relative": False}
+    )
+    host.agent([*read(a, a, key), (SHELL, {"command": f"cd {file.folder}; cat b.md"})])
+    assert paths_in(host.say("/pathsearch .md .key")) == [a]
+    host.set_plugin_config({"search_limit": 1, "sweep_cron": "5 3 * * *"})
+    host.agent(read(b))
+    assert paths_in(host.say("/pathsearch .md")) == [a]
+    [job] = host.cron_jobs()
+    assert (job["cron_expression"], job["timezone"]) == ("5 3 * * *", "Asia/Shanghai")
+    os.unlink(a)
+    assert host.run_cron(job)["status"] == "completed"
+    assert "dead 1" in host.say("/pathstatus")
+    host.set_plugin_config({"sweep_enabled": False})
+    assert host.cron_jobs() == [] and "sweep is off" in host.say("/pathsweep")
+
+
+@pytest.mark.parametrize("cron", ["nonsense", "5-1 * * * *", "0 0 30 2 *"])
+def test_bad_settings_fall_back_and_are_named(host, cron):
+    config = host.root / f"data/config/{host.name}_config.json"
+    bad = {
+        "sweep_cron": cron,
+        "search_limit": "many",
+        "ignore_patterns": 3,
+        "capture_enabled": "no",
+    }
+    config.write_text(json.dumps(json.loads(config.read_text("utf-8-sig")) | bad))
+    host.reload_plugin()
+    assert all(key in host.say("/pathstatus") for key in bad)
+    assert [job["cron_expression"] for job in host.cron_jobs()] == ["17 * * * *"]
+
+
+def test_the_optional_tool(host, file):
+    def ask(who="admin", group=None, **args):
+        return host.agent([("pathsearch", {"query": "", **args})], who, group)[0]
+
+    host.agent(read(secret := file("secret.md")))
+    without = host.llm_requests[-1]["tools"]
+    host.set_plugin_config({"llm_tool_enabled": True})
+    assert "已备注" in ask(action="note", path=secret, text="budget")
+    [schema] = [tool for tool in host.llm_requests[-1]["tools"] if tool not in without]
+    assert len(json.dumps(schema)) < 600
+    assert paths_in(ask(query="budget")) == [secret]
+    assert yaml.safe_load(ask(action="map"))["pins"][0]["note"] == "budget"
+    assert "✕1" in ask(query="secret") and "不能是" in ask(action="clean")
+    host.agent([(WRITE, {"path": "ours.md", "content": "x"})], "member", 5)
+    assert paths_in(ask("member", 5, query=".md --all")) == [
+        str(host.workspace(group=5) / "ours.md")
+    ]
+    assert "secret" not in ask("member", 5, action="map") + ask("admin", 5, query=".md --all")
+    assert "只有管理员" in ask("member", 5, action="note", path=secret, text="x")
+    host.set_enabled(False)
+    host.agent([])
+    assert host.llm_requests[-1]["tools"] == without
+    host.set_enabled(True)
+    assert paths_in(ask(query="budget")) == [secret]
+    host.set_plugin_config({"llm_tool_enabled": False})
+    host.agent([])
+    assert host.llm_requests[-1]["tools"] == without
+
+
+def test_the_hosts_own_settings(host, file):
+    host.agent(read(*(file(f"{'long' * 30}/{n}.md") for n in range(8))))
+    try:
+        host.configure({"t2i": True, "provider_settings": {"computer_use_runtime": "none"}})
+        assert "运行环境是 none" in host.say("/pathstatus")
+        reply = host.say("/pathsearch .md")
+        assert reply.startswith("[罗盘]") and len(paths_in(reply)) == 8
+        assert not any("t2i" in url for url in host.outbound if "generate" in url)
+        # No sandbox is set up, so the tool fails; the first hook has the path all the same.
+        host.configure(
+            {
+                "provider_settings": {
+                    "computer_use_runtime": "sandbox",
+                    "sandbox": {"booter": "none"},
+                }
+            }
+        )
+        host.agent(read("/workspace/a.py"))
+        host.say("/pathsweep")
+        assert host.say("/pathsearch a.py").endswith("\n? [code] [沙箱] ✕1 /workspace/⟪a.py⟫")
+    finally:
+        host.configure({"t2i": False, "provider_settings": {"computer_use_runtime": "local"}})
+
+
+def test_thirty_seconds_under_another_process_lock(host, file):
+    host.agent(read(path := file("a.md")))
+    host.say("/pathsearch")
+    hold = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('BEGIN IMMEDIATE'); print(flush=True); input()"
+    command = [sys.executable, "-c", hold, host.data_dir / "pathcompass.db"]
+    calls = 1
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        until = time.monotonic() + 30
+        while time.monotonic() < until:  # the lock is held until these have answered
+            assert "x" in host.agent(read(path))[0]
+            assert f"✕1 {path}" in host.say("/pathsearch")
+            calls += 1
+        assert "正在排队" in host.say("/pathstatus")
+        holder.communicate(b"\n")
+    host.wait(lambda: f"✕{calls} {path}" in host.say("/pathsearch"))

@@ -1,0 +1,125 @@
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+import legacy_db
+import project
+from helpers import READ, SHELL, paths_in
+from host import Host
+
+
+@pytest.fixture(scope="module")
+def booted():
+    with Host(plugin=None) as host:
+        yield host
+
+
+@pytest.fixture
+def bare(booted):
+    """The shared host without the plugin."""
+    yield booted
+    if booted.plugin():
+        booted.uninstall(delete_data=True, delete_config=True)
+
+
+@pytest.fixture
+def installed(bare, tmp_path):
+    bare.upload(project.build_zip(tmp_path))
+    return bare
+
+
+def does_the_main_job(host, path):
+    host.agent([(READ, {"path": path})])
+    return path in paths_in(host.say(f"/pathsearch {os.path.basename(path)}"))
+
+
+def test_requests_differ_only_by_the_skills_listing(bare, file, tmp_path):
+    path = file("a.md", "the text")
+
+    def request(group):
+        """The whole last request of a fresh conversation, less what differs by design."""
+        bare.agent([(READ, {"path": path}), (SHELL, {"command": f"cat {path}"})], group=group)
+        text = repr(bare.llm_requests[-1])
+        return re.sub(rf"call_\w+|{group}|\d{{4}}-\d\d-\d\d \d\d:\d\d|wall time: [\d.]+", "", text)
+
+    # With any skill present the host adds its rules for skills, so give it one of its own.
+    (bare.root / "data/skills/other").mkdir(parents=True)
+    (bare.root / "data/skills/other/SKILL.md").write_text("---\ndescription: Other\n---\n")
+    without = request(910_001)
+    bare.upload(project.build_zip(tmp_path))
+    empty = request(910_002)
+    (tmp_path / "list.txt").write_text("".join(f"/full/index/{n}.py\n" for n in range(2_000)))
+    assert "新增 2000" in bare.say(f"/pathimport {tmp_path}/list.txt")
+    bare.say(f"/pathnote {path} a note")
+    assert request(910_003) == empty
+    less_listing, listings = re.subn(r"\\n- \*\*pathsearch\*\*: .*?SKILL\.md`", "", empty)
+    assert (less_listing, listings) == (without, 1)
+    assert "the text" in without
+
+
+def test_the_zip_works_and_its_data_outlives_uninstall(installed, file, tmp_path):
+    assert does_the_main_job(installed, path := file("报告.md"))
+    installed.uninstall()
+    assert installed.cron_jobs() == []
+    installed.upload(project.build_zip(tmp_path))
+    assert paths_in(installed.say("/pathsearch 报告")) == [path]
+
+
+def test_a_clone_under_another_name_works_and_one_job_survives_a_crash(bare, file, tmp_path):
+    source = project.copy_plugin(tmp_path / "source")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    clone = bare.root / "data/plugins/my-compass"
+    for step in (["init"], ["add", "."], ["commit", "-m", "all"], ["clone", ".", clone]):
+        subprocess.run([*git, *step], cwd=source, check=True, capture_output=True)
+    bare.restart()
+    assert does_the_main_job(bare, path := file("a.md"))
+    bare.set_plugin_config({"reply_language": "en"})
+    command = f"{sys.executable} {clone}/skills/pathsearch/scripts/pathsearch.py search a.md"
+    [found] = bare.agent([(SHELL, {"command": command})])
+    assert "[Compass]" in found and path in paths_in(found)
+    bare.restart(kill=True)
+    assert len(bare.cron_jobs()) == 1 and path in paths_in(bare.say("/pathsearch a.md"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads and descriptors in /proc")
+def test_reloads_leave_nothing_behind(installed, file):
+    host, path = installed, file("a.md")
+
+    def held():
+        return [len(os.listdir(f"/proc/{host.process.pid}/{kind}")) for kind in ("task", "fd")]
+
+    def reload(times):
+        for _ in range(times):
+            host.reload_plugin()
+        host.agent([(READ, {"path": path})])
+        assert len(host.cron_jobs()) == 1
+        assert str(host.llm_requests[-1]["tools"]).count("'pathsearch'") == 1
+
+    host.set_plugin_config({"llm_tool_enabled": True})
+    reload(3)
+    before = held()
+    reload(100)
+    # The host's own pools come and go by a few; a leak would show a hundred.
+    assert all(after - first < 10 for first, after in zip(before, held(), strict=True))
+    host.set_enabled(False)
+    assert host.cron_jobs() == []
+    host.set_enabled(True)
+    assert len(host.cron_jobs()) == 1 and f"✕2 {path}" in host.say("/pathsearch")
+
+
+def test_a_large_old_database_does_not_hold_up_the_start(bare, tmp_path):
+    bare.data_dir.mkdir(parents=True, exist_ok=True)
+    database = bare.data_dir / "pathcompass.db"
+    database.unlink(missing_ok=True)
+    legacy_db.create(database, ((f"/old/{n}.py", 2, "") for n in range(100_000)))
+    bare.upload(project.build_zip(tmp_path))
+    assert bare.agent([(SHELL, {"command": "echo alive"})])[0].endswith("alive\n")
+    with closing(sqlite3.connect(database)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (0,)
+    bare.wait(lambda: "记录 100000" in bare.say("/pathstatus"), "the upgrade")
+    assert "✕2 /old/⟪99999⟫.py" in bare.say("/pathsearch 99999")

@@ -1,0 +1,149 @@
+"""The plugin without its host: real files, real SQLite, the real queue and the real commands."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import project
+from astrpathcompass.capture import Call
+from astrpathcompass.frontends import chat
+from astrpathcompass.frontends.commands import Request
+from astrpathcompass.frontends.voice import Voice
+from astrpathcompass.operations.compass import Compass
+from astrpathcompass.operations.recording import Recorder
+from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
+from astrpathcompass.support.settings import Settings
+from astrpathcompass.support.tools import Outcome
+
+SCRIPT = project.ROOT / "skills/pathsearch/scripts/pathsearch.py"
+PRIVATE, GROUP = "qq:FriendMessage:1", "qq:GroupMessage:42"
+ADMIN = Viewer(Sight.EVERYTHING, PRIVATE)
+ADMIN_IN_GROUP = Viewer(Sight.GROUP, GROUP)
+MEMBER = Viewer(Sight.MEMBER, GROUP)
+READ, WRITE, SHELL = "astrbot_file_read_tool", "astrbot_file_write_tool", "astrbot_execute_shell"
+DAY = 86_400
+
+
+class Log(list):
+    warning = exception = list.append
+
+
+class Bot:
+    """``root`` stands for AstrBot's root, so nothing in it scores as a system folder."""
+
+    def __init__(self, root, **settings):
+        self.root = Path(os.path.realpath(root))
+        self.home = self.root / "home"
+        self.data = self.root / "data/plugin_data/astrpathcompass"
+        self.home.mkdir(exist_ok=True)
+        self.data.mkdir(parents=True, exist_ok=True)
+        self.log = Log()
+        self.compass = None
+        self.restart(**settings)
+
+    def restart(self, **saved):
+        if self.compass:
+            self.compass.close()
+        saved = {"reply_language": "en", **saved}
+        self.compass = Compass(self.data, Settings.read(saved), self.log, str(self.root))
+        self.recorder = self.compass.recorder = Recorder(self.compass, lambda chat: str(self.home))
+        self.store = self.compass.store
+        self.sheet = self.compass.sheet.file
+
+    def file(self, name, text="x"):
+        path = self.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return str(path)
+
+    def begin(self, tool, args, chat=PRIVATE, **context):
+        return self.recorder.begin(Call.of(tool, args, time.time(), chat=chat, **context))
+
+    def call(self, tool, args, does=None, outcome=Outcome.WORKED, late=False, **context):
+        """Both hooks, with ``does`` as the tool. If ``late``, the worker first looks after it."""
+        if does and late:
+            does()
+        ticket = self.begin(tool, args, **context)
+        if does and not late:
+            assert self.recorder.flush(30)
+            does()
+        self.recorder.end(ticket, outcome)
+        assert self.recorder.flush(30)
+        assert not self.recorder.failures, self.log
+
+    def read(self, *paths, **context):
+        for path in paths:
+            self.call(READ, {"path": str(path)}, **context)
+
+    def run(self, command, **context):
+        """A shell call that is really run, in the workspace."""
+
+        def does():
+            subprocess.run(command, shell=True, cwd=self.home, capture_output=True, check=False)
+
+        self.call(SHELL, {"command": command}, does, **context)
+
+    def seed(self, path, hits=1, ago=0.0, alive=True, chat="", member=False):
+        """Hits on a path that need not exist."""
+        with self.store.writing() as writer:
+            for _ in range(hits):
+                writer.hit(Hit(Place(path), time.time() - ago, Stat(alive), chat, member))
+
+    def say(self, message, viewer=ADMIN, **extra):
+        voice = Voice(self.compass.settings.reply_language, highlights=True)
+        request = Request(self.compass, viewer, voice, **extra)
+        return "\n".join(voice.signed(chat.answer(message.split()[0][1:], message, request)))
+
+    def rows(self, viewer=OPERATOR):
+        self.compass.catch_up()
+        found = self.store.search(viewer, Query(limit=10**6), with_tallies=True)
+        return {record.path: record for record in found.records}
+
+    def hits(self, viewer=OPERATOR):
+        return {path: record.hit_count for path, record in self.rows(viewer).items()}
+
+    def script(self, *args, **options):
+        config = self.root / "data/config/astrpathcompass_config.json"
+        config.parent.mkdir(exist_ok=True)
+        if not config.exists():
+            config.write_text('{"reply_language": "en"}')
+        return run_script("--data-dir", self.data, *args, **options)
+
+    def files_holding(self, text):
+        """Names of the files in the data folder with those bytes. For when nothing is running."""
+        files = (file for file in self.data.rglob("*") if file.is_file())
+        return [file.name for file in files if text.encode() in file.read_bytes()]
+
+
+def unavailable(reason):
+    """Skip a test that this machine cannot run. CI must be able to run them all."""
+    (pytest.fail if os.environ.get("PATHCOMPASS_NO_SKIPS") else pytest.skip)(reason)
+
+
+def run_script(*args, script=SCRIPT, **options):
+    command = [sys.executable, script, *map(str, args)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+
+def paths_in(reply):
+    """The paths of a reply's rows, in order."""
+    rows = [line for line in reply.splitlines() if line[:2] in ("✓ ", "✗ ", "? ")]
+    return [
+        row.partition("✕")[2].partition(" ")[2].replace("⟪", "").replace("⟫", "") for row in rows
+    ]
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def sql(file, statement, *values):
+    with closing(sqlite3.connect(file)) as db, db:
+        return db.execute(statement, values).fetchall()

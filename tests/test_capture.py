@@ -1,0 +1,283 @@
+import os
+
+import pytest
+
+from astrpathcompass.support import tools
+from astrpathcompass.support.records import Hit, Place
+from astrpathcompass.support.tools import Outcome
+from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, SHELL, WRITE, paths_in
+
+
+def test_aliases_of_one_file_share_a_row(bot):
+    path = bot.file("a.md")
+    os.symlink(path, bot.home / "link.md")
+    bot.read("~/a.md", "./a.md", f" {path} ", "link.md")
+    bot.read(f"{bot.home}/", bot.home)
+    assert bot.hits() == {path: 4, str(bot.home): 2}
+
+
+def test_a_call_counts_once_for_a_path(bot):
+    path = bot.file("a.md")
+    bot.run(f"cat a.md ./a.md {path}")
+    assert bot.hits() == {path: 1}
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_written_file_is_alive_and_its_body_is_nowhere(bot, late):
+    body = "/* password hunter2 */"
+    bot.call(WRITE, {"path": "new.c", "content": body}, lambda: bot.file("new.c", body), late=late)
+    bot.say("/pathsweep")
+    assert f"✓ [code] ✕1 {bot.home}/⟪new⟫.c" in bot.say("/pathsearch new")
+    assert bot.files_holding("hunter2") == []
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_removed_file_is_dead_even_with_the_sweep_off(bot, late):
+    bot.restart(sweep_enabled=False)
+    gone, inside = bot.file("a.md"), bot.file("dir/b.md")
+    bot.read(gone, inside)
+    bot.run("rm -r a.md dir", late=late)
+    rows = bot.rows()
+    assert (rows[gone].alive, rows[gone].hit_count, rows[inside].alive) == (False, 2, False)
+    bot.read(bot.file("a.md"))
+    assert bot.rows()[gone].alive
+
+
+def test_the_first_hook_alone_records_an_admins_call(bot):
+    bot.begin(READ, {"path": (path := bot.file("a.md"))})
+    assert paths_in(bot.say("/pathsearch a.md")) == [path]
+
+
+def test_missing_paths(bot):
+    home = bot.home
+    bot.read(home / "no/dir/named.txt", "relative.txt")
+    bot.run(f"cat {home}/parent-exists.txt {home}/no/parent.txt other.txt")
+    bot.call("some_tool", {"file": f"{home}/guess.txt"})
+    assert {path: row.alive for path, row in bot.rows().items()} == {
+        f"{home}/no/dir/named.txt": False,
+        f"{home}/parent-exists.txt": False,
+    }
+
+
+def test_the_threshold_keeps_out_new_paths_only(bot):
+    known, new = bot.file("known.md"), bot.file("new.md")
+    bot.read(known)
+    bot.restart(min_importance=1.0)
+    bot.read(known, new)
+    assert bot.hits() == {known: 2}
+    assert "above the highest score" in bot.say("/pathstatus")
+
+
+def test_noise_is_never_filed(bot):
+    names = ".venv/a.py venv/a.py node_modules/a.js __pycache__/a .git/HEAD .tox/a .x_cache/a a.pyc"
+    os.makedirs(bot.home / ".venv/bin")
+    os.symlink(bot.file("real/python"), bot.home / ".venv/bin/python")
+    bot.read(*map(bot.file, names.split()), bot.file("skills/pathsearch/SKILL.md"))
+    bot.read("/tmp", "/dev/null", "/dev/stdin", "/proc/self/status", "/sys/kernel", "/x/a\nb")
+    bot.read("https://x.example/a/b", bot.sheet, ".venv/bin/python")
+    assert bot.hits() == {}
+
+
+def test_ignore_patterns(bot):
+    bot.restart(ignore_patterns=["*.key", "secrets", "~/private/**", "**/build/*.o"])
+    ignored = ["a.key", "x/secrets/deep/a.txt", "private/a.txt", "p/build/a.o"]
+    kept = [bot.file(name) for name in ("a.keys", "no-secrets/a.txt", "x/private/a.txt")]
+    bot.read(*map(bot.file, ignored), *kept)
+    assert set(bot.hits()) == set(kept)
+
+
+def test_relative_paths_can_be_turned_off(bot):
+    bot.restart(resolve_relative=False)
+    a, _, c = bot.file("p/a.md"), bot.file("p/b.md"), bot.file("c.md")
+    bot.read("p/b.md", "~/c.md")
+    bot.run(f"cd p && cat {a} b.md")
+    assert set(bot.hits()) == {a, c}
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "expected"),
+    [
+        ("astrbot_file_edit_tool", {"path": "a.py", "old": "{b}", "new": "{b}"}, "a"),
+        ("astrbot_grep_tool", {"pattern": "{b}", "glob": "{b}", "path": "{a}"}, "a"),
+        (SHELL, {"command": "cat a.py", "env": {"X": "{b}"}}, "a"),
+        ("astrbot_shell_session", {"chars": "cat {a} b.py {home}/pass.word"}, "a"),
+        ("astrbot_execute_python", {"code": "open('a.py')"}, "a"),
+        ("astrbot_upload_file", {"local_path": "{a}"}, "a"),
+        ("send_message_to_user", {"messages": [{"text": "{b}"}, {"path": "a.py"}, 3]}, "a"),
+        ("read_text_file", {"path": "a.py"}, ""),
+        ("read_multiple_files", {"paths": ["{a}", None, "{b}"]}, "ab"),
+        ("write_file", {"path": "{a}", "content": "{b}"}, "a"),
+        ("safe_read", {"path": "home/a.py"}, "a"),
+        ("safe_read", {"path": "a.py"}, ""),
+        ("file_diff", {"file_a": "{a}", "file_b": "{b}"}, "ab"),
+        ("file_zip", {"files_or_dir": ["{a}"], "output": "{b}"}, "ab"),
+        ("multi_edit", {"edits": [{"file": "{a}", "new": "{b}"}]}, "a"),
+        ("db_query", {"db_path": "{a}", "sql": "{b}"}, "a"),
+        ("git_diff", {"cwd": "{home}", "filepath": "a.py"}, "ha"),
+        ("git_commit", {"cwd": "{home}", "message": "{b}"}, "h"),
+        ("code_search", {"project_dir": "{home}"}, "h"),
+        ("shell_exec", {"project_dir": "{home}", "cmd": "cat b.py"}, "hb"),
+        ("json_query", {"path": "{a}"}, ""),
+        ("http_download", {"path": "{a}"}, ""),
+        ("http_get", {"url": "file://{a}"}, "a"),
+        ("web_fetch", {"url": "https://x.example{a}"}, ""),
+        ("any_other", {"x": [{"y": "{a}"}], "z": "see {b}", "n": 1, "r": "b.py"}, "a"),
+        (READ, {"path": {"not": "text"}}, ""),
+        (READ, {}, ""),
+    ],
+)
+def test_tools(bot, monkeypatch, tool, args, expected):
+    bot.restart(min_importance=0.25)
+    monkeypatch.chdir(bot.root)
+    known = {"a": bot.file("a.py"), "b": bot.file("b.py"), "home": str(bot.home)}
+
+    def fill(value):
+        if isinstance(value, dict):
+            return {key: fill(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [fill(item) for item in value]
+        return value.format(**known) if isinstance(value, str) else value
+
+    bot.call(tool, fill(args))
+    assert set(bot.hits()) == {known.get(letter, known["home"]) for letter in expected}
+
+
+def test_the_hook_copies_its_arguments(bot):
+    args = {"paths": [path := bot.file("a.py")]}
+    bot.begin("read_multiple_files", args)
+    args["paths"][0] = bot.file("b.py")
+    assert bot.hits() == {path: 1}
+
+
+@pytest.mark.parametrize(
+    ("result", "expected"),
+    [
+        ("plain contents", Outcome.WORKED),
+        ("", Outcome.WORKED),
+        ("Error: Read access is restricted", Outcome.REFUSED),
+        ("Error reading file: no", Outcome.REFUSED),
+        ("error: Permission denied", Outcome.REFUSED),
+        ('{"ok": false, "error": "no"}', Outcome.REFUSED),
+        ('{"ok": true, "text": "\\"ok\\": false"}', Outcome.WORKED),
+        ("Command completed with exit code 0 (wall time: 1s).\nOutput:\nError: x", Outcome.WORKED),
+        ("Command completed with exit code 1 (wall time: 1s).", Outcome.UNSURE),
+        ('{"stdout": "' + "x" * 5_000 + '", "exit_code": 2}', Outcome.UNSURE),
+        ('{"status": "running", "exit_code": null}', Outcome.UNSURE),
+        ('{"exit_code": 0}', Outcome.WORKED),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_outcome(result, expected):
+    assert tools.outcome(result) is expected
+
+
+def test_only_a_members_successful_call_on_a_real_file_is_recorded(bot):
+    secret, gone = bot.file("secret.md"), bot.file("gone.md")
+    bot.read(gone)
+    os.unlink(gone)
+    member = {"chat": GROUP, "by_member": True}
+    bot.begin(READ, {"path": secret}, **member)
+    bot.read(secret, outcome=Outcome.REFUSED, **member)
+    bot.read(secret, outcome=Outcome.UNSURE, **member)
+    bot.call("web_search", {"words": secret}, **member)
+    bot.run(f"cat {gone} || true", **member)
+    assert (bot.hits(), bot.hits(MEMBER)) == ({gone: 1}, {})
+
+
+def test_sandbox_paths_belong_to_their_chat(bot):
+    on_host = bot.file("a.py")
+    bot.read(on_host)
+    bot.read(on_host, "/workspace/a.py", sandboxed=True)
+    bot.read("/workspace/a.py", sandboxed=True, chat=GROUP)
+    bot.call(SHELL, {"command": "cat ~/x.py b.py"}, sandboxed=True, sandbox_root="/workspace")
+    assert "checked 1," in bot.say("/pathsweep")
+    assert bot.say("/pathsearch workspace").count("? [code] [sandbox] ✕1 /⟪workspace⟫/a.py") == 2
+    assert paths_in(bot.say("/pathsearch --here")).count(on_host) == 2
+    assert "Rows 4:" in bot.say("/pathstatus")
+
+
+def test_a_relative_sandbox_path_needs_a_known_root_and_a_call_that_worked(bot):
+    bot.read("a.py", sandboxed=True)
+    bot.read("b.py", sandboxed=True, sandbox_root="/workspace", outcome=Outcome.REFUSED)
+    bot.read("c.py", sandboxed=True, sandbox_root="/workspace")
+    assert bot.hits() == {"/workspace/c.py": 1}
+
+
+def test_tools_that_run_on_the_host_do_so_in_a_sandboxed_chat(bot):
+    a, b = bot.file("a.py"), bot.file("b.py")
+    bot.call("safe_read", {"path": a}, sandboxed=True)
+    messages = [{"path": b}, {"path": "/workspace/out.png"}]
+    bot.call("send_message_to_user", {"messages": messages}, sandboxed=True)
+    boxed = {path: bool(row.sandbox) for path, row in bot.rows().items()}
+    assert boxed == {a: False, b: False, "/workspace/out.png": True}
+
+
+def test_windows_spellings_share_a_row(bot):
+    bot.read(r"C:\Users\Li\报告.md", "c:/users/li/报告.MD", r"\\?\C:\Users\x\..\Li\报告.md")
+    bot.read(r"\\NAS\Share\a.md", r"\\nas\share\A.md")
+    assert bot.hits() == {r"C:\Users\Li\报告.md": 3, r"\\NAS\Share\a.md": 2}
+    assert "Removed 1 rows" in bot.say("/pathclean c:/USERS --yes")
+
+
+def test_odd_names_do_not_cost_the_other_paths(bot):
+    good = bot.file("good.md")
+    not_utf8 = bot.file(os.fsdecode(b"caf\xe9.md"))
+    os.symlink(not_utf8, bot.home / "to-bytes.md")
+    os.symlink("loop", bot.home / "loop")
+    odd = [not_utf8, "to-bytes.md", "loop/x", "a\0b", "n" * 5_000, "n" * 300]
+    bot.call("read_multiple_files", {"paths": [f"{bot.home}/{name}" for name in odd] + [good]})
+    bot.call(SHELL, {"command": f"cat {' '.join(odd)} good.md"})
+    assert {path: row.hit_count for path, row in bot.rows().items() if row.alive} == {good: 2}
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize(
+    ("command", "new", "hits"),
+    [
+        ("mv p/p/a.md b.md", "b.md", 3),
+        ("mv p/p/a.md there", "there/a.md", 3),
+        ("mv p/p/a.md b.md && false", "b.md", 3),
+        ("mv p q", "q/p/a.md", 2),
+        ("mv p there", "there/p/p/a.md", 2),
+    ],
+)
+def test_hits_and_notes_follow_a_move_but_visibility_does_not(bot, command, new, hits, late):
+    old = bot.file("p/p/a.md")
+    os.mkdir(bot.home / "there")
+    bot.read(old, old, chat=GROUP, by_member=True)
+    bot.say(f"/pathnote {old} the plan")
+    bot.run(command, late=late, outcome=Outcome.UNSURE if "false" in command else Outcome.WORKED)
+    rows = bot.rows()
+    moved = rows[str(bot.home / new)]
+    assert (moved.hit_count, moved.note, moved.alive, moved.changed) == (hits, "the plan", 1, 0)
+    assert old not in rows
+    assert bot.sheet.read_text() == f"- `{bot.home / new}` the plan\n"
+    assert bot.hits(MEMBER) == bot.hits(ADMIN_IN_GROUP) == {}
+
+
+def test_a_move_that_did_not_happen_moves_nothing(bot):
+    a, b = bot.file("a.md"), bot.file("b.md")
+    bot.read(a, a)
+    bot.call(SHELL, {"command": "mv a.md b.md"}, outcome=Outcome.UNSURE)
+    assert bot.hits() == {a: 3, b: 1}
+
+
+def test_a_sandbox_move_is_believed_if_the_call_worked(bot):
+    bot.read("/workspace/a.py", sandboxed=True)
+    bot.call(SHELL, {"command": "mv /workspace/a.py /workspace/b.py"}, sandboxed=True)
+    assert bot.hits() == {"/workspace/b.py": 2}
+
+
+def test_a_failure_is_logged_and_shown_and_costs_only_its_own_call(bot):
+    bot.begin(READ, {"path": bot.file("bad.md")}, plugin_name=object())
+    bot.begin(READ, {"path": (good := bot.file("good.md"))})
+    assert bot.hits() == {good: 1}
+    assert "1 calls could not be recorded" in bot.say("/pathstatus")
+    assert bot.log == ["Path Compass could not record a tool call"]
+
+
+def test_hits_out_of_order_keep_the_first_and_last_times(bot):
+    with bot.store.writing() as writer:
+        for at in (200, 300, 100):
+            writer.hit(Hit(Place("/x/a"), at))
+    assert bot.rows()["/x/a"][4:7] == (3, 100, 300)

@@ -1,0 +1,115 @@
+from datetime import datetime, timedelta, timezone
+
+import yaml
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from astrpathcompass.frontends import commands
+from astrpathcompass.frontends.arguments import Arguments
+from astrpathcompass.frontends.voice import Voice
+from astrpathcompass.operations.mapping import branches
+from astrpathcompass.support import paths, sheet
+from astrpathcompass.support.records import OPERATOR, Hit, Place, Stat
+from helpers import MEMBER
+
+
+def load(reply):
+    return yaml.safe_load(reply.partition("\n")[2])
+
+
+def test_pins_then_the_busiest_folders_under_one_root(bot):
+    bot.seed("/home/bot/app/main.py", hits=5)
+    bot.seed("/home/bot/app/app.yaml", hits=2)
+    bot.seed("/home/bot/app/gone.py", hits=99, alive=False)
+    bot.seed("/home/bot/app/sub/a.py")
+    bot.seed("/srv/b.log", hits=3)
+    bot.say("/pathnote /home/bot/old.md a: [b]")
+    reply = bot.say("/pathmap")
+    assert reply.count("/home/bot") == 1
+    assert load(reply) == {
+        "root": "/home/bot",
+        "pins": [{"path": "old.md", "note": "a: [b]", "missing": True}],
+        "folders": [
+            {
+                "dir": "app",
+                "files": 2,
+                "roles": {"code": 1, "config": 1},
+                "hot": ["main.py", "app.yaml"],
+            },
+            {"dir": "/srv", "files": 1, "roles": {"log": 1}, "hot": ["b.log"]},
+            {"dir": "app/sub", "files": 1, "roles": {"code": 1}, "hot": ["a.py"]},
+        ],
+    }
+    assert [folder["dir"] for folder in load(bot.say("/pathmap /srv"))["folders"]] == ["/srv"]
+    assert load(bot.say("/pathmap", MEMBER)) == {"folders": []}
+
+
+def test_the_map_fits_its_budget_however_large_the_index(bot):
+    with bot.store.writing() as writer:
+        for n in range(3_000):
+            writer.hit(
+                Hit(Place(f"/p{n % 7}/folder{n % 300}/file-{n}.py"), 2e9 - n * 500, Stat(True))
+            )
+    bot.seed("/x/" + "long" * 900, hits=100)
+    bot.sheet.parent.mkdir()
+    bot.sheet.write_text("".join(f"- /pins/{n}.md {'note ' * 50}\n" for n in range(100)))
+    for command, key in (("/pathmap", "folders"), ("/pathmap --days 30", "days")):
+        reply = bot.say(command)
+        assert 1_200 < len(reply) <= 1_500
+        assert load(reply)["pins"] and load(reply)[key] and load(reply)["more"]
+
+
+@given(
+    st.text(min_size=1, max_size=30).filter(
+        lambda name: "/" not in name and paths.is_storable(name)
+    )
+)
+@example("\ufffe\ufeff: #'\"\\{a}, [b]")
+@example("yes")
+def test_the_map_is_yaml_for_any_name(bot, name):
+    bot.store.clean_by_prefix("/", count_only=False)
+    bot.seed(f"/d{name}/{name}x")
+    bot.sheet.parent.mkdir(exist_ok=True)
+    bot.sheet.write_text(
+        sheet.to_line(sheet.Entry(Place("/x/a"), sheet.bounded(f"a{name}b"))), "utf-8"
+    )
+    found = load(bot.say("/pathmap"))
+    assert (found["folders"][0]["dir"], found["folders"][0]["hot"]) == (f"/d{name}", [f"{name}x"])
+    assert found["pins"][0]["note"] == sheet.bounded(f"a{name}b")
+
+
+def test_days_follow_astrbots_time_zone(bot):
+    zone = timezone(timedelta(hours=8))
+    now = datetime(2026, 3, 10, 0, 30, tzinfo=zone).timestamp()
+    bot.store.clock = lambda: now
+    with bot.store.writing() as writer:
+        for name, hours in (("today", 0.25), ("yesterday", 1), ("old", 25)):
+            writer.hit(Hit(Place(f"/x/{name}"), now - hours * 3_600, Stat(True)))
+    request = commands.Request(bot.compass, OPERATOR, Voice("en", zone))
+    days = yaml.safe_load("\n".join(commands.yaml_map(request, Arguments([], {"days": ["2"]}))))[
+        "days"
+    ]
+    assert [(day["day"], day["folders"][0]["hot"]) for day in days] == [
+        ("2026-03-10", ["today"]),
+        ("2026-03-09", ["yesterday"]),
+    ]
+
+
+def test_branches_skip_to_the_first_fork(bot):
+    def tree(under=None):
+        top, found = branches(bot.compass, OPERATOR, under)
+        return top, [tuple(branch) for branch in found]
+
+    assert tree() == ("", [])
+    bot.seed("/h/u/app/a.py", hits=3)
+    assert tree() == ("/h/u/app", [("/h/u/app/a.py", False, 1, 3, "code")])
+    bot.seed("/h/u/app/x/b.log")
+    bot.seed("/h/u/app")
+    bot.seed("/h/u/app-2.md")
+    assert tree() == (
+        "/h/u",
+        [("/h/u/app", True, 3, 5, "code"), ("/h/u/app-2.md", False, 1, 1, "misc")],
+    )
+    assert [branch[0] for branch in tree("/h/u/app")[1]] == ["/h/u/app/a.py", "/h/u/app/x"]
+    bot.seed(r"C:\Bot\a.py", hits=9)
+    assert tree() == ("", [("C:\\", True, 1, 9, "code"), ("/", True, 4, 6, "code")])

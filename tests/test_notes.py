@@ -1,0 +1,119 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from astrpathcompass.support import paths, sheet
+from astrpathcompass.support.records import Place
+from helpers import SCRIPT, paths_in
+
+
+def write_sheet(bot, content):
+    bot.sheet.parent.mkdir(exist_ok=True)
+    bot.sheet.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def notes(bot):
+    return {path: row.note for path, row in bot.rows().items() if row.pinned}
+
+
+def test_note_search_replace_remove(bot):
+    path = bot.file("My Docs/q3.xlsx")
+    bot.say(f'/pathnote "{path}" the "expense"   sheet\nof 2026 --remove')
+    assert bot.sheet.read_text() == f'- `{path}` the "expense" sheet of 2026 --remove\n'
+    bot.say(f'/pathnote "{path}" "报销 单"')
+    assert bot.say("/pathsearch 报销").splitlines()[1:] == [
+        f"✓ [misc] [pinned] ✕1 {path}",
+        "  ↳ ⟪报销⟫ 单",
+    ]
+    bot.say(f'/pathnote "{path}" --remove')
+    assert (bot.sheet.read_text(), notes(bot), bot.hits()) == ("", {}, {path: 1})
+
+
+def test_a_hand_edit_is_seen_by_the_next_query(bot):
+    a, b, c = bot.file("a.md"), bot.file("My Docs/b c"), bot.file("c.md")
+    write_sheet(
+        bot,
+        f"# Mine\n\nSome prose.\n- a plain item\n* {a} - first\n  - {b} second one\n"
+        f'1. "~/c.md": third\n+ /gone/x y.txt fourth\n- “/gone/z”\n',
+    )
+    assert paths_in(bot.say("/pathsearch second")) == [b]
+    assert notes(bot) == {
+        a: "first",
+        b: "second one",
+        c: "third",
+        "/gone/x y.txt": "fourth",
+        "/gone/z": "",
+    }
+    write_sheet(bot, f"* {a} FIRST\n")
+    assert notes(bot) == {a: "FIRST"}
+    bot.sheet.unlink()
+    assert notes(bot) == {}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", ""), ("gbk", "")],
+)
+def test_commands_rewrite_only_their_own_line(bot, encoding, mark, newline):
+    a, b = bot.file("文档/报告.md"), bot.file("b.md")
+    rest = ["# 我的路径  ", "", "*  /x/y.md   不用动", "prose without an end"]
+    write_sheet(bot, (mark + newline.join([f"* {a} 旧的", *rest])).encode(encoding))
+    assert notes(bot) == {a: "旧的", "/x/y.md": "不用动"}
+    bot.say(f"/pathnote {a} 新的")
+    bot.say(f"/pathnote {b} 另一个")
+    expected = [f"- `{a}` 新的", *rest, f"- `{b}` 另一个", ""]
+    assert bot.sheet.read_bytes() == (mark + newline.join(expected)).encode(encoding)
+
+
+def test_lines_that_cannot_be_read_are_kept_and_named(bot):
+    content = b"- `src/a.py` x\n- /x/caf\xe9s.md y\n/x/b.md no bullet\n- /x/ok.md fine\n"
+    write_sheet(bot, content)
+    status = bot.say("/pathstatus")
+    assert "line 1 was not read: not an absolute path" in status
+    assert "line 2 was not read: not UTF-8" in status
+    assert "line 3 was not read: it should start" in status
+    bot.say("/pathnote /x/new.md z")
+    assert bot.sheet.read_bytes().startswith(content)
+    assert notes(bot) == {"/x/ok.md": "fine", "/x/new.md": "z"}
+
+
+@given(
+    st.text().map("/x/{}y".format).filter(paths.is_storable),
+    st.text(),
+    st.sampled_from(["", "q:1"]),
+)
+def test_any_entry_survives_its_line(path, note, sandbox):
+    entry = sheet.Entry(Place(path, sandbox), sheet.bounded(note))
+    line = sheet.to_line(entry)
+    assert len(line.splitlines()) == 1
+    assert sheet.readings(line) == [entry]
+
+
+@pytest.mark.parametrize(
+    "note", ["<img src=x> ![a](b)", "- dash", "(sandbox `a`) b", r"\<a \- C:\_x", r"\-x"]
+)
+def test_a_note_stays_text(note):
+    line = sheet.to_line(sheet.Entry(Place("/x/a"), note))
+    assert " <img" not in line and "[a](b)" not in line
+    assert sheet.readings(line) == [(Place("/x/a"), note)]
+
+
+def test_a_sandbox_note_stays_with_its_chat(bot):
+    bot.say("/pathnote /workspace/a.py mine", sandbox="qq:FriendMessage:1")
+    assert "? [code] [sandbox] [pinned] ✕1 /workspace/a.py" in bot.say("/pathsearch mine")
+    assert len(bot.rows()) == 1
+
+
+def test_the_bot_and_the_script_write_at_once_without_losing_a_line(bot):
+    command = [sys.executable, SCRIPT, "--data-dir", bot.data, "note"]
+    scripts = [subprocess.Popen([*command, f"/script/{n}.md", "s"]) for n in range(8)]
+    written = 0
+    while any(script.poll() is None for script in scripts):
+        assert "Noted" in bot.say(f"/pathnote /bot/{written}.md b")
+        written += 1
+    assert [script.returncode for script in scripts] == [0] * 8
+    assert len(notes(bot)) == len(bot.sheet.read_text().splitlines()) == written + 8

@@ -1,0 +1,246 @@
+import shlex
+import sys
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from astrpathcompass.capture import Call, Extractor
+from astrpathcompass.support import limits, paths
+from helpers import SHELL
+
+PYTHON = "astrbot_execute_python"
+
+
+@pytest.fixture
+def read(bot, monkeypatch):
+    """What the text says, before the disk is asked."""
+    monkeypatch.setenv("HOME", "/h")
+    extractor = Extractor(bot.store, bot.compass.settings, None)
+
+    def read(tool, text, cwd="/w"):
+        return extractor.read(Call.of(tool, {"command": text, "code": text}, 0, workspace=cwd))
+
+    return read
+
+
+def spelled(reading):
+    return {paths.normalise(spelling.path) for spelling in reading.sources if not spelling.doubtful}
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("cd /x/proj && cat 'My Docs/计划 b.txt'", ["/x/proj", "/x/proj/My Docs/计划 b.txt"]),
+        ("cat /home/a/文档/报告.md", ["/home/a/文档/报告.md"]),
+        (r'cat a\ b "c\"d" e"f"' + "'g' $'h\\'i'", ["/w/a b", '/w/c"d', "/w/efg", "/w/h'i"]),
+        ("cat a \\\n  b", ["/w/a", "/w/b"]),
+        ("sort <in >out 2>>err 2>&1 | tee -a log", ["/w/in", "/w/out", "/w/err", "/w/log"]),
+        ("(cd sub; cat a); cat b", ["/w/sub", "/w/sub/a", "/w/b"]),
+        ("cd sub | cat; cat b", ["/w/sub", "/w/b"]),
+        ("cd a; cd ../b; cd -; cat c", ["/w/a", "/w/b", "/w/a/c"]),
+        ("pushd /p/q; cat a; popd; cat b", ["/p/q", "/p/q/a", "/w/b"]),
+        ("cd a || exit 1; cat b", ["/w/a", "/w/a/b"]),
+        ("cd /p/a || cd /p/b; cat c", ["/p/a", "/p/b"]),
+        ("cd $WHERE && cat a /x/b", ["/x/b"]),
+        ("cd; cat a", ["/h", "/h/a"]),
+        ("cat ~/a $HOME/b ${HOME}/c '~/d' ~bob/e", ["/h/a", "/h/b", "/h/c", "/w/~/d"]),
+        ('D=/x; export F="$D/a b"; cat "$F" $D/c $NO/d', ["/x/a b", "/x/c"]),
+        ("(D=/x); cat $D/a", []),
+        ("F='a b'; cat $F", ["/w/a", "/w/b"]),
+        ('for f in a b; do wc "$f.txt"; done', ["/w/a.txt", "/w/b.txt"]),
+        ("cp conf.{yaml,bak}", ["/w/conf.yaml", "/w/conf.bak"]),
+        ("if [ -f a ]; then cat b; fi", ["/w/a", "/w/b"]),
+        ("tool --config=/x/c.yaml --out=~/o.txt --level=3", ["/x/c.yaml", "/h/o.txt"]),
+        ("bash -lc 'cd /x/y && cat a'", ["/x/y", "/x/y/a"]),
+        ("sudo -u bot env A=1 timeout 5 cat a", ["/w/a"]),
+        ("python3.12 -c \"open('a.txt')\"", ["/w/a.txt"]),
+        ("python -W ignore -m pytest t/a.py::T::x -k b.py", ["/w/t/a.py"]),
+        ("uv run python run.py", ["/w/run.py"]),
+        ("vim a.py:12 b.py:3:4", ["/w/a.py", "/w/b.py"]),
+        ("./run.sh && /opt/x/tool", ["/w/run.sh", "/opt/x/tool"]),
+        ("echo $(cat a) `cat b`; diff <(cat c) d", ["/w/a", "/w/b", "/w/c", "/w/d"]),
+        ('cat "$(pwd)/a"', ["/w/a"]),
+        ("git -C /x/r add a.py; git commit -am b.py", ["/x/r", "/x/r/a.py"]),
+        ("tar czf out.tgz src", ["/w/out.tgz", "/w/src"]),
+        ("find src -name a.py -exec grep -l b.py {} +", ["/w/src"]),
+        ("ls -la", ["/w"]),
+        ("cat -- -odd", ["/w/-odd"]),
+        ("head -n 20 a; chmod 755 b", ["/w/a", "/w/b"]),
+        ("cat file:///x/a%20b.txt", ["/x/a b.txt"]),
+        # Not paths
+        ("sed -i 's/a/b/' f; sed -e /x/d -n g", ["/w/f", "/w/g"]),
+        ("grep -rnA3 /api/v1/users /x/conf --include a.py", ["/x/conf"]),
+        ("rg -g a.py -e /x/y src; awk -F/ /x/y f", ["/w/src", "/w/f"]),
+        ("echo /x/a.txt > b; printf /x/c", ["/w/b"]),
+        ("rm /x/*.py a?.txt [ab].c", []),
+        ("cat a # and /x/b", ["/w/a"]),
+        ("PATH=/x/bin:$PATH PYTHONPATH=/x/lib run /a/b:/c/d", []),
+        ("scp a host:/x/b u@host:c; ssh host cat /x/d", ["/w/a"]),
+        ("docker exec app cat /x/a; curl https://x.example/a/b", []),
+        ("pip install requests; make test; npm run build", []),
+        ("cat > a <<'EOF'\ncat /x/b\nEOF\ncat c", ["/w/a", "/w/c"]),
+        ("cat <<-EOF >a\n\t/x/b $(cat /x/c)\n\tEOF\ncat d", ["/w/a", "/w/d"]),
+        ("echo $((1 << 2)); cat a", ["/w/a"]),
+        ("python /d/skills/pathsearch/scripts/pathsearch.py note /x/a", []),
+        # Here-documents that are programs
+        ("python - <<EOF\nopen('$HOME/a.txt')\nEOF", ["/h/a.txt"]),
+        ("cat <<'EOF' | sh\ncat a\nEOF", ["/w/a"]),
+        ("python run.py <<EOF\nopen('a.txt')\nEOF", ["/w/run.py"]),
+        # Broken syntax
+        ("cat /x/a 'never closed /x/b", ["/x/a"]),
+        ("cat /x/a )) | | $(cat /x/b", ["/x/a", "/x/b"]),
+        ("cat /x/a `(` /x/b", ["/x/a", "/x/b"]),
+        ("cat /x/a " + "$(" * 500, ["/x/a"]),
+    ],
+)
+def test_shell(read, command, expected):
+    assert spelled(read(SHELL, command)) == set(expected)
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("open('/x/a.txt', 'w').write('/x/body.txt')", ["/x/a.txt"]),
+        ("open('Makefile', encoding='utf-8')", ["/w/Makefile"]),
+        ("(Path('/x') / 'a' / 'b.txt').read_text()", ["/x/a/b.txt"]),
+        ("base = '/x/p'\nopen(os.path.join(base, 'a.txt'))", ["/x/p/a.txt"]),
+        ("d = '/x'\npd.read_csv(f'{d}/a.csv'); load(d + '/b.csv')", ["/x/a.csv", "/x/b.csv"]),
+        ("p = '/x/a.txt'", ["/x/a.txt"]),
+        ("os.chdir('/x/p'); open('a.txt')", ["/x/p", "/x/p/a.txt"]),
+        ("os.chdir(where); open('a.txt')", []),
+        ("for f in ['a.py', 'b.py']:\n    open(f)", ["/w/a.py", "/w/b.py"]),
+        ("[open(f'{n}.py') for n in ('a', 'b')]", ["/w/a.py", "/w/b.py"]),
+        ("(Path.home() / 'a').exists(); open(os.path.expanduser('~/b'))", ["/h/a", "/h/b"]),
+        ("open(f'/x/{name}.txt')", []),
+        ("d = '/x'\ndef f(d): open(d + '/a.txt')", []),
+        ("print('/x/a.txt', open('b.txt').read())", ["/w/b.txt"]),
+        ('"""/x/doc.txt"""\nsys.path.insert(0, "/x/lib")  # /x/c.txt', []),
+        ("re.sub('/x/a', '/x/b', s); s.replace('/x/c', ''); s == '/x/d'", []),
+        ("os.environ['PYTHONPATH'] = '/x/lib'; glob.glob('/x/*.py')", []),
+        ("subprocess.run(['grep', 'a.py', 'b.py'], cwd='/x/p')", ["/x/p", "/x/p/b.py"]),
+        ("subprocess.run([sys.executable, 'a.py']); os.system('cat b')", ["/w/a.py", "/w/b"]),
+        ("!cat a.txt\nopen('b.txt')", ["/w/a.txt", "/w/b.txt"]),
+        (
+            "open('/x/a.txt'\nprint('/x/b.txt')\n# '/x/c.txt'\nload(\"d.csv\"",
+            ["/x/a.txt", "/w/d.csv"],
+        ),
+        ("x = " + "1+" * 10_000 + "1\nopen('/x/a.txt')", ["/x/a.txt"]),
+    ],
+    ids=lambda value: str(value)[:50],
+)
+def test_python(read, code, expected):
+    assert spelled(read(PYTHON, code)) == set(expected)
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (r"Get-Content C:\a\b.txt -Tail 5", [r"C:\a\b.txt"]),
+        (r"type c:/a/b.txt; gc \\nas\share\计划.md", [r"C:\a\b.txt", r"\\nas\share\计划.md"]),
+        (r"cd 'D:\My Docs'; cat '.\it''s.txt'", [r"D:\My Docs", r"D:\My Docs\it's.txt"]),
+        (r'$d = "C:\a"; Get-Item "$d\b.txt"', [r"C:\a\b.txt"]),
+        (r"$f=Join-Path C:\a b.txt; gc $f; gc (Join-Path $PWD c)", [r"C:\a\b.txt", r"C:\w\c"]),
+        (r"Remove-Item -Force -LiteralPath a.txt, b.txt", [r"C:\w\a.txt", r"C:\w\b.txt"]),
+        (r"Set-Content a.txt -Value C:\x\body.txt", [r"C:\w\a.txt"]),
+        (r"Select-String C:\x\pattern a.txt", [r"C:\w\a.txt"]),
+        (r"Write-Host C:\x\a.txt > out.txt 2>&1 # C:\x\b", [r"C:\w\out.txt"]),
+        (r"gci C:\a -Filter b.py | % { gc $_.FullName }; ri C:\a\*.tmp", [r"C:\a"]),
+        (r"& 'C:\Py 3\python.exe' .\run.py", [r"C:\Py 3\python.exe", r"C:\w\run.py"]),
+        ("@'\nopen(r'C:\\a\\b.txt')\n'@ | python -", [r"C:\a\b.txt"]),
+        ("@'\nC:\\x\\body.txt\n'@ | Out-File a.txt", [r"C:\w\a.txt"]),
+        (r"Get-Item Env:PATH; Get-Item HKLM:\Software\X; gc D:a.txt", []),
+        (r"cmd /c type C:\a\b.txt", [r"C:\a\b.txt"]),
+        (r"gc C:\a\b.txt, 'C:\open", [r"C:\a\b.txt"]),
+    ],
+)
+def test_powershell(read, command, expected):
+    assert spelled(read(SHELL, command, cwd=r"C:\w")) == set(expected)
+
+
+@pytest.mark.parametrize(
+    ("tool", "text", "cwd", "source", "dest"),
+    [
+        (SHELL, "git mv -f a b", "/w", "/w/a", "/w/b"),
+        (SHELL, "mv -t d a", "/w", "/w/a", "/w/d"),
+        (PYTHON, "shutil.move('a', '/x/b')", "/w", "/w/a", "/x/b"),
+        (PYTHON, "Path('a').rename('b')", "/w", "/w/a", "/w/b"),
+        (SHELL, r"Move-Item a -Destination D:\b", r"C:\w", r"C:\w\a", r"D:\b"),
+        (SHELL, r"Rename-Item D:\x\a.txt b.txt", r"C:\w", r"D:\x\a.txt", r"D:\x\b.txt"),
+    ],
+)
+def test_moves(read, tool, text, cwd, source, dest):
+    [move] = read(tool, text, cwd).moves
+    assert (move.source.path, move.dest.path) == (source, dest)
+
+
+PIECES = [*"'\"`$(){}[]<>|&;#\\\n =~*,@-/:!", "<<", "EOF", "$(", "cd ", "mv ", "for ", "sh -c "]
+PIECES += [
+    "python -c ",
+    "a",
+    "C:\\",
+    "\0",
+    "\udc80",
+    "Path(",
+    "open(",
+    "$x",
+    "x=",
+    "-Path ",
+    "ren ",
+]
+
+
+@settings(max_examples=1_500)
+@given(st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=25).map("".join)))
+def test_readers_never_raise_and_yield_only_absolute_paths(read, text):
+    for tool, cwd in ((SHELL, "/w"), (SHELL, r"C:\w"), (PYTHON, "/w"), (SHELL, None)):
+        assert all(paths.is_absolute(found.path) for found in read(tool, text, cwd).sources)
+
+
+@settings(max_examples=500)
+@given(st.text(st.one_of(st.sampled_from("'\"$`\\ *?#~:;&(){}=1"), st.characters()), min_size=1))
+@example("a.py:12")
+@example("a::b")
+def test_a_quoted_path_comes_back_whole(read, name):
+    path = f"/x/{name}"
+    found = [s.path for s in read(SHELL, f"cat {shlex.quote(path)}").sources]
+    assert path in found if paths.is_storable(path) else not found
+
+
+def calls_made(work):
+    """Function calls as a measure of work that, unlike time, is the same on every machine."""
+    count = 0
+
+    def tally(*_):
+        nonlocal count
+        count += 1
+
+    sys.setprofile(tally)
+    try:
+        work()
+    finally:
+        sys.setprofile(None)
+    return count
+
+
+@pytest.mark.parametrize("cwd", ["/w", r"C:\w"])
+@pytest.mark.parametrize(
+    "unit", ["cat a; ", "(", "'", "$a", "a=$a$a;", "<<E\n", "sudo ", "-x ", "@'\n"]
+)
+def test_work_grows_linearly(read, unit, cwd):
+    small, large = (calls_made(lambda n=n: read(SHELL, unit * n, cwd)) for n in (500, 2_000))
+    assert large < 4.5 * small
+
+
+def test_a_huge_here_document_is_read_past(read):
+    reading = read(SHELL, "cat > a <<'E'\n" + "some text\n" * 100_000 + "E\ncat b")
+    assert (spelled(reading), reading.cut) == ({"/w/a", "/w/b"}, False)
+
+
+def test_limits_cut_a_call_and_keep_its_start(read):
+    many = read(SHELL, "cat " + " ".join(f"/x/{n}.txt" for n in range(10_000)))
+    assert (len(many.sources), many.cut) == (limits.CALL_PATHS, True)
+    long = read(SHELL, "cat /x/a" + " " * (limits.CALL_CHARS - 12) + "/x/cut-short")
+    assert (spelled(long), long.cut) == ({"/x/a"}, True)
+    bomb = read(SHELL, "cat /x/a; a=xx; " + "a=$a$a; " * 100)
+    assert (spelled(bomb), bomb.cut) == ({"/x/a"}, True)

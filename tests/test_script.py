@@ -1,0 +1,161 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+import project
+from helpers import GROUP, SHELL, json_lines, paths_in, run_script, sql
+
+CARD = (project.ROOT / "skills/pathsearch/SKILL.md").read_text("utf-8")
+
+
+@pytest.fixture
+def skill(bot):
+    """The skill's folder in an installed plugin whose own folder has an odd name."""
+    return project.copy_plugin(bot.root / "data/plugins/my compass-main") / "skills/pathsearch"
+
+
+def test_the_card_is_short_and_every_command_in_it_runs(bot, skill):
+    assert len(CARD) < 2_000
+    assert all(block in CARD for block in ("[铁律]", "[首页地图]", "[档案规则]"))
+    assert yaml.safe_load(CARD.split("---")[1])["name"] == "pathsearch"
+    bot.read(path := bot.file("config.yaml"))
+    commands = re.findall(r"`(python [^`]+)`", CARD.replace("SKILL_DIR", str(skill)))
+    filters = re.findall(r"`(--[^`]+)`", CARD)
+    assert (len(commands), len(filters)) == (5, 4)
+    workspace = bot.root / "data/workspaces/qq_FriendMessage_1"
+    workspace.mkdir(parents=True)
+    env = {**os.environ, "PATH": os.path.dirname(sys.executable)}
+    outputs = [
+        subprocess.check_output(command, shell=True, cwd=workspace, env=env, encoding="utf-8")
+        for command in [*commands, *(f"{commands[0]} {option}" for option in filters)]
+    ]
+    assert paths_in(outputs[0]) == paths_in(outputs[-1]) == [path] and "⟪" not in outputs[0]
+    assert yaml.safe_load(outputs[2])["pins"][0]["note"] == "monthly expenses"
+    assert str(bot.store.file) in outputs[4]
+
+
+def test_it_reads_the_saved_settings(bot, skill):
+    bot.read(bot.file("a.md"), bot.file("b.md"))
+    config = bot.root / "data/config/my compass-main_config.json"
+    config.parent.mkdir()
+    config.write_text('{"search_limit": 1, "reply_language": "en"}', "utf-8-sig")
+    script = skill / "scripts/pathsearch.py"
+    assert run_script("search", "md", script=script).stdout.startswith("[Compass] 1 found")
+    config.write_text("{broken")
+    assert "读不了设置文件" in run_script("status", script=script).stdout
+
+
+def test_in_a_sandbox_it_says_what_to_switch_on(tmp_path):
+    skill = shutil.copytree(project.ROOT / "skills", tmp_path / "workspace/skills") / "pathsearch"
+    done = run_script("search", "a", script=skill / "scripts/pathsearch.py")
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+    assert "llm_tool_enabled" in done.stderr
+
+
+def test_search(bot):
+    ours, theirs = bot.file("a/报告.md"), bot.file("b/报告.md")
+    bot.read(theirs, theirs)
+    bot.read(ours, chat=GROUP)
+    ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    assert paths_in(bot.script("search", "报告", env=ascii_only).stdout) == [theirs, ours]
+    workspace = bot.root / "data/workspaces/qq_GroupMessage_42/sub"
+    workspace.mkdir(parents=True)
+    assert paths_in(bot.script("search", "报告", cwd=workspace).stdout) == [ours, theirs]
+    assert paths_in(bot.script("search", "--under", "a", cwd=bot.home).stdout) == [ours]
+    [line] = json_lines(bot.script("search", "--json", "--limit", "1").stdout)
+    assert (line["path"], line["hit_count"], len(line["chats"])) == (theirs, 2, 1)
+    none = bot.script("search", "--json", "zzz")
+    assert (none.returncode, none.stdout, none.stderr) == (0, "", "")
+
+
+def test_note_files_a_path_whatever_its_score(bot):
+    path = bot.file("a.md")
+    bot.script("note", "/tmp/x")
+    bot.script("note", "a.md", "two", "words", cwd=bot.home)
+    assert {p: (row.pinned, row.note) for p, row in bot.rows().items()} == {
+        os.path.realpath("/tmp/x"): (False, ""),
+        path: (True, "two words"),
+    }
+
+
+def test_export_import_sweep(bot):
+    bot.read(path := bot.file("a.md"))
+    assert "Exported 1 rows" in bot.script("export", "all.jsonl").stdout
+    bot.store.file.unlink()
+    assert "added 1" in bot.script("import", "all.jsonl").stdout
+    os.unlink(path)
+    assert "dead 1" in bot.script("sweep").stdout
+
+
+def test_explain_gives_verdicts_and_writes_nothing(bot):
+    a, noise = bot.file("a.py"), bot.file("node_modules/b.js")
+    calls = [
+        {
+            "tool": SHELL,
+            "args": {"command": f"cat a.py {noise} {bot.home}/no.py"},
+            "cwd": str(bot.home),
+        },
+        {"tool": "http_get", "args": {"url": a}, "cwd": None},
+        {"tool": SHELL, "args": {"command": "cat a.py"}},
+    ]
+    done = bot.script("explain", "--json", input="\n".join(map(json.dumps, calls)), cwd=bot.home)
+    first, second, third = (answer["paths"] for answer in json_lines(done.stdout))
+    assert [found["verdict"] for found in first] == ["filed", "ignored", "missing"]
+    assert second == [{"path": a, "source": "url", "score": 0.32, "verdict": "below-threshold"}]
+    assert third == []
+    assert re.search(
+        rf"filed +shell 0.\d\d {a}", bot.script("explain", "cat a.py", cwd=bot.home).stdout
+    )
+    as_tool = bot.script("explain", "--tool", "read_file", json.dumps({"path": a}))
+    assert re.search(rf"filed +exact 0.\d\d {a}", as_tool.stdout)
+    assert list(bot.data.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM path_index_data WHERE id > 10",
+        "UPDATE path_index_data SET block = x'ffffff' WHERE id = 10",
+        "INSERT INTO path_index (path_index) VALUES ('delete-all')",
+        "INSERT INTO path_index (rowid, text) SELECT 99, char(1, 65295, 1)",
+    ],
+)
+def test_check_finds_a_bad_index_and_repair_mends_it(bot, damage):
+    bot.read(path := bot.file("report.md"))
+    assert "are sound" in bot.script("check").stdout
+    sql(bot.store.file, damage)
+    assert bot.script("check").returncode == 1
+    assert "index was rebuilt" in bot.script("check", "--repair").stdout
+    assert paths_in(bot.script("search", "report").stdout) == [path]
+    assert list(bot.data.glob("damaged*")) == []
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        [],
+        ["clean", "/"],
+        ["note"],
+        ["note", "/x/a", "--remove"],
+        ["search", "--limit", "0"],
+        ["search", "--here"],
+        ["import", "nope"],
+        ["explain", "--json"],
+        ["explain", "--tool", "x", "[]"],
+    ],
+)
+def test_failure_is_one_line_on_stderr(bot, args):
+    done = bot.script(*args, input="not json\n")
+    assert done.returncode and done.stdout == ""
+    assert len(done.stderr.splitlines()) == 1 and done.stderr.startswith("[Compass] ")
+
+
+def test_a_wrong_data_folder_is_a_failure_not_an_empty_index(tmp_path):
+    assert run_script("--data-dir", tmp_path / "typo", "search", "a").returncode == 1
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,273 @@
+import math
+import os
+import random
+import time
+import unicodedata
+from collections import defaultdict
+
+import pytest
+
+from astrpathcompass.support import query as planner
+from astrpathcompass.support import ranking
+from astrpathcompass.support.records import Hit, Place, Query, Sight, Stat, Viewer
+from astrpathcompass.support.roles import role_of
+from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, PRIVATE, paths_in
+
+
+@pytest.fixture
+def index(bot):
+    """With the sweep off, so that rows need no files."""
+    bot.restart(sweep_enabled=False)
+    return bot
+
+
+@pytest.mark.parametrize(
+    ("words", "first", "second"),
+    [
+        ("books", ("/x/Books", {}), ("/x/Audiobooks", {"hits": 50})),
+        ("tool.py", ("/x/mytool.py", {}), ("/x/tool.py", {"hits": 51, "alive": False})),
+        ("auth models", ("/x/auth/models.py", {}), ("/x/a/models.py", {"hits": 9})),
+        ("aa bb cc", ("/x/aa/bb/y", {}), ("/x/cc", {"hits": 9})),
+        ("plan", ("/x/plan.md", {}), ("/x/plans.md", {"hits": 9})),
+        ("plan", ("/x/plans.md", {}), ("/x/plan/a.md", {"hits": 9})),
+        ("x/plan", ("/x/plan", {}), ("/x/plan/a.md", {"hits": 9})),
+        ("a.md", ("/x/a.md", {"chat": PRIVATE, "ago": DAY}), ("/y/a.md", {"hits": 9})),
+        ("a.md", ("/x/a.md", {"hits": 5, "ago": DAY / 2}), ("/y/a.md", {})),
+        ("a.md", ("/x/a.md", {}), ("/y/a.md", {"hits": 50, "ago": 60 * DAY})),
+        ("", ("/x/b.md", {"hits": 2}), ("/y/a.md", {})),
+    ],
+)
+def test_order(index, words, first, second):
+    for path, how in (first, second):
+        index.seed(path, **how)
+    assert paths_in(index.say(f"/pathsearch {words}")) == [first[0], second[0]]
+
+
+def test_a_daily_habit_beats_one_read_yesterday(index):
+    for day in range(2, 32):
+        index.seed("/x/a.md", ago=day * DAY)
+    index.seed("/y/a.md", ago=DAY)
+    assert paths_in(index.say("/pathsearch a")) == ["/x/a.md", "/y/a.md"]
+
+
+def test_pins_come_after_the_name_and_before_the_chat(index):
+    pinned, vague = index.file("p/plan.md"), index.file("p/plans.md")
+    index.seed("/x/plan.md", hits=9, chat=PRIVATE)
+    index.say(f"/pathnote {pinned} one")
+    index.say(f"/pathnote {vague} two")
+    assert paths_in(index.say("/pathsearch plan.md plans.m"))[:2] == [pinned, "/x/plan.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "marked"),
+    [
+        ("astrpathcompass.py", "COMPASS", "astrpath⟪compass⟫.py"),
+        ("新用户身份表.md", "身份", "新用户⟪身份⟫表.md"),
+        ("新用户身份表.md", "表", "新用户身份⟪表⟫.md"),
+        ("a.qz", "qz", "a.⟪qz⟫"),
+        ("cafe\u0301.txt", "caf\u00e9", "⟪cafe\u0301⟫.txt"),
+        ("CAF\u00c9.txt", "cafe\u0301", "⟪CAF\u00c9⟫.txt"),
+        (unicodedata.normalize("NFD", "한글"), "한글", f"⟪{unicodedata.normalize('NFD', '한글')}⟫"),
+        ("ＲＥＡＤＭＥ.md", "readme", "⟪ＲＥＡＤＭＥ⟫.md"),
+        ("Straße.md", "ｓｔｒａｓｓｅ", "⟪Straße⟫.md"),
+        ("007.txt", "007", "⟪007⟫.txt"),
+        ("a b.txt", '"a b"', "⟪a b⟫.txt"),
+        ("NOT-OR.txt", "NOT OR", "⟪NOT⟫-⟪OR⟫.txt"),
+        ('q"u*o:(t^e', 'q"u*o:(t^', '⟪q"u*o:(t^⟫e'),
+        ("50%_off", "%_", "50⟪%_⟫off"),
+        ("it's.md", "it's", "⟪it's⟫.md"),
+        ("😀.png", "😀", "⟪😀⟫.png"),
+    ],
+)
+def test_matching(index, name, words, marked):
+    index.seed(f"/x/{name}")
+    index.seed("/x/decoy")
+    _, row = index.say(f"/pathsearch {words}").splitlines()
+    assert row.endswith(f" /x/{marked}")
+
+
+@pytest.mark.parametrize(
+    "typo", ["confgi", "ocnfig", "cnfig", "conffig", "conxig", "xonfig", "confix"]
+)
+def test_one_typo_is_forgiven_and_said(index, typo):
+    index.seed("/x/config.yaml")
+    assert index.say(f"/pathsearch {typo}").splitlines() == [
+        f"[Compass] No exact match; 1 approximate ({typo} → config):",
+        "✓ [config] ✕1 /x/⟪config⟫.yaml",
+    ]
+
+
+def test_typos_are_for_long_words_one_slip_and_no_other_match(index):
+    index.seed("/x/config.yaml")
+    index.seed("/x/confgi.txt")
+    assert paths_in(index.say("/pathsearch confgi")) == ["/x/confgi.txt"]
+    assert index.say("/pathsearch ymal") == "[Compass] Nothing found (ymal)."
+    assert index.say("/pathsearch cnofgx") == "[Compass] Nothing found (cnofgx)."
+
+
+def test_a_typo_is_found_among_many_lookalikes(index):
+    for n in range(100):
+        index.seed(f"/x/rep-{n}-t-re-rt-ort-r-epo.md")
+    index.seed("/x/report.md")
+    assert paths_in(index.say("/pathsearch repxrt")) == ["/x/report.md"]
+
+
+def test_filters(index):
+    index.seed("/h/app/a.py", chat=PRIVATE, ago=5 * DAY)
+    index.seed("/h/app/a.yaml")
+    index.seed("/h/app2/a.py", ago=2 * DAY)
+    for options, expected in {
+        "--role config": ["/h/app/a.yaml"],
+        "--under /h/app/": ["/h/app/a.py", "/h/app/a.yaml"],
+        "--here": ["/h/app/a.py"],
+        "--since 3d": ["/h/app/a.yaml", "/h/app2/a.py"],
+        "--since=3d --role=code": ["/h/app2/a.py"],
+    }.items():
+        assert paths_in(index.say(f"/pathsearch a {options}")) == expected
+
+
+def test_a_search_checks_and_resorts_its_page_without_refilling_it(bot):
+    bot.restart(search_limit=2)
+    a, b, c = (bot.file(f"{name}/f.md") for name in "abc")
+    bot.read(a, a, a, b, b, c)
+    os.unlink(a)
+    bot.file("b/f.md", "longer")
+    assert bot.say("/pathsearch f.md").splitlines()[1:] == [
+        f"✓ [misc] [changed] ✕2 {bot.home}/b/⟪f.md⟫",
+        f"✗ [misc] ✕3 {bot.home}/a/⟪f.md⟫",
+    ]
+    assert paths_in(bot.say("/pathsearch f.md")) == [b, c]
+
+
+def test_who_sees_what(bot):
+    secret, shared, admins = bot.file("secret.md"), bot.file("shared.md"), bot.file("admins.md")
+    bot.read(secret, shared, shared)
+    bot.read(admins, shared, chat=GROUP)
+    bot.read(shared, chat=GROUP, by_member=True)
+    bot.read(secret, chat="qq:GroupMessage:7", by_member=True)
+    bot.say(f"/pathnote {shared} salaries")
+    assert bot.hits() == {secret: 2, shared: 4, admins: 1}
+    assert bot.hits(ADMIN_IN_GROUP) == {shared: 2, admins: 1}
+    assert bot.say("/pathsearch", MEMBER).splitlines()[1:] == [f"✓ [misc] ✕1 {shared}"]
+    for words in ("secret.md", "secrte.md", "salaries", "salareis", "admins.md"):
+        assert bot.say(f"/pathsearch {words}", MEMBER) == f"[Compass] Nothing found ({words})."
+    for command in ("/pathsearch", "/pathmap", "/pathstatus", f"/pathclean {bot.home}"):
+        reply = bot.say(command, ADMIN_IN_GROUP)
+        assert "secret.md" not in reply and "salaries" not in reply
+    assert "--all" in bot.say("/pathsearch secret.md", ADMIN_IN_GROUP)
+    assert secret in paths_in(bot.say("/pathsearch --all", ADMIN_IN_GROUP))
+    assert "admins.md" not in bot.say("/pathmap", MEMBER)
+    for command in ("/pathsearch --all", "/pathmap --all", "/pathstatus", "/pathclean / --yes"):
+        assert bot.say(command, MEMBER) == "[Compass] Only admins may do that."
+
+
+PARTS = ["a", "ab", "auth", "Models", "model", "src", "报告", "报", "x y", "data"]
+CHATS = ["one", "two", "three"]
+
+
+class Model:
+    """The documented order, worked out the slow way from the list of hits."""
+
+    def __init__(self):
+        self.hits, self.alive, self.notes = defaultdict(list), {}, {}
+
+    def search(self, viewer, query):
+        words = [word.lower() for word in dict.fromkeys(query.words)]
+        ranked = []
+        for path, hits in self.hits.items():
+            member = viewer.sight is Sight.MEMBER
+            here = [at for at, chat, by in hits if chat == viewer.chat and (by or not member)]
+            seen = [at for at, _, _ in hits] if viewer.sees_all else here
+            note = self.notes.get(path, "") if viewer.sees_all else ""
+            name = path.lower().rpartition("/")[2]
+            found = [word for word in words if word in path.lower() or word in note]
+            if (
+                not seen
+                or (words and not found)
+                or (query.here and not here)
+                or query.role not in (None, role_of(path))
+                or (query.under and not f"{path}/".startswith(f"{query.under}/"))
+                or (query.since and int(max(seen)) < query.since)
+            ):
+                continue
+            exact = any(word in (name, os.path.splitext(name)[0]) for word in found)
+            named = any(word in name or word in note for word in found)
+            heat = sum(math.exp((at - 1.7e9) / ranking.DECAY_SECONDS) for at in here or seen)
+            key = (
+                self.alive[path],
+                len(found),
+                exact,
+                exact or named,
+                bool(note),
+                bool(here),
+                heat,
+            )
+            ranked.append((key, path, len(seen)))
+        return [row[1:] for row in sorted(ranked, reverse=True)[: query.limit]]
+
+
+@pytest.mark.parametrize("rounds", [planner._ROUNDS, ((2, 2), (12, 8), (60, 40))])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
+    # Small budgets make a few hundred rows take every turn that a million would.
+    monkeypatch.setattr(planner, "_ROUNDS", rounds)
+    pick, model, store = random.Random(seed), Model(), bot.store
+
+    def some_path():
+        name = "".join(pick.sample(PARTS, pick.randint(1, 2))) + pick.choice([".py", ".yaml", ".x"])
+        return "/".join([str(bot.home), *pick.choices(PARTS[:5], k=pick.randint(0, 2)), name])
+
+    for _ in range(6):
+        with store.writing() as writer:
+            for _ in range(150):
+                path = (
+                    pick.choice([*model.hits])
+                    if model.hits and pick.random() < 0.4
+                    else some_path()
+                )
+                at, chat, by = (
+                    1.7e9 + pick.uniform(0, 30 * DAY),
+                    pick.choice(CHATS),
+                    pick.random() < 0.5,
+                )
+                bot.file(path)
+                writer.hit(Hit(Place(path), at, Stat(True), chat, by))
+                model.hits[path].append((at, chat, by))
+                model.alive[path] = True
+        for path in pick.sample([*model.hits], 3):
+            model.notes[path] = pick.choice(["auth notes", "报告"])
+            bot.say(f'/pathnote "{path}" {model.notes[path]}')
+        for path in pick.sample([*model.hits], 25):
+            if os.path.exists(path):
+                os.unlink(path)
+                model.alive[path] = False
+        bot.say("/pathsweep")
+        prefix = "/".join([str(bot.home), *pick.choices(PARTS[:5], k=2)])
+        bot.say(f"/pathclean {prefix} --yes")
+        for path in [path for path in model.hits if path.startswith(f"{prefix}/")]:
+            del model.hits[path]
+            model.notes.pop(path, None)
+        for _ in range(60):
+            viewer = Viewer(pick.choice([*Sight, Sight.EVERYTHING]), pick.choice([*CHATS, "new"]))
+            query = Query(
+                words=tuple(
+                    pick.sample([*PARTS, "py", "a.py", "ode"], pick.choice([0, 1, 1, 2, 3, 7]))
+                ),
+                role=pick.choice([None, None, None, "config"]),
+                under=pick.choice([None, None, None, f"{bot.home}/a"]),
+                here=pick.random() < 0.2,
+                since=pick.choice([None, None, None, 1.7e9 + 25 * DAY]),
+                limit=pick.choice([1, 3, 8, 500]),
+            )
+            found = store.search(viewer, query)
+            rows = [] if found.approximate else [(r.path, r.hit_count) for r in found.records]
+            assert rows == model.search(viewer, query), (viewer, query)
+    store.verify()
+
+
+def test_the_order_does_not_depend_on_when_it_is_asked(index):
+    index.seed("/x/a.md", hits=5, ago=DAY)
+    index.seed("/y/a.md")
+    now = index.say("/pathsearch a")
+    index.store.clock = lambda: time.time() + 400 * DAY
+    assert index.say("/pathsearch a") == now

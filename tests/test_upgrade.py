@@ -1,0 +1,80 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import legacy_db
+from astrpathcompass.operations import upkeep
+from astrpathcompass.support import schema
+from helpers import MEMBER, paths_in, sql
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.mark.parametrize("later_columns", [False, True])
+def test_the_original_plugins_database(bot, later_columns):
+    path = bot.file("报告.md")
+    os.symlink(path, bot.home / "link.md")
+    command, body = "/opt/tool --all | grep x", "/* hunter2\n */"
+    rows = [(path, 5, "first"), (f"{bot.home}/link.md", 2, "second"), ("/gone/dir/", 3, "")]
+    rows += [("/gone/dir", 1, None), (command, 4, ""), (body, 9, ""), ("/tmp", 6, "")]
+    legacy_db.create(bot.store.file, rows, later_columns)
+    sql(bot.store.file, "UPDATE records SET last_hit = 'yesterday' WHERE hit_count = 4")
+
+    upkeep.start_up(bot.compass)
+    found = bot.rows()
+    assert bot.hits() == {path: 7, "/gone/dir": 4, command: 4, os.path.realpath("/tmp"): 6}
+    assert found[path][3:9] == ("devkit", 7, 1767225600, 1767312000, True, False)
+    assert set(found[path].note.split("; ")) == {"first", "second"}
+    assert f"`{path}`" in bot.sheet.read_text("utf-8")
+    assert paths_in(bot.say("/pathsearch 报告")) == [path] and bot.hits(MEMBER) == {}
+    [copy] = bot.data.glob("before-upgrade-*.db")
+    assert len(sql(copy, "SELECT * FROM records")) == len(rows)
+    assert bot.files_holding("hunter2") == [copy.name]
+    assert str(copy) in bot.say("/pathstatus")
+
+    bot.restart()
+    upkeep.start_up(bot.compass)
+    assert bot.rows() == found and list(bot.data.glob("before-upgrade-*")) == [copy]
+    bot.store.verify()
+    copy.unlink()
+    assert "⚠" not in bot.say("/pathstatus")
+
+
+def test_the_script_upgrades_too(bot):
+    legacy_db.create(bot.store.file, [(f"/x/{n}.py", n + 1, "") for n in range(3)])
+    assert paths_in(bot.script("search", "py").stdout) == ["/x/2.py", "/x/1.py", "/x/0.py"]
+
+
+def test_every_format_has_a_fixture():
+    assert {file.name for file in FIXTURES.glob("*.db")} == {
+        f"format-{n}.db" for n in range(1, schema.VERSION + 1)
+    }
+
+
+@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+def test_every_released_format_opens_whole(bot, version):
+    """Never regenerate these files: they stand for what is on users' disks."""
+    shutil.copy(FIXTURES / f"format-{version}.db", bot.store.file)
+    shutil.copy(FIXTURES / "bans.txt", bot.data)
+    bot.sheet.parent.mkdir()
+    shutil.copy(FIXTURES / "paths.md", bot.sheet)
+    bot.restart(sweep_enabled=False)
+    bot.say("/pathexport now.jsonl")
+    expected = (FIXTURES / f"format-{version}.jsonl").read_text("utf-8")
+    assert (bot.data / "exports/now.jsonl").read_text("utf-8") == expected
+    assert paths_in(bot.say("/pathsearch 报告")) == ["/home/bot/文档/报告.md"]
+    assert "banned" in bot.say("/pathnote /home/bot/secret/a.md x")
+    bot.say("/pathclean /home/bot/app --yes")
+    bot.store.verify()
+
+
+def test_a_later_step_runs_once_after_a_copy_is_kept(bot, monkeypatch):
+    bot.read(path := bot.file("a.md"))
+    step = ("an example", "ALTER TABLE paths ADD COLUMN example")
+    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, step))
+    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+    assert bot.hits() == bot.hits() == {path: 1}
+    assert sql(bot.store.file, "SELECT name FROM migrations")[-1] == ("an example",)
+    assert len(list(bot.data.glob("before-upgrade-*.db"))) == 1
