@@ -76,6 +76,7 @@ class PathStore:
             if not best:
                 from .support.typos import corrections
 
+                index.spot_check(db)
                 guesses = [guess for word in words for guess in corrections(candidates, word)]
                 if guesses:
                     words, approximate = tuple(dict.fromkeys(guesses))[: limits.QUERY_WORDS], True
@@ -197,8 +198,7 @@ class PathStore:
         """Raise DamageError unless the tables and the search index are sound."""
         with self._reading() as db:
             _check(db, "integrity_check")
-            if not index.is_sound(db):
-                raise DamageError("damaged", cause="search index")
+            index.verify(db)
 
     def rebuild_index(self) -> None:
         """Raise DamageError, and change nothing, if more than the index is damaged."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,7 @@ from .voice import Voice
 
 Json = dict[str, Any]
 _PAGE_ROWS = 25
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite cannot take it
 
 
 class Fields:
@@ -38,7 +40,7 @@ class Fields:
 
     def text(self, name: str) -> str:
         value = self._given.get(name, "")
-        if not isinstance(value, str):
+        if not isinstance(value, str) or _SURROGATE.search(value):
             raise CompassError("bad_request", field=name)
         return value
 

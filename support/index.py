@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from . import schema
+from .errors import DamageError
 
 # Trigrams cannot match one or two characters, so text is indexed again with gaps in it.
 _GAP = "\x01"
@@ -25,6 +26,7 @@ _CREATE = (
     "(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')"
 )
 _SOURCE = "SELECT id, folded_path, folded_name, role FROM paths"
+_COUNT = "SELECT count(*) FROM path_index WHERE path_index MATCH ?"
 
 
 def has_fts5(db: Connection) -> bool:
@@ -117,19 +119,29 @@ def compact(db: Connection) -> None:
         reset(db)
 
 
-def is_sound(db: Connection) -> bool:
-    """Whether the index holds exactly the rows it should. Raises if FTS5 cannot read it."""
-    last = upto(db)
-    if not is_available(db) or not last:
-        return True
-    match = "SELECT count(*) FROM path_index WHERE path_index MATCH ?"
-    rows = 0
-    for id_, path, name, role in db.execute(f"{_SOURCE} WHERE id <= ?", (last,)):
-        wanted = all_of([in_path(path or "/"), in_name(f"/{name}/"), has_role(role)])
-        if not db.execute(f"{match} AND rowid = ?", (wanted, id_)).fetchone()[0]:
-            return False
-        rows += 1
-    return bool(db.execute(match, (in_name("/"),)).fetchone()[0] == rows)
+def verify(db: Connection) -> None:
+    """Raise DamageError unless the index holds exactly the rows it should."""
+    if is_available(db) and (last := upto(db)):
+        rows = 0
+        for row in db.execute(f"{_SOURCE} WHERE id <= ?", (last,)):
+            _expect(db, row)
+            rows += 1
+        if db.execute(_COUNT, (in_name("/"),)).fetchone()[0] != rows:
+            raise DamageError("damaged", cause="search index")
+
+
+def spot_check(db: Connection) -> None:
+    """FTS5 reads some damage as an empty index, which must not pass for "nothing found"."""
+    newest = db.execute(f"{_SOURCE} WHERE id <= ? ORDER BY id DESC LIMIT 1", (upto(db),))
+    for row in newest.fetchall() if is_available(db) else ():
+        _expect(db, row)
+
+
+def _expect(db: Connection, row: tuple[int, str, str, str]) -> None:
+    id_, path, name, role = row
+    wanted = all_of([in_path(path or "/"), in_name(f"/{name}/"), has_role(role)])
+    if not db.execute(f"{_COUNT} AND rowid = ?", (wanted, id_)).fetchone()[0]:
+        raise DamageError("damaged", cause="search index")
 
 
 def _document(row: tuple[int, str, str, str]) -> tuple[int, str]:
