@@ -132,6 +132,15 @@ def run_script(*args, script=SCRIPT, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 
+def locked(database):
+    """Another process, which holds the write lock until the ``with`` block ends."""
+    hold = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('BEGIN IMMEDIATE')"
+    command = [sys.executable, "-c", f"{hold}; print(flush=True); sys.stdin.read()", database]
+    holder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    holder.stdout.readline()
+    return holder
+
+
 def paths_in(reply):
     """The paths of a reply's rows, in order."""
     rows = [line for line in reply.splitlines() if line[:2] in ("✓ ", "✗ ", "? ")]

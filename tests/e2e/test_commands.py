@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import subprocess
 import sys
 import time
 
@@ -9,7 +8,7 @@ import pytest
 import yaml
 
 from astrpathcompass.frontends.chat import COMMANDS
-from helpers import READ, SHELL, WRITE, json_lines, paths_in
+from helpers import READ, SHELL, WRITE, json_lines, locked, paths_in
 from model import UNSCRIPTED
 
 
@@ -222,16 +221,12 @@ def test_the_hosts_own_settings(host, file):
 def test_thirty_seconds_under_another_process_lock(host, file):
     host.agent(read(path := file("a.md")))
     host.say("/pathsearch")
-    hold = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('BEGIN IMMEDIATE'); print(flush=True); input()"
-    command = [sys.executable, "-c", hold, host.data_dir / "pathcompass.db"]
     calls = 1
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        holder.stdout.readline()
+    with locked(host.data_dir / "pathcompass.db"):
         until = time.monotonic() + 30
         while time.monotonic() < until:  # the lock is held until these have answered
             assert "x" in host.agent(read(path))[0]
             assert f"✕1 {path}" in host.say("/pathsearch")
             calls += 1
         assert "正在排队" in host.say("/pathstatus")
-        holder.communicate(b"\n")
     host.wait(lambda: f"✕{calls} {path}" in host.say("/pathsearch"))

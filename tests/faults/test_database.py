@@ -1,8 +1,6 @@
 import os
 import shutil
 import sqlite3
-import subprocess
-import sys
 import threading
 import time
 from collections import Counter
@@ -14,22 +12,7 @@ from astrpathcompass.operations import upkeep
 from astrpathcompass.support import limits
 from astrpathcompass.support.records import Sight, Viewer
 from astrpathcompass.support.tools import Outcome
-from helpers import DAY, READ, SHELL, paths_in, sql
-
-HOLD = """
-import sqlite3, sys
-db = sqlite3.connect(sys.argv[1], isolation_level=None)
-db.execute("BEGIN IMMEDIATE")
-print(flush=True)
-sys.stdin.read()
-"""
-
-
-def locked(bot):
-    command = [sys.executable, "-c", HOLD, bot.store.file]
-    holder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    holder.stdout.readline()
-    return holder
+from helpers import DAY, READ, SHELL, locked, paths_in, sql
 
 
 def test_the_database_is_made_on_first_use_in_wal_mode(bot):
@@ -45,7 +28,7 @@ def test_the_database_is_made_on_first_use_in_wal_mode(bot):
 
 def test_under_a_lock_a_write_fails_aloud_and_queued_hits_outlast_a_stop(bot):
     bot.read(path := bot.file("a.md"))
-    with locked(bot):
+    with locked(bot.store.file):
         bot.begin(READ, {"path": path})
         assert "locked by other work" in bot.say("/pathclean / --yes")
     bot.restart()
