@@ -134,7 +134,13 @@ def _is_jumbled(text: str) -> bool:
     ):
         return False
     runs = _NON_ASCII.findall(unicodedata.normalize("NFC", text))
-    return any(len({unicodedata.name(char, "?").split()[0] for char in run}) > 1 for run in runs)
+    return any(len(_alphabets(run)) > 1 for run in runs)
+
+
+def _alphabets(run: str) -> set[str]:
+    """Punctuation, symbols and accents go with any alphabet."""
+    letters = (char for char in run if unicodedata.category(char)[0] not in "PSMZ")
+    return {unicodedata.name(char, "?").split()[0] for char in letters}
 
 
 def _is_everyday(char: str) -> bool:

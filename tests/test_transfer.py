@@ -107,7 +107,7 @@ def test_other_encodings_are_refused_not_misread(bot, name, encoding):
 
 
 @pytest.mark.parametrize(
-    "name", ["café.md", "Größe.md", "отчёт.md", "報告.md", "«été».md", "«план».md"]
+    "name", ["café.md", "Größe.md", "отчёт.md", "報告.md", "«été».md", "«план».md", "20°С.txt"]
 )
 def test_utf8_is_not_taken_for_gbk(bot, name):
     import_bytes(bot, f"/x/{name}\n")
@@ -206,7 +206,7 @@ def test_clean_previews_and_its_last_line_undoes_it(full):
 
 def test_clean_dead_leaves_the_living_and_their_notes(full):
     full.say(f"/pathnote {full.home}/app/gone.py dead one")
-    assert "Removed 1 rows" in full.say("/pathclean / --dead --yes")
+    assert "Removed 1 row" in full.say("/pathclean / --dead --yes")
     assert len(full.rows()) == 5 and len(full.sheet.read_text().splitlines()) == 3
     assert "No such rows" in full.say("/pathclean / --dead --yes")
 
