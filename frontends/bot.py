@@ -48,9 +48,7 @@ class Bot:
             try:
                 owner, name, ticket = event.get_extra(_OPEN_CALL) or (None, None, None)
                 event.set_extra(_OPEN_CALL, None)
-                if (
-                    ticket is None or name != tool.name
-                ):  # the first hook was missed, so this one is the hit
+                if ticket is None or name != tool.name:  # no first hook, so this one is the hit
                     ticket = recorder.begin(self.host.call(event, tool, args))
                 elif owner is not recorder:  # reloaded meanwhile: the old recorder has the hit
                     ticket = recorder.resume(self.host.call(event, tool, args), ticket.counted)

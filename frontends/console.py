@@ -21,7 +21,7 @@ from ..support.folding import split_matches
 from ..support.records import OPERATOR, Place, Record
 from ..support.settings import LANGUAGES
 from . import arguments, commands
-from .arguments import Arguments
+from .arguments import Arguments, Syntax
 from .bot import Bot, explain_failure
 from .commands import Request
 from .threads import off_loop
@@ -29,6 +29,7 @@ from .voice import Voice
 
 Json = dict[str, Any]
 _PAGE_ROWS = 25
+_QUERY = Syntax("[words] [--role ROLE] [--under DIR] [--since 3d]", most=None)
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite cannot take it
 
 
@@ -150,8 +151,9 @@ def _in_thread(
 def _search(request: Request, fields: Fields) -> Json:
     pages = limits.RESULT_ROWS // _PAGE_ROWS
     page = Arguments([], fields.options("page")).number("page", pages) or 1
-    words = [token.text for token in arguments.split(fields.text("q"))]
-    args = Arguments(words, fields.options("role", "under", "since") | {"limit": [str(_PAGE_ROWS)]})
+    typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
+    chosen = fields.options("role", "under", "since") | {"limit": [str(_PAGE_ROWS)]}
+    args = Arguments(typed.operands, chosen | typed.options)
     found = commands.find(request, args, offset=(page - 1) * _PAGE_ROWS)
     return {
         "rows": _rows(found.records, found.words),

@@ -1,4 +1,7 @@
-"""Everything the plugin says in chat, in the script and to the page: key → (Chinese, English)."""
+"""Everything the plugin says in chat, in the script and to the page: key → (Chinese, English).
+
+``{s}`` is the English plural of ``count``.
+"""
 
 from __future__ import annotations
 
@@ -54,7 +57,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "status_next_sweep": ("下次巡检：{at}", "Next sweep: {at}"),
     "sweep_errors": (
         "上次巡检有 {count} 条路径无法检查，状态未改动。请检查权限和挂载。",
-        "The last sweep could not check {count} paths and left them as they were. Look at"
+        "The last sweep could not check {count} path{s}, and assumed no change. Look at"
         " permissions and mounts.",
     ),
     "runtime_none": (
@@ -96,15 +99,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "calls_dropped": (
         "队列已满，丢弃了 {count} 次调用。可用 /pathimport --history 补回。",
-        "The queue was full and {count} calls were dropped. /pathimport --history can help.",
+        "The queue was full and dropped {count} call{s}. /pathimport --history can help.",
     ),
     "calls_cut": (
         "有 {count} 次调用超出长度或路径数上限，只读取了前面的部分。",
-        "{count} calls were too long or named too many paths, and were read only in part.",
+        "Only the start was read of {count} call{s} with too much text or too many paths.",
     ),
     "calls_failed": (
         "有 {count} 次调用记录失败（{kind}）。详情见 AstrBot 日志。",
-        "{count} calls could not be recorded ({kind}). AstrBot's log has the details.",
+        "{count} call{s} could not be recorded ({kind}). AstrBot's log has the details.",
     ),
     "mount_hung": (
         "{folder} 没有响应，其中的路径暂不检查。请检查挂载。",
@@ -149,7 +152,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "_ref/paths.md, line {line} was not read: {cause}",
     ),
     # Export, import, clean, forget, notes, check
-    "exported": ("已导出 {count} 条到 {file}", "Exported {count} rows to {file}"),
+    "exported": ("已导出 {count} 条到 {file}", "Exported {count} row{s} to {file}"),
     "imported": (
         "导入完成：新增 {added}，合并 {merged}，跳过 {skipped}",
         "Import done: added {added}, merged {merged}, skipped {skipped}",
@@ -157,23 +160,23 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "skipped_line": ("第 {line} 行：{cause}", "line {line}: {cause}"),
     "history_done": (
         "已读取 {count} 段历史对话：新增 {added}，合并 {merged}，无法读取的对话 {skipped}",
-        "Read {count} conversations: added {added}, merged {merged}, unreadable conversations"
+        "Read {count} conversation{s}: added {added}, merged {merged}, unreadable conversations"
         " {skipped}",
     ),
     "progress": ("仍在进行，已处理 {count}……", "Still working; {count} done…"),
     "nothing_under": ("{prefix} 下没有符合条件的记录。", "No such rows under {prefix}"),
     "clean_preview": (
         "{prefix} 下有 {count} 条记录将被清理:",
-        "{count} rows under {prefix} would be removed:",
+        "{count} row{s} under {prefix} would be removed:",
     ),
     "clean_confirm": (
         "加 --yes 执行。只删除记录，不动文件。",
         "Add --yes to go ahead. Only the records go, never the files.",
     ),
-    "cleaned": ("已清理 {count} 条记录。撤销请发送:", "Removed {count} rows. To undo, send:"),
+    "cleaned": ("已清理 {count} 条记录。撤销请发送:", "Removed {count} row{s}. To undo, send:"),
     "forget_preview": (
         "将抹去 {prefix} 下的 {count} 条记录，并且不再收录:",
-        "{count} rows under {prefix} would be erased and never filed again:",
+        "{count} row{s} under {prefix} would be erased and never filed again:",
     ),
     "forget_confirm": (
         "加 --yes 执行。记录无法恢复；文件不受影响。",
@@ -181,7 +184,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "forgotten": (
         "已抹去 {count} 条记录，今后不再收录。加 --undo 可解除禁止。",
-        "Erased {count} rows; the path will not be filed again. --undo lifts the ban.",
+        "Erased {count} row{s}; the path will not be filed again. --undo lifts the ban.",
     ),
     "forgotten_copies": (
         "这些文件里还有它，请自行处理:",

@@ -30,7 +30,8 @@ class Voice(NamedTuple):
 
     def say(self, key: str, **values: object) -> Words:
         template = MESSAGES[key][LANGUAGES.index(self.language)]
-        return Words(template.format(**{k: self._show(k, v) for k, v in values.items()}))
+        shown = {name: self._show(name, value) for name, value in values.items()}
+        return Words(template.format(**shown, s="" if values.get("count") == 1 else "s"))
 
     def error(self, error: CompassError) -> Words:
         """What someone typed is echoed, but not at any length."""

@@ -216,7 +216,7 @@ def test_windows_spellings_share_a_row(bot):
     bot.read(r"C:\Users\Li\报告.md", "c:/users/li/报告.MD", r"\\?\C:\Users\x\..\Li\报告.md")
     bot.read(r"\\NAS\Share\a.md", r"\\nas\share\A.md")
     assert bot.hits() == {r"C:\Users\Li\报告.md": 3, r"\\NAS\Share\a.md": 2}
-    assert "Removed 1 rows" in bot.say("/pathclean c:/USERS --yes")
+    assert "Removed 1 row" in bot.say("/pathclean c:/USERS --yes")
 
 
 def test_odd_names_do_not_cost_the_other_paths(bot):
@@ -272,7 +272,7 @@ def test_a_failure_is_logged_and_shown_and_costs_only_its_own_call(bot):
     bot.begin(READ, {"path": bot.file("bad.md")}, plugin_name=object())
     bot.begin(READ, {"path": (good := bot.file("good.md"))})
     assert bot.hits() == {good: 1}
-    assert "1 calls could not be recorded" in bot.say("/pathstatus")
+    assert "1 call could not be recorded" in bot.say("/pathstatus")
     assert bot.log == ["Path Compass could not record a tool call"]
 
 

@@ -86,7 +86,7 @@ def test_note_files_a_path_whatever_its_score(bot):
 
 def test_export_import_sweep(bot):
     bot.read(path := bot.file("a.md"))
-    assert "Exported 1 rows" in bot.script("export", "all.jsonl").stdout
+    assert "Exported 1 row" in bot.script("export", "all.jsonl").stdout
     bot.store.file.unlink()
     assert "added 1" in bot.script("import", "all.jsonl").stdout
     os.unlink(path)

@@ -1,6 +1,6 @@
 // The page's state, and the three views that follow from it: the list, the map and the health.
 
-import { $, ROLES, bridge, complain, el, get, latest, t } from "./kit.js";
+import { $, ROLES, breakable, bridge, complain, el, get, latest, t } from "./kit.js";
 import { rowItem } from "./rows.js";
 import { openNote, openTidy, setUpTending } from "./tend.js";
 import { drawTiles } from "./treemap.js";
@@ -57,7 +57,7 @@ function drawMap() {
 }
 
 function showHealth({ warnings, facts, totals }) {
-  const items = (texts) => texts.map((text) => el("li", {}, text));
+  const items = (texts) => texts.map((text) => el("li", {}, ...breakable(text)));
   $("#warnings").replaceChildren(...items(warnings));
   $("#facts").replaceChildren(...items(facts));
   const counts = totals ? { ...totals, sandbox: totals.sandboxed } : {};

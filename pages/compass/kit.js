@@ -12,9 +12,14 @@ export function el(tag, properties = {}, ...children) {
   return node;
 }
 
+/** Nodes for a text in which a long path may wrap after any slash. */
+export const breakable = (text) =>
+  text.split(/([/\\])/).flatMap((piece, n) => (n % 2 ? [piece, el("wbr")] : piece));
+
+/** `{s}` is the English plural of `count`. */
 export function t(key, values = {}) {
   return bridge.t(`pages.compass.${key}`, key).replace(/\{(\w+)\}/g, (_, name) => {
-    const value = values[name];
+    const value = name === "s" ? (values.count === 1 ? "" : "s") : values[name];
     return typeof value === "number" ? value.toLocaleString(bridge.getLocale()) : value;
   });
 }

@@ -1,6 +1,6 @@
 // One row of the index, as a list item.
 
-import { bridge, el, notify, t } from "./kit.js";
+import { breakable, bridge, el, notify, t } from "./kit.js";
 
 const UNITS = [
   ["year", 31536000],
@@ -60,7 +60,8 @@ export function stateOf(row) {
 }
 
 /** Every second piece is a match. */
-const marked = (pieces) => pieces.map((piece, n) => (n % 2 ? el("mark", {}, piece) : piece));
+const marked = (pieces) =>
+  pieces.flatMap((piece, n) => (n % 2 ? el("mark", {}, piece) : breakable(piece)));
 
 function ago(at) {
   const seconds = Math.max(0, Date.now() / 1000 - at);

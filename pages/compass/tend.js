@@ -1,6 +1,6 @@
 // Changing the index: notes, clean and forget, and the long jobs with their progress.
 
-import { $, complain, download, el, get, notify, post, t } from "./kit.js";
+import { $, breakable, complain, download, el, get, notify, post, t } from "./kit.js";
 import { stateOf } from "./rows.js";
 
 const POLL_MS = 300;
@@ -85,7 +85,9 @@ async function preview() {
     if (JSON.stringify(fields) !== JSON.stringify(tidyFields())) return;
     $("#preview").replaceChildren(
       el("p", {}, t("preview_count", { count })),
-      ...rows.map((row) => el("p", { className: "path" }, `${stateOf(row)[0]} ${row.path}`)),
+      ...rows.map((row) =>
+        el("p", { className: "path" }, ...breakable(`${stateOf(row)[0]} ${row.path}`)),
+      ),
     );
     if (!count && fields.kind === "clean") return;
     previewed = fields;

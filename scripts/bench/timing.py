@@ -34,7 +34,8 @@ def with_lag(work: Callable[[], object]) -> tuple[float, float]:
     """How long ``work`` takes off the loop, and how late a 1 ms timer fires meanwhile (p99)."""
 
     async def watch() -> tuple[float, float]:
-        running, lags = off_loop(lambda: timed(work)), []
+        running = off_loop(lambda: timed(work))
+        lags: list[float] = []
         while not running.done() or not lags:
             start = time.perf_counter()
             await asyncio.sleep(0.001)

@@ -73,6 +73,8 @@ def test_search_as_you_type_by_keyboard_with_names_as_text(host, file, visit):
     page.select_option("#role", "config")
     expect(shown).to_have_text([f"{file.folder}/tool.yaml"])
     page.select_option("#role", "")
+    page.fill("#query", f"tool --under {file.folder}/a")
+    expect(shown).to_have_text([f"{file.folder}/a/tool.py"])
     page.fill("#query", "onerorr")
     expect(page.locator("#remark")).to_contain_text("approximate")
     expect(shown).to_have_text([evil])
@@ -143,7 +145,7 @@ def test_tending(host, file, visit):
     page.check("[value=forget]")
     page.click("#show-preview")
     page.click("#confirm")
-    expect(page.locator("#notice")).to_contain_text("Erased 1 rows")
+    expect(page.locator("#notice")).to_contain_text("Erased 1 row")
     expect(page.locator("#rows .path")).to_have_text([keep])
     assert list((host.data_dir / "exports").iterdir()) == []
 

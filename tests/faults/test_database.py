@@ -198,7 +198,7 @@ def test_past_the_queues_bound_drops_are_counted(bot, monkeypatch, limit, value)
     assert bot.recorder.flush(30)
     dropped = 102 - bot.hits()[path]
     assert 0 < dropped < 100
-    assert f"{dropped} calls were dropped" in bot.say("/pathstatus")
+    assert f"dropped {dropped} calls" in bot.say("/pathstatus")
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -62,7 +62,7 @@ def test_an_unreadable_folder_leaves_rows_unchanged(bot):
     finally:
         (bot.home / "locked").chmod(0o700)
     assert bot.rows()[path].alive
-    assert "could not check 1 paths" in bot.say("/pathstatus")
+    assert "could not check 1 path" in bot.say("/pathstatus")
 
 
 def test_one_row_for_a_file_on_a_disk_that_ignores_case(bot):
@@ -70,7 +70,7 @@ def test_one_row_for_a_file_on_a_disk_that_ignores_case(bot):
     with machine.caseless_mount(disk):
         bot.read(disk / "docs/report.md", disk / "DOCS/REPORT.MD", disk / "Docs/Report.md")
         assert bot.hits() == {f"{disk}/Docs/Report.md": 3}
-        assert "1 rows under" in bot.say(f"/pathclean {disk}/dOCS")
+        assert "1 row under" in bot.say(f"/pathclean {disk}/dOCS")
 
 
 def test_two_rows_for_two_files_on_a_disk_that_tells_case_apart(bot):
