@@ -1,0 +1,85 @@
+"""Draw logo.png, and photograph the console page for the docs. Needs .venv and Chromium."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from browser import chromium, console, open_page
+from host import Host
+from project import ROOT
+
+_LOGO = """
+<body style="margin: 0">
+<svg viewBox="0 0 256 256" width="256" height="256" style="display: block">
+  <rect width="256" height="256" rx="56" fill="#17476f"/>
+  <path d="M34 64a16 16 0 0 1 16-16h48l20 20h88a16 16 0 0 1 16 16v112a16 16 0 0 1-16 16H50
+           a16 16 0 0 1-16-16z" fill="#3b8ae0"/>
+  <circle cx="128" cy="140" r="54" fill="#17476f" stroke="#fff" stroke-width="7"/>
+  <g transform="rotate(35 128 140)">
+    <path d="M128 97l15 43h-30z" fill="#ffb84d"/><path d="M128 183l15-43h-30z" fill="#fff"/>
+  </g>
+  <circle cx="128" cy="140" r="5" fill="#17476f"/>
+</svg>
+"""
+# Made-up files and their hits.
+_FILES = {
+    "weather/config.yaml": 31,
+    "weather/tool.py": 24,
+    "weather/providers/config.py": 12,
+    "weather/tests/test_config.py": 7,
+    "weather/old_config.toml": 3,
+    "blog/_config.yml": 9,
+    "blog/posts/杭州游记.md": 14,
+    "文档/报销 2026.csv": 18,
+    "文档/服务器 config 备忘.md": 5,
+    "deploy/nginx/site.conf": 21,
+    "deploy/configure.sh": 4,
+    "shop/config/prices.json": 6,
+    "skills/report/config.json": 2,
+    "logs/bot.log": 27,
+    "shop/orders.db": 16,
+    "skills/report/SKILL.md": 11,
+}
+
+
+def main() -> None:
+    root = Path(tempfile.gettempdir(), "demo")  # it shows in the pictures
+    root.mkdir()
+    with contextlib.ExitStack() as stack:
+        stack.callback(shutil.rmtree, root)
+        host, browser = stack.enter_context(Host(root=root)), stack.enter_context(chromium())
+        tab = browser.new_page(viewport={"width": 256, "height": 256})
+        tab.set_content(_LOGO)
+        tab.screenshot(path=ROOT / "logo.png", omit_background=True)
+        _fill(host)
+        for name, locale, dark in (("console", "en-US", False), ("console-zh", "zh-CN", True)):
+            tab = console(browser, host, dark, locale)
+            page = open_page(tab, host)
+            page.fill("#query", "config")
+            page.wait_for_selector("mark")
+            tab.screenshot(path=ROOT / "docs" / f"{name}.png")
+
+
+def _fill(host: Host) -> None:
+    lines = []
+    for age, (name, hits) in enumerate(_FILES.items()):
+        (file := host.home / name).parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+        row = {"path": str(file), "hit_count": hits, "last_hit": time.time() - 900 * 1.7**age}
+        lines.append(json.dumps(row))
+    (host.root / "rows.jsonl").write_text("\n".join(lines))
+    host.say(f"/pathimport {host.root}/rows.jsonl")
+    host.say("/pathnote ~/weather/config.yaml cities and units 城市与单位")
+    os.unlink(host.home / "weather/old_config.toml")
+    (host.home / "blog/_config.yml").write_text("edited")
+    host.say("/pathsweep")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,169 @@
+"""What has to agree across files: texts, settings, docs, the layers and the archive."""
+
+import ast
+import json
+import re
+import string
+import struct
+import sys
+import zipfile
+
+import pytest
+import yaml
+
+import project
+from astrpathcompass.frontends.chat import COMMANDS
+from astrpathcompass.frontends.cli import SUBCOMMANDS
+from astrpathcompass.frontends.messages import MESSAGES
+from astrpathcompass.support import limits, schema
+from astrpathcompass.support.settings import DEFAULTS, KEYS
+from helpers import sql
+from project import ROOT
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
+READMES = ("README.md", "README_zh.md")
+SOURCES = [name for name in project.shipped_files() if name.endswith(".py")]
+# A module may import from its own layer and the later ones.
+LAYERS = ["main", "frontends", "operations", "capture sweeper", "db", "support"]
+HOST_FACING = {"main.py", *(f"frontends/{name}.py" for name in ("bot", "console", "host", "tool"))}
+
+
+def read(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def nodes(name):
+    return ast.walk(ast.parse(read(name)))
+
+
+def blanks(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name} - {"s"}
+
+
+def flatten(tree, above=""):
+    if not isinstance(tree, dict):
+        return {above: tree}
+    return {k: v for key in tree for k, v in flatten(tree[key], f"{above}/{key}").items()}
+
+
+def test_every_message_is_in_both_languages_with_the_same_blanks():
+    for key, (chinese, english) in MESSAGES.items():
+        assert CHINESE.search(chinese) and english and not CHINESE.search(english), key
+        assert blanks(chinese) == blanks(english), key
+
+
+def test_every_message_is_used_and_every_one_used_exists():
+    code = [node for name in SOURCES if "messages" not in name for node in nodes(name)]
+    assert set(MESSAGES) <= {node.value for node in code if isinstance(node, ast.Constant)}
+    for call in (node for node in code if isinstance(node, ast.Call) and node.args):
+        speaks = re.search(r"(\bsay|(Compass|Usage|Storage|Damage)Error)$", ast.unparse(call.func))
+        if speaks and isinstance(call.args[0], ast.Constant):
+            given = {keyword.arg for keyword in call.keywords}
+            wanted = blanks(MESSAGES[call.args[0].value][1])
+            assert None in given or wanted <= given, ast.unparse(call)
+
+
+def test_the_consoles_texts_are_in_both_languages():
+    chinese, english = (
+        flatten(json.loads(read(f".astrbot-plugin/i18n/{locale}.json")))
+        for locale in ("zh-CN", "en-US")
+    )
+    assert chinese.keys() == english.keys()
+    assert {f"/config/{key}/{part}" for key in KEYS for part in ("description", "hint")} <= {
+        *english
+    }
+    page = "".join(file.read_text("utf-8") for file in (ROOT / "pages/compass").iterdir())
+    for key in re.findall(r'(?:\bt\(|data-text=|data-label=)"(\w+)"', page):
+        name = f"/pages/compass/{key}"
+        assert blanks(chinese[name]) == blanks(english[name]), key
+    assert not re.search(r"https?:|innerHTML", page)
+
+
+def test_the_settings_page_shows_the_real_defaults():
+    shown = {key: item["default"] for key, item in json.loads(read("_conf_schema.json")).items()}
+    assert shown == json.loads(json.dumps({key: getattr(DEFAULTS, key) for key in KEYS}))
+
+
+@pytest.mark.parametrize("readme", READMES)
+def test_the_readmes_list_every_command_and_setting(readme):
+    registered = re.findall(r'filter\.command\("(\w+)"\)', read("main.py"))
+    assert sorted(registered) == sorted(COMMANDS)
+    for name in (*(f"/{command}" for command in COMMANDS), *KEYS):
+        assert f"| `{name}" in read(readme), name
+    [other] = set(READMES) - {readme}
+    assert f"({other})" in read(readme).splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("page", "commands", "prefix"), [("commands", COMMANDS, "/"), ("script", SUBCOMMANDS, "")]
+)
+def test_every_option_is_documented(page, commands, prefix):
+    text = read(f"docs/{page}.md").replace("\\|", "|")
+    for name, command in commands.items():
+        assert f"`{prefix}{name} {command.syntax.usage}".strip() + "`" in text
+
+
+def test_every_limit_is_documented():
+    for name, value in vars(limits).items():
+        if name.isupper():
+            assert re.search(rf"\| {value:,} .*`{name}`", read("docs/limits.md")), name
+
+
+def test_every_column_is_documented(bot):
+    bot.store.prepare()
+    text = read("docs/storage.md")
+    for table in re.findall(r"CREATE TABLE (\w+)", str(schema.MIGRATIONS)):
+        for _, column, *_ in sql(bot.store.file, f"PRAGMA table_info({table})"):
+            assert f"`{table}`" in text and f"`{column}`" in text, (table, column)
+
+
+def test_links_in_the_docs_stay_inside_the_archive():
+    shipped = {ROOT / name for name in project.shipped_files()}
+    for page in (file for file in shipped if file.suffix == ".md"):
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).resolve() in shipped, (page.name, target)
+    for page in (ROOT / "docs").glob("*.md"):
+        assert all(f"(docs/{page.name})" in read(readme) for readme in READMES), page.name
+
+
+@pytest.mark.parametrize("name", [name for name in SOURCES if not name.startswith("skills/")])
+def test_imports_run_one_way(name):
+    def layer(module):
+        return next(n for n, names in enumerate(LAYERS) if module in names.split())
+
+    parts = name.removesuffix(".py").split("/")
+    outside = []
+    for node in nodes(name):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            top = [*parts[: -node.level], *(node.module or node.names[0].name).split(".")][0]
+            assert layer(top) >= layer(parts[0]), ast.unparse(node)
+        elif isinstance(node, ast.ImportFrom):
+            outside.append(node.module)
+        elif isinstance(node, ast.Import):
+            outside += [alias.name for alias in node.names]
+    allowed = sys.stdlib_module_names - {"logging", "socket", "http", "subprocess"}
+    allowed |= {"astrbot"} if name in HOST_FACING else set()
+    assert {module.partition(".")[0] for module in outside} <= allowed
+    assert name == "frontends/host.py" or not any("astrbot.core" in module for module in outside)
+    assert name == "db.py" or "sqlite3.connect" not in read(name)
+
+
+def test_the_archive_is_small_reproducible_and_complete(tmp_path):
+    first = project.build_zip(tmp_path / "a")
+    assert first.read_bytes() == project.build_zip(tmp_path / "b").read_bytes()
+    assert first.stat().st_size < 1_000_000
+    with zipfile.ZipFile(first) as archive:
+        assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
+        names = {name.removeprefix(f"{project.NAME}/") for name in archive.namelist()}
+        logo = archive.read(f"{project.NAME}/logo.png")
+    assert {"main.py", "LICENSE", "CHANGELOG.md", "pages/compass/index.html", *READMES} <= names
+    assert not {name.partition("/")[0] for name in names} & {"tests", "scripts", "pyproject.toml"}
+    assert struct.unpack(">II", logo[16:24]) == (256, 256)
+
+
+def test_the_metadata():
+    metadata = yaml.safe_load(read("metadata.yaml"))
+    assert all(isinstance(value, str) for value in metadata.values())
+    assert metadata["name"] == project.NAME
+    assert "repo" not in metadata  # the host would update from that address
+    assert f"## {metadata['version']}" in read("CHANGELOG.md")
