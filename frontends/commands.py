@@ -185,6 +185,8 @@ def import_(request: Request, args: Arguments) -> list[str]:
         raise UsageError("too_few")
     mappings = arguments.mappings(args.options.get("map", []))
     report = import_file(compass, name, request.cwd, mappings, request.progress)
+    if not (report.added or report.merged or report.skipped):
+        return [say("import_empty")]
     causes = [say("skipped_line", line=line, cause=cause) for line, cause in report.causes]
     return [say("imported", **vars(report)), *causes]
 

@@ -157,6 +157,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "导入完成：新增 {added}，合并 {merged}，跳过 {skipped}",
         "Import done: added {added}, merged {merged}, skipped {skipped}",
     ),
+    "import_empty": ("文件里没有任何记录。", "The file holds no rows."),
     "skipped_line": ("第 {line} 行：{cause}", "line {line}: {cause}"),
     "history_done": (
         "已读取 {count} 段历史对话：新增 {added}，合并 {merged}，无法读取的对话 {skipped}",

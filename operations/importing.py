@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 import json
 import os
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from ..support import exchange, limits, paths
-from ..support.disk import Look
+from ..support.disk import Disk, Look
 from ..support.errors import CompassError
 from ..support.noise import Noise
 from ..support.pacing import paced
@@ -111,10 +112,10 @@ def _batches(lines: Iterator[Line]) -> Iterator[list[Line]]:
 def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
     if line.problem:
         raise CompassError(line.problem)
-    if line.text.startswith("{"):
+    if line.text.startswith(("{", "[")):
         try:
             fields = {key.strip().lower(): value for key, value in json.loads(line.text).items()}
-        except (ValueError, RecursionError):
+        except (ValueError, AttributeError, RecursionError):
             raise CompassError("line_bad_json") from None
     else:
         fields = {"path": unquote(line.text)}
@@ -138,8 +139,7 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> dict[Pla
     """Store one batch, and return the notes that came with it."""
     store = compass.store
     noise = Noise(os.path.realpath(compass.data_dir), compass.settings.ignore_patterns)
-    on_host = [row.record.path for row in rows if not row.record.sandbox]
-    looks = dict(zip(on_host, store.disk.look(on_host), strict=True))
+    looks = _look(store.disk, [row.record.path for row in rows if not row.record.sandbox])
     notes = {}
     with store.writing() as writer:
         banned = store.bans.matcher()
@@ -158,6 +158,16 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> dict[Pla
                 if record.pinned:
                     notes[record.place] = record.note
     return notes
+
+
+def _look(disk: Disk, spellings: list[str]) -> dict[str, Look]:
+    """A Mac writes é as two characters, and copying may change that in the list or on the disk."""
+    looks = dict(zip(spellings, disk.look(spellings), strict=True))
+    for form in ("NFC", "NFD"):
+        lost = [p for p in looks if not looks[p].exists and not unicodedata.is_normalized(form, p)]
+        others = disk.look([unicodedata.normalize(form, path) for path in lost])
+        looks |= {path: look for path, look in zip(lost, others, strict=True) if look.exists}
+    return looks
 
 
 def _as_found(record: Record, look: Look | None) -> Record:

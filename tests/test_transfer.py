@@ -137,6 +137,26 @@ def test_skipped_lines_are_counted_and_the_first_few_explained(bot):
     ]
 
 
+@pytest.mark.parametrize("on_disk", ["caf\u00e9.md", "cafe\u0301.md"])
+def test_accents_find_the_file_however_the_list_encodes_them(bot, on_disk):
+    path = bot.file(on_disk)
+    listing = bot.file("list.txt", f"{bot.home}/caf\u00e9.md\n{bot.home}/cafe\u0301.md\n")
+    bot.say(f"/pathimport {listing}")
+    assert {row.path: row.alive for row in bot.rows().values()} == {path: True}
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("\n", "The file holds no rows."),
+        ('[{"path": "/x/a"}]', "line 1: not a whole JSON object on one line."),
+        ('[\n{"path": "/x/a"},\n]', "line 1: not a whole JSON object on one line."),
+    ],
+)
+def test_an_import_that_takes_nothing_says_why(bot, text, reply):
+    assert reply in bot.say(f"/pathimport {bot.file('rows.json', text)}")
+
+
 def test_an_oversized_file_is_refused_unread(bot):
     with open(bot.root / "huge.txt", "wb") as file:
         file.truncate(limits.IMPORT_BYTES + 1)
