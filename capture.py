@@ -54,6 +54,10 @@ class Reading:
     moves: list[Move] = field(default_factory=list)
     cut: bool = False
 
+    @property
+    def spellings(self) -> list[Spelling]:
+        return [*self.sources, *(end for move in self.moves for end in (move.source, move.dest))]
+
 
 class Verdict(Enum):
     FILED = "filed"
@@ -85,21 +89,21 @@ class Extractor:
         cwd = call.sandbox_root if boxed else bases.get(tool.base)
         windows = paths.is_windows(cwd) if cwd else os.name == "nt" and not boxed
         found = Found(None if boxed else os.path.expanduser("~"), windows)
-        reading = Reading(call, call.chat if boxed else "", moves=found.moves)
+        reading = Reading(call, call.chat if boxed else "")
         for source in ("exact", "shell", "code", "url"):
             try:
                 cwd = self._read_source(source, reading, cwd, found)
             except ExhaustedError:
                 reading.cut = True
             for spelling in found.spellings:
-                if self._settings.resolve_relative or not spelling.relative:
+                if self._may_resolve(spelling):
                     reading.sources.setdefault(spelling, source)
-        reading.moves = [m for m in found.moves if {m.source, m.dest} <= reading.sources.keys()]
+        reading.moves = [m for m in found.moves if all(map(self._may_resolve, (m.source, m.dest)))]
         return reading
 
     def look(self, readings: Iterable[Reading]) -> dict[str, Look]:
         """Ask the disk about all the host paths of ``readings`` in one go."""
-        wanted = list({s.path: None for r in readings if not r.sandbox for s in r.sources})
+        wanted = list({s.path: None for r in readings if not r.sandbox for s in r.spellings})
         return dict(zip(wanted, self._store.disk.look(wanted), strict=True))
 
     def judge(
@@ -144,6 +148,9 @@ class Extractor:
                 and (self._noise.is_in_noise(spelled) or self._noise.is_listed(spelled))
             )
         )
+
+    def _may_resolve(self, spelling: Spelling) -> bool:
+        return self._settings.resolve_relative or not spelling.relative
 
     def _read_source(
         self, source: str, reading: Reading, cwd: str | None, found: Found

@@ -59,6 +59,7 @@ class PathStore:
     def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
         self.file = file.absolute()
         self.snapshot = self.file.with_name("snapshot.db")
+        self.journals = [Path(f"{self.file}{suffix}") for suffix in ("-wal", "-shm", "-journal")]
         self.clock = clock
         self.disk = Disk()
         self.bans = Bans(self.file.parent)
@@ -109,7 +110,7 @@ class PathStore:
             ).fetchall()
 
     def sample(
-        self, viewer: Viewer, prefix: str, most: int, alive: bool | None = None
+        self, viewer: Viewer, prefix: str | None, most: int, alive: bool | None = None
     ) -> list[Record]:
         """The first rows under ``prefix`` in the order of their paths, its own row leading."""
         with self.selecting(viewer, prefix) as rows:
@@ -151,7 +152,7 @@ class PathStore:
 
     def clean_by_prefix(
         self,
-        prefix: str,
+        prefix: str | None,
         count_only: bool = True,
         *,
         dead_only: bool = False,
@@ -357,8 +358,8 @@ class PathStore:
         _try_wal(self.file)
 
     def _drop_journals(self) -> None:
-        for suffix in ("-wal", "-shm", "-journal"):
-            Path(f"{self.file}{suffix}").unlink(missing_ok=True)
+        for journal in self.journals:
+            journal.unlink(missing_ok=True)
 
 
 def _connect(

@@ -4,27 +4,28 @@ from __future__ import annotations
 
 import io
 import os
-import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..db import PathStore
 from ..support import failures, files, limits, paths, sheet
 from ..support.errors import CompassError, StorageError
+from ..support.mentions import Mentions
 from ..support.records import OPERATOR, Hit, Place
 from ..support.sheet import Entry
 from ..support.textfile import Line, TextFile
 
 _WAIT = 10.0
 _QUERY_WAIT = 0.2
+Moves = Sequence[tuple[Place, Place]]
 
 
 class Draft:
     """The sheet in memory. Lines that nobody changes are written back byte for byte."""
 
-    def __init__(self, content: bytes, store: PathStore) -> None:
+    def __init__(self, content: bytes, store: PathStore, moves: Moves = ()) -> None:
         self._file = TextFile(io.BytesIO(content))
         lines = list(self._file.lines())
         self._raw = {line.number: line.raw for line in lines}
@@ -35,7 +36,7 @@ class Draft:
         self.entries: dict[int, Entry] = {}
         self.problems: list[tuple[int, CompassError]] = []
         self._numbers: dict[tuple[str, str], list[int]] = {}
-        self._resolve(lines, store)
+        self._resolve(lines, store, moves)
 
     @property
     def notes(self) -> dict[Place, str]:
@@ -43,8 +44,7 @@ class Draft:
         return dict(self.entries.values())
 
     def put(self, place: Place, note: str) -> None:
-        numbers = [n for n in self._numbers.get(place.identity, []) if n in self.entries]
-        self._set(numbers[-1] if numbers else len(self._raw) + 1, Entry(place, note))
+        self._set(max(self._entries_of(place), default=len(self._raw) + 1), Entry(place, note))
 
     def offer(self, notes: dict[Place, str]) -> None:
         """Add ``notes`` without overwriting one that is there."""
@@ -57,27 +57,48 @@ class Draft:
     def remove(self, unwanted: Callable[[Place], bool]) -> int:
         numbers = [number for number, entry in self.entries.items() if unwanted(entry.place)]
         for number in numbers:
-            self._raw[number] = self._texts[number] = ""
-            del self.entries[number]
+            self._drop(number)
         return len(numbers)
 
-    def move(self, old: Place, new: Place) -> None:
+    def move(self, old: Place, new: Place, refused: Callable[[str], bool]) -> None:
         for number, (place, note) in list(self.entries.items()):
-            if place.sandbox == old.sandbox and paths.is_under(place.path, old.path):
-                moved = place._replace(path=paths.rebase(place.path, old.path, new.path))
-                self._set(number, Entry(moved, note))
+            moved = _after_move(place, old, new)
+            if moved != place and not refused(moved.path):
+                # It may have replaced a file that has a line of its own.
+                theirs = [e.note for e in self._entries_of(moved).values() if e.note != note]
+                for other in self._entries_of(moved):
+                    self._drop(other)
+                notes = "; ".join(filter(None, [note, *theirs]))
+                self._set(number, Entry(moved, sheet.bounded(notes)))
 
-    def redact(self, mention: re.Pattern[str]) -> None:
+    def redact(self, mentions: Mentions) -> bool:
+        """True if some note or prose may mention the path all the same."""
+        left = []
         for number, text in self._texts.items():
-            if entry := self.entries.get(number):
-                if mention.search(entry.note):
-                    self._set(number, entry._replace(note=mention.sub("…", entry.note)))
-            elif mention.search(text):
-                self._raw[number] = self._file.to_raw(mention.sub("…", text)) + self._newline
+            entry = self.entries.get(number)
+            left.append(mentions.redact(entry.note if entry else text))
+            if mentions.redact(text) == text:
+                continue
+            if entry:  # this also spells its path as it really is, not through a link
+                self._set(number, entry._replace(note=left[-1]))
+            else:
+                self._raw[number] = self._file.to_raw(left[-1]) + self._newline
+        unreadable = (self._raw[number] for number, text in self._texts.items() if not text)
+        return any(map(mentions.may_occur, [*left, *unreadable]))
 
     def to_bytes(self) -> bytes:
-        text = "".join(self._raw.values())
-        return (self._bom + text.removeprefix(self._bom)).encode(self._file.carrier)
+        raws = list(self._raw.values())
+        if self._bom and not "".join(raws).startswith(self._bom):
+            raws.insert(0, self._bom)
+        return self._file.to_bytes(raws)
+
+    def _entries_of(self, place: Place) -> dict[int, Entry]:
+        found = ((n, self.entries.get(n)) for n in self._numbers.get(place.identity, []))
+        return {n: e for n, e in found if e and e.place.identity == place.identity}
+
+    def _drop(self, number: int) -> None:
+        self._raw[number] = self._texts[number] = ""
+        del self.entries[number]
 
     def _set(self, number: int, entry: Entry) -> None:
         above = self._raw.get(number - 1, "").removeprefix(self._bom)
@@ -90,7 +111,7 @@ class Draft:
         self.entries[number] = entry
         self._numbers.setdefault(entry.place.identity, []).append(number)
 
-    def _resolve(self, lines: list[Line], store: PathStore) -> None:
+    def _resolve(self, lines: list[Line], store: PathStore, moves: Moves) -> None:
         readings = {}
         for line in lines:
             with self._noting_problems(line.number):
@@ -103,7 +124,10 @@ class Draft:
 
         def is_known(entry: Entry) -> bool:
             look = looks[entry.place.path]
-            return look.exists or bool(store.sample(OPERATOR, look.path, 1))
+            place = Place(look.path)
+            for old, new in moves:  # its row has moved already
+                place = _after_move(place, old, new)
+            return look.exists or bool(store.sample(OPERATOR, place.path, 1))
 
         for number, options in readings.items():
             with self._noting_problems(number):
@@ -129,21 +153,27 @@ class CheatSheet:
         self._store = store
         self.file = store.file.parent / "_ref" / "paths.md"
 
-    def sync(self) -> None:
+    def sync(self, patient: bool = False) -> None:
         """Bring the database up to date with a hand edit. Cheap when there was none."""
         if (self._store.state("sheet_stamp") or _stamp(b"")) != _stamp(self._content()):
-            with self.editing(_QUERY_WAIT):
+            with self.editing(_WAIT if patient else _QUERY_WAIT):
                 pass
 
     def read(self) -> Draft:
         return Draft(self._content(), self._store)
 
+    def follow(self, moves: Moves, refused: Callable[[str], bool]) -> None:
+        if moves and self.file.exists():
+            with self.editing(moves=moves) as draft:
+                for old, new in moves:
+                    draft.move(old, new, refused)
+
     @contextmanager
-    def editing(self, wait: float = _WAIT) -> Iterator[Draft]:
+    def editing(self, wait: float = _WAIT, moves: Moves = ()) -> Iterator[Draft]:
         """Change the sheet, one thread or process at a time, and mirror the result."""
         with failures.translated(self.file), files.locked(self._store.file.parent, "sheet", wait):
             content = self._content()
-            draft = Draft(content, self._store)
+            draft = Draft(content, self._store, moves)
             before = draft.to_bytes()
             unsaved = self._store.state("unsaved_notes") or {}
             draft.offer({Place(path): note for path, note in unsaved.items()})
@@ -173,6 +203,12 @@ class CheatSheet:
             if self.file.exists() and self.file.stat().st_size > limits.SHEET_BYTES:
                 raise StorageError("sheet_too_large", most=limits.SHEET_BYTES // 2**20)
             return files.read_if_present(self.file)
+
+
+def _after_move(place: Place, old: Place, new: Place) -> Place:
+    if place.sandbox == old.sandbox and paths.is_under(place.path, old.path):
+        return place._replace(path=paths.rebase(place.path, old.path, new.path))
+    return place
 
 
 def _stamp(content: bytes) -> str:

@@ -10,12 +10,12 @@ from ..capture import Call, Candidate, Extractor, Reading, Verdict
 from ..support import paths
 from ..support.disk import MISSING, Look
 from ..support.errors import CompassError
-from ..support.readers.found import Move, Spelling
+from ..support.readers.found import Spelling
 from ..support.records import Hit, Place
 from ..support.tools import Outcome
 from ..support.writer import Writer
-from . import moves
 from .compass import Compass
+from .moves import Moved, Tracker
 
 _LOCK_WAIT = 0.5
 Identities = frozenset[tuple[str, str]]
@@ -39,16 +39,16 @@ class Step(NamedTuple):
 def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
     """Store ``steps`` in one transaction. If that fails, they can be given again."""
     store = compass.store
-    # A member can have any text passed to any tool; only a known tool proves that it was a path.
+    # A member can have any text passed to any tool. Only some tools prove that they used it.
     readings = {
         step: reading
         for step in steps
         if (reading := step.ticket.reading)
-        and not (reading.call.by_member and reading.call.tool.weak)
+        and (reading.call.tool.vouches or not reading.call.by_member)
     }
     looks = extractor.look(readings.values())
     counted: dict[Ticket, Identities] = {}
-    moved: list[tuple[Place, Place]] = []
+    moved: list[Moved] = []
     with store.writing(_LOCK_WAIT) as writer:
         banned = store.bans.matcher()  # read under the lock, so that a forget cannot slip between
 
@@ -57,23 +57,24 @@ def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) ->
 
         for (ticket, outcome), reading in readings.items():
             filing = _Filing(writer, reading, looks, counted.get(ticket, ticket.counted))
-            candidates = extractor.judge(reading, looks, banned, outcome is Outcome.WORKED)
+            worked = outcome is Outcome.WORKED
+            candidates = extractor.judge(reading, looks, banned, worked)
             wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
             if outcome is None:
                 filing.begin(wanted)
             else:
-                for move in reading.moves:
-                    old, new = filing.place(move.source), filing.place(move.dest)
-                    target = moves.destination(store, writer, old, new, move.into, outcome)
-                    if target and not refused(target.path):
-                        filing.move(move, target, refused)
-                        moved.append((old, target))
+                tracker = Tracker(store.disk, writer, filing.place, worked)
+                for move in tracker.follow(reading.moves):
+                    if not refused(move.new.path):
+                        filing.move(move, refused)
+                        tracker.revive(move.new)
+                        moved.append(move)
                 filing.end(wanted)
             counted[ticket] = frozenset(filing.counted)
     for ticket, identities in counted.items():
         ticket.counted = identities
     try:
-        moves.carry_notes(compass, moved)
+        compass.sheet.follow([(move.old, move.new) for move in moved], refused)
     except CompassError as error:  # the hits are stored, so the steps must not be given again
         compass.log.warning(f"Path Compass left notes under a moved file's old path: {error}")
 
@@ -102,13 +103,13 @@ class _Filing:
             if not gone and candidate.place not in dests:
                 self._count(candidate)
 
-    def move(self, move: Move, target: Place, refused: Callable[[str], bool]) -> None:
-        """The call is one hit on the moved file, whichever name it had at the time."""
-        old = self.place(move.source)
-        self._writer.move(old, target, refused)
-        if self._writer.find(target) is not None:
-            self._writer.hit(self._hit(target), counted=old.identity in self.counted)
-            self._done.add(target.identity)
+    def move(self, move: Moved, refused: Callable[[str], bool]) -> None:
+        """The call is one hit on a file that it named, whichever name that had at the time."""
+        old, new, named = move
+        self._writer.move(old, new, refused)
+        if named and self._writer.find(new) is not None:
+            self._writer.hit(self._hit(new), counted=old.identity in self.counted)
+            self._done.add(new.identity)
         self._done.add(old.identity)
 
     def end(self, candidates: list[Candidate]) -> None:
@@ -128,9 +129,15 @@ class _Filing:
         # Naming a file that is not there must not show a member that we have a row for it.
         if self._reading.call.by_member and candidate.verdict is Verdict.MISSING:
             return
-        if candidate.admitted or self._writer.find(place) is not None:
-            self._writer.hit(self._hit(place)._replace(stat=candidate.stat))
-            self.counted.add(place.identity)
+        hit = self._hit(place)._replace(stat=candidate.stat)
+        if not candidate.admitted:
+            if (id_ := self._writer.find(place)) is None:
+                return
+            # Nor must naming one that their own call would not have filed.
+            if hit.by_member and not self._writer.is_known_to_members(id_, hit.chat):
+                hit = hit._replace(by_member=False)
+        self._writer.hit(hit)
+        self.counted.add(place.identity)
 
     def _hit(self, place: Place) -> Hit:
         call = self._reading.call

@@ -10,6 +10,7 @@ MAP_CHARS = 1_500
 
 CALL_PATHS = 2_000
 CALL_CHARS = 1_048_576
+CALL_WORDS = 32_768
 # ast.parse holds the interpreter lock from start to end, so longer code is only scanned.
 PYTHON_CHARS = 32_768
 

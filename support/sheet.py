@@ -13,6 +13,7 @@ from .textfile import split_quoted
 
 _BULLET = re.compile(r"(?:[-*+•–—－·]|\d{1,4}[.)])\s*(?:\[[ xX]\]\s+)?")
 _CODE = re.compile(r"(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_BOLD = re.compile(r"^\*\*(.+?)\*\*")
 _SANDBOX = re.compile(r"\s*\(sandbox ")
 _SEPARATOR = re.compile(r"^(?:[:：]\s|：|[-–—]+\s)")
 _BREAK = re.compile(r":?\s+|：")
@@ -53,7 +54,7 @@ def readings(line: str) -> list[Entry]:
     There are several only where a path has no quotes, so that any space might end it.
     """
     bullet = _BULLET.match(line)
-    text = line[bullet.end() :] if bullet else line
+    text = _BOLD.sub(r"\1", line[bullet.end() :]) if bullet else line
     quoted = _split_code(text) or split_quoted(text)
     start = os.path.expanduser(quoted[0] if quoted else text)
     if not paths.is_absolute(start):
@@ -69,6 +70,8 @@ def readings(line: str) -> list[Entry]:
         if (marked := _SANDBOX.match(rest)) and (chat := _split_code(rest[marked.end() :])):
             sandbox, rest = chat[0], chat[1].removeprefix(")")
         options = [Entry(Place(start, sandbox), _note(rest))]
+    elif len(paths.parts(start)) < 2:
+        return []  # prose about a slash command
     else:
         cuts = [(m.start(), m.end()) for m in _BREAK.finditer(start)][:_MOST_BREAKS]
         options = [Entry(Place(start[:end]), _note(start[rest:])) for end, rest in cuts]

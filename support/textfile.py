@@ -6,7 +6,7 @@ import codecs
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 from . import limits
@@ -57,6 +57,15 @@ class TextFile:
         if self.carrier != "latin-1":
             return text
         return text.encode("gb18030" if self._is_gbk else "utf-8").decode("latin-1")
+
+    def to_bytes(self, raws: Iterable[str]) -> bytes:
+        """An edit can leave too little everyday Chinese to recognise GBK by; then use UTF-8."""
+        raws = list(raws)
+        content = "".join(raws).encode(self.carrier)
+        if not self._has_gbk or TextFile(io.BytesIO(content))._has_gbk:
+            return content
+        texts = ((raw, self._decode(raw)) for raw in raws)
+        return b"".join(text.encode() if text else raw.encode("latin-1") for raw, text in texts)
 
     @property
     def _is_gbk(self) -> bool:

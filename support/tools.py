@@ -25,6 +25,7 @@ class Tool(NamedTuple):
     # Whose disk it works on. "runtime" follows the chat's setting.
     side: Literal["host", "runtime", "either"] = "host"
     weak: bool = False  # the text may be anything, so only what exists counts
+    vouches: bool = True  # if it worked, it used every path that it was given
 
 
 _DEVKIT = Tool(base="process")
@@ -34,19 +35,21 @@ _TABLE = {
         "path", base="workspace", side="runtime"
     ),
     "astrbot_execute_shell": Tool(shell="command", base="workspace", side="runtime"),
-    "astrbot_shell_session": Tool(shell="chars", weak=True),
+    "astrbot_shell_session": Tool(shell="chars", weak=True, vouches=False),
     "astrbot_execute_python astrbot_execute_ipython": Tool(
         code="code", base="workspace", side="runtime"
     ),
     "astrbot_upload_file": Tool("local_path", base="process"),
     "astrbot_download_file": Tool("remote_path", base="workspace", side="runtime"),
-    "send_message_to_user": Tool("messages.path", base="workspace", side="either"),
+    "send_message_to_user": Tool("messages.path", base="workspace", side="either", vouches=False),
     "http_get http_post web_fetch fetch fetch_url tavily_extract_web_page"
-    " firecrawl_extract_web_page exa_get_contents deepseek_fetch_web_page": Tool(url="url urls"),
+    " firecrawl_extract_web_page exa_get_contents deepseek_fetch_web_page": Tool(
+        url="url urls", vouches=False
+    ),
     # The MCP filesystem server
     "read_file read_text_file read_media_file write_file edit_file create_directory list_directory"
     " list_directory_with_sizes directory_tree search_files get_file_info": Tool("path"),
-    "read_multiple_files": Tool("paths"),
+    "read_multiple_files": Tool("paths", vouches=False),
     "move_file": Tool(move="source destination"),
     # astrbot_plugin_irmia_devkit
     "safe_read rg_search es_search dir_list dir_tree file_remove": _DEVKIT._replace(paths="path"),
@@ -70,7 +73,7 @@ TOOLS = {name: tool for names, tool in _TABLE.items() for name in names.split()}
 # These prefixes are shared with strangers' tools, so they apply only if the argument is there.
 _FAMILIES = {"git": "cwd", "gh": "cwd", "code": "project_dir"}
 
-UNKNOWN_TOOL = Tool("*", weak=True)
+UNKNOWN_TOOL = Tool("*", weak=True, vouches=False)
 _FREE_TEXT = frozenset("content pattern regex query password token secret".split())
 _ABSOLUTE = re.compile(r"/|~[/\\]|[A-Za-z]:[/\\]|\\\\")
 
@@ -121,8 +124,10 @@ class Outcome(Enum):
 
 
 _ENDS = 200  # a result tells how the call went at its start or, as JSON, at either end
-_REFUSAL = re.compile(r"\s*(error\b[^:\n]{0,40}:|permission denied|access denied)", re.IGNORECASE)
-_JSON_REFUSAL = re.compile(r'(?<!\\)"(ok|success)":\s*false')
+_REFUSAL = re.compile(
+    r"\s*(error\b[^:\n]{0,40}:|failed to |(permission|access) denied|错误[:：])", re.IGNORECASE
+)
+_JSON_REFUSAL = re.compile(r'(?<!\\)"(ok|success)":\s*false|^\s*\{\s*"error":\s*("[^"]|\{)')
 _JSON_FAILURE = re.compile(r'(?<!\\)"(exit_code|returncode)":\s*(?!0\b)\S')
 _EXIT_CODE = re.compile(r"Command completed with exit code (?!0\b)")
 

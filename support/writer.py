@@ -39,11 +39,34 @@ class Writer:
         ).fetchone()
         return row[0] if row else None
 
-    def living(self, under: Place, most: int) -> list[Record]:
+    def rows_at(self, place: Place, most: int) -> list[Record]:
+        """Rows at or below ``place``, the living first."""
         rows = Selection(self._db, OPERATOR)
-        rows.under([under.path])
-        where = f"+p.alive AND p.sandbox = {rows.bind(under.sandbox)}"
-        return rows.records(where, f"LIMIT {most}")
+        rows.under([place.path])
+        where = f"p.sandbox = {rows.bind(place.sandbox)}"
+        return rows.records(where, f"ORDER BY p.alive DESC LIMIT {most}")
+
+    def children(self, folder: str, most: int) -> list[str]:
+        """The entries of a folder on the host that are rows or hold some."""
+        key, depth = paths.key(folder), len(paths.parts(folder))
+        found: dict[str, None] = {}
+        start = f"{key}/"
+        while len(found) < most and (
+            row := self._db.execute(
+                "SELECT path, key FROM paths WHERE key > ? AND key < ? AND sandbox = ''"
+                " ORDER BY key LIMIT 1",
+                (start, f"{key}0"),
+            ).fetchone()
+        ):
+            child = paths.join(folder, paths.parts(row[0])[depth])
+            found[child] = None
+            # Past this row, or past all that lies in the same child.
+            start = row[1] if row[1] == paths.key(child) else f"{paths.key(child)}/\U0010ffff"
+        return list(found)
+
+    def is_known_to_members(self, id_: int, chat: str) -> bool:
+        touch = "SELECT 1 FROM touches WHERE path_id = ? AND scope = ?"
+        return self._db.execute(touch, (id_, self._scope(chat, True))).fetchone() is not None
 
     def hit(self, hit: Hit, counted: bool = False) -> None:
         """File or warm a path. If it is ``counted`` already, only the chat's tallies grow."""
@@ -109,10 +132,12 @@ class Writer:
     def move(self, old: Place, new: Place, refused: Callable[[str], bool]) -> None:
         """Carry the rows at and below ``old`` over to ``new``. Their chats stay behind."""
         for chunk in self.chunks([old.path], sandbox=old.sandbox):
+            carried = []
             for record in chunk:
                 path = paths.rebase(record.path, old.path, new.path)
-                if not paths.is_storable(path) or refused(path):
+                if refused(path):
                     continue
+                carried.append(record)
                 heat = self._db.execute("SELECT heat FROM paths WHERE id = ?", (record.id,))
                 use = {**_use(record), "heat": heat.fetchone()[0]}
                 id_ = self.find(new._replace(path=path))
@@ -122,7 +147,7 @@ class Writer:
                     self._db.execute(f"UPDATE paths SET {_ADD} WHERE id = :id", {**use, "id": id_})
                     if record.alive:
                         self.settle(id_, Stat(True, record.is_dir, record.size, record.mtime))
-            self.delete(chunk)
+            self.delete(carried)
 
     def chunks(
         self, prefixes: Sequence[str], sandbox: str | None = None, dead_only: bool = False

@@ -5,7 +5,7 @@ import pytest
 from astrpathcompass.support import tools
 from astrpathcompass.support.records import Hit, Place
 from astrpathcompass.support.tools import Outcome
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, SHELL, WRITE, paths_in
+from helpers import GROUP, MEMBER, READ, SHELL, WRITE, paths_in
 
 
 def test_aliases_of_one_file_share_a_row(bot):
@@ -158,6 +158,10 @@ def test_the_hook_copies_its_arguments(bot):
         ("Error reading file: no", Outcome.REFUSED),
         ("error: Permission denied", Outcome.REFUSED),
         ('{"ok": false, "error": "no"}', Outcome.REFUSED),
+        ('{"error": "no"}', Outcome.REFUSED),
+        ('{"error": null}', Outcome.WORKED),
+        ("Failed to read it", Outcome.REFUSED),
+        ("错误：没有权限", Outcome.REFUSED),
         ('{"ok": true, "text": "\\"ok\\": false"}', Outcome.WORKED),
         ("Command completed with exit code 0 (wall time: 1s).\nOutput:\nError: x", Outcome.WORKED),
         ("Command completed with exit code 1 (wall time: 1s).", Outcome.UNSURE),
@@ -182,6 +186,26 @@ def test_only_a_members_successful_call_on_a_real_file_is_recorded(bot):
     bot.call("web_search", {"words": secret}, **member)
     bot.run(f"cat {gone} || true", **member)
     assert (bot.hits(), bot.hits(MEMBER)) == ({gone: 1}, {})
+
+
+def test_a_member_gains_no_row_through_a_tool_that_may_ignore_its_path(bot):
+    bot.read(secret := bot.file("secret.md"))
+    for tool, args in {
+        "send_message_to_user": {"messages": [{"type": "plain", "text": "hi", "path": secret}]},
+        "read_multiple_files": {"paths": [secret]},
+        "web_fetch": {"url": secret},
+    }.items():
+        bot.call(tool, args, chat=GROUP, by_member=True)
+    assert bot.hits(MEMBER) == {}
+
+
+def test_the_threshold_does_not_tell_a_member_what_admins_have_filed(bot):
+    theirs, ours = bot.file("theirs.md"), bot.file("ours.md")
+    bot.read(theirs)
+    bot.read(ours, chat=GROUP, by_member=True)
+    bot.restart(min_importance=1.0)
+    bot.read(theirs, ours, chat=GROUP, by_member=True)
+    assert (bot.hits(), bot.hits(MEMBER)) == ({theirs: 2, ours: 2}, {ours: 2})
 
 
 def test_sandbox_paths_belong_to_their_chat(bot):
@@ -228,44 +252,6 @@ def test_odd_names_do_not_cost_the_other_paths(bot):
     bot.call("read_multiple_files", {"paths": [f"{bot.home}/{name}" for name in odd] + [good]})
     bot.call(SHELL, {"command": f"cat {' '.join(odd)} good.md"})
     assert {path: row.hit_count for path, row in bot.rows().items() if row.alive} == {good: 2}
-
-
-@pytest.mark.parametrize("late", [False, True])
-@pytest.mark.parametrize(
-    ("command", "new", "hits"),
-    [
-        ("mv p/p/a.md b.md", "b.md", 3),
-        ("mv p/p/a.md there", "there/a.md", 3),
-        ("mv p/p/a.md b.md && false", "b.md", 3),
-        ("mv p q", "q/p/a.md", 2),
-        ("mv p there", "there/p/p/a.md", 2),
-    ],
-)
-def test_hits_and_notes_follow_a_move_but_visibility_does_not(bot, command, new, hits, late):
-    old = bot.file("p/p/a.md")
-    os.mkdir(bot.home / "there")
-    bot.read(old, old, chat=GROUP, by_member=True)
-    bot.say(f"/pathnote {old} the plan")
-    bot.run(command, late=late, outcome=Outcome.UNSURE if "false" in command else Outcome.WORKED)
-    rows = bot.rows()
-    moved = rows[str(bot.home / new)]
-    assert (moved.hit_count, moved.note, moved.alive, moved.changed) == (hits, "the plan", 1, 0)
-    assert old not in rows
-    assert bot.sheet.read_text() == f"- `{bot.home / new}` the plan\n"
-    assert bot.hits(MEMBER) == bot.hits(ADMIN_IN_GROUP) == {}
-
-
-def test_a_move_that_did_not_happen_moves_nothing(bot):
-    a, b = bot.file("a.md"), bot.file("b.md")
-    bot.read(a, a)
-    bot.call(SHELL, {"command": "mv a.md b.md"}, outcome=Outcome.UNSURE)
-    assert bot.hits() == {a: 3, b: 1}
-
-
-def test_a_sandbox_move_is_believed_if_the_call_worked(bot):
-    bot.read("/workspace/a.py", sandboxed=True)
-    bot.call(SHELL, {"command": "mv /workspace/a.py /workspace/b.py"}, sandboxed=True)
-    assert bot.hits() == {"/workspace/b.py": 2}
 
 
 def test_a_failure_is_logged_and_shown_and_costs_only_its_own_call(bot):

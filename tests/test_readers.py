@@ -242,5 +242,7 @@ def test_limits_cut_a_call_and_keep_its_start(read):
     assert (len(many.sources), many.cut) == (limits.CALL_PATHS, True)
     long = read(SHELL, "cat /x/a" + " " * (limits.CALL_CHARS - 12) + "/x/cut-short")
     assert (spelled(long), long.cut) == ({"/x/a"}, True)
+    wordy = read(SHELL, "cat /x/a; " + "true; " * limits.CALL_WORDS + "cat /x/b")
+    assert (spelled(wordy), wordy.cut) == ({"/x/a"}, True)
     bomb = read(SHELL, "cat /x/a; a=xx; " + "a=$a$a; " * 100)
     assert (spelled(bomb), bomb.cut) == ({"/x/a"}, True)

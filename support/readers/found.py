@@ -33,6 +33,7 @@ class Move(NamedTuple):
     source: Spelling
     dest: Spelling
     into: bool
+    some_of: bool = False  # ``source`` is a folder, and a glob or a loop chose from its entries
 
 
 class Script(NamedTuple):
@@ -110,12 +111,24 @@ class Found:
     def move(self, sources: Sequence[str], dest: str, cwd: str | None, into: bool = False) -> None:
         target = self.locate(dest, cwd)
         for word in sources:
-            if source := self.locate(word, cwd):
+            if folder := self._folder_of_unknown(word, cwd):
+                # In a loop the destination's name is unknown too, and mostly the same.
+                if dest_folder := target or self._folder_of_unknown(dest, cwd):
+                    self.moves.append(Move(folder, dest_folder, into=True, some_of=True))
+            elif source := self.locate(word, cwd):
                 self.keep(source)
-                if target and len(self.moves) < limits.CALL_PATHS:
+                if target:
                     self.moves.append(Move(source, target, into or len(sources) > 1))
+            if len(self.moves) > limits.CALL_PATHS:
+                raise ExhaustedError
         if target:
             self.keep(target)
+
+    def _folder_of_unknown(self, word: str, cwd: str | None) -> Spelling | None:
+        """The folder of a path whose last name alone cannot be told."""
+        name = re.split(r"[/\\]" if self.windows else "/", word)[-1]
+        unknown = UNKNOWN in name or (self.windows and re.search("[*?]", name))
+        return self.locate(word.removesuffix(name) or ".", cwd) if unknown else None
 
     def run(self, language: str, text: str, cwd: str | None) -> None:
         self.spend(len(text) + 1_000)

@@ -188,8 +188,7 @@ class _Reader:
             folder = targets[0].rstrip("\\/").removesuffix(renamed)
             self._found.move(targets[:1], folder + given["newname"][0], self._cwd)
         elif targets and dests and name.startswith("m"):
-            literal = [word for word in targets if not re.search(r"[*?]", word)]
-            self._found.move(literal, self._found.expand_home(dests[0]), self._cwd)
+            self._found.move(targets, self._found.expand_home(dests[0]), self._cwd)
         elif name != "split-path":
             if name in ("get-childitem", "gci", "ls", "dir"):
                 given.setdefault("path", ["."])

@@ -7,6 +7,7 @@ import itertools
 import re
 import warnings
 from collections.abc import Callable, Iterable
+from posixpath import splitext
 
 from .. import limits, paths
 from . import programs
@@ -179,6 +180,10 @@ class _Reader:
         first = args[0] if args else []
         if name in _JOINS or dotted.endswith("path.join") or dotted == "join":
             return self._combine([owner, *args] if name == "joinpath" else args, _join)
+        if name == "with_name":
+            return self._combine([[*map(paths.parent, owner)], first], _join)
+        if name == "with_suffix":
+            return self._combine([[splitext(value)[0] for value in owner], first], "".join)
         if name in _SAME:
             return owner or first
         if name in ("home", "cwd", "getcwd"):
@@ -217,9 +222,9 @@ class _Reader:
         return self._found.folder(self._found.expand_home(values[0]), self._cwd) if known else None
 
     def _move(self, sources: Values, dests: Values) -> None:
-        if len(sources) == len(dests) == 1:
-            source, dest = map(self._found.expand_home, (*sources, *dests))
-            self._found.move([source], dest, self._cwd)
+        if len(dests) == 1:
+            *known, dest = map(self._found.expand_home, (*sources, *dests))
+            self._found.move(known or [UNKNOWN], dest, self._cwd)
         else:
             self._file(sources + dests, opened=True)
 

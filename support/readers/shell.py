@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from .. import limits
 from . import programs
-from .found import MOST_VALUES, UNKNOWN, Found
+from .found import MOST_VALUES, UNKNOWN, ExhaustedError, Found
 from .shell_words import Part, Word, tokens
 
 _KEYWORDS = {"!", "{", "}", "if", "then", "elif", "else", "fi", "while", "until", "do", "done"}
@@ -33,7 +33,10 @@ class _Shell:
 
 
 def read(text: str, cwd: str | None, found: Found) -> None:
-    _Reader(found).run(tokens(text), _Shell(cwd, ChainMap({"HOME": [found.home or UNKNOWN]})))
+    stream = tokens(text)
+    _Reader(found).run(stream, _Shell(cwd, ChainMap({"HOME": [found.home or UNKNOWN]})))
+    if len(stream) > limits.CALL_WORDS:
+        raise ExhaustedError
 
 
 class _Reader:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from .. import limits
 from .found import UNKNOWN, ExhaustedError
 
 _MOST_NESTING = 40
@@ -42,7 +43,7 @@ class Word:
 def tokens(text: str) -> list[Word | str]:
     """Words and operators. A here-document comes as ``<<<`` and one word, its body."""
     found: list[Word | str] = []
-    with suppress(ExhaustedError):  # nested too deeply: what came before still counts
+    with suppress(ExhaustedError):  # too deep or too long: what came before still counts
         _Lexer(text).read(found, depth=0)
     return found
 
@@ -58,6 +59,8 @@ class _Lexer:
             raise ExhaustedError
         open_groups = 0
         while self._at < len(self._text):
+            if len(found) > limits.CALL_WORDS:
+                raise ExhaustedError
             if self._take(_BLANK):
                 continue
             if (closer == "`" or (closer and not open_groups)) and self._skip(closer):

@@ -1,0 +1,117 @@
+import os
+import sys
+
+import pytest
+
+from astrpathcompass.support.tools import Outcome
+from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, SHELL, locked
+
+
+def python(code):
+    return f'{sys.executable} -c "import os, shutil; from pathlib import Path; {code}"'
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize(
+    ("command", "new", "hits"),
+    [
+        ("mv p/p/a.md b.md", "b.md", 3),
+        ("mv p/p/a.md there", "there/a.md", 3),
+        ("mv p/p/a.md b.md && false", "b.md", 3),
+        ("mv p q", "q/p/a.md", 2),
+        ("mv p there", "there/p/p/a.md", 2),
+        ("mv p/p/a.md t && mv t b.md", "b.md", 3),
+        ("mv p/p/a.md t.md && mv t.md there/", "there/t.md", 3),
+        ("mv p/p/*.md there/", "there/a.md", 2),
+        ("cd p && mv * ../there", "there/p/a.md", 2),
+        ('cd p/p; for f in *.md; do mv "$f" "../../there/$f"; done', "there/a.md", 2),
+        (python("p = Path('p/p/a.md'); p.rename(p.with_name('b.md'))"), "p/p/b.md", 3),
+        (python("p = Path('p/p/a.md'); p.rename(p.with_suffix('.txt'))"), "p/p/a.txt", 3),
+        (
+            python("[shutil.move(Path('p/p', f), 'there') for f in os.listdir('p/p')]"),
+            "there/a.md",
+            2,
+        ),
+    ],
+)
+def test_hits_and_notes_follow_a_move_but_visibility_does_not(bot, command, new, hits, late):
+    old = bot.file("p/p/a.md")
+    os.mkdir(bot.home / "there")
+    bot.read(old, old, chat=GROUP, by_member=True)
+    bot.say(f"/pathnote {old} the plan")
+    bot.run(command, late=late, outcome=Outcome.UNSURE if "false" in command else Outcome.WORKED)
+    rows = bot.rows()
+    moved = rows[str(bot.home / new)]
+    assert (moved.hit_count, moved.note, moved.alive, moved.changed) == (hits, "the plan", 1, 0)
+    assert old not in rows
+    assert bot.sheet.read_text() == f"- `{bot.home / new}` the plan\n"
+    assert bot.hits(MEMBER) == bot.hits(ADMIN_IN_GROUP) == {}
+
+
+def test_a_move_that_did_not_happen_moves_nothing(bot):
+    a, b = bot.file("a.md"), bot.file("b.md")
+    bot.read(a, a)
+    bot.call(SHELL, {"command": "mv a.md b.md"}, outcome=Outcome.UNSURE)
+    assert bot.hits() == {a: 3, b: 1}
+
+
+def test_a_sandbox_move_is_believed_if_the_call_worked(bot):
+    bot.read("/workspace/a.py", sandboxed=True)
+    bot.call(SHELL, {"command": "mv /workspace/a.py /workspace/b.py"}, sandboxed=True)
+    assert bot.hits() == {"/workspace/b.py": 2}
+
+
+def test_a_glob_carries_only_what_it_moved(bot):
+    moved, stayed, removed = (bot.file(f"p/{name}") for name in ("a.md", "a.md-2/x", "b.md"))
+    bot.read(moved, stayed, removed)
+    os.unlink(removed)
+    os.utime(bot.file("q/b.md"), (1, 1))  # another file of that name
+    bot.run("mv p/*.md q")
+    assert set(bot.rows()) == {f"{bot.home}/q", f"{bot.home}/q/a.md", stayed, removed}
+
+
+@pytest.mark.parametrize(("source", "new"), [("p/a.md", "q"), ("p", "q/a.md")])
+def test_a_sweep_in_the_middle_of_the_call_does_not_strand_the_row(bot, source, new):
+    bot.read(bot.file("p/a.md"))
+
+    def does():
+        os.rename(bot.home / source, bot.home / "q")
+        bot.say("/pathsweep")
+
+    bot.call(SHELL, {"command": f"mv {source} q && make"}, does)
+    assert [row.path for row in bot.rows().values() if not row.alive] == []
+    assert str(bot.home / new) in bot.rows()
+
+
+def test_a_move_is_followed_from_behind_a_backlog(bot):
+    bot.store.prepare()
+    old, new = bot.file("a.md"), str(bot.home / "b.md")
+    with locked(bot.store.file):
+        os.rename(old, new)
+        for tool, args in ((READ, {"path": old}), (SHELL, {"command": "mv a.md b.md"})):
+            bot.recorder.end(bot.begin(tool, args), Outcome.WORKED)
+    assert bot.recorder.flush(30)
+    assert [(row.path, row.hit_count, row.alive) for row in bot.rows().values()] == [(new, 2, True)]
+
+
+def test_a_row_that_may_not_follow_stays_with_its_note(bot):
+    bot.say(f"/pathnote {(log := bot.file('p/x.log'))} noisy")
+    bot.restart(ignore_patterns=["*.log"])
+    bot.run("mv p q")
+    assert (bot.rows()[log].note, bot.rows()[log].alive) == ("noisy", False)
+
+
+def test_a_hand_written_line_follows_too(bot):
+    bot.file("My Docs/a.md")
+    bot.sheet.parent.mkdir()
+    bot.sheet.write_text(f"- {bot.home}/My Docs tax papers\n")
+    bot.rows()
+    bot.run("mv 'My Docs' Papers")
+    assert bot.sheet.read_text() == f"- `{bot.home}/Papers` tax papers\n"
+
+
+def test_moving_onto_a_noted_file_keeps_both_notes(bot):
+    for name in "ab":
+        bot.say(f"/pathnote {bot.file(f'{name}.md')} about {name}")
+    bot.run("mv a.md b.md")
+    assert bot.sheet.read_text() == f"- `{bot.home}/b.md` about a; about b\n"
