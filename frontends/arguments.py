@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +16,7 @@ _QUOTES = ('"“”＂„', "'‘’", "`", "「」", "『』")
 _TOKEN = re.compile(
     r"(?P<option>[-–—－]+[A-Za-z]+[=＝])?(?:"
     + "|".join(rf"[{family}](.*?)[{family}](?=\s|$)" for family in _QUOTES)
-    + r")|\S+"
+    + r"|[“「『](.*?)[”」』])|\S+"  # Chinese goes on after a quote without a space
 )
 _OPTION = re.compile(r"(?:[-–—－]{2,}|[–—])([A-Za-zａ-ｚ][\w-]*)(?:[=＝](.*))?", re.DOTALL)
 _DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?)([smhdw]?|分钟|小时|天|周)")
@@ -61,6 +62,7 @@ class Arguments(NamedTuple):
 
     def number(self, option: str, most: int) -> int | None:
         text = self.value(option)
+        text = text and (text.removesuffix("d").removesuffix("天") if option == "days" else text)
         if text is not None and not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= most):
             raise UsageError("bad_value", option=f"--{option}", value=text)
         return None if text is None else int(text)
@@ -71,6 +73,7 @@ def split(message: str) -> Iterator[Token]:
     if len(message) > limits.MESSAGE_CHARS:
         raise CompassError("message_too_long", most=limits.MESSAGE_CHARS)
     message = re.sub("[⟪⟫\u200b\u200e\u200f\u202a\u202c\ufeff]", "", message)
+    message = re.sub(r"～(?=[/\\])", "~", message)
     for match in _TOKEN.finditer(message):
         inside = next((text for text in match.groups()[1:] if text is not None), None)
         text = match[0] if inside is None else (match["option"] or "") + inside
@@ -89,8 +92,8 @@ def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
             only_operands = True
         elif syntax.free_text and found.operands and takes_value is None:
             others = [other.text for other in stream]
-            if option and not others:  # a mistyped option, not a note
-                raise UsageError("unknown_option", option=f"--{name}")
+            if not (others or token.quoted) and (option or re.fullmatch("-[a-z]+", token.text)):
+                raise UsageError("unknown_option", option=token.text)  # mistyped, not a note
             as_typed = token.rest if others or not token.quoted else ""
             found.operands.append(as_typed or " ".join([token.text, *others]))
         elif option is None:
@@ -127,6 +130,7 @@ def mappings(texts: Sequence[str]) -> list[tuple[str, str]]:
     pairs = []
     for text in texts:
         cuts = [(text[: m.start()], text[m.end() :]) for m in re.finditer("[=＝]", text)]
+        cuts = [(os.path.expanduser(old), os.path.expanduser(new)) for old, new in cuts]
         cut = next((cut for cut in cuts if all(map(paths.is_absolute, cut))), None)
         if cut is None or not paths.is_storable(text):
             raise UsageError("bad_value", option="--map", value=text)

@@ -28,7 +28,7 @@ COMMANDS = {
     "pathstatus": Command(commands.status, Syntax("[--all]")),
     "pathexport": Command(commands.export, Syntax("<file> [prefix] [--force]", 1, 2)),
     "pathimport": Command(commands.import_, Syntax("<file> [--map OLD=NEW] | --history", most=1)),
-    "pathclean": Command(commands.clean, Syntax("<prefix> [--dead] [--yes]", 1, 1)),
+    "pathclean": Command(commands.clean, Syntax("<prefix> [--dead] [--yes]", most=1)),
     "pathforget": Command(commands.forget, Syntax("<prefix> [--yes | --undo]", 1, 1)),
 }
 

@@ -85,7 +85,7 @@ def main(argv: Sequence[str]) -> int:
             lines = list(_help())
         elif name not in SUBCOMMANDS:
             raise UsageError("unknown_command", word=name) if name else UsageError("too_few")
-        elif compass is None or (given and not given.is_dir() and name not in _MAY_CREATE):
+        elif compass is None or (given and _is_wrong(given, name)):
             raise CompassError("no_data_dir")
         else:
             lines = _run(name, words[1:], compass, voice)
@@ -117,6 +117,14 @@ def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
     if words[:1] == ["--data-dir"] and len(words) > 1:
         return Path(os.path.expanduser(words[1])), words[2:]
     return None, words
+
+
+def _is_wrong(folder: Path, command: str) -> bool:
+    """A slip in --data-dir must not pass for an empty index."""
+    below = (PLUGIN_NAME, f"plugin_data/{PLUGIN_NAME}", f"data/plugin_data/{PLUGIN_NAME}")
+    if any((folder / inner / "pathcompass.db").exists() for inner in below):
+        return not (folder / "pathcompass.db").exists()
+    return not folder.is_dir() and command not in _MAY_CREATE
 
 
 def _open(given: Path | None) -> Compass | None:

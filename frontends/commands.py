@@ -5,6 +5,7 @@ Each imports its operation when it runs, so that the script starts quickly.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +19,7 @@ from .arguments import Arguments, UsageError
 from .voice import Voice, Words
 
 if TYPE_CHECKING:
+    from ..operations.cleaning import Preview
     from ..operations.history import Conversation
     from ..operations.status import Status
 
@@ -35,6 +37,7 @@ class Request(NamedTuple):
     conversations: Callable[[], Iterable[Conversation]] = tuple
     host_warnings: Sequence[CompassError] = ()
     next_sweep: float | None = None
+    takes_options: bool = True
 
     def path(self, text: str | None) -> str | None:
         return None if text is None else absolute(text, self.cwd)
@@ -49,13 +52,13 @@ class Request(NamedTuple):
             return []
         if nothing and searching.is_empty(self.compass):
             return [self.voice.say("empty_hint")]
-        return [] if viewer.sees_all else [self.voice.say("group_hint")]
+        return [] if viewer.sees_all or not self.takes_options else [self.voice.say("group_hint")]
 
 
 def find(request: Request, args: Arguments, offset: int = 0) -> Matches:
     since, role = args.value("since"), args.value("role")
     query = Query(
-        words=tuple(word for word in args.operands if word.strip()),
+        words=tuple(_at_home(word) for word in args.operands if word.strip()),
         role=role and role.lower(),
         under=request.path(args.value("under")),
         here=args.has("here"),
@@ -64,6 +67,10 @@ def find(request: Request, args: Arguments, offset: int = 0) -> Matches:
     )
     viewer = request.viewer_for(args)
     return searching.search(request.compass, viewer, query, offset, with_tallies=args.has("json"))
+
+
+def _at_home(word: str) -> str:
+    return os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word
 
 
 def headline(voice: Voice, args: Arguments, found: Matches) -> str:
@@ -104,10 +111,14 @@ def note(request: Request, args: Arguments) -> list[str]:
     from ..operations import notes
 
     voice, compass = request.voice, request.compass
-    place = Place(absolute(args.operands[0], request.cwd))
+    place = Place(named := absolute(args.operands[0], request.cwd))
     if request.sandbox and notes.is_in_sandbox(compass, place.path, request.sandbox):
         place = place._replace(sandbox=request.sandbox)
     text = args.operand(1)
+    if text and not place.sandbox:
+        place, text = notes.mend_split(compass, place, text)
+        if place.path != named and text in ("", "--remove"):
+            raise UsageError("too_many")
     if args.has("remove"):
         if text is not None:
             raise UsageError("conflict", option="--remove")
@@ -194,31 +205,41 @@ def import_(request: Request, args: Arguments) -> list[str]:
 def clean(request: Request, args: Arguments) -> list[str]:
     from ..operations import cleaning
 
-    say, compass = request.voice.say, request.compass
-    prefix, dead_only = absolute(args.operands[0], request.cwd), args.has("dead")
-    if args.has("yes"):
-        count, trash = cleaning.clean(compass, prefix, dead_only)
-        if trash:
-            undo = request.voice.literal(f"/pathimport {arguments.quote(str(trash))}")
-            return [say("cleaned", count=count), undo]
-    elif (preview := cleaning.preview(compass, request.viewer, prefix, dead_only)).rows:
-        head = say("clean_preview", count=preview.rows, prefix=prefix)
-        return [head, *request.voice.rows(preview.sample), say("clean_confirm")]
-    return [say("nothing_under", prefix=prefix)]
+    say, compass, dead_only = request.voice.say, request.compass, args.has("dead")
+    if not (args.operands or dead_only):
+        raise UsageError("too_few")
+    prefix = cleaning.prefix_of(compass, args.operands[0]) if args.operands else None
+    if not args.has("yes"):
+        preview = cleaning.preview(compass, request.viewer, prefix, dead_only)
+        if preview.rows:
+            head = say("clean_preview", count=preview.rows, prefix=prefix or "/")
+            return [head, *_sample(request, preview), say("clean_confirm")]
+    elif done := cleaning.clean(compass, prefix, dead_only):
+        stale = [say("pins_left", cause=done.sheet_problem)] if done.sheet_problem else []
+        undo = request.voice.literal(f"/pathimport {arguments.quote(str(done.trash))}")
+        return [*stale, say("cleaned", count=done.rows), undo]
+    return [say("nothing_under", prefix=prefix or "/")]
 
 
 def forget(request: Request, args: Arguments) -> list[str]:
     from ..operations import cleaning, forgetting
 
     say, compass = request.voice.say, request.compass
-    prefix = absolute(args.operands[0], request.cwd)
+    prefix = cleaning.prefix_of(compass, args.operands[0])
     if args.has("undo"):
+        if args.has("yes"):
+            raise UsageError("conflict", option="--undo")
         forgetting.lift_ban(compass, prefix)
         return [say("ban_lifted")]
     if not args.has("yes"):
-        count, sample = cleaning.preview(compass, request.viewer, prefix)
-        head = say("forget_preview", count=count, prefix=prefix)
-        return [head, *request.voice.rows(sample), say("forget_confirm")]
+        preview = cleaning.preview(compass, request.viewer, prefix)
+        head = say("forget_preview", count=preview.rows, prefix=prefix)
+        return [head, *_sample(request, preview), say("forget_confirm")]
     count, copies = forgetting.forget(compass, prefix)
     named = [request.voice.literal(str(copy)) for copy in copies]
     return [say("forgotten", count=count), *([say("forgotten_copies"), *named] if named else [])]
+
+
+def _sample(request: Request, preview: Preview) -> list[str]:
+    hidden = not request.viewer.sees_all and len(preview.sample) < preview.rows
+    return request.voice.rows(preview.sample) + [request.voice.say("group_sample")] * hidden

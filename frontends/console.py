@@ -121,7 +121,8 @@ class Console:
         args = Arguments([], {"history": []})
         if run is None:
             run = commands.clean if kind == "clean" else commands.forget
-            args = Arguments([absolute(fields.text("prefix"))], {"yes": []})
+            prefix = await off_loop(lambda: _prefix(request, fields))
+            args = Arguments([prefix], {"yes": []})
             if fields.flag("dead"):
                 args.options["dead"] = []
         if self._job and self._job.lines is None:
@@ -189,8 +190,12 @@ def _note(request: Request, fields: Fields) -> Json:
     return {}
 
 
+def _prefix(request: Request, fields: Fields) -> str:
+    return cleaning.prefix_of(request.compass, fields.text("prefix"))
+
+
 def _preview(request: Request, fields: Fields) -> Json:
-    prefix = absolute(fields.text("prefix"))
+    prefix = _prefix(request, fields)
     count, sample = cleaning.preview(request.compass, OPERATOR, prefix, fields.flag("dead"))
     return {"count": count, "rows": _rows(sample)}
 

@@ -24,7 +24,10 @@ def explain(request: Request, args: Arguments, stdin: Iterable[str]) -> list[str
     cwd = request.path(args.value("cwd")) or request.cwd
     if tool is None:
         tool, text = "astrbot_execute_shell", json.dumps({"command": text})
-    call = _call(f'{{"tool": {json.dumps(tool)}, "cwd": {json.dumps(cwd)}, "args": {text}}}', 1)
+    try:
+        call = _call(f'{{"tool": {json.dumps(tool)}, "cwd": {json.dumps(cwd)}, "args": {text}}}', 1)
+    except CompassError:
+        raise UsageError("bad_arguments") from None
     voice, threshold = request.voice, request.compass.settings.min_importance
     rows = [
         f"{c.verdict.value:<15} {c.source:<5} {c.score:.2f} {voice.literal(c.place.path)}"

@@ -170,6 +170,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{prefix} 下有 {count} 条记录将被清理:",
         "{count} row{s} under {prefix} would be removed:",
     ),
+    "group_sample": ("（只列出本群用过的路径）", "(Only paths used in this group are listed.)"),
+    "pins_left": (
+        "_ref/paths.md 未能更新，其中的路径会再次被收录：{cause}",
+        "_ref/paths.md could not be updated, so the paths in it will be filed again: {cause}",
+    ),
     "clean_confirm": (
         "加 --yes 执行。只删除记录，不动文件。",
         "Add --yes to go ahead. Only the records go, never the files.",
@@ -180,16 +185,17 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{count} row{s} under {prefix} would be erased and never filed again:",
     ),
     "forget_confirm": (
-        "加 --yes 执行。记录无法恢复；文件不受影响。",
-        "Add --yes to go ahead. The rows cannot be brought back; files are not touched.",
+        "加 --yes 执行。其他备注里提到它的地方也会抹去，且都无法恢复；文件不受影响。",
+        "Add --yes to go ahead. Mentions in other notes go too, and nothing can be brought back;"
+        " files are not touched.",
     ),
     "forgotten": (
         "已抹去 {count} 条记录，今后不再收录。加 --undo 可解除禁止。",
         "Erased {count} row{s}; the path will not be filed again. --undo lifts the ban.",
     ),
     "forgotten_copies": (
-        "这些文件里还有它，请自行处理:",
-        "These files still hold it, and are yours to deal with:",
+        "这些文件里可能还有它，请自行处理:",
+        "These files may still hold it, and are yours to deal with:",
     ),
     "ban_lifted": (
         "已解除禁止，今后会照常收录。",
@@ -341,6 +347,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "第 {line} 行应是含 tool 和 args 的 JSON 对象。",
         "Line {line} should be a JSON object with tool and args.",
     ),
+    "bad_arguments": ("用了 --tool，参数应是一个 JSON 对象。", "With --tool, give a JSON object."),
     "bad_request": ("请求中的 {field} 无效。", "The request's {field} is not valid."),
     # Why a line of a file was not taken
     "line_encoding": (

@@ -47,7 +47,7 @@ class PathSearchTool(FunctionTool):
 
             def answer() -> list[str]:
                 cwd = None if request.sandbox else bot.host.workspace(request.viewer.chat)
-                return _answer(request._replace(cwd=cwd), given)
+                return _answer(request._replace(cwd=cwd, takes_options=False), given)
 
             return "\n".join(await off_loop(answer))
         except Exception as error:  # noqa: BLE001 - the model gets the cause, the log the rest

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..support import files, paths
+from ..support.errors import StorageError
 from ..support.records import OPERATOR, Place, Record, Viewer
-from .compass import Compass, operation
+from .compass import Compass, absolute, operation
 
+TRASH = "trash"
 _PREVIEW_ROWS = 5
 _TRASH_KEPT = 10
 
@@ -18,13 +20,21 @@ class Preview(NamedTuple):
     sample: list[Record]
 
 
+class Cleaned(NamedTuple):
+    rows: int
+    trash: Path  # importing it restores them
+    sheet_problem: StorageError | None
+
+
 def trash_files(compass: Compass) -> list[Path]:
     """Oldest first."""
-    return sorted((compass.data_dir / "trash").glob("clean-*.jsonl"))
+    return sorted((compass.data_dir / TRASH).glob("clean-*.jsonl"))
 
 
 @operation
-def preview(compass: Compass, viewer: Viewer, prefix: str, dead_only: bool = False) -> Preview:
+def preview(
+    compass: Compass, viewer: Viewer, prefix: str | None, dead_only: bool = False
+) -> Preview:
     """The count is of all that would go; the sample shows only what ``viewer`` may see."""
     store = compass.store
     sample = store.sample(viewer, prefix, _PREVIEW_ROWS, alive=False if dead_only else None)
@@ -32,23 +42,36 @@ def preview(compass: Compass, viewer: Viewer, prefix: str, dead_only: bool = Fal
 
 
 @operation
-def clean(compass: Compass, prefix: str, dead_only: bool = False) -> tuple[int, Path | None]:
-    """Delete the rows under ``prefix``. Returns their number and the file that restores them."""
+def clean(compass: Compass, prefix: str | None, dead_only: bool = False) -> Cleaned | None:
+    """Delete the rows under ``prefix``. None if there are none."""
     store = compass.store
+    compass.sheet.sync(patient=True)  # the trash takes its notes from the database
     if not store.clean_by_prefix(prefix, dead_only=dead_only):
-        return 0, None
-    trash = files.dated_name(compass.data_dir / "trash", "clean", ".jsonl", store.clock())
+        return None
+    trash = files.dated_name(compass.data_dir / TRASH, "clean", ".jsonl", store.clock())
     under = store.spellings(prefix)
 
     def is_gone(place: Place) -> bool:
-        if not any(paths.is_under(place.path, spelling) for spelling in under):
+        if under and not any(paths.is_under(place.path, spelling) for spelling in under):
             return False
         return not dead_only or not store.has(OPERATOR, place)
 
-    # A line left in the cheat sheet would file its path again.
-    with compass.sheet.editing() as draft:
-        count = store.clean_by_prefix(prefix, False, dead_only=dead_only, trash=trash)
-        draft.remove(is_gone)
+    count, problem = 0, None
+    try:
+        with compass.sheet.editing() as draft:
+            count = store.clean_by_prefix(prefix, False, dead_only=dead_only, trash=trash)
+            draft.remove(is_gone)  # a line left in the cheat sheet would file its path again
+    except StorageError as error:
+        if not count:
+            raise
+        problem = error  # the rows are gone, so the way back must be told
     for old in [file for file in trash_files(compass) if file != trash][: 1 - _TRASH_KEPT]:
         old.unlink(missing_ok=True)
-    return count, trash
+    return Cleaned(count, trash, problem)
+
+
+@operation
+def prefix_of(compass: Compass, text: str) -> str:
+    """An upgraded database may have rows that are no paths; those go by their exact text."""
+    is_row = paths.is_storable(text) and compass.store.has(OPERATOR, Place(text))
+    return text if is_row else absolute(text)

@@ -18,6 +18,7 @@ from ..support.noise import Noise
 from ..support.pacing import paced
 from ..support.records import Place, Record
 from ..support.textfile import Line, TextFile, unquote
+from .cleaning import TRASH
 from .compass import Compass, Progress, absolute, no_progress, operation
 from .exporting import exports_folder
 
@@ -46,6 +47,7 @@ class _Row(NamedTuple):
     line: int
     record: Record
     ours: bool  # from our own export, so it was wanted even if it looks like noise
+    dated: bool
 
 
 @operation
@@ -59,6 +61,10 @@ def import_file(
     report = ImportReport()
     notes: dict[Place, str] = {}
     file = _find(compass, name, cwd)
+    data_dir = os.path.realpath(compass.data_dir)
+    # Undoing a clean restores its rows, even those that are ignored by now.
+    undoing = file.parent == Path(data_dir, TRASH)
+    noise = Noise(data_dir, () if undoing else compass.settings.ignore_patterns)
     try:
         binary = file.open("rb")
     except OSError as error:
@@ -72,7 +78,7 @@ def import_file(
                         rows.append(_parse(line, mappings, compass.store.clock()))
                     except CompassError as cause:
                         report.skip(line.number, cause)
-                notes |= _merge(compass, rows, report)
+                notes |= _merge(compass, noise, rows, report)
                 progress(lines[-1].number)
         finally:
             if notes:
@@ -123,7 +129,8 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
     if not paths.is_storable(record.path):
         raise CompassError("line_bad_path")
     path = record.path if record.sandbox else os.path.expanduser(record.path)
-    if not paths.is_absolute(path):
+    ours = "chats" in fields
+    if not (ours or paths.is_absolute(path)):
         raise CompassError("line_not_absolute")
     record = record._replace(path=path)
     for old, new in () if record.sandbox else mappings:
@@ -132,18 +139,19 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
             moved = paths.rebase(paths.normalise(path), old, new)
             record = record._replace(path=moved, size=None, mtime=None)
             break
-    return _Row(line.number, record, ours="chats" in fields)
+    return _Row(line.number, record, ours, bool(fields.get("last_hit") or fields.get("first_hit")))
 
 
-def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> dict[Place, str]:
+def _merge(
+    compass: Compass, noise: Noise, rows: list[_Row], report: ImportReport
+) -> dict[Place, str]:
     """Store one batch, and return the notes that came with it."""
     store = compass.store
-    noise = Noise(os.path.realpath(compass.data_dir), compass.settings.ignore_patterns)
     looks = _look(store.disk, [row.record.path for row in rows if not row.record.sandbox])
     notes = {}
     with store.writing() as writer:
         banned = store.bans.matcher()
-        for line, record, ours in paced(rows):
+        for line, record, ours, dated in paced(rows):
             record = _as_found(record, None if record.sandbox else looks[record.path])
             if not paths.is_storable(record.path):
                 report.skip(line, CompassError("line_bad_path"))
@@ -154,6 +162,8 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> dict[Pla
             elif not (ours or record.pinned) and noise.is_builtin(record.path):
                 report.skip(line, CompassError("line_noise"))
             else:
+                if not dated and writer.find(record.place) is not None:
+                    record = record._replace(last_hit=0)  # being on a list is no new use
                 report.count(writer.merge(record))
                 if record.pinned:
                     notes[record.place] = record.note

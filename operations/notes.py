@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 
 from ..support import limits, paths, sheet
 from ..support.errors import CompassError
 from ..support.noise import Noise
 from ..support.records import OPERATOR, Hit, Place, Stat
 from .compass import Compass, operation
+
+_MOST_SPACES = 12
 
 
 @operation
@@ -48,6 +51,18 @@ def is_in_sandbox(compass: Compass, path: str, chat: str) -> bool:
     """In a sandboxed chat a path means the container's, unless only the host has it."""
     boxed = Place(paths.normalise(path), chat)
     return compass.store.has(OPERATOR, boxed) or not compass.store.disk.look([path])[0].exists
+
+
+def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
+    """A path pasted without quotes loses its end to the note. The disk knows where it ends."""
+    ends = [found.start() for found in re.finditer(r"\s|$", text)][:_MOST_SPACES]
+    options = [(place.path, text)]
+    options += [(place.path + gap + text[:at], text[at:]) for at in ends for gap in " \u3000"]
+    looks = compass.store.disk.look([path for path, _ in options])
+    path, text = next(
+        (o for o, look in zip(options, looks, strict=True) if look.exists), options[0]
+    )
+    return Place(path), text.strip()
 
 
 def _resolve(compass: Compass, place: Place) -> tuple[Place, Stat | None]:

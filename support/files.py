@@ -58,10 +58,22 @@ def replacing(target: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
-        os.replace(scratch, target)
+        _replace(scratch, target)
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+def _replace(scratch: Path, target: Path) -> None:
+    """Windows refuses while anyone has either file open, be it a reader or a virus scanner."""
+    deadline = time.monotonic() + (2.0 if os.name == "nt" else 0.0)
+    while True:
+        try:
+            return os.replace(scratch, target)
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.02)
 
 
 def read_if_present(path: Path) -> bytes:

@@ -10,6 +10,7 @@ from . import index
 from .candidates import Candidates
 
 _LENGTHS = range(5, 65)
+_CHINESE = re.compile("[\u3400-\u9fff]{4}")  # four of these are a long word already
 _MOST_SPELLINGS = 3
 _MOST_STRETCHES = 5
 # Rows read for each stretch. Any one row that holds the right word will do.
@@ -18,7 +19,7 @@ _SAMPLE = 40
 
 def corrections(candidates: Candidates, word: str) -> list[str]:
     """The likeliest spellings one edit from ``word``, among the rows this viewer may see."""
-    if len(word) not in _LENGTHS:
+    if len(word) not in _LENGTHS and not _CHINESE.fullmatch(word):
         return []
     rows = candidates.rows
     texts: list[str] = []

@@ -117,3 +117,27 @@ def test_the_bot_and_the_script_write_at_once_without_losing_a_line(bot):
         written += 1
     assert [script.returncode for script in scripts] == [0] * 8
     assert len(notes(bot)) == len(bot.sheet.read_text().splitlines()) == written + 8
+
+
+@pytest.mark.parametrize("name", ["报销 2026.csv", "周报\u3000第1周.md", "a b c.md"])
+def test_a_pasted_path_with_spaces_needs_no_quotes(bot, name):
+    path = bot.file(name)
+    bot.say(f"/pathnote {path} 十二月 的")
+    for rest in ("", " --remove"):
+        assert "quote a path" in bot.say(f"/pathnote {path}{rest}")
+    assert {row.path: row.note for row in bot.rows().values()} == {path: "十二月 的"}
+
+
+def test_bold_paths_count_and_slash_commands_in_prose_do_not(bot):
+    bot.sheet.parent.mkdir()
+    bot.sheet.write_text("- /pathsearch 用来搜索\n- **`/x/a.md`** bold\n", "utf-8")
+    assert {row.path: row.note for row in bot.rows().values()} == {"/x/a.md": "bold"}
+
+
+def test_a_note_in_rare_characters_leaves_a_gbk_sheet_readable(bot):
+    bot.sheet.parent.mkdir()
+    bot.sheet.write_text("- `/x/报销.csv` 报销单\n", "gbk")
+    bot.say("/pathnote /x/c.py 這個設定檔")
+    notes = {row.path: row.note for row in bot.rows().values()}
+    assert notes == {"/x/报销.csv": "报销单", "/x/c.py": "這個設定檔"}
+    assert "⚠" not in bot.say("/pathstatus")

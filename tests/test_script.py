@@ -159,3 +159,9 @@ def test_failure_is_one_line_on_stderr(bot, args):
 def test_a_wrong_data_folder_is_a_failure_not_an_empty_index(tmp_path):
     assert run_script("--data-dir", tmp_path / "typo", "search", "a").returncode == 1
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_above_the_data_folder_is_refused(bot):
+    bot.read(bot.file("a.md"))
+    done = run_script("--data-dir", bot.root / "data", "search", "a.md")
+    assert done.returncode == 1 and not (bot.root / "data/pathcompass.db").exists()

@@ -271,3 +271,9 @@ def test_the_order_does_not_depend_on_when_it_is_asked(index):
     now = index.say("/pathsearch a")
     index.store.clock = lambda: time.time() + 400 * DAY
     assert index.say("/pathsearch a") == now
+
+
+def test_the_home_folder_may_be_a_tilde_and_four_chinese_characters_may_slip(bot):
+    bot.read(path := bot.file("文档/会议纪要.md"))
+    assert bot.say("/pathsearch ~/文档").startswith("[Compass] 1 found")
+    assert paths_in(reply := bot.say("/pathsearch 会议记要")) == [path] and "approximate" in reply

@@ -2,12 +2,26 @@
 
 import json
 import os
+import resource
+import shutil
+import threading
 
 import pytest
 
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.support import limits
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, SHELL, Bot, json_lines, paths_in
+from helpers import (
+    ADMIN_IN_GROUP,
+    DAY,
+    GROUP,
+    MEMBER,
+    READ,
+    SHELL,
+    Bot,
+    json_lines,
+    locked,
+    paths_in,
+)
 
 
 @pytest.fixture
@@ -283,6 +297,83 @@ def test_forget_leaves_no_trace_and_the_ban_outlasts_the_database(bot):
     bot.say(f"/pathforget {folder} --undo")
     bot.read(secret)
     assert secret in bot.rows()
+
+
+@pytest.mark.parametrize(
+    ("prefix", "note", "left", "named"),
+    [
+        ("/h/app", "see /h/app2/a and /h/app.bak", None, False),
+        ("/data/logs", "in /mnt/nas/data/logs/a.tar", None, False),
+        ("/h/私", "见/h/私/a.py，每月更新", "见…，每月更新", False),
+        ("/h/a.txt", "在/h/a.txt里", "在…里", False),
+        ("~/私", "参见 ~/私/工资.xlsx", "参见 …", False),
+        (r"C:\Users\me", "was c:/users/ME/x.txt", "was …", False),
+        ("/h/私", "参见/h/私人/别.txt", None, True),
+        ("/h/私", "参见/备份/h/私/a", None, True),
+    ],
+)
+def test_forget_redacts_sure_mentions_and_names_the_sheet_if_unsure(bot, prefix, note, left, named):
+    bot.say(f"/pathnote /other/a.md {note}")
+    assert (str(bot.sheet) in bot.say(f"/pathforget {prefix} --yes")) == named
+    assert bot.rows()["/other/a.md"].note == (left or note)
+
+
+def test_forget_finds_a_copy_of_the_database_and_a_line_through_a_link(bot):
+    bot.read(secret := bot.file("zqsecret/a.md"))
+    os.symlink(bot.file("public.md"), link := bot.home / "zqsecret/link.md")
+    bot.sheet.parent.mkdir()
+    bot.sheet.write_text(f"- `{link}` kept\n")
+    copy = shutil.copy(bot.store.file, bot.data / "pathcompass.db.bak")
+    assert bot.say(f"/pathforget {os.path.dirname(secret)} --yes").endswith(f":\n{copy}")
+    assert bot.files_holding("zqsecret") == [copy.name]
+
+
+def test_the_undo_restores_rows_that_are_ignored_by_now(full):
+    before = set(full.rows())
+    full.restart(ignore_patterns=["app"])
+    full.say(full.say("/pathclean / --yes").splitlines()[-1])
+    assert set(full.rows()) == before
+
+
+def test_a_clean_saves_a_hand_edit_that_no_query_could_take_in(bot):
+    bot.read(path := bot.file("a.md"))
+    bot.sheet.parent.mkdir()
+    bot.sheet.write_text(f"- `{path}` by hand\n")
+    with locked(bot.store.file) as holder:
+        threading.Timer(0.8, holder.stdin.close).start()
+        undo = bot.say(f"/pathclean {path} --yes").splitlines()[-1]
+    bot.say(undo)
+    assert bot.rows()[path].note == "by hand"
+
+
+def test_a_clean_gives_its_undo_even_if_the_sheet_cannot_be_written(bot):
+    bot.say(f"/pathnote {(path := bot.file('a.md'))} noted")
+    bot.sheet.write_text("prose\n" * 200_000 + bot.sheet.read_text())
+    bot.rows()
+    limit = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limit[1]))
+    try:
+        reply = bot.say(f"/pathclean {path} --yes")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    assert "could not be updated" in reply and reply.splitlines()[-1].startswith("/pathimport")
+
+
+def test_dead_rows_of_every_drive_are_cleaned_without_a_prefix(bot):
+    bot.read(kept := bot.file("a.md"))
+    for path in ("/x/gone", r"C:\x\gone"):
+        bot.seed(path, alive=False)
+    assert "Only paths used in this group" in bot.say("/pathclean --dead", ADMIN_IN_GROUP)
+    assert "Removed 2 rows" in bot.say("/pathclean --dead --yes")
+    assert list(bot.rows()) == [kept]
+
+
+def test_being_on_a_list_is_no_new_use(bot):
+    bot.seed(path := bot.file("old.md"), ago=30 * DAY)
+    bot.read(bot.file("new.md"))
+    before = list(bot.rows().values())
+    bot.say(f"/pathimport {bot.file('list.txt', path)} --map ~/x=~/y")
+    assert list(bot.rows().values()) == before
 
 
 def test_a_damaged_ban_list_stops_filing_instead_of_lifting_the_bans(bot):

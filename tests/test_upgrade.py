@@ -42,6 +42,14 @@ def test_the_original_plugins_database(bot, later_columns):
     assert "⚠" not in bot.say("/pathstatus")
 
 
+def test_an_old_row_that_is_no_path_can_be_cleaned_restored_and_forgotten(bot):
+    legacy_db.create(bot.store.file, [(command := "curl -H token:SEKRET x", 2, "")])
+    bot.say(bot.say(f'/pathclean "{command}" --yes').splitlines()[-1])
+    assert bot.hits() == {command: 2}
+    assert "Erased 1 row" in bot.say(f'/pathforget "{command}" --yes')
+    assert [name[:14] for name in bot.files_holding("SEKRET")] == ["before-upgrade"]
+
+
 def test_the_script_upgrades_too(bot):
     legacy_db.create(bot.store.file, [(f"/x/{n}.py", n + 1, "") for n in range(3)])
     assert paths_in(bot.script("search", "py").stdout) == ["/x/2.py", "/x/1.py", "/x/0.py"]

@@ -183,6 +183,7 @@ def test_the_optional_tool(host, file):
         str(host.workspace(group=5) / "ours.md")
     ]
     assert "secret" not in ask("member", 5, action="map") + ask("admin", 5, query=".md --all")
+    assert "--all" not in ask("admin", 5, query=".md")
     assert "只有管理员" in ask("member", 5, action="note", path=secret, text="x")
     host.set_enabled(False)
     host.agent([])
