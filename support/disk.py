@@ -9,12 +9,12 @@ from __future__ import annotations
 import errno
 import math
 import os
-import stat as modes
 import threading
 import time
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from stat import S_ISDIR, S_ISLNK, S_ISREG
 from typing import NamedTuple, TypeVar
 
 from . import paths
@@ -81,14 +81,13 @@ class Disk:
     ) -> list[T | None]:
         hung = self.hung_folders()
         results: list[T | None] = []
-        abandoned = False
+        pending = list(todo)
+
+        def warily(path: str) -> T | None:
+            return None if any(paths.is_under(path, folder) for folder in hung) else probe(path)
 
         def work() -> None:
-            for path in todo:
-                if abandoned:
-                    return
-                avoid = hung and any(paths.is_under(path, folder) for folder in hung)
-                results.append(None if avoid else probe(path))
+            results.extend(map(warily if hung else probe, pending))  # grows one result at a time
 
         thread = threading.Thread(target=work, name="pathcompass-disk", daemon=True)
         thread.start()
@@ -96,7 +95,7 @@ class Disk:
         while thread.is_alive() and len(results) > before and time.monotonic() < deadline:
             before = len(results)
             thread.join(min(_PATIENCE, deadline - time.monotonic()))
-        abandoned = True
+        pending.clear()  # a thread that comes back finds nothing more to do
         done = results[:]
         if len(done) < len(todo):
             self._stay_out(thread, todo[len(done)])
@@ -115,15 +114,15 @@ class Disk:
 def _stat(path: str) -> Stat | None:
     try:
         found = os.lstat(path)
-        if modes.S_ISLNK(found.st_mode):
-            found = os.stat(path)
+        if not S_ISREG(found.st_mode):
+            found = os.stat(path) if S_ISLNK(found.st_mode) else found
+            if S_ISDIR(found.st_mode):
+                return _FOLDER
     except OSError as error:
         gone = error.errno in _GONE or getattr(error, "winerror", 0) in _GONE_ON_WINDOWS
         return MISSING if gone else None
     except ValueError:  # a name that this system's encoding cannot spell
         return None
-    if modes.S_ISDIR(found.st_mode):
-        return _FOLDER
     return _new_stat((True, False, found.st_size, found.st_mtime))
 
 

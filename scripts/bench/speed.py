@@ -106,18 +106,22 @@ def _filters(compass: Compass, corpus: Corpus) -> Figures:
 def _hooks(compass: Compass, corpus: Corpus) -> Figures:
     recorder = Recorder(compass, lambda chat: None)
 
-    def paced() -> str:
-        """With pauses, as in a bot, so each hook meets cold caches and a sleeping worker."""
+    def hooks(pause: float) -> str:
+        """After a pause, as in a bot, a hook meets cold caches and has to wake the worker."""
         times = []
         for path in corpus.paths[:500]:
             start = time.perf_counter()
             call = Call.of("astrbot_file_read_tool", {"path": path}, time.time(), chat=ADMIN.chat)
             ticket = recorder.begin(call)
             times.append((time.perf_counter() - start) * 1_000)
-            time.sleep(0.01)
+            rest(pause)
             times.append(timed(end, ticket))
-            time.sleep(0.01)
+            rest(pause)
         return f"{percentile(times, 0.99):.3f}"
+
+    def rest(pause: float) -> None:
+        if pause:
+            time.sleep(pause)
 
     def end(ticket: Ticket) -> None:
         recorder.end(ticket, tools.outcome("file contents\n" * 100))
@@ -126,10 +130,11 @@ def _hooks(compass: Compass, corpus: Corpus) -> Figures:
         with compass.store.writing() as writer:
             writer.hit(Hit(Place(path), time.time(), None, ADMIN.chat))
 
-    yield "a hook, p99", paced()
+    yield "a hook p99: 10 ms apart / back to back", f"{hooks(0.01)} / {hooks(0)}"
+    recorder.flush(60)
     with contextlib.closing(sqlite3.connect(compass.store.file, isolation_level=None)) as db:
         db.execute("BEGIN IMMEDIATE")
-        yield "a hook, database locked, p99", paced()
+        yield "the same, database locked", f"{hooks(0.01)} / {hooks(0)}"
     recorder.stop()
     with contextlib.closing(sqlite3.connect(compass.data_dir / "plain.db")) as db:
         db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (path TEXT PRIMARY KEY)")
