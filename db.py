@@ -6,7 +6,7 @@ import re
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
@@ -18,7 +18,6 @@ from .support.candidates import Candidates
 from .support.disk import Disk
 from .support.errors import DamageError, StorageError
 from .support.folding import fold
-from .support.pacing import paced
 from .support.query import Search
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, Viewer
 from .support.selection import Selection, with_chats
@@ -140,7 +139,7 @@ class PathStore:
         """Write the rows under ``prefix`` to ``dest``, all or nothing, and return their number."""
         with self.selecting(OPERATOR, prefix) as rows:
             cursor = rows.select(rows.columns, tail="ORDER BY p.id")
-            return _write_lines(rows.db, (Record(*row) for row in cursor), Path(dest))
+            return exchange.write((with_chats(rows.db, Record(*row)) for row in cursor), Path(dest))
 
     # Writing
 
@@ -168,17 +167,17 @@ class PathStore:
 
             def removed() -> Iterator[Record]:
                 for chunk in writer.chunks(under, dead_only=dead_only):
-                    yield from chunk
+                    yield from (with_chats(db, record) for record in chunk)
                     writer.delete(chunk)
 
-            return _write_lines(db, removed(), trash) if trash else sum(1 for _ in removed())
+            return exchange.write(removed(), trash) if trash else sum(1 for _ in removed())
 
     # Upkeep
 
     def prepare(self) -> None:
         """Upgrade the file, return it to WAL if the disk allows, and finish its index."""
         with self._reading() as db:
-            in_wal = _in_wal(db)
+            in_wal = schema.in_wal(db)
         if not in_wal:
             with failures.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
                 _try_wal(self.file)
@@ -188,7 +187,7 @@ class PathStore:
         """Why the store is slower than it could be."""
         with self._reading() as db:
             found = {
-                "no_wal": not _in_wal(db) and failures.obstacle(self.file) is None,
+                "no_wal": not schema.in_wal(db) and failures.obstacle(self.file) is None,
                 "no_fts5": not index.has_fts5(db),
                 "no_trigram": index.has_fts5(db) and not index.is_available(db),
                 "indexing": index.is_behind(db),
@@ -198,14 +197,14 @@ class PathStore:
     def verify(self) -> None:
         """Raise DamageError unless the tables and the search index are sound."""
         with self._reading() as db:
-            _check(db, "integrity_check")
+            schema.check(db, "integrity_check")
             index.verify(db)
 
     def rebuild_index(self) -> None:
         """Raise DamageError, and change nothing, if more than the index is damaged."""
         with self._transaction() as db:
             index.reset(db)
-            _check(db, "integrity_check")
+            schema.check(db, "integrity_check")
         self._catch_up()
 
     def scrub(self) -> None:
@@ -253,7 +252,7 @@ class PathStore:
             return False
         try:
             with failures.translated(self.snapshot), closing(_connect(self.snapshot)) as db:
-                _check(db, "quick_check")
+                schema.check(db, "quick_check")
         except DamageError:
             return False
         return True
@@ -274,7 +273,7 @@ class PathStore:
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, whole by itself
             if target == self.snapshot:  # never trade a good snapshot for a damaged one
                 copy.set_progress_handler(self.closing.is_set, 100_000)
-                _check(copy, "quick_check")
+                schema.check(copy, "quick_check")
 
     # Connections
 
@@ -386,10 +385,6 @@ def _build(file: Path) -> None:
     _try_wal(file)
 
 
-def _in_wal(db: Connection) -> bool:
-    return bool(db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
-
-
 def _try_wal(file: Path) -> None:
     with closing(_connect(file)) as db:
         try:
@@ -405,22 +400,3 @@ def _try_wal(file: Path) -> None:
 def _leave_wal(file: Path) -> None:
     with closing(_connect(file, alone=True)) as db:  # alone, WAL needs no shared memory
         db.execute("PRAGMA journal_mode = DELETE")
-
-
-def _check(db: Connection, pragma: str) -> None:
-    verdict = db.execute(f"PRAGMA {pragma}(1)").fetchone()[0]
-    if verdict != "ok" or not schema.is_ours(db):
-        raise DamageError("damaged", cause=" ".join(verdict.split()))
-
-
-def _write_lines(db: Connection, records: Iterable[Record], dest: Path) -> int:
-    count = 0
-    with (
-        failures.translated(dest),
-        files.replacing(dest) as scratch,
-        scratch.open("w", encoding="utf-8", newline="\n") as out,
-    ):
-        for record in paced(records):
-            out.write(exchange.to_line(with_chats(db, record)) + "\n")
-            count += 1
-    return count

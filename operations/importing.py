@@ -95,7 +95,8 @@ def _find(compass: Compass, name: str, cwd: str | None) -> Path:
         raise CompassError("no_file", path=looks[0].path)
     file = Path(look.path)
     # Closing any handle on the live database would also drop SQLite's locks on it.
-    if not file.is_file() or look.path.startswith(os.path.realpath(compass.store.file)):
+    live = map(os.path.realpath, (compass.store.file, *compass.store.journals))
+    if not file.is_file() or look.path in live:
         raise CompassError("not_a_file", path=file)
     if file.stat().st_size > limits.IMPORT_BYTES:
         raise CompassError("file_too_large", most=limits.IMPORT_BYTES // 2**20)

@@ -5,17 +5,33 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timezone
+from pathlib import Path
 from typing import Any
 
-from . import paths
+from . import failures, files, paths
 from .errors import CompassError
+from .pacing import paced
 from .records import Record, Tally
 
 # Far from SQLite's 64 bits, so that sums of hits cannot overflow.
 _MOST_HITS = 10**12
 _LARGEST = 2**62
+
+
+def write(records: Iterable[Record], dest: Path) -> int:
+    """All or nothing. Returns the number of lines."""
+    count = 0
+    with (
+        failures.translated(dest),
+        files.replacing(dest) as scratch,
+        scratch.open("w", encoding="utf-8", newline="\n") as out,
+    ):
+        for record in paced(records):
+            out.write(to_line(record) + "\n")
+            count += 1
+    return count
 
 
 def to_line(record: Record) -> str:

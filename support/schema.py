@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, Literal
 
-from .errors import StorageError
+from .errors import DamageError, StorageError
 
 APPLICATION_ID = 0x50434D50  # "PCMP"
 
@@ -79,6 +79,16 @@ def is_current(db: Connection) -> bool:
     if found > VERSION:
         raise StorageError("newer_database", found=found, known=VERSION)
     return found == VERSION
+
+
+def in_wal(db: Connection) -> bool:
+    return bool(db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+
+
+def check(db: Connection, pragma: Literal["integrity_check", "quick_check"]) -> None:
+    verdict = db.execute(f"PRAGMA {pragma}(1)").fetchone()[0]
+    if verdict != "ok" or not is_ours(db):
+        raise DamageError("damaged", cause=" ".join(verdict.split()))
 
 
 def has_table(db: Connection, name: str) -> bool:
