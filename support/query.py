@@ -64,7 +64,10 @@ class Search:
 
     def _search_level(self, missing: int, tier: int, words: str) -> bool:
         """False if no budget was enough, and every match has to be sorted after all."""
-        probe = self._candidates.probe(words, self._in_tier(tier))
+        in_tier = self._in_tier(tier)
+        # A word in the name is in the path too, and the path's lists are far longer.
+        implied = in_tier and missing == len(self._words) - 1 and "/" not in "".join(self._words)
+        probe = self._candidates.probe("" if implied else words, in_tier)
         return any(
             self._sort_if_few(probe, reach, budget) or self._walk_level(missing, tier, budget)
             for reach, budget in _ROUNDS
