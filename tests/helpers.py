@@ -17,6 +17,7 @@ from astrpathcompass.frontends import chat
 from astrpathcompass.frontends.commands import Request
 from astrpathcompass.frontends.voice import Voice
 from astrpathcompass.operations.compass import Compass
+from astrpathcompass.operations.history import Conversation
 from astrpathcompass.operations.recording import Recorder
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
 from astrpathcompass.support.settings import Settings
@@ -156,3 +157,21 @@ def json_lines(text):
 def sql(file, statement, *values):
     with closing(sqlite3.connect(file)) as db, db:
         return db.execute(statement, values).fetchall()
+
+
+def whole(bot):
+    return {path: row._replace(id=0) for path, row in bot.rows().items()}
+
+
+def conversation(*calls, workspace=None, **more):
+    messages = [{"role": "user", "content": "hi"}, {"role": "_checkpoint"}]
+    for tool, args, result in calls:
+        function = {"name": tool, "arguments": args and json.dumps(args)}
+        messages.append({"role": "assistant", "tool_calls": [{"id": "same", "function": function}]})
+        messages.append({"role": "tool", "tool_call_id": "same", "content": result})
+    return Conversation(json.dumps(messages), 1_000, 2_000, workspace, **more)
+
+
+def write_sheet(bot, content):
+    bot.sheet.parent.mkdir(exist_ok=True)
+    bot.sheet.write_bytes(content.encode() if isinstance(content, str) else content)

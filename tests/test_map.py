@@ -10,7 +10,7 @@ from astrpathcompass.frontends.voice import Voice
 from astrpathcompass.operations.mapping import branches
 from astrpathcompass.support import paths, sheet
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Stat
-from helpers import MEMBER
+from helpers import MEMBER, write_sheet
 
 
 def load(reply):
@@ -51,8 +51,7 @@ def test_the_map_fits_its_budget_however_large_the_index(bot):
                 Hit(Place(f"/p{n % 7}/folder{n % 300}/file-{n}.py"), 2e9 - n * 500, Stat(True))
             )
     bot.seed("/x/" + "long" * 900, hits=100)
-    bot.sheet.parent.mkdir()
-    bot.sheet.write_text("".join(f"- /pins/{n}.md {'note ' * 50}\n" for n in range(100)))
+    write_sheet(bot, "".join(f"- /pins/{n}.md {'note ' * 50}\n" for n in range(100)))
     for command, key in (("/pathmap", "folders"), ("/pathmap --days 30", "days")):
         reply = bot.say(command)
         assert 1_200 < len(reply) <= 1_500

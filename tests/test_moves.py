@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from astrpathcompass.support.tools import Outcome
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, SHELL, locked
+from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, SHELL, locked, write_sheet
 
 
 def python(code):
@@ -103,8 +103,7 @@ def test_a_row_that_may_not_follow_stays_with_its_note(bot):
 
 def test_a_hand_written_line_follows_too(bot):
     bot.file("My Docs/a.md")
-    bot.sheet.parent.mkdir()
-    bot.sheet.write_text(f"- {bot.home}/My Docs tax papers\n")
+    write_sheet(bot, f"- {bot.home}/My Docs tax papers\n")
     bot.rows()
     bot.run("mv 'My Docs' Papers")
     assert bot.sheet.read_text() == f"- `{bot.home}/Papers` tax papers\n"

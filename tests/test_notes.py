@@ -7,12 +7,7 @@ from hypothesis import strategies as st
 
 from astrpathcompass.support import paths, sheet
 from astrpathcompass.support.records import Place
-from helpers import SCRIPT, paths_in
-
-
-def write_sheet(bot, content):
-    bot.sheet.parent.mkdir(exist_ok=True)
-    bot.sheet.write_bytes(content.encode() if isinstance(content, str) else content)
+from helpers import SCRIPT, paths_in, write_sheet
 
 
 def notes(bot):
@@ -129,14 +124,12 @@ def test_a_pasted_path_with_spaces_needs_no_quotes(bot, name):
 
 
 def test_bold_paths_count_and_slash_commands_in_prose_do_not(bot):
-    bot.sheet.parent.mkdir()
-    bot.sheet.write_text("- /pathsearch 用来搜索\n- **`/x/a.md`** bold\n", "utf-8")
+    write_sheet(bot, "- /pathsearch 用来搜索\n- **`/x/a.md`** bold\n")
     assert {row.path: row.note for row in bot.rows().values()} == {"/x/a.md": "bold"}
 
 
 def test_a_note_in_rare_characters_leaves_a_gbk_sheet_readable(bot):
-    bot.sheet.parent.mkdir()
-    bot.sheet.write_text("- `/x/报销.csv` 报销单\n", "gbk")
+    write_sheet(bot, "- `/x/报销.csv` 报销单\n".encode("gbk"))
     bot.say("/pathnote /x/c.py 這個設定檔")
     notes = {row.path: row.note for row in bot.rows().values()}
     assert notes == {"/x/报销.csv": "报销单", "/x/c.py": "這個設定檔"}

@@ -1,47 +1,13 @@
-"""Export, import, clean, forget and history: rows on their way out and in."""
+"""Export, import and history: rows on their way out and in."""
 
 import json
 import os
-import resource
-import shutil
-import threading
 
 import pytest
 
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.support import limits
-from helpers import (
-    ADMIN_IN_GROUP,
-    DAY,
-    GROUP,
-    MEMBER,
-    READ,
-    SHELL,
-    Bot,
-    json_lines,
-    locked,
-    paths_in,
-)
-
-
-@pytest.fixture
-def full(bot):
-    """One row of every kind."""
-    a, gone, edited = bot.file("app/报告 1.md"), bot.file("app/gone.py"), bot.file("app/edited.py")
-    bot.read(a, a, gone, edited, bot.home / "app", plugin_name="devkit")
-    bot.read(a, chat=GROUP, by_member=True)
-    bot.read("/workspace/a.py", sandboxed=True)
-    bot.say(f'/pathnote "{a}" the <b>report</b>')
-    bot.say(f"/pathnote {bot.file('.venv/pyvenv.cfg')} noise, but wanted")
-    bot.say("/pathnote /workspace/a.py boxed", sandbox="qq:FriendMessage:1")
-    os.unlink(gone)
-    bot.file("app/edited.py", "more")
-    bot.say("/pathsweep")
-    return bot
-
-
-def whole(bot):
-    return {path: row._replace(id=0) for path, row in bot.rows().items()}
+from helpers import ADMIN_IN_GROUP, DAY, MEMBER, READ, SHELL, Bot, conversation, json_lines, whole
 
 
 def import_bytes(bot, content, options=""):
@@ -212,177 +178,12 @@ def test_map_moves_a_prefix_even_from_windows(bot):
     assert {path: row.alive for path, row in bot.rows().items()} == {a: 1, b: 1, "/old2/c.py": 0}
 
 
-def test_a_prefix_is_a_whole_folder_or_file(bot):
-    kept = ["/h/app2/a", "/h/app-x", "/h/APP/a", "/h/app.py", "/h/aXp/a"]
-    for path in ["/h/app", "/h/app/a", "/h/app/b/c", "/h/a_p/a", "/h/a%/a", *kept]:
-        bot.seed(path)
-    assert [bot.store.clean_by_prefix(p) for p in ("/h/app/", "/h/a_p", "/h/a%", "/")] == [
-        3,
-        1,
-        1,
-        10,
-    ]
-    assert bot.store.clean_by_prefix("/h/app", count_only=False) == 3
-    assert set(bot.rows()) == {"/h/a_p/a", "/h/a%/a", *kept}
-
-
-def test_clean_previews_and_its_last_line_undoes_it(full):
-    before = whole(full)
-    preview = full.say(f"/pathclean {full.home}/app")
-    assert "4 rows under" in preview and len(paths_in(preview)) == 4
-    assert whole(full) == before
-    undo = full.say("/pathclean / --yes").splitlines()[-1]
-    assert (full.rows(), full.sheet.read_text()) == ({}, "")
-    assert (full.home / "app/edited.py").exists()
-    assert full.say(undo).endswith("added 6, merged 0, skipped 0")
-    assert whole(full) == before
-
-
-def test_clean_dead_leaves_the_living_and_their_notes(full):
-    full.say(f"/pathnote {full.home}/app/gone.py dead one")
-    assert "Removed 1 row" in full.say("/pathclean / --dead --yes")
-    assert len(full.rows()) == 5 and len(full.sheet.read_text().splitlines()) == 3
-    assert "No such rows" in full.say("/pathclean / --dead --yes")
-
-
-def test_the_trash_keeps_the_last_ten(bot):
-    for n in range(12):
-        bot.seed(f"/x/{n}")
-        bot.say("/pathclean /x --yes")
-    kept = [json.loads(file.read_text())["path"] for file in sorted((bot.data / "trash").iterdir())]
-    assert kept == [f"/x/{n}" for n in range(2, 12)]
-
-
-def conversation(*calls, workspace=None, **more):
-    messages = [{"role": "user", "content": "hi"}, {"role": "_checkpoint"}]
-    for tool, args, result in calls:
-        function = {"name": tool, "arguments": args and json.dumps(args)}
-        messages.append({"role": "assistant", "tool_calls": [{"id": "same", "function": function}]})
-        messages.append({"role": "tool", "tool_call_id": "same", "content": result})
-    return Conversation(json.dumps(messages), 1_000, 2_000, workspace, **more)
-
-
-def test_forget_leaves_no_trace_and_the_ban_outlasts_the_database(bot):
-    secret, other = bot.file("zq绝密账/payroll.xlsx"), bot.file("zq绝密/other.md")
-    folder = os.path.dirname(secret)
-    bot.read(secret, other)
-    bot.say(f"/pathnote {secret} payroll-note")
-    bot.say(f"/pathnote {other} see {secret} too")
-    bot.say(bot.say(f"/pathclean {bot.home} --yes").splitlines()[-1])
-    for n in range(300):
-        bot.seed(f"{folder}/{n}.txt")
-    with bot.sheet.open("a", encoding="utf-8") as sheet:
-        sheet.write(f"Prose about {folder}.\n")
-    bot.say("/pathsweep")
-    bot.say("/pathexport copy.jsonl")
-    assert "301 rows under" in bot.say(f"/pathforget {folder}")
-    assert secret in bot.rows()
-
-    reply = bot.say(f"/pathforget {folder} --yes")
-    assert reply.splitlines()[-1] == str(bot.data / "exports/copy.jsonl")
-    for trace in ("绝密账", "密账/", "payroll", "ｐａｙ"):
-        assert set(bot.files_holding(trace)) <= {"copy.jsonl"}, trace
-    assert bot.rows()[other].note == "see … too"
-    assert bot.store.snapshot.exists()
-    bot.store.verify()
-
-    bot.store.file.unlink()
-    bot.read(secret)
-    bot.say("/pathimport copy.jsonl")
-    bot.say(
-        "/pathimport --history", conversations=lambda: [conversation((READ, {"path": secret}, ""))]
-    )
-    assert "banned" in bot.say(f"/pathnote {secret} again")
-    assert list(bot.rows()) == [other]
-    bot.say(f"/pathforget {folder} --undo")
-    bot.read(secret)
-    assert secret in bot.rows()
-
-
-@pytest.mark.parametrize(
-    ("prefix", "note", "left", "named"),
-    [
-        ("/h/app", "see /h/app2/a and /h/app.bak", None, False),
-        ("/data/logs", "in /mnt/nas/data/logs/a.tar", None, False),
-        ("/h/私", "见/h/私/a.py，每月更新", "见…，每月更新", False),
-        ("/h/a.txt", "在/h/a.txt里", "在…里", False),
-        ("~/私", "参见 ~/私/工资.xlsx", "参见 …", False),
-        (r"C:\Users\me", "was c:/users/ME/x.txt", "was …", False),
-        ("/h/私", "参见/h/私人/别.txt", None, True),
-        ("/h/私", "参见/备份/h/私/a", None, True),
-    ],
-)
-def test_forget_redacts_sure_mentions_and_names_the_sheet_if_unsure(bot, prefix, note, left, named):
-    bot.say(f"/pathnote /other/a.md {note}")
-    assert (str(bot.sheet) in bot.say(f"/pathforget {prefix} --yes")) == named
-    assert bot.rows()["/other/a.md"].note == (left or note)
-
-
-def test_forget_finds_a_copy_of_the_database_and_a_line_through_a_link(bot):
-    bot.read(secret := bot.file("zqsecret/a.md"))
-    os.symlink(bot.file("public.md"), link := bot.home / "zqsecret/link.md")
-    bot.sheet.parent.mkdir()
-    bot.sheet.write_text(f"- `{link}` kept\n")
-    copy = shutil.copy(bot.store.file, bot.data / "pathcompass.db.bak")
-    assert bot.say(f"/pathforget {os.path.dirname(secret)} --yes").endswith(f":\n{copy}")
-    assert bot.files_holding("zqsecret") == [copy.name]
-
-
-def test_the_undo_restores_rows_that_are_ignored_by_now(full):
-    before = set(full.rows())
-    full.restart(ignore_patterns=["app"])
-    full.say(full.say("/pathclean / --yes").splitlines()[-1])
-    assert set(full.rows()) == before
-
-
-def test_a_clean_saves_a_hand_edit_that_no_query_could_take_in(bot):
-    bot.read(path := bot.file("a.md"))
-    bot.sheet.parent.mkdir()
-    bot.sheet.write_text(f"- `{path}` by hand\n")
-    with locked(bot.store.file) as holder:
-        threading.Timer(0.8, holder.stdin.close).start()
-        undo = bot.say(f"/pathclean {path} --yes").splitlines()[-1]
-    bot.say(undo)
-    assert bot.rows()[path].note == "by hand"
-
-
-def test_a_clean_gives_its_undo_even_if_the_sheet_cannot_be_written(bot):
-    bot.say(f"/pathnote {(path := bot.file('a.md'))} noted")
-    bot.sheet.write_text("prose\n" * 200_000 + bot.sheet.read_text())
-    bot.rows()
-    limit = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limit[1]))
-    try:
-        reply = bot.say(f"/pathclean {path} --yes")
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
-    assert "could not be updated" in reply and reply.splitlines()[-1].startswith("/pathimport")
-
-
-def test_dead_rows_of_every_drive_are_cleaned_without_a_prefix(bot):
-    bot.read(kept := bot.file("a.md"))
-    for path in ("/x/gone", r"C:\x\gone"):
-        bot.seed(path, alive=False)
-    assert "Only paths used in this group" in bot.say("/pathclean --dead", ADMIN_IN_GROUP)
-    assert "Removed 2 rows" in bot.say("/pathclean --dead --yes")
-    assert list(bot.rows()) == [kept]
-
-
 def test_being_on_a_list_is_no_new_use(bot):
     bot.seed(path := bot.file("old.md"), ago=30 * DAY)
     bot.read(bot.file("new.md"))
     before = list(bot.rows().values())
     bot.say(f"/pathimport {bot.file('list.txt', path)} --map ~/x=~/y")
     assert list(bot.rows().values()) == before
-
-
-def test_a_damaged_ban_list_stops_filing_instead_of_lifting_the_bans(bot):
-    bot.say(f"/pathforget {(secret := bot.file('secret.md'))} --yes")
-    (bot.data / "bans.txt").write_text("oops")
-    bot.begin(READ, {"path": secret})
-    assert "ban list" in bot.say("/pathstatus")
-    (bot.data / "bans.txt").unlink()
-    assert bot.hits() == {secret: 1}
 
 
 def test_history(bot):
