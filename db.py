@@ -167,10 +167,12 @@ class PathStore:
 
             def removed() -> Iterator[Record]:
                 for chunk in writer.chunks(under, dead_only=dead_only):
-                    yield from (with_chats(db, record) for record in chunk)
+                    yield from chunk
                     writer.delete(chunk)
 
-            return exchange.write(removed(), trash) if trash else sum(1 for _ in removed())
+            if trash is None:
+                return sum(1 for _ in removed())
+            return exchange.write((with_chats(db, record) for record in removed()), trash)
 
     # Upkeep
 

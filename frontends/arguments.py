@@ -60,9 +60,10 @@ class Arguments(NamedTuple):
     def operand(self, n: int) -> str | None:
         return self.operands[n] if n < len(self.operands) else None
 
-    def number(self, option: str, most: int) -> int | None:
+    def number(self, option: str, most: int, units: Sequence[str] = ()) -> int | None:
         text = self.value(option)
-        text = text and (text.removesuffix("d").removesuffix("天") if option == "days" else text)
+        for unit in units:
+            text = text and text.removesuffix(unit)
         if text is not None and not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= most):
             raise UsageError("bad_value", option=f"--{option}", value=text)
         return None if text is None else int(text)

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..operations.compass import PLUGIN_NAME, Compass, operation
+from ..operations.compass import DATABASE, PLUGIN_NAME, Compass, operation
 from ..support import exchange
 from ..support.errors import CompassError
 from ..support.records import OPERATOR, Viewer
@@ -122,8 +122,8 @@ def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
 def _is_wrong(folder: Path, command: str) -> bool:
     """A slip in --data-dir must not pass for an empty index."""
     below = (PLUGIN_NAME, f"plugin_data/{PLUGIN_NAME}", f"data/plugin_data/{PLUGIN_NAME}")
-    if any((folder / inner / "pathcompass.db").exists() for inner in below):
-        return not (folder / "pathcompass.db").exists()
+    if any((folder / inner / DATABASE).exists() for inner in below):
+        return not (folder / DATABASE).exists()
     return not folder.is_dir() and command not in _MAY_CREATE
 
 

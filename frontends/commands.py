@@ -96,7 +96,8 @@ def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) 
     from .yaml_map import render
 
     viewer, under = request.viewer_for(args), request.path(args.operand(0))
-    found = atlas(request.compass, viewer, under, args.number("days", 3_650), request.voice.zone)
+    days = args.number("days", 3_650, units=("d", "天"))
+    found = atlas(request.compass, viewer, under, days, request.voice.zone)
     hints = [f"# {hint}" for hint in request.hints(viewer, not any(found.folders.values()))]
     return render(found, budget - sum(len(hint) + 1 for hint in hints)) + hints
 

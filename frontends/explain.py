@@ -16,17 +16,18 @@ def explain(request: Request, args: Arguments, stdin: Iterable[str]) -> list[str
     if args.has("json"):
         if args.operands:
             raise UsageError("conflict", option="--json")
-        calls = [_call(line, n) for n, line in enumerate(stdin, 1) if line.strip()]
+        calls = [_read_line(line, n) for n, line in enumerate(stdin, 1) if line.strip()]
         return [json.dumps({"paths": [*map(_fields, found)]}) for found in _judge(request, calls)]
     if not args.operands:
         raise UsageError("too_few")
     tool, text = args.value("tool"), args.operands[0]
     cwd = request.path(args.value("cwd")) or request.cwd
-    if tool is None:
-        tool, text = "astrbot_execute_shell", json.dumps({"command": text})
     try:
-        call = _call(f'{{"tool": {json.dumps(tool)}, "cwd": {json.dumps(cwd)}, "args": {text}}}', 1)
-    except CompassError:
+        if tool is None:
+            call = _call("astrbot_execute_shell", {"command": text}, cwd)
+        else:
+            call = _call(tool, json.loads(text), cwd)
+    except (ValueError, TypeError, RecursionError):
         raise UsageError("bad_arguments") from None
     voice, threshold = request.voice, request.compass.settings.min_importance
     rows = [
@@ -38,14 +39,17 @@ def explain(request: Request, args: Arguments, stdin: Iterable[str]) -> list[str
     )
 
 
-def _call(line: str, number: int) -> Call:
+def _read_line(line: str, number: int) -> Call:
     try:
         fields = json.loads(line.lstrip("\ufeff"))
-        tool, args, cwd = fields["tool"], fields["args"], fields.get("cwd") or None
+        return _call(fields["tool"], fields["args"], fields.get("cwd") or None)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise CompassError("bad_call", line=number) from None
+
+
+def _call(tool: object, args: object, cwd: object) -> Call:
     if not (isinstance(tool, str) and isinstance(args, dict) and isinstance(cwd, str | None)):
-        raise CompassError("bad_call", line=number)
+        raise TypeError("not a tool call")
     return Call.of(tool, args, 0, workspace=cwd if cwd and paths.is_absolute(cwd) else None)
 
 

@@ -65,8 +65,9 @@ class Draft:
             moved = _after_move(place, old, new)
             if moved != place and not refused(moved.path):
                 # It may have replaced a file that has a line of its own.
-                theirs = [e.note for e in self._entries_of(moved).values() if e.note != note]
-                for other in self._entries_of(moved):
+                replaced = self._entries_of(moved)
+                theirs = [entry.note for entry in replaced.values() if entry.note != note]
+                for other in replaced:
                     self._drop(other)
                 notes = "; ".join(filter(None, [note, *theirs]))
                 self._set(number, Entry(moved, sheet.bounded(notes)))
@@ -75,14 +76,14 @@ class Draft:
         """True if some note or prose may mention the path all the same."""
         left = []
         for number, text in self._texts.items():
-            entry = self.entries.get(number)
-            left.append(mentions.redact(entry.note if entry else text))
-            if mentions.redact(text) == text:
+            entry, redacted = self.entries.get(number), mentions.redact(text)
+            left.append(mentions.redact(entry.note) if entry else redacted)
+            if redacted == text:
                 continue
             if entry:  # this also spells its path as it really is, not through a link
                 self._set(number, entry._replace(note=left[-1]))
             else:
-                self._raw[number] = self._file.to_raw(left[-1]) + self._newline
+                self._raw[number] = self._file.to_raw(redacted) + self._newline
         unreadable = (self._raw[number] for number, text in self._texts.items() if not text)
         return any(map(mentions.may_occur, [*left, *unreadable]))
 

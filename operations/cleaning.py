@@ -52,7 +52,7 @@ def clean(compass: Compass, prefix: str | None, dead_only: bool = False) -> Clea
     under = store.spellings(prefix)
 
     def is_gone(place: Place) -> bool:
-        if under and not any(paths.is_under(place.path, spelling) for spelling in under):
+        if under and not paths.is_under_any(place.path, under):
             return False
         return not dead_only or not store.has(OPERATOR, place)
 

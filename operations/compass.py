@@ -24,6 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 PLUGIN_NAME = "astrpathcompass"
+DATABASE = "pathcompass.db"
 # Called now and then with the number of items done.
 Progress = Callable[[int], None]
 
@@ -47,7 +48,7 @@ class Compass:
         self.settings = settings
         self.log = log
         self.astrbot_root = astrbot_root
-        self.store = PathStore(data_dir / "pathcompass.db", clock)
+        self.store = PathStore(data_dir / DATABASE, clock)
         self.sweeper = AliveSweeper(self.store, log)
         self.sheet = CheatSheet(self.store)
         self.recorder: Recorder | None = None  # only in the bot, and only while capture is on

@@ -30,7 +30,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     store.bans.add(under)
     with compass.sheet.editing() as draft:
         rows = store.clean_by_prefix(prefix, count_only=False)
-        draft.remove(lambda place: _is_under(place.path, under))
+        draft.remove(lambda place: paths.is_under_any(place.path, under))
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
     doubtful += [file for file in trash_files(compass) if _scrub_trash(file, under, mentions)]
     store.scrub()
@@ -41,10 +41,6 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
 def lift_ban(compass: Compass, prefix: str) -> None:
     if not compass.store.bans.lift(compass.store.spellings(prefix)):
         raise CompassError("no_ban")
-
-
-def _is_under(path: str, prefixes: Sequence[str]) -> bool:
-    return any(paths.is_under(path, prefix) for prefix in prefixes)
 
 
 def _scrub_trash(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
@@ -58,7 +54,7 @@ def _scrub_trash(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
         for line in old:
             try:
                 row = json.loads(line)
-                if _is_under(row["path"], under):
+                if paths.is_under_any(row["path"], under):
                     continue
                 left = row["note"] = mentions.redact(row["note"])
                 new.write(json.dumps(row, ensure_ascii=False) + "\n")

@@ -84,7 +84,7 @@ class Disk:
         pending = list(todo)
 
         def warily(path: str) -> T | None:
-            return None if any(paths.is_under(path, folder) for folder in hung) else probe(path)
+            return None if paths.is_under_any(path, hung) else probe(path)
 
         def work() -> None:
             results.extend(map(warily if hung else probe, pending))  # grows one result at a time

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ntpath
 import posixpath
 import re
+from collections.abc import Iterable
 
 from . import limits
 
@@ -72,6 +73,10 @@ def join(base: str, *more: str) -> str:
 def is_under(path: str, prefix: str) -> bool:
     """Whether ``path`` is ``prefix`` or lies inside it. /h/app2 is not under /h/app."""
     return f"{key(path)}/".startswith(f"{key(prefix)}/")
+
+
+def is_under_any(path: str, prefixes: Iterable[str]) -> bool:
+    return any(is_under(path, prefix) for prefix in prefixes)
 
 
 def rebase(path: str, old: str, new: str) -> str:
