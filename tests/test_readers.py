@@ -246,3 +246,17 @@ def test_limits_cut_a_call_and_keep_its_start(read):
     assert (spelled(wordy), wordy.cut) == ({"/x/a"}, True)
     bomb = read(SHELL, "cat /x/a; a=xx; " + "a=$a$a; " * 100)
     assert (spelled(bomb), bomb.cut) == ({"/x/a"}, True)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "; " + "true; " * limits.CALL_WORDS + ")",
+        "); " + ("echo $(" + "true; " * 100 + "); ") * (limits.CALL_WORDS // 100),
+        "; " + "echo $(" * 100 + ")" * 101,
+    ],
+    ids=["one long", "many short", "deep"],
+)
+def test_a_cut_inside_substitutions_is_counted_too(read, rest):
+    reading = read(SHELL, f"cat /x/a; echo $(cat /x/b{rest}; cat /x/c")
+    assert (spelled(reading), reading.cut) == ({"/x/a", "/x/b"}, True)

@@ -33,9 +33,9 @@ class _Shell:
 
 
 def read(text: str, cwd: str | None, found: Found) -> None:
-    stream = tokens(text)
+    stream, cut = tokens(text)
     _Reader(found).run(stream, _Shell(cwd, ChainMap({"HOME": [found.home or UNKNOWN]})))
-    if len(stream) > limits.CALL_WORDS:
+    if cut:
         raise ExhaustedError
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -40,18 +39,24 @@ class Word:
     commands: list[list[Word | str]] = field(default_factory=list)
 
 
-def tokens(text: str) -> list[Word | str]:
-    """Words and operators. A here-document comes as ``<<<`` and one word, its body."""
+def tokens(text: str) -> tuple[list[Word | str], bool]:
+    """Words and operators, and whether a limit cut them short.
+
+    A here-document comes as ``<<<`` and one word, its body.
+    """
     found: list[Word | str] = []
-    with suppress(ExhaustedError):  # too deep or too long: what came before still counts
+    try:
         _Lexer(text).read(found, depth=0)
-    return found
+    except ExhaustedError:
+        return found, True
+    return found, False
 
 
 class _Lexer:
     def __init__(self, text: str) -> None:
         self._text = text
         self._at = 0
+        self._count = 0
         self._documents: list[tuple[Word, str, bool, bool]] = []
 
     def read(self, found: list[Word | str], depth: int, closer: str = "") -> None:
@@ -59,12 +64,13 @@ class _Lexer:
             raise ExhaustedError
         open_groups = 0
         while self._at < len(self._text):
-            if len(found) > limits.CALL_WORDS:
-                raise ExhaustedError
             if self._take(_BLANK):
                 continue
             if (closer == "`" or (closer and not open_groups)) and self._skip(closer):
                 return
+            self._count += 1
+            if self._count > limits.CALL_WORDS:
+                raise ExhaustedError
             if self._text.startswith("((", self._at):
                 self._skip_arithmetic()
             elif operator := self._take(_OPERATOR):
@@ -77,10 +83,10 @@ class _Lexer:
                 if symbol == "\n":
                     self._read_documents(depth)
             else:
-                found.append(self._word(depth, closer))
+                found.append(word := Word())  # first, so that a cut inside it keeps its start
+                self._word(word, depth, closer)
 
-    def _word(self, depth: int, closer: str = "") -> Word:
-        word = Word()
+    def _word(self, word: Word, depth: int, closer: str = "") -> None:
         while self._at < len(self._text):
             char = self._text[self._at]
             if bare := self._take(_BARE):
@@ -108,7 +114,6 @@ class _Lexer:
                 self._substitution(word, depth, ")")
             else:
                 break
-        return word
 
     def _double_quoted(self, word: Word, depth: int, closer: str) -> None:
         word.parts.append(Part("quoted", ""))
@@ -152,10 +157,10 @@ class _Lexer:
 
     def _announce_document(self, strip_tabs: bool, depth: int) -> Word:
         self._take(_BLANK)
-        parts = self._word(depth + 1).parts
-        literal = any(part.kind == "quoted" for part in parts)
-        body = Word()
-        self._documents.append((body, "".join(p.text for p in parts), strip_tabs, literal))
+        end, body = Word(), Word()
+        self._word(end, depth + 1)
+        literal = any(part.kind == "quoted" for part in end.parts)
+        self._documents.append((body, "".join(p.text for p in end.parts), strip_tabs, literal))
         return body
 
     def _read_documents(self, depth: int) -> None:
