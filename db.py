@@ -310,7 +310,7 @@ class PathStore:
                     self._upgrade(wait)
                 yield db
 
-    def _open(self, wait: float, write: bool) -> Connection:
+    def _open(self, wait: float, write: bool, retry: bool = True) -> Connection:
         try:
             return _connect(self.file, wait)
         except sqlite3.OperationalError as error:
@@ -318,6 +318,8 @@ class PathStore:
                 raise
             # Even reading a WAL database takes a shared-memory file beside it.
             if failures.obstacle(self.file) is None:
+                if retry:  # a full or read-only disk may have recovered this very moment
+                    return self._open(wait, write, retry=False)
                 _leave_wal(self.file)
                 return _connect(self.file, wait)
             wal = Path(f"{self.file}-wal")

@@ -2,10 +2,12 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import ExitStack
 
 import pytest
 
 import machine
+from astrpathcompass.support import failures
 from helpers import READ, SCRIPT, paths_in, sql, unavailable
 
 
@@ -29,6 +31,23 @@ def test_a_disk_that_takes_no_writes(bot, fault, cause):
         assert bot.recorder.flush(30)
         assert bot.hits() == {old: 1, new: 1}
         assert "⚠" not in bot.say("/pathstatus")
+
+
+@pytest.mark.parametrize("fault", [machine.full, machine.read_only])
+def test_a_disk_that_recovers_just_after_a_failure_keeps_wal(bot, fault, monkeypatch):
+    obstacle = failures.obstacle
+    with machine.small_disk(bot.data), ExitStack() as lasting:
+        bot.read(path := bot.file("a.md"))
+        lasting.enter_context(fault(bot.data))
+
+        def recover_and_look(file):
+            lasting.close()
+            return obstacle(file)
+
+        monkeypatch.setattr(failures, "obstacle", recover_and_look)
+        assert paths_in(bot.say("/pathsearch md")) == [path]
+        assert obstacle(bot.store.file) is None
+        assert sql(bot.store.file, "PRAGMA journal_mode") == [("wal",)]
 
 
 def test_a_hung_mount_holds_nothing_up(bot):
