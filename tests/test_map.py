@@ -68,10 +68,7 @@ def test_the_map_fits_its_budget_however_large_the_index(bot):
 def test_the_map_is_yaml_for_any_name(bot, name):
     bot.store.clean_by_prefix("/", count_only=False)
     bot.seed(f"/d{name}/{name}x")
-    bot.sheet.parent.mkdir(exist_ok=True)
-    bot.sheet.write_text(
-        sheet.to_line(sheet.Entry(Place("/x/a"), sheet.bounded(f"a{name}b"))), "utf-8"
-    )
+    write_sheet(bot, sheet.to_line(sheet.Entry(Place("/x/a"), sheet.bounded(f"a{name}b"))))
     found = load(bot.say("/pathmap"))
     assert (found["folders"][0]["dir"], found["folders"][0]["hot"]) == (f"/d{name}", [f"{name}x"])
     assert found["pins"][0]["note"] == sheet.bounded(f"a{name}b")
