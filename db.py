@@ -12,16 +12,18 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from .support import exchange, failures, files, index, limits, paths, schema, summaries
-from .support.bans import Bans
-from .support.candidates import Candidates
+from .support import failures, files, limits, paths
 from .support.disk import Disk
 from .support.errors import DamageError, StorageError
 from .support.folding import fold
-from .support.query import Search
+from .support.formats import exchange
+from .support.formats.bans import Bans
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, Viewer
-from .support.selection import Selection, with_chats
-from .support.writer import Writer
+from .support.search.candidates import Candidates
+from .support.search.query import Search
+from .support.store import index, schema, summaries
+from .support.store.selection import Selection, with_chats
+from .support.store.writer import Writer
 
 SOURCES = {"exact": 0.60, "shell": 0.45, "code": 0.35, "url": 0.20}
 HIGHEST_SCORE = 0.96
@@ -74,7 +76,7 @@ class PathStore:
             best = Search(candidates, words, query.limit).best()
             approximate = False
             if not best:
-                from .support.typos import corrections
+                from .support.search.typos import corrections
 
                 index.spot_check(db)
                 guesses = [guess for word in words for guess in corrections(candidates, word)]
@@ -88,7 +90,7 @@ class PathStore:
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:
-        """The rows under ``prefix`` that ``viewer`` may see, for support/summaries.py to count."""
+        """The rows under ``prefix`` that ``viewer`` may see, for store/summaries.py to count."""
         under = self.spellings(prefix)
         with self._reading() as db:
             rows = Selection(db, viewer)
@@ -337,7 +339,7 @@ class PathStore:
                     _build(scratch)
 
     def _upgrade(self, wait: float) -> None:
-        from .support import legacy
+        from .support.store import legacy
 
         with (
             files.locked(self.file.parent, "database", min(wait, 1.0), busy="upgrading"),

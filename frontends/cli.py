@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ..operations.compass import DATABASE, PLUGIN_NAME, Compass, operation
-from ..support import exchange
 from ..support.errors import CompassError
+from ..support.formats import exchange
 from ..support.records import OPERATOR, Viewer
 from ..support.settings import DEFAULTS, Settings
 from . import arguments, commands

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ..support import paths
 from ..support.errors import CompassError
 from ..support.folding import split_matches
+from ..support.formats.sheet import code_span
 from ..support.records import Record
 from ..support.settings import LANGUAGES
-from ..support.sheet import code_span
 from .messages import MESSAGES
 
 _ECHO_CHARS = 300

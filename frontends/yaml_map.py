@@ -11,7 +11,7 @@ from datetime import date
 from ..operations.mapping import Atlas
 from ..support import paths
 from ..support.records import Record
-from ..support.summaries import Folder
+from ..support.store.summaries import Folder
 
 # Pins may not crowd out the folders, which are what tells a reader where things are.
 _PIN_SHARE = 0.6

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..db import PathStore
-from ..support import failures, files, limits, paths, sheet
+from ..support import failures, files, limits, paths
 from ..support.errors import CompassError, StorageError
-from ..support.mentions import Mentions
+from ..support.formats import sheet
+from ..support.formats.mentions import Mentions
+from ..support.formats.sheet import Entry
+from ..support.formats.textfile import Line, TextFile
 from ..support.records import OPERATOR, Hit, Place
-from ..support.sheet import Entry
-from ..support.textfile import Line, TextFile
 
 _WAIT = 10.0
 _QUERY_WAIT = 0.2

@@ -12,8 +12,8 @@ from ..support.disk import MISSING, Look
 from ..support.errors import CompassError
 from ..support.readers.found import Spelling
 from ..support.records import Hit, Place
+from ..support.store.writer import Writer
 from ..support.tools import Outcome
-from ..support.writer import Writer
 from .compass import Compass
 from .moves import Moved, Tracker
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..support import files, paths
 from ..support.errors import CompassError
-from ..support.mentions import Mentions
+from ..support.formats.mentions import Mentions
 from .cleaning import trash_files
 from .compass import Compass, operation
 

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support import exchange, limits, paths
+from ..support import limits, paths
 from ..support.disk import Disk, Look
 from ..support.errors import CompassError
+from ..support.formats import exchange
+from ..support.formats.textfile import Line, TextFile, unquote
 from ..support.noise import Noise
 from ..support.pacing import paced
 from ..support.records import Place, Record
-from ..support.textfile import Line, TextFile, unquote
 from .cleaning import TRASH
 from .compass import Compass, Progress, absolute, no_progress, operation
 from .exporting import exports_folder

@@ -6,10 +6,10 @@ import math
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
-from ..support import summaries
 from ..support.records import Record, Viewer
-from ..support.selection import Selection
-from ..support.summaries import Branch, Folder
+from ..support.store import summaries
+from ..support.store.selection import Selection
+from ..support.store.summaries import Branch, Folder
 from .compass import Compass, operation
 
 # More than the map's size budget can ever show.

@@ -9,7 +9,7 @@ from ..support import limits, paths
 from ..support.disk import MISSING, Disk
 from ..support.readers.found import Move, Spelling
 from ..support.records import Place, Record, Stat
-from ..support.writer import Writer
+from ..support.store.writer import Writer
 
 _WITNESSES = 20
 _LONGEST_CHAIN = 6

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from ..support import limits, paths, sheet
+from ..support import limits, paths
 from ..support.errors import CompassError
+from ..support.formats import sheet
 from ..support.noise import Noise
 from ..support.records import OPERATOR, Hit, Place, Stat
 from .compass import Compass, operation

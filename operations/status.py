@@ -9,7 +9,7 @@ from ..db import HIGHEST_SCORE
 from ..support import failures
 from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
-from ..support.summaries import Totals
+from ..support.store.summaries import Totals
 from ..sweeper import SweepReport
 from .compass import Compass, operation
 

@@ -8,7 +8,8 @@ from astrpathcompass.frontends import commands
 from astrpathcompass.frontends.arguments import Arguments
 from astrpathcompass.frontends.voice import Voice
 from astrpathcompass.operations.mapping import branches
-from astrpathcompass.support import paths, sheet
+from astrpathcompass.support import paths
+from astrpathcompass.support.formats import sheet
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Stat
 from helpers import MEMBER, write_sheet
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from astrpathcompass.support import paths, sheet
+from astrpathcompass.support import paths
+from astrpathcompass.support.formats import sheet
 from astrpathcompass.support.records import Place
 from helpers import SCRIPT, paths_in, write_sheet
 

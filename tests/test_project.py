@@ -15,8 +15,9 @@ import project
 from astrpathcompass.frontends.chat import COMMANDS
 from astrpathcompass.frontends.cli import SUBCOMMANDS
 from astrpathcompass.frontends.messages import MESSAGES
-from astrpathcompass.support import limits, schema
+from astrpathcompass.support import limits
 from astrpathcompass.support.settings import DEFAULTS, KEYS
+from astrpathcompass.support.store import schema
 from helpers import sql
 from project import ROOT
 

@@ -7,10 +7,10 @@ from collections import defaultdict
 
 import pytest
 
-from astrpathcompass.support import query as planner
-from astrpathcompass.support import ranking
 from astrpathcompass.support.records import Hit, Place, Query, Sight, Stat, Viewer
 from astrpathcompass.support.roles import role_of
+from astrpathcompass.support.search import query as planner
+from astrpathcompass.support.store import ranking
 from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, PRIVATE, paths_in
 
 

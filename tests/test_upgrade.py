@@ -6,7 +6,7 @@ import pytest
 
 import legacy_db
 from astrpathcompass.operations import upkeep
-from astrpathcompass.support import schema
+from astrpathcompass.support.store import schema
 from helpers import MEMBER, paths_in, sql
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -11,8 +11,8 @@ import sqlite3
 from collections.abc import Iterable
 from sqlite3 import Connection
 
+from ..errors import DamageError
 from . import schema
-from .errors import DamageError
 
 # Trigrams cannot match one or two characters, so text is indexed again with gaps in it.
 _GAP = "\x01"

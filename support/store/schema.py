@@ -6,7 +6,7 @@ import json
 from sqlite3 import Connection
 from typing import Any, Literal
 
-from .errors import DamageError, StorageError
+from ..errors import DamageError, StorageError
 
 APPLICATION_ID = 0x50434D50  # "PCMP"
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from sqlite3 import Connection, Cursor
 
-from . import index, ranking
-from .folding import fold
-from .records import Query, Viewer
-from .selection import Selection
+from ..folding import fold
+from ..records import Query, Viewer
+from ..store import index, ranking
+from ..store.selection import Selection
 
 CHAT_ROWS = "SELECT path_id AS id FROM touches WHERE scope = :scope"
 

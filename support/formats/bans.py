@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from . import files, paths
-from .errors import StorageError
+from .. import files, paths
+from ..errors import StorageError
 
 _LINE = re.compile(r"[0-9a-f]{64}")
 

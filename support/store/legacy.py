@@ -6,10 +6,12 @@ from collections.abc import Callable
 from sqlite3 import Connection
 from typing import Any
 
-from . import exchange, paths, schema
-from .disk import Disk
-from .errors import CompassError
-from .records import Record
+from .. import paths
+from ..disk import Disk
+from ..errors import CompassError
+from ..formats import exchange
+from ..records import Record
+from . import schema
 from .writer import Writer
 
 

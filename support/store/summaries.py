@@ -6,8 +6,8 @@ import itertools
 from collections import Counter
 from typing import NamedTuple
 
-from . import paths
-from .records import Record
+from .. import paths
+from ..records import Record
 from .selection import Selection
 
 # The start of a key up to its last slash: rtrim removes every character that is not one.

@@ -6,10 +6,11 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 
-from . import index, paths, ranking, schema
-from .folding import fold
-from .records import OPERATOR, Hit, Place, Record, Stat, Tally
-from .roles import role_of
+from .. import paths
+from ..folding import fold
+from ..records import OPERATOR, Hit, Place, Record, Stat, Tally
+from ..roles import role_of
+from . import index, ranking, schema
 from .selection import Selection
 
 _CHUNK = 500

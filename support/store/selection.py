@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from sqlite3 import Connection, Cursor
 
-from . import paths
-from .records import Record, Sight, Tally, Viewer
+from .. import paths
+from ..records import Record, Sight, Tally, Viewer
 
 
 class Selection:

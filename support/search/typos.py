@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 
-from . import index
+from ..store import index
 from .candidates import Candidates
 
 _LENGTHS = range(5, 65)

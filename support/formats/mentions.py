@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from . import paths
+from .. import paths
 
 # Chinese has no spaces, so its punctuation must end a path too.
 _STOPS = r"""\s`'"，。；、：！？（）“”‘’「」"""

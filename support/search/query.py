@@ -12,10 +12,10 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from . import index, ranking
+from ..records import Record
+from ..store import index, ranking
+from ..store.ranking import Rank
 from .candidates import CHAT_ROWS, Candidates
-from .ranking import Rank
-from .records import Record
 
 # Each round: how many ids may be listed, and how many rows read. An id costs a tenth of a row.
 _ROUNDS = ((192, 192), (768, 512), (3_072, 1_024), (16_384, 4_096), (65_536, 16_384))

@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
-from . import limits
-from .pacing import paced
+from .. import limits
+from ..pacing import paced
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),

@@ -10,10 +10,10 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from . import failures, files, paths
-from .errors import CompassError
-from .pacing import paced
-from .records import Record, Tally
+from .. import failures, files, paths
+from ..errors import CompassError
+from ..pacing import paced
+from ..records import Record, Tally
 
 # Far from SQLite's 64 bits, so that sums of hits cannot overflow.
 _MOST_HITS = 10**12

@@ -6,9 +6,9 @@ import os
 import re
 from typing import NamedTuple
 
-from . import limits, paths
-from .errors import CompassError
-from .records import Place
+from .. import limits, paths
+from ..errors import CompassError
+from ..records import Place
 from .textfile import split_quoted
 
 _BULLET = re.compile(r"(?:[-*+•–—－·]|\d{1,4}[.)])\s*(?:\[[ xX]\]\s+)?")

@@ -1,0 +1,1 @@
+"""A request in, ranked rows out."""

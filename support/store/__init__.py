@@ -1,0 +1,1 @@
+"""The tables: their schema, and the SQL that reads and changes them."""
