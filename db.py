@@ -21,7 +21,7 @@ from .support.formats.bans import Bans
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, Viewer
 from .support.search.candidates import Candidates
 from .support.search.query import Search
-from .support.store import index, schema, summaries
+from .support.store import derived, index, schema, summaries
 from .support.store.selection import Selection, with_chats
 from .support.store.writer import Writer
 
@@ -202,6 +202,8 @@ class PathStore:
         """Raise DamageError unless the tables and the search index are sound."""
         with self._reading() as db:
             schema.check(db, "integrity_check")
+            if any(derived.stale(db)):
+                raise DamageError("damaged", cause="rows edited by hand")
             index.verify(db)
 
     def rebuild_index(self) -> None:
@@ -209,6 +211,7 @@ class PathStore:
         with self._transaction() as db:
             index.reset(db)
             schema.check(db, "integrity_check")
+            Writer(db).rederive()
         self._catch_up()
 
     def scrub(self) -> None:

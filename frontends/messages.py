@@ -114,6 +114,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{folder} does not answer, so its paths are not being checked. Look at the mount.",
     ),
     "upgrade_copy": (
+        "数据库已升级，原文件保留在 {file}，确认无误后可删除。",
+        "The database was upgraded and the original kept as {file}. Delete it when all is well.",
+    ),
+    "foreign_copy": (
         "数据库已升级，原文件保留在 {file}。它可能含有命令或文件内容，确认无误后可删除。",
         "The database was upgraded and the original kept as {file}. It may hold commands or file"
         " bodies; delete it when all is well.",

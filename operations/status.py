@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..db import HIGHEST_SCORE
 from ..support import failures
 from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
+from ..support.store import schema
 from ..support.store.summaries import Totals
 from ..sweeper import SweepReport
 from .compass import Compass, operation
@@ -78,4 +80,10 @@ def _surroundings(compass: Compass, viewer: Viewer) -> Iterator[CompassError]:
     if hung := compass.store.disk.hung_folders():
         yield CompassError("mount_hung", folder=hung[0] if viewer.sees_all else "…")
     for copy in sorted(compass.data_dir.glob("before-upgrade-*.db")):
-        yield CompassError("upgrade_copy", file=copy)
+        yield CompassError("foreign_copy" if _is_foreign(copy) else "upgrade_copy", file=copy)
+
+
+def _is_foreign(copy: Path) -> bool:
+    """By the header alone, since SQLite would leave files beside a copy that it opened."""
+    with failures.translated(copy), copy.open("rb") as binary:
+        return not schema.has_our_mark(binary.read(100))

@@ -33,4 +33,4 @@ class _OldPaths:
 
 # Each reload of the plugin runs this again, and must not leave a finder behind.
 sys.meta_path[:] = [finder for finder in sys.meta_path if type(finder).__module__ != __name__]
-sys.meta_path.append(_OldPaths())  # type: ignore[arg-type]
+sys.meta_path.append(_OldPaths())

@@ -17,7 +17,6 @@ from astrpathcompass.frontends.cli import SUBCOMMANDS
 from astrpathcompass.frontends.messages import MESSAGES
 from astrpathcompass.support import limits
 from astrpathcompass.support.settings import DEFAULTS, KEYS
-from astrpathcompass.support.store import schema
 from helpers import sql
 from project import ROOT
 
@@ -113,7 +112,7 @@ def test_every_limit_is_documented():
 def test_every_column_is_documented(bot):
     bot.store.prepare()
     text = read("docs/storage.md")
-    for table in re.findall(r"CREATE TABLE (\w+)", str(schema.MIGRATIONS)):
+    for table in re.findall(r"CREATE TABLE (\w+)", read("support/store/migrations.py")):
         for _, column, *_ in sql(bot.store.file, f"PRAGMA table_info({table})"):
             assert f"`{table}`" in text and f"`{column}`" in text, (table, column)
 

@@ -136,6 +136,18 @@ def test_check_finds_a_bad_index_and_repair_mends_it(bot, damage):
     assert list(bot.data.glob("damaged*")) == []
 
 
+def test_repair_makes_paths_that_were_edited_by_hand_findable(bot):
+    a, b, c = bot.file("a.md"), bot.file("b.md"), bot.file("c.md")
+    bot.read(a, b, c)
+    edit = "UPDATE paths SET path = ? WHERE path = ?"
+    sql(bot.store.file, edit, new := bot.file("Settings.yaml"), a)
+    sql(bot.store.file, edit, c, b)
+    assert "edited by hand" in bot.script("check").stderr
+    assert bot.script("check", "--repair").returncode == 0
+    assert paths_in(bot.script("search", "settings", "--role", "config").stdout) == [new]
+    assert bot.hits() == {new: 1, c: 2}
+
+
 @pytest.mark.parametrize(
     "args",
     [

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 import legacy_db
+from astrpathcompass import db
 from astrpathcompass.operations import upkeep
-from astrpathcompass.support.store import schema
+from astrpathcompass.support.store import index, migrations, schema
 from helpers import MEMBER, paths_in, sql
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -32,7 +33,7 @@ def test_the_original_plugins_database(bot, later_columns):
     [copy] = bot.data.glob("before-upgrade-*.db")
     assert len(sql(copy, "SELECT * FROM records")) == len(rows)
     assert bot.files_holding("hunter2") == [copy.name]
-    assert str(copy) in bot.say("/pathstatus")
+    assert str(copy) in (status := bot.say("/pathstatus")) and "file bodies" in status
 
     bot.restart()
     upkeep.start_up(bot.compass)
@@ -79,10 +80,40 @@ def test_every_released_format_opens_whole(bot, version):
 
 
 def test_a_later_step_runs_once_after_a_copy_is_kept(bot, monkeypatch):
+    def an_example(db):
+        migrations.run_script(
+            db,
+            """
+            ALTER TABLE paths ADD COLUMN example;
+            CREATE TRIGGER counted AFTER UPDATE OF example ON paths BEGIN
+                INSERT INTO state VALUES ('example', '"a; b"');
+            END;
+            """,
+        )
+        for id_, path in db.execute("SELECT id, path FROM paths").fetchall():
+            db.execute("UPDATE paths SET example = ? WHERE id = ?", (os.path.basename(path), id_))
+
     bot.read(path := bot.file("a.md"))
-    step = ("an example", "ALTER TABLE paths ADD COLUMN example")
-    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, step))
+    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, an_example))
     monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
     assert bot.hits() == bot.hits() == {path: 1}
-    assert sql(bot.store.file, "SELECT name FROM migrations")[-1] == ("an example",)
-    assert len(list(bot.data.glob("before-upgrade-*.db"))) == 1
+    assert sql(bot.store.file, "SELECT name FROM migrations")[-1] == ("an_example",)
+    assert sql(bot.store.file, "SELECT example FROM paths") == [("a.md",)]
+    assert bot.store.state("example") == "a; b"
+    [copy] = bot.data.glob("before-upgrade-*.db")
+    assert str(copy) in (status := bot.say("/pathstatus")) and "file bodies" not in status
+
+
+def test_an_index_of_another_version_is_rebuilt_in_steps(bot, monkeypatch):
+    bot.restart(sweep_enabled=False)
+    for n in range(5):
+        bot.seed(f"/x/report{n}.md")
+    monkeypatch.setattr(index, "VERSION", index.VERSION + 1)
+    monkeypatch.setattr(db, "_INDEX_STEP", 2)
+    assert "still being built" in bot.say("/pathstatus")
+    bot.seed("/x/report0.md")
+    assert bot.store.state("indexed_upto") == 2
+    assert len(paths_in(bot.say("/pathsearch report"))) == 5
+    upkeep.start_up(bot.compass)
+    assert (bot.store.state("indexed_upto"), bot.store.state("index_version")) == (5, index.VERSION)
+    bot.store.verify()

@@ -2,6 +2,7 @@
 
 It covers the rows up to the id ``indexed_upto``, and searches scan whatever lies beyond. That
 one number lets a rebuild go in steps, and lets an SQLite without trigrams share the file.
+An index of another ``VERSION`` covers no row, and so is built anew.
 """
 
 from __future__ import annotations
@@ -13,6 +14,9 @@ from sqlite3 import Connection
 
 from ..errors import DamageError
 from . import schema
+
+# Raise it whenever a row would be indexed differently.
+VERSION = 1
 
 # Trigrams cannot match one or two characters, so text is indexed again with gaps in it.
 _GAP = "\x01"
@@ -38,6 +42,9 @@ def is_available(db: Connection) -> bool:
 
 
 def upto(db: Connection) -> int:
+    """The id up to which rows are indexed."""
+    if (schema.get_state(db, "index_version") or 1) != VERSION:
+        return 0
     return int(schema.get_state(db, "indexed_upto") or 0)
 
 
@@ -57,6 +64,7 @@ def in_path(word: str) -> str:
 
 
 def in_name(word: str) -> str:
+    """As ``in_path``, for the last component alone."""
     return in_path(word.translate(_WIDE))
 
 
@@ -83,6 +91,7 @@ def catch_up(db: Connection, most: int) -> None:
         return
     start = upto(db)
     if not start:
+        reset(db)
         db.execute(_CREATE)
     rows = db.execute(f"{_SOURCE} WHERE id > ? ORDER BY id LIMIT ?", (start, most)).fetchall()
     db.executemany("INSERT INTO path_index (rowid, text) VALUES (?, ?)", map(_document, rows))
@@ -109,6 +118,7 @@ def reset(db: Connection) -> None:
         # FTS5's two fixed records, as they are in an empty index: totals and structure.
         db.execute("INSERT INTO path_index_data VALUES (1, x''), (10, zeroblob(7))")
     schema.set_state(db, "indexed_upto", 0)
+    schema.set_state(db, "index_version", VERSION)
 
 
 def compact(db: Connection) -> None:

@@ -1,4 +1,4 @@
-"""The tables, and the numbered steps that lead to them. docs/storage.md describes each column."""
+"""Which format a database has, bringing it up to date, and its few named values."""
 
 from __future__ import annotations
 
@@ -7,61 +7,12 @@ from sqlite3 import Connection
 from typing import Any, Literal
 
 from ..errors import DamageError, StorageError
+from . import migrations
 
 APPLICATION_ID = 0x50434D50  # "PCMP"
 
 # Append only: step n takes user_version from n - 1 to n.
-MIGRATIONS = (
-    (
-        "paths, chats and state",
-        """
-        CREATE TABLE paths (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            path TEXT NOT NULL,
-            sandbox TEXT NOT NULL,
-            role TEXT NOT NULL,
-            plugin_name TEXT NOT NULL,
-            hit_count INTEGER NOT NULL,
-            first_hit INTEGER NOT NULL,
-            last_hit INTEGER NOT NULL,
-            heat REAL NOT NULL,
-            alive INTEGER NOT NULL,
-            changed INTEGER NOT NULL,
-            is_dir INTEGER NOT NULL,
-            size INTEGER,
-            mtime REAL,
-            pinned INTEGER NOT NULL DEFAULT 0,
-            note TEXT NOT NULL DEFAULT '',
-            key TEXT NOT NULL,
-            folded_path TEXT NOT NULL,
-            folded_name TEXT NOT NULL,
-            folded_stem TEXT NOT NULL,
-            folded_note TEXT NOT NULL DEFAULT ''
-        );
-        CREATE UNIQUE INDEX paths_by_key ON paths (key, sandbox);
-        CREATE INDEX paths_by_heat ON paths (alive, heat);
-        CREATE INDEX paths_pinned ON paths (id) WHERE pinned;
-        CREATE TABLE scopes (
-            id INTEGER PRIMARY KEY,
-            chat TEXT NOT NULL,
-            members INTEGER NOT NULL,
-            UNIQUE (chat, members)
-        );
-        CREATE TABLE touches (
-            path_id INTEGER NOT NULL,
-            scope INTEGER NOT NULL,
-            hit_count INTEGER NOT NULL,
-            first_hit INTEGER NOT NULL,
-            last_hit INTEGER NOT NULL,
-            heat REAL NOT NULL,
-            PRIMARY KEY (path_id, scope)
-        ) WITHOUT ROWID;
-        CREATE INDEX touches_by_heat ON touches (scope, heat);
-        CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-        CREATE TABLE migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL)
-        """,
-    ),
-)
+MIGRATIONS = (migrations.paths_chats_and_state,)
 VERSION = len(MIGRATIONS)
 
 
@@ -74,7 +25,13 @@ def is_ours(db: Connection) -> bool:
     return marked and all(has_table(db, name) for name in ("paths", "scopes", "touches", "state"))
 
 
+def has_our_mark(header: bytes) -> bool:
+    """Whether a file that starts with ``header`` has our application id."""
+    return header[68:72] == APPLICATION_ID.to_bytes(4, "big")
+
+
 def is_current(db: Connection) -> bool:
+    """False for an older format. A newer one is an error."""
     found = version(db)
     if found > VERSION:
         raise StorageError("newer_database", found=found, known=VERSION)
@@ -86,6 +43,7 @@ def in_wal(db: Connection) -> bool:
 
 
 def check(db: Connection, pragma: Literal["integrity_check", "quick_check"]) -> None:
+    """Raise DamageError unless SQLite finds the file sound and it has our tables."""
     verdict = db.execute(f"PRAGMA {pragma}(1)").fetchone()[0]
     if verdict != "ok" or not is_ours(db):
         raise DamageError("damaged", cause=" ".join(verdict.split()))
@@ -98,10 +56,9 @@ def has_table(db: Connection, name: str) -> bool:
 def migrate(db: Connection) -> None:
     """Run the steps that are due, inside the caller's transaction."""
     done = version(db)
-    for number, (name, script) in enumerate(MIGRATIONS[done:], done + 1):
-        for statement in script.split(";"):  # executescript would commit
-            db.execute(statement)
-        db.execute("INSERT INTO migrations VALUES (?, ?)", (number, name))
+    for number, step in enumerate(MIGRATIONS[done:], done + 1):
+        step(db)
+        db.execute("INSERT INTO migrations VALUES (?, ?)", (number, step.__name__))
         db.execute(f"PRAGMA user_version = {number}")
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 

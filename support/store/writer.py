@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 
 from .. import paths
 from ..folding import fold
 from ..records import OPERATOR, Hit, Place, Record, Stat, Tally
-from ..roles import role_of
-from . import index, ranking, schema
+from . import derived, index, ranking, schema
 from .selection import Selection
 
 _CHUNK = 500
@@ -28,12 +26,15 @@ _RAISE = (
 
 
 class Writer:
+    """Changes rows, their chats and the search index together. ``PathStore.writing`` gives one."""
+
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._scopes: dict[tuple[str, bool], int] = {}
         db.create_function("add_heat", 2, ranking.add_heat)
 
     def find(self, place: Place) -> int | None:
+        """The id of the row, if there is one."""
         row = self._db.execute(
             "SELECT id FROM paths WHERE key = ? AND sandbox = ?",
             place.identity,
@@ -59,10 +60,11 @@ class Writer:
                 (start, f"{key}0"),
             ).fetchone()
         ):
-            child = paths.join(folder, paths.parts(row[0])[depth])
+            path, row_key = row
+            child = paths.join(folder, paths.parts(path)[depth])
             found[child] = None
             # Past this row, or past all that lies in the same child.
-            start = row[1] if row[1] == paths.key(child) else f"{paths.key(child)}/\U0010ffff"
+            start = row_key if row_key == paths.key(child) else f"{paths.key(child)}/\U0010ffff"
         return list(found)
 
     def is_known_to_members(self, id_: int, chat: str) -> bool:
@@ -185,25 +187,36 @@ class Writer:
             [(note, fold(note), *at.identity) for at, note in notes.items()],
         )
 
+    def rederive(self) -> None:
+        """Recompute what follows from each path. Call with the search index emptied."""
+        stale = dict(derived.stale(self._db))
+        # Two edited rows may have swapped their keys, so all are freed first.
+        freed = [(f"\0{id_}", id_) for id_ in stale]
+        self._db.executemany("UPDATE paths SET key = ? WHERE id = ?", freed)
+        rows = Selection(self._db, OPERATOR)
+        for id_, columns in stale.items():
+            [record] = rows.records(f"p.id = {id_}")
+            if self.find(record.place) is None:
+                self._db.execute(
+                    f"UPDATE paths SET ({derived.COLUMNS}) = ({derived.VALUES}) WHERE id = :id",
+                    {**columns._asdict(), "id": id_},
+                )
+            else:  # it was given the path of another row
+                self.merge(record, add=True)
+                self.delete([record])
+        if stale:
+            self.set_state("sheet_stamp", "stale")
+
     def set_state(self, key: str, value: object) -> None:
         schema.set_state(self._db, key, value)
 
     def _insert(self, record: Record, use: Mapping[str, float]) -> int:
-        name = fold(paths.name(record.path))
         cursor = self._db.execute(
-            "INSERT INTO paths (path, sandbox, role, plugin_name, hit_count, first_hit, last_hit,"
-            " heat, alive, changed, is_dir, size, mtime, key, folded_path, folded_name,"
-            " folded_stem) VALUES (:path, :sandbox, :role, :plugin_name, :hits, :first, :last,"
-            " :heat, :alive, :changed, :is_dir, :size, :mtime, :key, :folded, :name, :stem)",
-            {
-                **record._asdict(),
-                **use,
-                "role": role_of(record.path),
-                "key": paths.key(record.path),
-                "folded": fold(record.path),
-                "name": name,
-                "stem": posixpath.splitext(name)[0],
-            },
+            "INSERT INTO paths (path, sandbox, plugin_name, hit_count, first_hit, last_hit, heat,"
+            f" alive, changed, is_dir, size, mtime, {derived.COLUMNS})"
+            " VALUES (:path, :sandbox, :plugin_name, :hits, :first, :last, :heat,"
+            f" :alive, :changed, :is_dir, :size, :mtime, {derived.VALUES})",
+            {**record._asdict(), **use, **derived.derive(record.path)._asdict()},
         )
         assert cursor.lastrowid is not None
         return cursor.lastrowid

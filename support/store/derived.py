@@ -1,0 +1,40 @@
+"""The columns that follow from a row's path and note."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from .. import paths
+from ..folding import fold
+from ..roles import role_of
+
+
+class Derived(NamedTuple):
+    """Each field is a column of ``paths``."""
+
+    key: str
+    role: str
+    folded_path: str
+    folded_name: str
+    folded_stem: str
+    folded_note: str
+
+
+COLUMNS = ", ".join(Derived._fields)
+VALUES = ", ".join(f":{field}" for field in Derived._fields)
+
+
+def derive(path: str, note: str = "") -> Derived:
+    name = fold(paths.name(path))
+    stem = posixpath.splitext(name)[0]
+    return Derived(paths.key(path), role_of(path), fold(path), name, stem, fold(note))
+
+
+def stale(db: Connection) -> Iterator[tuple[int, Derived]]:
+    """The ids of rows that were edited by hand, each with what its columns should be."""
+    for id_, path, note, *stored in db.execute(f"SELECT id, path, note, {COLUMNS} FROM paths"):
+        if (derived := derive(path, note)) != tuple(stored):
+            yield id_, derived

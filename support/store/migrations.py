@@ -1,0 +1,73 @@
+"""The steps from an empty file to today's tables. docs/storage.md describes each column.
+
+A released step never changes. Each runs inside the caller's transaction, and its name is stored.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from sqlite3 import Connection
+
+
+def paths_chats_and_state(db: Connection) -> None:
+    """Format 1."""
+    run_script(
+        db,
+        """
+        CREATE TABLE paths (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            path TEXT NOT NULL,
+            sandbox TEXT NOT NULL,
+            role TEXT NOT NULL,
+            plugin_name TEXT NOT NULL,
+            hit_count INTEGER NOT NULL,
+            first_hit INTEGER NOT NULL,
+            last_hit INTEGER NOT NULL,
+            heat REAL NOT NULL,
+            alive INTEGER NOT NULL,
+            changed INTEGER NOT NULL,
+            is_dir INTEGER NOT NULL,
+            size INTEGER,
+            mtime REAL,
+            pinned INTEGER NOT NULL DEFAULT 0,
+            note TEXT NOT NULL DEFAULT '',
+            key TEXT NOT NULL,
+            folded_path TEXT NOT NULL,
+            folded_name TEXT NOT NULL,
+            folded_stem TEXT NOT NULL,
+            folded_note TEXT NOT NULL DEFAULT ''
+        );
+        CREATE UNIQUE INDEX paths_by_key ON paths (key, sandbox);
+        CREATE INDEX paths_by_heat ON paths (alive, heat);
+        CREATE INDEX paths_pinned ON paths (id) WHERE pinned;
+        CREATE TABLE scopes (
+            id INTEGER PRIMARY KEY,
+            chat TEXT NOT NULL,
+            members INTEGER NOT NULL,
+            UNIQUE (chat, members)
+        );
+        CREATE TABLE touches (
+            path_id INTEGER NOT NULL,
+            scope INTEGER NOT NULL,
+            hit_count INTEGER NOT NULL,
+            first_hit INTEGER NOT NULL,
+            last_hit INTEGER NOT NULL,
+            heat REAL NOT NULL,
+            PRIMARY KEY (path_id, scope)
+        ) WITHOUT ROWID;
+        CREATE INDEX touches_by_heat ON touches (scope, heat);
+        CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+        CREATE TABLE migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL);
+        """,
+    )
+
+
+def run_script(db: Connection, script: str) -> None:
+    """Statements that each end a line. Unlike ``executescript``, this does not commit."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            db.execute(statement)
+            statement = ""
+    db.execute(statement)
