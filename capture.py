@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from .db import PathStore, score
 from .support import limits, paths, tools
-from .support.disk import Look
+from .support.disk import Disk, Look
+from .support.formats.bans import Bans
+from .support.gate import Gate
 from .support.noise import Noise
 from .support.readers import powershell, python, shell
 from .support.readers.found import UNKNOWN, ExhaustedError, Found, Move, Spelling
@@ -34,10 +36,11 @@ class Call:
     # Where relative paths start: on the host, and in the sandbox if that is known.
     workspace: str | None = None
     sandbox_root: str | None = None
+    name: str = ""  # the tool's
 
     @classmethod
     def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:
-        return cls(*tools.pick(name, args), at, **context)
+        return cls(*tools.pick(name, args), at, name=name, **context)
 
     @property
     def size(self) -> int:
@@ -60,6 +63,8 @@ class Reading:
 
 
 class Verdict(Enum):
+    """What ``explain`` says of a path."""
+
     FILED = "filed"
     BELOW_THRESHOLD = "below-threshold"
     MISSING = "missing"
@@ -67,6 +72,8 @@ class Verdict(Enum):
 
 
 class Candidate(NamedTuple):
+    """A real path that a call named, and what is to become of it."""
+
     place: Place
     source: str
     score: float
@@ -75,14 +82,31 @@ class Candidate(NamedTuple):
     admitted: bool  # whether it is worth a new row; a known path gains a hit regardless
 
 
+class _Located(NamedTuple):
+    place: Place
+    stat: Stat | None
+    plausible: bool  # there is reason enough to believe in it
+
+
 class Extractor:
-    def __init__(self, store: PathStore, settings: Settings, astrbot_root: str | None) -> None:
-        self._store = store
+    """``read`` a call's text, ``look`` at the disk, then ``judge`` each path. It writes nothing."""
+
+    def __init__(
+        self,
+        store: PathStore,
+        settings: Settings,
+        astrbot_root: str | None,
+        disk: Disk | None = None,
+        bans: Bans | None = None,
+    ) -> None:
+        self._disk = disk or store.disk
+        self._bans = bans or store.bans
         self._settings = settings
         self._root = astrbot_root
         self._noise = Noise(os.path.realpath(store.file.parent), settings.ignore_patterns)
 
     def read(self, call: Call, process_cwd: str | None = None) -> Reading:
+        """The paths that the call spells. ``process_cwd`` stands in for the bot's own folder."""
         tool = call.tool
         boxed = call.sandboxed and tool.side == "runtime"
         bases = {"workspace": call.workspace, "process": process_cwd or os.getcwd()}
@@ -104,7 +128,7 @@ class Extractor:
     def look(self, readings: Iterable[Reading]) -> dict[str, Look]:
         """Ask the disk about all the host paths of ``readings`` in one go."""
         wanted = list({s.path: None for r in readings if not r.sandbox for s in r.spellings})
-        return dict(zip(wanted, self._store.disk.look(wanted), strict=True))
+        return dict(zip(wanted, self._disk.look(wanted), strict=True))
 
     def judge(
         self,
@@ -114,11 +138,12 @@ class Extractor:
         worked: bool = False,
     ) -> list[Candidate]:
         """One candidate for each real path. ``worked`` if the call is known to have."""
+        gate = Gate(self._noise, banned)
         best: dict[tuple[str, str], Candidate] = {}
         for spelling, source in reading.sources.items():
             place, stat, plausible = self._locate(reading, spelling, source, looks, worked)
             value = score(place.path, source, None if place.sandbox else self._root)
-            if self.is_ignored(place, paths.normalise(spelling.path)) or banned(place.path):
+            if gate.refuses(place.path, spelling.path):
                 verdict = Verdict.IGNORED
             elif not (plausible if place.sandbox else stat is not None and stat.exists):
                 verdict = Verdict.MISSING
@@ -134,20 +159,13 @@ class Extractor:
         return list(best.values())
 
     def candidates(self, readings: Sequence[Reading]) -> list[list[Candidate]]:
-        looks, banned = self.look(readings), self._store.bans.matcher()
+        """``look`` and ``judge`` in one."""
+        looks, banned = self.look(readings), self._bans.matcher()
         return [self.judge(reading, looks, banned) for reading in readings]
 
     def is_ignored(self, place: Place, spelled: str) -> bool:
-        """Both spellings count: .venv/bin/python and /dev/stdin are links to elsewhere."""
-        return (
-            not paths.is_storable(place.path)
-            or self._noise.is_builtin(place.path)
-            or self._noise.is_listed(place.path)
-            or (
-                spelled != place.path
-                and (self._noise.is_in_noise(spelled) or self._noise.is_listed(spelled))
-            )
-        )
+        """Whether the path is kept out, bans aside."""
+        return Gate(self._noise, lambda path: False).refuses(place.path, spelled)
 
     def _may_resolve(self, spelling: Spelling) -> bool:
         return self._settings.resolve_relative or not spelling.relative
@@ -189,18 +207,17 @@ class Extractor:
     @staticmethod
     def _locate(
         reading: Reading, spelling: Spelling, source: str, looks: Mapping[str, Look], worked: bool
-    ) -> tuple[Place, Stat | None, bool]:
-        """Where a path is, its state, and whether there is reason enough to believe in it."""
+    ) -> _Located:
         call = reading.call
         named = source == "exact" and not call.tool.weak
         certain = not (spelling.relative or spelling.doubtful or call.tool.weak)
         if reading.sandbox:
             # Nothing can look into the container, but a tool that worked has found its file.
             place = Place(paths.normalise(spelling.path), reading.sandbox)
-            return place, None, certain or (named and worked)
+            return _Located(place, None, certain or (named and worked))
         look = looks[spelling.path]
         if look.exists or look.stat is None:
-            return Place(look.path), look.stat, look.exists
+            return _Located(Place(look.path), look.stat, look.exists)
         if call.sandboxed and call.tool.side == "either" and certain:
-            return Place(paths.normalise(spelling.path), call.chat), None, True
-        return Place(look.path), look.stat, certain and (named or look.has_parent)
+            return _Located(Place(paths.normalise(spelling.path), call.chat), None, True)
+        return _Located(Place(look.path), look.stat, certain and (named or look.has_parent))

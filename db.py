@@ -12,15 +12,14 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from .support import failures, files, limits, paths
+from .support import failures, files, paths
 from .support.disk import Disk
 from .support.errors import DamageError, StorageError
-from .support.folding import fold
 from .support.formats import exchange
 from .support.formats.bans import Bans
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, Viewer
+from .support.search import lookup
 from .support.search.candidates import Candidates
-from .support.search.query import Search
 from .support.store import derived, index, schema, summaries
 from .support.store.selection import Selection, with_chats
 from .support.store.writer import Writer
@@ -55,42 +54,40 @@ class PathStore:
 
     Each use opens its own connection. So a file that was deleted or swapped is noticed at once,
     any thread may call, and at rest there is no WAL for a backup to miss.
+
+    ``disk`` resolves prefixes. It, ``bans`` and ``clock`` also serve an upgrade.
     """
 
-    def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self,
+        file: Path,
+        clock: Callable[[], float] = time.time,
+        disk: Disk | None = None,
+        bans: Bans | None = None,
+    ) -> None:
         self.file = file.absolute()
         self.snapshot = self.file.with_name("snapshot.db")
         self.journals = [Path(f"{self.file}{suffix}") for suffix in ("-wal", "-shm", "-journal")]
         self.clock = clock
-        self.disk = Disk()
-        self.bans = Bans(self.file.parent)
+        self.disk = disk or Disk()
+        self.bans = bans or Bans(self.file.parent)
         # Once set, long work stops at its next step and leaves the file as it was.
         self.closing = threading.Event()
 
     # Reading
 
     def search(self, viewer: Viewer, query: Query, with_tallies: bool = False) -> Matches:
-        words = tuple(dict.fromkeys(filter(None, map(fold, query.words))))
+        """The best ``query.limit`` rows. ``with_tallies`` adds each row's chats."""
         under = self.spellings(query.under)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
-            best = Search(candidates, words, query.limit).best()
-            approximate = False
-            if not best:
-                from .support.search.typos import corrections
-
-                index.spot_check(db)
-                guesses = [guess for word in words for guess in corrections(candidates, word)]
-                if guesses:
-                    words, approximate = tuple(dict.fromkeys(guesses))[: limits.QUERY_WORDS], True
-                    best = Search(candidates, words, query.limit).best()
-            records = [record for _, record in best]
+            found = lookup.matches(candidates, query)
             if with_tallies and viewer.sees_all:
-                records = [with_chats(db, record) for record in records]
-            return Matches(records, words, approximate, [rank[1:] for rank, _ in best])
+                return found._replace(records=[with_chats(db, row) for row in found.records])
+            return found
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:
-        """The rows under ``prefix`` that ``viewer`` may see, for store/summaries.py to count."""
+        """The rows under ``prefix`` that ``viewer`` may see. The methods below start from it."""
         under = self.spellings(prefix)
         with self._reading() as db:
             rows = Selection(db, viewer)
@@ -100,6 +97,28 @@ class PathStore:
     def totals(self, viewer: Viewer, prefix: str | None = None) -> summaries.Totals:
         with self.selecting(viewer, prefix) as rows:
             return summaries.totals(rows)
+
+    def pins(self, viewer: Viewer, prefix: str | None, most: int) -> list[Record]:
+        with self.selecting(viewer, prefix) as rows:
+            return summaries.pins(rows, most)
+
+    def busiest(
+        self, viewer: Viewer, prefix: str | None, most: int, start: float, end: float
+    ) -> list[summaries.Folder]:
+        """The folders with most hits, of those used from ``start`` to ``end``."""
+        with self.selecting(viewer, prefix) as rows:
+            return summaries.busiest(rows, most, start, end)
+
+    def last_use(self, viewer: Viewer, prefix: str | None, before: float) -> int | None:
+        with self.selecting(viewer, prefix) as rows:
+            return summaries.last_use(rows, before)
+
+    def branches(
+        self, viewer: Viewer, prefix: str | None, most: int
+    ) -> tuple[str, list[summaries.Branch]]:
+        """The deepest folder that holds all the rows, and its busiest entries."""
+        with self.selecting(viewer, prefix) as rows:
+            return summaries.branches(rows, most)
 
     def baselines(self, after: int, most: int) -> list[Baseline]:
         """The next rows by id that can be checked against this machine's disk."""
@@ -128,6 +147,7 @@ class PathStore:
             return [chat for (chat,) in db.execute("SELECT DISTINCT chat FROM scopes")]
 
     def state(self, key: str) -> Any:
+        """What ``Writer.set_state`` stored, or None."""
         with self._reading() as db:
             return schema.get_state(db, key)
 
@@ -147,6 +167,7 @@ class PathStore:
 
     @contextmanager
     def writing(self, wait: float = _WAIT) -> Iterator[Writer]:
+        """One transaction, committed if the block ends well."""
         with self._transaction(wait) as db:
             yield Writer(db)
             index.catch_up(db, _INDEX_STEP)
@@ -184,7 +205,7 @@ class PathStore:
             in_wal = schema.in_wal(db)
         if not in_wal:
             with failures.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
-                _try_wal(self.file)
+                _open(self.file, into_wal=True).close()
         self._catch_up()
 
     def shortcomings(self) -> list[StorageError]:
@@ -248,7 +269,7 @@ class PathStore:
             with files.replacing(self.file) as scratch:
                 if restored:
                     shutil.copyfile(self.snapshot, scratch)
-                    _try_wal(scratch)
+                    _open(scratch, into_wal=True).close()
                 else:
                     _build(scratch)
                 self._drop_journals()
@@ -307,30 +328,13 @@ class PathStore:
         with failures.translated(self.file):
             if not self.file.exists():
                 self._create(wait)
-            with closing(self._open(wait, write)) as db:
+            with closing(_open(self.file, wait, write)) as db:
                 db.set_progress_handler(self.closing.is_set, 100_000)
                 for pragma, value in _WRITE_PRAGMAS.items() if write else ():
                     db.execute(f"PRAGMA {pragma} = {value}")
                 if not schema.is_current(db):
                     self._upgrade(wait)
                 yield db
-
-    def _open(self, wait: float, write: bool, retry: bool = True) -> Connection:
-        try:
-            return _connect(self.file, wait)
-        except sqlite3.OperationalError as error:
-            if not failures.may_be_wal(error):
-                raise
-            # Even reading a WAL database takes a shared-memory file beside it.
-            if failures.obstacle(self.file) is None:
-                if retry:  # a full or read-only disk may have recovered this very moment
-                    return self._open(wait, write, retry=False)
-                _leave_wal(self.file)
-                return _connect(self.file, wait)
-            wal = Path(f"{self.file}-wal")
-            if write or (wal.exists() and wal.stat().st_size):
-                raise
-            return _connect(self.file, wait, "immutable=1")
 
     def _create(self, wait: float) -> None:
         """The file appears whole, so one without our tables is known to be damaged."""
@@ -363,21 +367,44 @@ class PathStore:
                 legacy.adopt(db, self.disk, self.bans.matcher(), self.clock())
             db.execute("COMMIT")
             db.execute("VACUUM")  # what was left behind is to be in the copy alone
-        _try_wal(self.file)
+        _open(self.file, into_wal=True).close()
 
     def _drop_journals(self) -> None:
         for journal in self.journals:
             journal.unlink(missing_ok=True)
 
 
+def _open(
+    file: Path, wait: float = _WAIT, write: bool = True, into_wal: bool = False
+) -> Connection:
+    """Connect, doing without WAL where the disk cannot have the files that it needs."""
+    for _ in range(2):  # a full or read-only disk may have recovered just after the first try
+        try:
+            return _connect(file, wait, pragma="journal_mode = WAL" if into_wal else "")
+        except sqlite3.OperationalError as error:
+            if not failures.may_be_wal(error):
+                raise
+            if failures.obstacle(file) is None:
+                continue
+            # Even reading takes a shared-memory file, unless the file is promised not to change.
+            wal = Path(f"{file}-wal")
+            if write or (wal.exists() and wal.stat().st_size):
+                raise
+            return _connect(file, wait, "immutable=1")
+    # Nothing is in the way, so the disk refuses WAL itself. Alone, SQLite can still leave it.
+    with closing(_connect(file, wait, pragma="locking_mode = EXCLUSIVE")) as db:
+        db.execute("PRAGMA journal_mode = DELETE")
+    return _connect(file, wait)
+
+
 def _connect(
-    file: Path, wait: float = _WAIT, options: str = "mode=rw", alone: bool = False
+    file: Path, wait: float = _WAIT, options: str = "mode=rw", pragma: str = ""
 ) -> Connection:
     uri = re.sub("^file://(?!/)", "file:////", file.as_uri())  # SQLite's spelling of a UNC path
     db = sqlite3.connect(f"{uri}?{options}", timeout=wait, isolation_level=None, uri=True)
     try:
-        if alone:
-            db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        if pragma:
+            db.execute(f"PRAGMA {pragma}")
         schema.version(db)  # SQLite opens the file only now
     except BaseException:
         db.close()
@@ -386,26 +413,8 @@ def _connect(
 
 
 def _build(file: Path) -> None:
-    with closing(_connect(file)) as db:
-        db.execute("PRAGMA journal_mode = MEMORY")
+    with closing(_connect(file, pragma="journal_mode = MEMORY")) as db:
         db.execute("BEGIN")
         schema.migrate(db)
         db.execute("COMMIT")
-    _try_wal(file)
-
-
-def _try_wal(file: Path) -> None:
-    with closing(_connect(file)) as db:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-            schema.version(db)
-            return
-        except sqlite3.OperationalError as error:
-            if not failures.may_be_wal(error):
-                raise
-    _leave_wal(file)
-
-
-def _leave_wal(file: Path) -> None:
-    with closing(_connect(file, alone=True)) as db:  # alone, WAL needs no shared memory
-        db.execute("PRAGMA journal_mode = DELETE")
+    _open(file, into_wal=True).close()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .db import PathStore
 from .support import failures, files
+from .support.disk import Disk
 from .support.errors import Log, StorageError
 from .support.records import Baseline, Record
 
@@ -28,20 +29,30 @@ class SweepReport(NamedTuple):
 
 
 class AliveSweeper:
-    def __init__(self, store: PathStore, log: Log) -> None:
+    """Checks rows against the disk: all of them in a sweep, or a page that is about to be shown."""
+
+    def __init__(
+        self,
+        store: PathStore,
+        log: Log,
+        disk: Disk | None = None,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
         self._store = store
+        self._disk = disk or store.disk
+        self._clock = clock or store.clock
         self._log = log
 
     def sweep(self, progress: Callable[[int], None] = lambda done: None) -> SweepReport:
         store = self._store
-        report = SweepReport(store.clock())
+        report = SweepReport(self._clock())
         with (
             failures.translated(store.file),
             files.locked(store.file.parent, "sweep", wait=0, busy="sweep_running"),
         ):
             after = 0
             while rows := store.baselines(after, _BATCH):
-                after = rows[-1][0]
+                after, *_ = rows[-1]
                 report = self._sweep_batch(rows, report)
                 progress(report.checked)
             with store.writing() as writer:
@@ -55,7 +66,7 @@ class AliveSweeper:
     def check_page(self, records: Sequence[Record]) -> list[Record]:
         """``records`` as the disk has them now, as far as it tells in time."""
         on_host = [record for record in records if not record.sandbox]
-        stats = self._store.disk.check([record.path for record in on_host], _PAGE_SECONDS)
+        stats = self._disk.check([record.path for record in on_host], _PAGE_SECONDS)
         seen = {r.id: r.seen_as(stat) for r, stat in zip(on_host, stats, strict=True)}
         if changes := [(r, seen[r.id]) for r in on_host if seen[r.id] is not r]:
             try:
@@ -66,7 +77,7 @@ class AliveSweeper:
         return [seen.get(record.id, record) for record in records]
 
     def _sweep_batch(self, rows: list[Baseline], report: SweepReport) -> SweepReport:
-        stats = self._store.disk.check([row[1] for row in rows])
+        stats = self._disk.check([path for _, path, _, _, _, _ in rows])
         changes = []
         for (id_, path, alive, changed, size, mtime), stat in zip(rows, stats, strict=True):
             if alive and stat == (True, False, size, mtime):

@@ -10,6 +10,7 @@ from astrbot.api import logger
 from astrbot.api.event import AstrMessageEvent, MessageChain
 
 from ..operations.compass import Compass, Progress
+from ..operations.recording import Recorder
 from ..support.errors import CompassError
 from ..support.records import Viewer
 from . import chat, host
@@ -18,11 +19,13 @@ from .host import Host
 from .threads import off_loop
 from .voice import Voice
 
-_OPEN_CALL = "astrpathcompass.open_call"
+_OPEN_CALL = "astrpathcompass.ticket"
 _PROGRESS_SECONDS = 10.0
 
 
 class Bot:
+    """Joins the ``Compass`` to the running AstrBot."""
+
     def __init__(
         self, compass: Compass, astrbot: Host, next_sweep: Callable[[], float | None]
     ) -> None:
@@ -30,28 +33,29 @@ class Bot:
         self.host = astrbot
         self._next_sweep = next_sweep
 
+    @property
+    def _recorder(self) -> Recorder | None:
+        recorder = self.compass.recorder
+        return recorder if isinstance(recorder, Recorder) else None
+
     def tool_begins(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None
     ) -> None:
         """Calls have no id, but an event makes one at a time, so the event holds the open one."""
-        if recorder := self.compass.recorder:
+        if recorder := self._recorder:
             try:
-                ticket = recorder.begin(self.host.call(event, tool, args))
-                event.set_extra(_OPEN_CALL, (recorder, tool.name, ticket))
+                event.set_extra(_OPEN_CALL, recorder.begin(self.host.call(event, tool, args)))
             except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
                 recorder.fail(error)
 
     def tool_ends(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
     ) -> None:
-        if recorder := self.compass.recorder:
+        if recorder := self._recorder:
             try:
-                owner, name, ticket = event.get_extra(_OPEN_CALL) or (None, None, None)
+                begun = event.get_extra(_OPEN_CALL)
                 event.set_extra(_OPEN_CALL, None)
-                if ticket is None or name != tool.name:  # no first hook, so this one is the hit
-                    ticket = recorder.begin(self.host.call(event, tool, args))
-                elif owner is not recorder:  # reloaded meanwhile: the old recorder has the hit
-                    ticket = recorder.resume(self.host.call(event, tool, args), ticket.counted)
+                ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
                 recorder.end(ticket, host.outcome(result))
             except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
                 recorder.fail(error)

@@ -62,7 +62,7 @@ def find(request: Request, args: Arguments, offset: int = 0) -> Matches:
         role=role and role.lower(),
         under=request.path(args.value("under")),
         here=args.has("here"),
-        since=None if since is None else request.compass.store.clock() - arguments.duration(since),
+        since=None if since is None else request.compass.clock() - arguments.duration(since),
         limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
     )
     viewer = request.viewer_for(args)

@@ -71,6 +71,8 @@ class Job:
 
 
 class Console:
+    """Registers the routes, and runs the page's one long job."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._job: Job | None = None

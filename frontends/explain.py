@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from ..capture import Call, Candidate, Extractor
+from ..capture import Call, Candidate
+from ..operations.filing import extractor_of
 from ..support import paths
 from ..support.errors import CompassError
 from .arguments import Arguments, UsageError
@@ -56,7 +57,7 @@ def _call(tool: object, args: object, cwd: object) -> Call:
 def _judge(request: Request, calls: list[Call]) -> list[list[Candidate]]:
     compass = request.compass
     # The bot's process runs in AstrBot's root. Where that is unknown, the call's folder stands in.
-    extractor = Extractor(compass.store, compass.settings, compass.astrbot_root)
+    extractor = extractor_of(compass)
     return extractor.candidates(
         [extractor.read(call, compass.astrbot_root or call.workspace) for call in calls]
     )

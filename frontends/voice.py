@@ -23,12 +23,15 @@ class Words(str):
 
 
 class Voice(NamedTuple):
+    """How one reader is spoken to: language, time zone, and what their screen does to text."""
+
     language: str
     zone: tzinfo | None = None
     markdown: bool = False  # the platform would turn __init__.py into a bold "init"
     highlights: bool = False
 
     def say(self, key: str, **values: object) -> Words:
+        """The message ``key``, with ``values`` in its blanks."""
         template = MESSAGES[key][LANGUAGES.index(self.language)]
         shown = {name: self._show(name, value) for name, value in values.items()}
         return Words(template.format(**shown, s="" if values.get("count") == 1 else "s"))
@@ -42,9 +45,11 @@ class Voice(NamedTuple):
         return self.say(error.key, **values)
 
     def signed(self, lines: Sequence[str]) -> list[str]:
+        """With the plugin's name before the first line."""
         return [f"{self.say('prefix')} {lines[0]}", *lines[1:]]
 
     def literal(self, text: str) -> str:
+        """A path or a user's text, protected so that it arrives as it is."""
         text = paths.CONTROL.sub("\ufffd", text)
         return code_span(text) if self.markdown and text else text
 

@@ -11,11 +11,14 @@ from pathlib import Path
 
 from ..db import PathStore
 from ..support import failures, files, limits, paths
+from ..support.disk import Disk
 from ..support.errors import CompassError, StorageError
 from ..support.formats import sheet
 from ..support.formats.mentions import Mentions
 from ..support.formats.sheet import Entry
 from ..support.formats.textfile import Line, TextFile
+from ..support.gate import Gate
+from ..support.noise import Noise
 from ..support.records import OPERATOR, Hit, Place
 
 _WAIT = 10.0
@@ -26,7 +29,9 @@ Moves = Sequence[tuple[Place, Place]]
 class Draft:
     """The sheet in memory. Lines that nobody changes are written back byte for byte."""
 
-    def __init__(self, content: bytes, store: PathStore, moves: Moves = ()) -> None:
+    def __init__(
+        self, content: bytes, store: PathStore, moves: Moves = (), disk: Disk | None = None
+    ) -> None:
         self._file = TextFile(io.BytesIO(content))
         lines = list(self._file.lines())
         self._raw = {line.number: line.raw for line in lines}
@@ -37,7 +42,7 @@ class Draft:
         self.entries: dict[int, Entry] = {}
         self.problems: list[tuple[int, CompassError]] = []
         self._numbers: dict[tuple[str, str], list[int]] = {}
-        self._resolve(lines, store, moves)
+        self._resolve(lines, store, moves, disk or store.disk)
 
     @property
     def notes(self) -> dict[Place, str]:
@@ -113,7 +118,7 @@ class Draft:
         self.entries[number] = entry
         self._numbers.setdefault(entry.place.identity, []).append(number)
 
-    def _resolve(self, lines: list[Line], store: PathStore, moves: Moves) -> None:
+    def _resolve(self, lines: list[Line], store: PathStore, moves: Moves, disk: Disk) -> None:
         readings = {}
         for line in lines:
             with self._noting_problems(line.number):
@@ -122,7 +127,7 @@ class Draft:
                 if options := sheet.readings(line.text):
                     readings[line.number] = options
         spelled = [e.place.path for each in readings.values() for e in each if not e.place.sandbox]
-        looks = dict(zip(spelled, store.disk.look(spelled), strict=True))
+        looks = dict(zip(spelled, disk.look(spelled), strict=True))
 
         def is_known(entry: Entry) -> bool:
             look = looks[entry.place.path]
@@ -151,8 +156,19 @@ class Draft:
 
 
 class CheatSheet:
-    def __init__(self, store: PathStore) -> None:
+    """Reads and edits the file, and keeps the database's mirror of it true."""
+
+    def __init__(
+        self,
+        store: PathStore,
+        disk: Disk | None = None,
+        gate: Callable[[], Gate] | None = None,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
         self._store = store
+        self._disk = disk or store.disk
+        self._gate = gate or (lambda: Gate(Noise(str(store.file.parent), ()), store.bans.matcher()))
+        self._clock = clock or store.clock
         self.file = store.file.parent / "_ref" / "paths.md"
 
     def sync(self, patient: bool = False) -> None:
@@ -162,9 +178,10 @@ class CheatSheet:
                 pass
 
     def read(self) -> Draft:
-        return Draft(self._content(), self._store)
+        return Draft(self._content(), self._store, disk=self._disk)
 
     def follow(self, moves: Moves, refused: Callable[[str], bool]) -> None:
+        """Carry the notes of files that have moved over to their new paths."""
         if moves and self.file.exists():
             with self.editing(moves=moves) as draft:
                 for old, new in moves:
@@ -175,7 +192,7 @@ class CheatSheet:
         """Change the sheet, one thread or process at a time, and mirror the result."""
         with failures.translated(self.file), files.locked(self._store.file.parent, "sheet", wait):
             content = self._content()
-            draft = Draft(content, self._store, moves)
+            draft = Draft(content, self._store, moves, self._disk)
             before = draft.to_bytes()
             unsaved = self._store.state("unsaved_notes") or {}
             draft.offer({Place(path): note for path, note in unsaved.items()})
@@ -190,12 +207,12 @@ class CheatSheet:
     def _mirror(self, notes: dict[Place, str], stamp: str, wait: float) -> None:
         store = self._store
         on_host = [place.path for place in notes if not place.sandbox]
-        stats = dict(zip(map(Place, on_host), store.disk.check(on_host), strict=True))
+        stats = dict(zip(map(Place, on_host), self._disk.check(on_host), strict=True))
         with store.writing(wait) as writer:
-            banned = store.bans.matcher()
+            banned = self._gate().banned
             for place in notes:
                 if writer.find(place) is None and not banned(place.path):
-                    writer.hit(Hit(place, store.clock(), stats.get(place)))
+                    writer.hit(Hit(place, self._clock(), stats.get(place)))
             writer.pin(notes)
             writer.set_state("sheet_stamp", stamp)
             writer.set_state("unsaved_notes", None)

@@ -16,6 +16,8 @@ _TRASH_KEPT = 10
 
 
 class Preview(NamedTuple):
+    """How many rows a clean or a forget would take, and a few of them."""
+
     rows: int
     sample: list[Record]
 
@@ -48,7 +50,7 @@ def clean(compass: Compass, prefix: str | None, dead_only: bool = False) -> Clea
     compass.sheet.sync(patient=True)  # the trash takes its notes from the database
     if not store.clean_by_prefix(prefix, dead_only=dead_only):
         return None
-    trash = files.dated_name(compass.data_dir / TRASH, "clean", ".jsonl", store.clock())
+    trash = files.dated_name(compass.data_dir / TRASH, "clean", ".jsonl", compass.clock())
     under = store.spellings(prefix)
 
     def is_gone(place: Place) -> bool:

@@ -7,18 +7,19 @@ import os
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from ..db import PathStore
 from ..support import failures, limits, paths
+from ..support.disk import Disk
 from ..support.errors import CompassError, DamageError, Log, StorageError
+from ..support.formats.bans import Bans
+from ..support.gate import Gate
+from ..support.noise import Noise
 from ..support.settings import Settings
 from ..sweeper import AliveSweeper
 from . import recovery
 from .cheatsheet import CheatSheet
-
-if TYPE_CHECKING:
-    from .recording import Recorder
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,8 +34,22 @@ def no_progress(done: int) -> None:
     """For callers that show none."""
 
 
+class Capturing(Protocol):
+    """What operations ask of the ``Recorder``, which itself stands above them."""
+
+    dropped: int
+    cut: int
+    failures: int
+    last_failure: str
+    blocked_by: StorageError | None
+
+    def flush(self) -> bool: ...
+
+    def stop(self) -> None: ...
+
+
 class Compass:
-    """Making one touches no file."""
+    """The parts of one data folder, joined up. Making one touches no file."""
 
     def __init__(
         self,
@@ -48,10 +63,18 @@ class Compass:
         self.settings = settings
         self.log = log
         self.astrbot_root = astrbot_root
-        self.store = PathStore(data_dir / DATABASE, clock)
-        self.sweeper = AliveSweeper(self.store, log)
-        self.sheet = CheatSheet(self.store)
-        self.recorder: Recorder | None = None  # only in the bot, and only while capture is on
+        self.clock = clock
+        self.disk = Disk()
+        self.bans = Bans(self.data_dir)
+        self.store = PathStore(data_dir / DATABASE, clock, self.disk, self.bans)
+        self.sweeper = AliveSweeper(self.store, log, self.disk, clock)
+        self.sheet = CheatSheet(self.store, self.disk, self.gate, clock)
+        self.recorder: Capturing | None = None  # only in the bot, and only while capture is on
+
+    def gate(self, ignoring: bool = True) -> Gate:
+        """With the bans as they stand now, and unless told otherwise the ignore patterns."""
+        patterns = self.settings.ignore_patterns if ignoring else ()
+        return Gate(Noise(os.path.realpath(self.data_dir), patterns), self.bans.matcher())
 
     def catch_up(self) -> None:
         """Let a read see the calls and the hand edits made before it."""

@@ -20,7 +20,7 @@ def exports_folder(compass: Compass) -> Path:
 def export(compass: Compass, name: str, prefix: str | None, force: bool) -> tuple[Path, int]:
     """A relative ``name`` goes under ``exports/``. Returns the file and its number of rows."""
     folders = [str(exports_folder(compass)), str(compass.data_dir), str(_PLUGIN_DIR)]
-    looks = compass.store.disk.look([absolute(name, folders[0]), *folders])
+    looks = compass.disk.look([absolute(name, folders[0]), *folders])
     dest, exports, data, plugin = (look.path for look in looks)
     if looks[0].stat is None:
         raise CompassError("unreachable", path=dest)

@@ -29,11 +29,20 @@ class Ticket:
     admitted: bool = False
     reading: Reading | None = None
     counted: Identities = frozenset()
+    owner: object = None  # the recorder that it began with
 
 
 class Step(NamedTuple):
+    """One hook's firing."""
+
     ticket: Ticket
     outcome: Outcome | None  # None when the call begins
+
+
+def extractor_of(compass: Compass) -> Extractor:
+    return Extractor(
+        compass.store, compass.settings, compass.astrbot_root, compass.disk, compass.bans
+    )
 
 
 def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
@@ -50,23 +59,19 @@ def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) ->
     counted: dict[Ticket, Identities] = {}
     moved: list[Moved] = []
     with store.writing(_LOCK_WAIT) as writer:
-        banned = store.bans.matcher()  # read under the lock, so that a forget cannot slip between
-
-        def refused(path: str) -> bool:
-            return extractor.is_ignored(Place(path), path) or banned(path)
-
+        gate = compass.gate()  # read under the lock, so that a forget cannot slip between
         for (ticket, outcome), reading in readings.items():
             filing = _Filing(writer, reading, looks, counted.get(ticket, ticket.counted))
             worked = outcome is Outcome.WORKED
-            candidates = extractor.judge(reading, looks, banned, worked)
+            candidates = extractor.judge(reading, looks, gate.banned, worked)
             wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
             if outcome is None:
                 filing.begin(wanted)
             else:
-                tracker = Tracker(store.disk, writer, filing.place, worked)
+                tracker = Tracker(compass.disk, writer, filing.place, worked)
                 for move in tracker.follow(reading.moves):
-                    if not refused(move.new.path):
-                        filing.move(move, refused)
+                    if not gate.refuses(move.new.path):
+                        filing.move(move, gate.refuses)
                         tracker.revive(move.new)
                         moved.append(move)
                 filing.end(wanted)
@@ -74,7 +79,7 @@ def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) ->
     for ticket, identities in counted.items():
         ticket.counted = identities
     try:
-        compass.sheet.follow([(move.old, move.new) for move in moved], refused)
+        compass.sheet.follow([(move.old, move.new) for move in moved], gate.refuses)
     except CompassError as error:  # the hits are stored, so the steps must not be given again
         compass.log.warning(f"Path Compass left notes under a moved file's old path: {error}")
 

@@ -27,7 +27,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     store = compass.store
     under = store.spellings(prefix)
     mentions = Mentions(under)
-    store.bans.add(under)
+    compass.bans.add(under)
     with compass.sheet.editing() as draft:
         rows = store.clean_by_prefix(prefix, count_only=False)
         draft.remove(lambda place: paths.is_under_any(place.path, under))
@@ -39,7 +39,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
 
 @operation
 def lift_ban(compass: Compass, prefix: str) -> None:
-    if not compass.store.bans.lift(compass.store.spellings(prefix)):
+    if not compass.bans.lift(compass.store.spellings(prefix)):
         raise CompassError("no_ban")
 
 

@@ -7,10 +7,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ..capture import Call, Extractor, Verdict
+from ..capture import Call, Verdict
 from ..support import tools
 from ..support.records import Place, Record
 from .compass import Compass, Progress, no_progress, operation
+from .filing import extractor_of
 from .importing import ImportReport
 
 _BATCH = 2_000
@@ -40,7 +41,7 @@ def import_history(
 ) -> HistoryReport:
     """The rows belong to no chat, since nothing says who made the calls: only admins see them."""
     store = compass.store
-    extractor = Extractor(store, compass.settings, compass.astrbot_root)
+    extractor = extractor_of(compass)
     report, done = ImportReport(), 0
     # Counted in full before merging: the merge takes the larger count, not the sum.
     found: dict[Place, Record] = {}
@@ -70,9 +71,9 @@ def import_history(
     records = list(found.values())
     for start in range(0, len(records), _BATCH):
         with store.writing() as writer:
-            banned = store.bans.matcher()
+            gate = compass.gate()
             for record in records[start : start + _BATCH]:
-                if not banned(record.path):
+                if not gate.refuses(record.path):
                     report.count(writer.merge(record))
     return HistoryReport(done, report)
 

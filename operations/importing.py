@@ -16,7 +16,6 @@ from ..support.disk import Disk, Look
 from ..support.errors import CompassError
 from ..support.formats import exchange
 from ..support.formats.textfile import Line, TextFile, unquote
-from ..support.noise import Noise
 from ..support.pacing import paced
 from ..support.records import Place, Record
 from .cleaning import TRASH
@@ -65,7 +64,6 @@ def import_file(
     data_dir = os.path.realpath(compass.data_dir)
     # Undoing a clean restores its rows, even those that are ignored by now.
     undoing = file.parent == Path(data_dir, TRASH)
-    noise = Noise(data_dir, () if undoing else compass.settings.ignore_patterns)
     try:
         binary = file.open("rb")
     except OSError as error:
@@ -76,10 +74,10 @@ def import_file(
                 rows = []
                 for line in paced(lines):
                     try:
-                        rows.append(_parse(line, mappings, compass.store.clock()))
+                        rows.append(_parse(line, mappings, compass.clock()))
                     except CompassError as cause:
                         report.skip(line.number, cause)
-                notes |= _merge(compass, noise, rows, report)
+                notes |= _merge(compass, rows, report, undoing)
                 progress(lines[-1].number)
         finally:
             if notes:
@@ -90,7 +88,7 @@ def import_file(
 
 def _find(compass: Compass, name: str, cwd: str | None) -> Path:
     bases = filter(None, (cwd, exports_folder(compass), compass.data_dir))
-    looks = compass.store.disk.look([absolute(name, str(base)) for base in bases])
+    looks = compass.disk.look([absolute(name, str(base)) for base in bases])
     look = next((look for look in looks if look.exists), None)
     if look is None:
         raise CompassError("no_file", path=looks[0].path)
@@ -145,24 +143,18 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
 
 
 def _merge(
-    compass: Compass, noise: Noise, rows: list[_Row], report: ImportReport
+    compass: Compass, rows: list[_Row], report: ImportReport, undoing: bool
 ) -> dict[Place, str]:
     """Store one batch, and return the notes that came with it."""
     store = compass.store
-    looks = _look(store.disk, [row.record.path for row in rows if not row.record.sandbox])
+    looks = _look(compass.disk, [row.record.path for row in rows if not row.record.sandbox])
     notes = {}
     with store.writing() as writer:
-        banned = store.bans.matcher()
+        gate = compass.gate(ignoring=not undoing)
         for line, record, ours, dated in paced(rows):
             record = _as_found(record, None if record.sandbox else looks[record.path])
-            if not paths.is_storable(record.path):
-                report.skip(line, CompassError("line_bad_path"))
-            elif banned(record.path):
-                report.skip(line, CompassError("path_banned"))
-            elif noise.is_listed(record.path):
-                report.skip(line, CompassError("path_ignored"))
-            elif not (ours or record.pinned) and noise.is_builtin(record.path):
-                report.skip(line, CompassError("line_noise"))
+            if refusal := gate.refusal(record.path, wanted=ours or record.pinned):
+                report.skip(line, refusal)
             else:
                 if not dated and writer.find(record.place) is not None:
                     record = record._replace(last_hit=0)  # being on a list is no new use

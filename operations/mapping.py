@@ -7,8 +7,6 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from ..support.records import Record, Viewer
-from ..support.store import summaries
-from ..support.store.selection import Selection
 from ..support.store.summaries import Branch, Folder
 from .compass import Compass, operation
 
@@ -21,6 +19,8 @@ _BRANCHES = 60
 
 
 class Atlas(NamedTuple):
+    """The map before it is cut to size."""
+
     pins: list[Record]
     # The busiest folders: of each day, newest first, or of all time under None.
     folders: dict[date | None, list[Folder]]
@@ -30,31 +30,32 @@ class Atlas(NamedTuple):
 def atlas(
     compass: Compass, viewer: Viewer, under: str | None, days: int | None, zone: tzinfo | None
 ) -> Atlas:
-    with compass.store.selecting(viewer, under) as rows:
-        pins = summaries.pins(rows, _PINS)
-        if days is None:
-            return Atlas(pins, {None: summaries.busiest(rows, _FOLDERS, -math.inf, math.inf)})
-        return Atlas(pins, _by_day(rows, days, compass.store.clock(), zone))
+    """What the map shows: of all time, or of each of the last ``days``."""
+    store = compass.store
+    pins = store.pins(viewer, under, _PINS)
+    if days is None:
+        return Atlas(pins, {None: store.busiest(viewer, under, _FOLDERS, -math.inf, math.inf)})
+    return Atlas(pins, _by_day(compass, viewer, under, days, zone))
 
 
 @operation
 def branches(compass: Compass, viewer: Viewer, under: str | None) -> tuple[str, list[Branch]]:
-    with compass.store.selecting(viewer, under) as rows:
-        top, found = summaries.branches(rows, _BRANCHES)
+    top, found = compass.store.branches(viewer, under, _BRANCHES)
     return top if found else under or "", found
 
 
 def _by_day(
-    rows: Selection, days: int, now: float, zone: tzinfo | None
+    compass: Compass, viewer: Viewer, under: str | None, days: int, zone: tzinfo | None
 ) -> dict[date | None, list[Folder]]:
-    first = datetime.fromtimestamp(now, zone).date() - timedelta(days=days - 1)
+    store = compass.store
+    first = datetime.fromtimestamp(compass.clock(), zone).date() - timedelta(days=days - 1)
     groups: dict[date | None, list[Folder]] = {}
     end = math.inf
-    while len(groups) < _DAYS and (latest := summaries.last_use(rows, end)) is not None:
+    while len(groups) < _DAYS and (latest := store.last_use(viewer, under, end)) is not None:
         day = datetime.fromtimestamp(latest, zone).date()
         if day < first:
             break
         start = datetime.combine(day, time(), zone).timestamp()
-        groups[day] = summaries.busiest(rows, _FOLDERS_A_DAY, start, end)
+        groups[day] = store.busiest(viewer, under, _FOLDERS_A_DAY, start, end)
         end = start
     return groups

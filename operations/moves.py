@@ -16,6 +16,8 @@ _LONGEST_CHAIN = 6
 
 
 class Moved(NamedTuple):
+    """A move that did take place."""
+
     old: Place
     new: Place
     named: bool  # by the call itself, rather than by a glob or a loop

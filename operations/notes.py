@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from ..support import limits, paths
 from ..support.errors import CompassError
 from ..support.formats import sheet
-from ..support.noise import Noise
 from ..support.records import OPERATOR, Hit, Place, Stat
 from .compass import Compass, operation
 
@@ -20,14 +18,11 @@ def note(compass: Compass, place: Place, text: str | None) -> tuple[Place, Stat 
     """Pin ``place`` with ``text``. Without text, just file it: a hit, whatever its score."""
     store = compass.store
     place, stat = _resolve(compass, place)
-    noise = Noise(os.path.realpath(compass.data_dir), compass.settings.ignore_patterns)
-    if store.bans.matcher()(place.path):
-        raise CompassError("path_banned")
-    if noise.is_listed(place.path):
-        raise CompassError("path_ignored")
+    if refusal := compass.gate().refusal(place.path, wanted=True):
+        raise refusal
     if text is None:
         with store.writing() as writer:
-            writer.hit(Hit(place, store.clock(), stat))
+            writer.hit(Hit(place, compass.clock(), stat))
         return place, stat
     text = sheet.one_line(text)
     if len(text) > limits.NOTE_CHARS:
@@ -51,7 +46,7 @@ def remove_note(compass: Compass, place: Place) -> Place:
 def is_in_sandbox(compass: Compass, path: str, chat: str) -> bool:
     """In a sandboxed chat a path means the container's, unless only the host has it."""
     boxed = Place(paths.normalise(path), chat)
-    return compass.store.has(OPERATOR, boxed) or not compass.store.disk.look([path])[0].exists
+    return compass.store.has(OPERATOR, boxed) or not compass.disk.look([path])[0].exists
 
 
 def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
@@ -59,7 +54,7 @@ def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
     ends = [found.start() for found in re.finditer(r"\s|$", text)][:_MOST_SPACES]
     options = [(place.path, text)]
     options += [(place.path + gap + text[:at], text[at:]) for at in ends for gap in " \u3000"]
-    looks = compass.store.disk.look([path for path, _ in options])
+    looks = compass.disk.look([path for path, _ in options])
     path, text = next(
         (o for o, look in zip(options, looks, strict=True) if look.exists), options[0]
     )
@@ -69,7 +64,7 @@ def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
 def _resolve(compass: Compass, place: Place) -> tuple[Place, Stat | None]:
     if place.sandbox:
         return place._replace(path=paths.normalise(place.path)), None
-    look = compass.store.disk.look([place.path])[0]
+    look = compass.disk.look([place.path])[0]
     if not paths.is_storable(look.path):
         raise CompassError("bad_path")
     return Place(look.path), look.stat

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from ..capture import Call, Extractor
+from ..capture import Call
 from ..support import limits
 from ..support.errors import StorageError
 from ..support.tools import Outcome
 from . import recovery
 from .compass import Compass
-from .filing import Identities, Step, Ticket, file_steps
+from .filing import Identities, Step, Ticket, extractor_of, file_steps
 
 _BATCH_STEPS = 400
 _BATCH_PATHS = 2_000
@@ -24,7 +24,7 @@ _STOP_WAIT = 5.0
 
 
 class Recorder:
-    """``begin`` and ``end`` are for the hooks: they never wait and never touch the disk.
+    """``begin``, ``pair`` and ``end`` are for the hooks: they never wait and never touch the disk.
 
     ``workspace`` finds a chat's working folder. It may be slow, so the worker calls it.
     """
@@ -32,7 +32,7 @@ class Recorder:
     def __init__(self, compass: Compass, workspace: Callable[[str], str | None]) -> None:
         self._compass = compass
         self._workspace = workspace
-        self._extractor = Extractor(compass.store, compass.settings, compass.astrbot_root)
+        self._extractor = extractor_of(compass)
         self._queue: SimpleQueue[Step | None] = SimpleQueue()
         # Each counter has one writer, the hooks or the worker, so the hooks need no lock.
         self._steps_in = self._steps_out = self._chars_in = self._chars_out = 0
@@ -51,20 +51,35 @@ class Recorder:
 
     def begin(self, call: Call) -> Ticket:
         """The first hook comes before the permission check, so a member's call must wait."""
-        ticket = Ticket(call)
+        ticket = Ticket(call, owner=self)
         if not call.by_member:
             self._admit(Step(ticket, None))
         return ticket
 
     def resume(self, call: Call, counted: Identities) -> Ticket:
         """Take over a call that began before a reload, with the hits it has had."""
-        return Ticket(call, counted=counted)
+        return Ticket(call, counted=counted, owner=self)
 
     def end(self, ticket: Ticket, outcome: Outcome) -> None:
+        step = Step(ticket, outcome)
         if ticket.admitted:
-            self._put(Step(ticket, outcome))
-        elif outcome is Outcome.WORKED if ticket.call.by_member else ticket.counted:
-            self._admit(Step(ticket, outcome))
+            self._put(step)
+        elif ticket.call.by_member:
+            if outcome is Outcome.WORKED:
+                self._admit(step)
+        elif ticket.counted:  # it began before a reload
+            self._admit(step)
+
+    def pair(self, begun: Ticket | None, name: str, call: Callable[[], Call]) -> Ticket:
+        """The ticket to ``end`` when the tool ``name`` responds; ``begun`` is the last one given.
+
+        ``call`` describes the call, and is used only where the first hook's copy will not do.
+        """
+        if begun is None or begun.call.name != name:  # no first hook, so this one is the hit
+            return self.begin(call())
+        if begun.owner is not self:  # reloaded meanwhile: the old recorder has the hit
+            return self.resume(call(), begun.counted)
+        return begun
 
     def fail(self, error: Exception) -> None:
         """Call from an ``except`` block. Only the type is kept: the text may quote a call."""

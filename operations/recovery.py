@@ -34,7 +34,7 @@ def recover(store: PathStore, log: Log) -> bool:
             store.rebuild_index()
             return False
         except DamageError:
-            aside = files.dated_name(folder, "damaged", ".db", store.clock())
+            aside = files.dated_name(folder, "damaged", ".db", time.time())
         restored = store.replace_damaged(aside)
         taken = store.snapshot.stat().st_mtime if restored else None
         with store.writing() as writer:
@@ -44,8 +44,9 @@ def recover(store: PathStore, log: Log) -> bool:
 
 
 def refresh_snapshot(store: PathStore) -> None:
+    """Take a new one if it is a day old."""
     with failures.translated(store.snapshot):
-        age = store.clock() - store.snapshot.stat().st_mtime if store.snapshot.exists() else _DAY
+        age = time.time() - store.snapshot.stat().st_mtime if store.snapshot.exists() else _DAY
     if abs(age) >= _DAY:  # either way, since a clock can be set back
         store.take_snapshot()
 

@@ -50,7 +50,7 @@ def _from_database(compass: Compass, viewer: Viewer) -> Status:
         else:
             found.warnings.append(CompassError("restored", file=aside, at=recovery["snapshot_at"]))
     try:
-        store.bans.matcher()
+        compass.bans.matcher()
         problems = sorted(compass.sheet.read().problems, key=lambda problem: problem[0])
         for line, cause in problems[:_SHEET_PROBLEMS]:
             found.warnings.append(CompassError("sheet_line", line=line, cause=cause))
@@ -77,7 +77,7 @@ def _capture(compass: Compass) -> Iterator[CompassError]:
 def _surroundings(compass: Compass, viewer: Viewer) -> Iterator[CompassError]:
     if cause := failures.obstacle(compass.store.file):
         yield StorageError(cause)
-    if hung := compass.store.disk.hung_folders():
+    if hung := compass.disk.hung_folders():
         yield CompassError("mount_hung", folder=hung[0] if viewer.sees_all else "…")
     for copy in sorted(compass.data_dir.glob("before-upgrade-*.db")):
         yield CompassError("foreign_copy" if _is_foreign(copy) else "upgrade_copy", file=copy)

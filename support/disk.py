@@ -33,7 +33,10 @@ _new_stat = partial(tuple.__new__, Stat)
 
 
 class Look(NamedTuple):
-    """A path's real spelling and state. ``stat`` is None where the disk could not tell."""
+    """The disk's answer about one spelling: the real path that it leads to, and its state.
+
+    ``stat`` is None where the disk could not tell. ``has_parent`` if its folder exists.
+    """
 
     path: str
     stat: Stat | None
@@ -45,12 +48,15 @@ class Look(NamedTuple):
 
 
 class Disk:
+    """Asks about paths in batches, and remembers which folders do not answer."""
+
     def __init__(self) -> None:
         # Folders to stay out of, each for as long as the thread stuck in it lives.
         self._hung: dict[threading.Thread, str] = {}
         self._lock = threading.Lock()
 
     def check(self, real_paths: Sequence[str], within: float = math.inf) -> list[Stat | None]:
+        """None for each path that the disk could not tell of, or not ``within`` those seconds."""
         return self._each(_stat, real_paths, within)
 
     def look(self, spellings: Sequence[str]) -> list[Look]:

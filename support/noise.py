@@ -19,6 +19,8 @@ _NOISE = re.compile(
 
 
 class Noise:
+    """What the ``Gate`` asks: the built-in list, and the ``ignore_patterns`` setting."""
+
     def __init__(self, data_dir: str, patterns: Iterable[str]) -> None:
         self._data_dir = data_dir
         globs = [os.path.expanduser(glob).replace("\\", "/").rstrip("/") for glob in patterns]
@@ -31,6 +33,7 @@ class Noise:
         return len(paths.parts(path)) < 2 or self.is_in_noise(path)
 
     def is_in_noise(self, path: str) -> bool:
+        """Whether ``path`` lies in a cache, a device folder or the plugin's own files."""
         return _NOISE.search(paths.key(path)) is not None or paths.is_under(path, self._data_dir)
 
     def is_listed(self, path: str) -> bool:

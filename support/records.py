@@ -9,6 +9,8 @@ from . import paths
 
 
 class Sight(Enum):
+    """How much of the index someone may see."""
+
     EVERYTHING = "everything"  # an admin in private, the console, the script
     GROUP = "group"  # an admin where strangers read the reply
     MEMBER = "member"
@@ -115,6 +117,8 @@ class Hit(NamedTuple):
 
 
 class Query(NamedTuple):
+    """What to search for. The words order the rows; the other fields filter them."""
+
     words: tuple[str, ...] = ()
     role: str | None = None
     under: str | None = None

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,7 @@ class Bot:
         self.home.mkdir(exist_ok=True)
         self.data.mkdir(parents=True, exist_ok=True)
         self.log = Log()
+        self.clock = time.time
         self.compass = None
         self.restart(**settings)
 
@@ -53,7 +55,9 @@ class Bot:
         if self.compass:
             self.compass.close()
         saved = {"reply_language": "en", **saved}
-        self.compass = Compass(self.data, Settings.read(saved), self.log, str(self.root))
+        self.compass = Compass(
+            self.data, Settings.read(saved), self.log, str(self.root), lambda: self.clock()
+        )
         self.recorder = self.compass.recorder = Recorder(self.compass, lambda chat: str(self.home))
         self.store = self.compass.store
         self.sheet = self.compass.sheet.file
@@ -69,13 +73,15 @@ class Bot:
 
     def call(self, tool, args, does=None, outcome=Outcome.WORKED, late=False, **context):
         """Both hooks, with ``does`` as the tool. If ``late``, the worker first looks after it."""
+        call = Call.of(tool, args, time.time(), **{"chat": PRIVATE, **context})
         if does and late:
             does()
-        ticket = self.begin(tool, args, **context)
+        ticket = self.recorder.begin(call)
         if does and not late:
             assert self.recorder.flush(30)
             does()
-        self.recorder.end(ticket, outcome)
+        again = partial(Call.of, tool, args, time.time(), **{"chat": PRIVATE, **context})
+        self.recorder.end(self.recorder.pair(ticket, tool, again), outcome)
         assert self.recorder.flush(30)
         assert not self.recorder.failures, self.log
 

@@ -1,7 +1,9 @@
 import os
+import time
 
 import pytest
 
+from astrpathcompass.capture import Call
 from astrpathcompass.support import tools
 from astrpathcompass.support.records import Hit, Place
 from astrpathcompass.support.tools import Outcome
@@ -267,3 +269,16 @@ def test_hits_out_of_order_keep_the_first_and_last_times(bot):
         for at in (200, 300, 100):
             writer.hit(Hit(Place("/x/a"), at))
     assert bot.rows()["/x/a"][4:7] == (3, 100, 300)
+
+
+def test_the_second_hook_alone_or_of_another_tool_is_a_hit_of_its_own(bot):
+    a, b = bot.file("a.md"), bot.file("b.md")
+    for begun in (None, bot.begin(WRITE, {"path": a})):
+        ticket = bot.recorder.pair(begun, READ, lambda: Call.of(READ, {"path": b}, time.time()))
+        bot.recorder.end(ticket, Outcome.WORKED)
+    assert bot.hits() == {a: 1, b: 2}
+
+
+def test_a_reload_between_the_hooks_counts_the_call_once(bot):
+    bot.call(READ, {"path": (path := bot.file("a.md"))}, bot.restart)
+    assert bot.hits() == {path: 1}

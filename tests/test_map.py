@@ -78,7 +78,7 @@ def test_the_map_is_yaml_for_any_name(bot, name):
 def test_days_follow_astrbots_time_zone(bot):
     zone = timezone(timedelta(hours=8))
     now = datetime(2026, 3, 10, 0, 30, tzinfo=zone).timestamp()
-    bot.store.clock = lambda: now
+    bot.clock = lambda: now
     with bot.store.writing() as writer:
         for name, hours in (("today", 0.25), ("yesterday", 1), ("old", 25)):
             writer.hit(Hit(Place(f"/x/{name}"), now - hours * 3_600, Stat(True)))

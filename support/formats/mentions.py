@@ -15,6 +15,8 @@ _LONGER_NAME = r"(?![A-Za-z0-9_-]|\.[A-Za-z0-9])"
 
 
 class Mentions:
+    """Finds ``prefixes`` in notes and prose, also spelled from ~."""
+
     def __init__(self, prefixes: Iterable[str]) -> None:
         home = os.path.realpath(os.path.expanduser("~"))
         forms = []

@@ -32,6 +32,7 @@ def one_line(note: str) -> str:
 
 
 def bounded(note: str) -> str:
+    """One line, shortened to the limit."""
     note = one_line(note)
     return note if len(note) <= limits.NOTE_CHARS else note[: limits.NOTE_CHARS - 1] + "…"
 

@@ -37,6 +37,8 @@ class Move(NamedTuple):
 
 
 class Script(NamedTuple):
+    """Text that waits for the reader of its language."""
+
     language: str
     text: str
     cwd: str | None
@@ -47,6 +49,8 @@ class ExhaustedError(Exception):
 
 
 class Found:
+    """The paths, moves and inner scripts of one call. All its readers add to the same one."""
+
     def __init__(self, home: str | None, windows: bool = False) -> None:
         self.home = home
         self.windows = windows

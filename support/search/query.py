@@ -26,13 +26,15 @@ _ALL_BY_HEAT = "SELECT id FROM paths WHERE alive = 1 ORDER BY heat DESC, id DESC
 
 
 class Search:
+    """The best ``limit`` of the ``candidates`` for the folded ``words``. Use it once."""
+
     def __init__(self, candidates: Candidates, words: Sequence[str], limit: int) -> None:
         self._candidates, self._rows = candidates, candidates.rows
         self._words, self._limit = words, limit
         for n, word in enumerate(words):
             self._rows.values |= {f"word{n}": word, f"name{n}": ranking.last_name(word)}
         self._sql = ranking.rank_sql(len(words), self._rows.viewer.sees_all)
-        self._key = ", ".join(self._sql[field] for field in Rank._fields)
+        self._key = ", ".join(f"{self._sql[field]} AS {field}" for field in Rank._fields)
         self._found: set[Rank] = set()
         self._sorted: set[int] = set()
 
@@ -42,9 +44,9 @@ class Search:
             self._sort("SELECT id FROM paths INDEXED BY paths_pinned WHERE pinned")
         self._search_levels()
         ranks = sorted(self._found)[: self._limit]
-        ids = ",".join(str(-rank.age) for rank in ranks)
+        ids = ",".join(str(rank.id) for rank in ranks)
         records = {r.id: r for r in self._rows.records(f"p.id IN ({ids})", source=_BY_ID)}
-        return [(rank, records[-rank.age]) for rank in ranks]
+        return [(rank, records[rank.id]) for rank in ranks]
 
     def _search_levels(self) -> None:
         count = len(self._words)
@@ -92,7 +94,7 @@ class Search:
 
     def _sort(self, ids: str) -> None:
         where = f"p.id IN ({ids}) AND {self._sql['missing_words']} < {len(self._words) or 1}"
-        self._take(where, f"ORDER BY 1, 2, 3, 4, 5, 6, 7 LIMIT {self._limit}", _BY_ID)
+        self._take(where, f"ORDER BY {', '.join(Rank._fields)} LIMIT {self._limit}", _BY_ID)
 
     def _walk(self, by_heat: str, budget: int, where: str, need: int) -> int:
         # CROSS JOIN keeps the walk as the outer loop, so rows come out in its order.
@@ -109,7 +111,7 @@ class Search:
         return beyond.fetchone() is not None
 
     def _ahead_of(self, missing: int, tier: int) -> int:
-        return sum(rank[:3] < (0, missing, tier) for rank in self._found)
+        return sum(rank.level < (0, missing, tier) for rank in self._found)
 
     def _at_least(self, count: int) -> str:
         each = [index.in_path(word) for word in self._words]

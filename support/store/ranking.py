@@ -32,6 +32,21 @@ class Rank(NamedTuple):
     cold: float
     age: int  # the negated id: of two equal rows, the one filed later comes first
 
+    @property
+    def id(self) -> int:
+        return -self.age
+
+    @property
+    def level(self) -> tuple[int, int, int]:
+        """How well the row matches, before its use is considered."""
+        return self.dead, self.missing_words, self.tier
+
+    @property
+    def if_alive(self) -> tuple[float, ...]:
+        """The key with being alive left aside."""
+        _, *rest = self
+        return tuple(rest)
+
 
 def last_name(word: str) -> str:
     """The part of a word that a name can equal: models.py in auth/models.py."""

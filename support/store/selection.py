@@ -51,23 +51,27 @@ class Selection:
         self.conditions.append(f"({' OR '.join(ranges) or 1})")
         return self.conditions[-1]
 
-    def select(
-        self, what: str, where: str = "1", tail: str = "", source: str = "paths p"
-    ) -> Cursor:
-        # A caller that names its source has planned the order of the join.
-        join = "LEFT" if not self.in_chat else "INNER" if source == "paths p" else "CROSS"
+    def select(self, what: str, where: str = "1", tail: str = "", source: str = "") -> Cursor:
+        """A caller that gives a ``source`` for ``p`` has planned the join, and is read first."""
+        if not self.in_chat:
+            join = "LEFT"
+        elif source:
+            join = "CROSS"
+        else:
+            join = "INNER"
         return self.db.execute(
-            f"SELECT {what} FROM {source}"
+            f"SELECT {what} FROM {source or 'paths p'}"
             f" {join} JOIN touches t ON t.path_id = p.id AND t.scope = :scope"
             f" WHERE {' AND '.join([*self.conditions, where])} {tail}",
             self.values,
         )
 
-    def records(self, where: str = "1", tail: str = "", source: str = "paths p") -> list[Record]:
+    def records(self, where: str = "1", tail: str = "", source: str = "") -> list[Record]:
         return [Record(*row) for row in self.select(self.columns, where, tail, source)]
 
 
 def with_chats(db: Connection, record: Record) -> Record:
+    """``record`` with each chat's use of it."""
     tallies = db.execute(
         "SELECT s.chat, s.members, t.hit_count, t.first_hit, t.last_hit FROM touches t"
         " JOIN scopes s ON s.id = t.scope WHERE t.path_id = ? ORDER BY s.chat, s.members",

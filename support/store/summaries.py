@@ -16,6 +16,8 @@ _HOTTEST_FILES = 3
 
 
 class Totals(NamedTuple):
+    """Numbers of rows. The changed are among the alive; the sandboxed are not."""
+
     alive: int
     dead: int
     changed: int
@@ -28,6 +30,8 @@ class Totals(NamedTuple):
 
 
 class Folder(NamedTuple):
+    """An entry of the map: a folder, and the files directly in it."""
+
     path: str
     sandboxed: bool
     hits: int
@@ -45,13 +49,31 @@ class Branch(NamedTuple):
     role: str  # the one with most hits
 
 
+class _Share(NamedTuple):
+    """The rows of one role in one branch."""
+
+    branch: str
+    role: str
+    rows: int
+    hits: int
+    is_folder: bool
+    sample: str  # any one of their paths
+
+
 def totals(rows: Selection) -> Totals:
     groups = rows.select(
-        "p.role, count(*), sum(NOT p.alive), sum(p.alive AND p.changed), sum(p.sandbox != '')",
-        tail="GROUP BY 1 ORDER BY 2 DESC, 1",
-    ).fetchall()
-    count, dead, changed, sandboxed = (sum(group[n] for group in groups) for n in range(1, 5))
-    return Totals(count - dead - sandboxed, dead, changed, sandboxed, dict(g[:2] for g in groups))
+        "p.role, count(*) AS size, sum(NOT p.alive), sum(p.alive AND p.changed),"
+        " sum(p.sandbox != '')",
+        tail="GROUP BY p.role ORDER BY size DESC, p.role",
+    )
+    roles: dict[str, int] = {}
+    dead = changed = sandboxed = 0
+    for role, size, its_dead, its_changed, its_sandboxed in groups:
+        roles[role] = size
+        dead += its_dead
+        changed += its_changed
+        sandboxed += its_sandboxed
+    return Totals(sum(roles.values()) - dead - sandboxed, dead, changed, sandboxed, roles)
 
 
 def pins(rows: Selection, most: int) -> list[Record]:
@@ -75,9 +97,10 @@ def busiest(rows: Selection, most: int, start: float, end: float) -> list[Folder
         f"p.alive AND {use}.last_hit >= {rows.bind(start)} AND {use}.last_hit < {rows.bind(end)}"
     )
     groups = rows.select(
-        f"{_FOLDER}, p.sandbox, sum({use}.hit_count), max({use}.heat), p.path, p.is_dir",
+        f"{_FOLDER} AS folder, p.sandbox, sum({use}.hit_count) AS hits, max({use}.heat) AS hottest,"
+        " p.path, p.is_dir",
         where,
-        f"GROUP BY 1, 2 ORDER BY 3 DESC, 4 DESC, 1 LIMIT {most}",
+        f"GROUP BY folder, p.sandbox ORDER BY hits DESC, hottest DESC, folder LIMIT {most}",
     ).fetchall()
     folders = []
     for key, sandbox, hits, _, sample, is_dir in groups:
@@ -87,7 +110,8 @@ def busiest(rows: Selection, most: int, start: float, end: float) -> list[Folder
             f" AND NOT instr(substr(p.key, {len(key) + 1}), '/')"
         )
         source = "paths p INDEXED BY paths_by_key"
-        roles = rows.select("p.role, count(*)", inside, "GROUP BY 1 ORDER BY 2 DESC, 1", source)
+        by_role = "GROUP BY p.role ORDER BY count(*) DESC, p.role"
+        roles = rows.select("p.role, count(*)", inside, by_role, source)
         order = f"ORDER BY {use}.heat DESC, p.id DESC LIMIT {_HOTTEST_FILES}"
         path = sample if is_dir else paths.parent(sample)
         hottest = rows.records(inside, order, source)
@@ -110,19 +134,21 @@ def branches(rows: Selection, most: int) -> tuple[str, list[Branch]]:
     depth = paths.key(top).count("/") + 1 if top else 0
     rest = f"substr(p.key, {len(paths.key(top)) + 2 if top else 1})"
     groups = rows.select(
-        f"substr({rest}, 1, instr({rest} || '/', '/') - 1), p.role, count(*),"
+        f"substr({rest}, 1, instr({rest} || '/', '/') - 1) AS branch, p.role, count(*),"
         f" sum({rows.use}.hit_count), max(p.is_dir OR instr({rest}, '/')), p.path",
         f"p.key != {rows.bind(paths.key(top))}",
-        "GROUP BY 1, 2 ORDER BY 1",
+        "GROUP BY branch, p.role ORDER BY branch",
     )
     found: list[Branch] = []
-    for _, grouped in itertools.groupby(groups, key=lambda group: group[0]):
-        by_role = list(grouped)
-        hits = Counter({role: hits for _, role, _, hits, _, _ in by_role})
-        line = paths.lineage(by_role[0][5])
+    for _, grouped in itertools.groupby(map(_Share._make, groups), key=lambda share: share.branch):
+        shares = list(grouped)
+        hits = Counter({share.role: share.hits for share in shares})
+        line = paths.lineage(shares[0].sample)
         path = next((at for at in line if paths.key(at).count("/") == depth), line[-1])
-        is_folder, count = any(g[4] for g in by_role), sum(g[2] for g in by_role)
-        found.append(Branch(path, is_folder, count, hits.total(), hits.most_common(1)[0][0]))
+        is_folder = any(share.is_folder for share in shares)
+        count = sum(share.rows for share in shares)
+        [(role, _)] = hits.most_common(1)
+        found.append(Branch(path, is_folder, count, hits.total(), role))
         if len(found) > 2 * most:
             found = _top(found, most)
     return top, _top(found, most)
