@@ -35,19 +35,29 @@ class Token(NamedTuple):
 
 
 class Syntax(NamedTuple):
-    """``usage`` is the one statement of a command's options: ``--name`` or ``--name VALUE``."""
+    """What a command takes. ``usage`` is how a person is told."""
 
     usage: str
-    least: int = 0
+    least: int = 0  # operands
     most: int | None = 0
     free_text: bool = False  # whatever follows the first operand is one text
+    flags: tuple[str, ...] = ()
+    valued: tuple[str, ...] = ()  # options that are followed by a value
 
     def takes_value(self, option: str) -> bool | None:
-        found = re.search(rf"--{re.escape(option)}(?![\w-])( [A-Z0-9])?", self.usage)
-        return bool(found[1]) if found else None
+        """None if there is no such option."""
+        if option in (*self.flags, *self.valued):
+            return option in self.valued
+        if self.flags or self.valued:
+            return None
+        from .released import takes_value
+
+        return takes_value(self.usage, option)
 
 
 class Arguments(NamedTuple):
+    """A parsed command line. Each option has a value for each time that it was given."""
+
     operands: list[str]
     options: dict[str, list[str]]
 
@@ -62,11 +72,11 @@ class Arguments(NamedTuple):
 
     def number(self, option: str, most: int, units: Sequence[str] = ()) -> int | None:
         text = self.value(option)
+        if text is None:
+            return None
         for unit in units:
-            text = text and text.removesuffix(unit)
-        if text is not None and not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= most):
-            raise UsageError("bad_value", option=f"--{option}", value=text)
-        return None if text is None else int(text)
+            text = text.removesuffix(unit)
+        return number(text, option, most)
 
 
 def split(message: str) -> Iterator[Token]:
@@ -86,36 +96,70 @@ def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
     stream = iter(tokens)
     only_operands = False
     for token in stream:
-        option = None if token.quoted or only_operands else _OPTION.fullmatch(token.text)
-        name = unicodedata.normalize("NFKC", option[1]).lower() if option else ""
-        takes_value = syntax.takes_value(name) if option else None
-        if token.text == "--" and not (token.quoted or only_operands):
+        literal = token.quoted or only_operands
+        option = None if literal else _option(token.text)
+        is_known = option is not None and syntax.takes_value(option.name) is not None
+        if token.text == "--" and not literal:
             only_operands = True
-        elif syntax.free_text and found.operands and takes_value is None:
-            others = [other.text for other in stream]
-            if not (others or token.quoted) and (option or re.fullmatch("-[a-z]+", token.text)):
-                raise UsageError("unknown_option", option=token.text)  # mistyped, not a note
-            as_typed = token.rest if others or not token.quoted else ""
-            found.operands.append(as_typed or " ".join([token.text, *others]))
+        elif syntax.free_text and found.operands and not is_known:
+            found.operands.append(_free_text(token, list(stream), looks_like_option=bool(option)))
         elif option is None:
-            is_path = syntax.most is not None and token.rest and not token.quoted
-            if is_path and any(token.text[0] in family for family in _QUOTES):
-                raise UsageError("open_quote")
-            found.operands.append(token.text)
-        elif takes_value is None:
-            raise UsageError("unknown_option", option=f"--{name}")
-        elif not takes_value and option[2] is not None:
-            raise UsageError("bad_value", option=f"--{name}", value=option[2])
+            found.operands.append(_operand(token, syntax))
         else:
-            value = option[2] or (next(stream, Token("")).text if takes_value else "")
-            if takes_value and (not value or _OPTION.fullmatch(value)):
-                raise UsageError("needs_value", option=f"--{name}")
-            found.options.setdefault(name, []).append(value)
+            found.options.setdefault(option.name, []).append(_value(option, stream, syntax))
     if len(found.operands) < syntax.least:
         raise UsageError("too_few")
     if syntax.most is not None and len(found.operands) > syntax.most:
         raise UsageError("too_many")
     return found
+
+
+class _Option(NamedTuple):
+    name: str
+    attached: str | None  # the value in --name=value
+
+
+def _option(text: str) -> _Option | None:
+    found = _OPTION.fullmatch(text)
+    return _Option(unicodedata.normalize("NFKC", found[1]).lower(), found[2]) if found else None
+
+
+def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
+    takes_value = syntax.takes_value(option.name)
+    if takes_value is None:
+        raise UsageError("unknown_option", option=f"--{option.name}")
+    if not takes_value:
+        if option.attached is not None:
+            raise UsageError("bad_value", option=f"--{option.name}", value=option.attached)
+        return ""
+    value = option.attached or next(stream, Token("")).text
+    if not value or _option(value):
+        raise UsageError("needs_value", option=f"--{option.name}")
+    return value
+
+
+def _operand(token: Token, syntax: Syntax) -> str:
+    is_typed_path = syntax.most is not None and token.rest and not token.quoted
+    if is_typed_path and any(token.text[0] in family for family in _QUOTES):
+        raise UsageError("open_quote")
+    return token.text
+
+
+def _free_text(first: Token, others: list[Token], looks_like_option: bool) -> str:
+    """The rest of the message as typed, or of a shell's words joined again."""
+    if not others:
+        if first.quoted:
+            return first.text
+        if looks_like_option or re.fullmatch("-[a-z]+", first.text):  # mistyped, not a note
+            raise UsageError("unknown_option", option=first.text)
+    return first.rest or " ".join(token.text for token in (first, *others))
+
+
+def number(text: str, option: str, most: int) -> int:
+    """A whole number from 1 to ``most``, as the value of ``option``."""
+    if not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= most):
+        raise UsageError("bad_value", option=f"--{option}", value=text)
+    return int(text)
 
 
 def duration(text: str) -> float:

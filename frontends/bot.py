@@ -14,8 +14,8 @@ from ..operations.recording import Recorder
 from ..support.errors import CompassError
 from ..support.records import Viewer
 from . import chat, host
-from .commands import Request
 from .host import Host
+from .request import Request
 from .threads import off_loop
 from .voice import Voice
 

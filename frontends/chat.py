@@ -9,27 +9,48 @@ from ..support.errors import CompassError
 from ..support.records import Sight
 from . import arguments, commands
 from .arguments import Arguments, Syntax, UsageError
-from .commands import Request
+from .request import Request
 from .voice import Voice
 
 
 class Command(NamedTuple):
+    """``public`` if members may use it."""
+
     run: Callable[[Request, Arguments], list[str]]
     syntax: Syntax
     public: bool = False
 
 
 FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--all]"
+SEARCH = Syntax(
+    f"[words] {FILTERS}", most=None, flags=("here", "all"), valued=("role", "under", "since")
+)
 COMMANDS = {
-    "pathsearch": Command(commands.search, Syntax(f"[words] {FILTERS}", most=None), public=True),
-    "pathmap": Command(commands.chat_map, Syntax("[dir] [--days N] [--all]", most=1), public=True),
-    "pathnote": Command(commands.chat_note, Syntax("<path> <text | --remove>", 1, 2, True)),
+    "pathsearch": Command(commands.search, SEARCH, public=True),
+    "pathmap": Command(
+        commands.chat_map,
+        Syntax("[dir] [--days N] [--all]", most=1, flags=("all",), valued=("days",)),
+        public=True,
+    ),
+    "pathnote": Command(
+        commands.chat_note,
+        Syntax("<path> <text | --remove>", 1, 2, free_text=True, flags=("remove",)),
+    ),
     "pathsweep": Command(commands.sweep, Syntax("")),
-    "pathstatus": Command(commands.status, Syntax("[--all]")),
-    "pathexport": Command(commands.export, Syntax("<file> [prefix] [--force]", 1, 2)),
-    "pathimport": Command(commands.import_, Syntax("<file> [--map OLD=NEW] | --history", most=1)),
-    "pathclean": Command(commands.clean, Syntax("<prefix> [--dead] [--yes]", most=1)),
-    "pathforget": Command(commands.forget, Syntax("<prefix> [--yes | --undo]", 1, 1)),
+    "pathstatus": Command(commands.status, Syntax("[--all]", flags=("all",))),
+    "pathexport": Command(
+        commands.export, Syntax("<file> [prefix] [--force]", 1, 2, flags=("force",))
+    ),
+    "pathimport": Command(
+        commands.import_,
+        Syntax("<file> [--map OLD=NEW] | --history", most=1, flags=("history",), valued=("map",)),
+    ),
+    "pathclean": Command(
+        commands.clean, Syntax("<prefix> [--dead] [--yes]", most=1, flags=("dead", "yes"))
+    ),
+    "pathforget": Command(
+        commands.forget, Syntax("<prefix> [--yes | --undo]", 1, 1, flags=("yes", "undo"))
+    ),
 }
 
 # These render Markdown and cannot be asked not to. DingTalk and QQ official can.

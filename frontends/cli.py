@@ -18,8 +18,8 @@ from ..support.records import OPERATOR, Viewer
 from ..support.settings import DEFAULTS, Settings
 from . import arguments, commands
 from .arguments import Arguments, Syntax, Token, UsageError
-from .chat import COMMANDS, FILTERS, Command
-from .commands import Request
+from .chat import COMMANDS, FILTERS, SEARCH, Command
+from .request import Request
 from .voice import Voice, find_zone
 
 _PLUGIN_DIR = Path(__file__).absolute().parents[1]
@@ -50,15 +50,30 @@ def _check(request: Request, args: Arguments) -> list[str]:
 
 
 SUBCOMMANDS = {
-    "search": Command(_search, Syntax(f"[words] [--limit N] [--json] {FILTERS}", most=None)),
-    "map": Command(commands.yaml_map, Syntax("[dir] [--days N]", most=1)),
+    "search": Command(
+        _search,
+        SEARCH._replace(
+            usage=f"[words] [--limit N] [--json] {FILTERS}",
+            flags=(*SEARCH.flags, "json"),
+            valued=(*SEARCH.valued, "limit"),
+        ),
+    ),
+    "map": Command(commands.yaml_map, Syntax("[dir] [--days N]", most=1, valued=("days",))),
     "note": Command(commands.note, Syntax("<path> [text]", 1, 2, free_text=True)),
     "status": Command(commands.status, Syntax("")),
-    "explain": Command(_explain, Syntax("[command] [--tool NAME] [--cwd DIR] [--json]", most=1)),
+    "explain": Command(
+        _explain,
+        Syntax(
+            "[command] [--tool NAME] [--cwd DIR] [--json]",
+            most=1,
+            flags=("json",),
+            valued=("tool", "cwd"),
+        ),
+    ),
     "export": COMMANDS["pathexport"],
-    "import": Command(commands.import_, Syntax("<file> [--map OLD=NEW]", 1, 1)),
+    "import": Command(commands.import_, Syntax("<file> [--map OLD=NEW]", 1, 1, valued=("map",))),
     "sweep": COMMANDS["pathsweep"],
-    "check": Command(_check, Syntax("[--repair]")),
+    "check": Command(_check, Syntax("[--repair]", flags=("repair",))),
 }
 _UNSIGNED = ("search", "map", "explain")  # these may print JSON or YAML, so they sign their own
 _MAY_CREATE = ("note", "import", "explain")

@@ -13,23 +13,25 @@ from typing import Any
 from astrbot.api import web
 from astrbot.api.star import Context
 
-from ..operations import cleaning, exporting, mapping, notes
+from ..operations import cleaning, exporting, mapping, notes, search
 from ..operations.compass import PLUGIN_NAME, absolute
 from ..support import files, limits, paths
 from ..support.errors import CompassError, StorageError
 from ..support.folding import split_matches
 from ..support.records import OPERATOR, Place, Record
 from ..support.settings import LANGUAGES
-from . import arguments, commands
-from .arguments import Arguments, Syntax
+from . import arguments, commands, replies
+from .arguments import Syntax
 from .bot import Bot, explain_failure
-from .commands import Request
+from .request import Request
 from .threads import off_loop
 from .voice import Voice
 
 Json = dict[str, Any]
 _PAGE_ROWS = 25
-_QUERY = Syntax("[words] [--role ROLE] [--under DIR] [--since 3d]", most=None)
+_QUERY = Syntax(
+    "[words] [--role ROLE] [--under DIR] [--since 3d]", most=None, valued=("role", "under", "since")
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite cannot take it
 
 
@@ -119,14 +121,7 @@ class Console:
 
     async def _start(self, request: Request, fields: Fields) -> Json:
         kind = fields.choice("kind", "sweep", "history", "clean", "forget")
-        run = {"sweep": commands.sweep, "history": commands.import_}.get(kind)
-        args = Arguments([], {"history": []})
-        if run is None:
-            run = commands.clean if kind == "clean" else commands.forget
-            prefix = await off_loop(lambda: _prefix(request, fields))
-            args = Arguments([prefix], {"yes": []})
-            if fields.flag("dead"):
-                args.options["dead"] = []
+        run = await off_loop(lambda: _work(kind, request, fields))
         if self._job and self._job.lines is None:
             raise CompassError("job_running")
         job = self._job = Job(kind)
@@ -134,7 +129,7 @@ class Console:
 
         async def finish() -> None:
             try:
-                job.lines = await off_loop(lambda: run(request, args))
+                job.lines = await off_loop(lambda: run(request))
             except Exception as error:  # noqa: BLE001 - the page shows it
                 job.failed, job.lines = True, [explain_failure(error, request.voice)]
 
@@ -145,6 +140,18 @@ class Console:
         return {"job": self._job and vars(self._job)}
 
 
+def _work(kind: str, request: Request, fields: Fields) -> Callable[[Request], list[str]]:
+    """A job's input is checked before it starts, so that a mistake is an error of the request."""
+    if kind == "sweep":
+        return replies.sweep
+    if kind == "history":
+        return replies.import_history
+    prefix, dead_only = _prefix(request, fields), fields.flag("dead")
+    if kind == "clean":
+        return lambda request: replies.clean(request, prefix, dead_only)
+    return lambda request: replies.forget(request, prefix)
+
+
 def _in_thread(
     view: Callable[[Request, Fields], Json],
 ) -> Callable[[Request, Fields], Awaitable[Json]]:
@@ -153,11 +160,12 @@ def _in_thread(
 
 def _search(request: Request, fields: Fields) -> Json:
     pages = limits.RESULT_ROWS // _PAGE_ROWS
-    page = Arguments([], fields.options("page")).number("page", pages) or 1
+    page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
-    chosen = fields.options("role", "under", "since") | {"limit": [str(_PAGE_ROWS)]}
-    args = Arguments(typed.operands, chosen | typed.options)
-    found = commands.find(request, args, offset=(page - 1) * _PAGE_ROWS)
+    chosen = fields.options(*_QUERY.valued)  # with the page's controls; what is typed wins
+    query = commands.query(request, typed._replace(options=chosen | typed.options))
+    offset = (page - 1) * _PAGE_ROWS
+    found = search.search(request.compass, OPERATOR, query._replace(limit=_PAGE_ROWS), offset)
     return {
         "rows": _rows(found.records, found.words),
         "guesses": found.words if found.approximate else [],
@@ -176,7 +184,7 @@ def _tree(request: Request, fields: Fields) -> Json:
 
 
 def _health(request: Request, fields: Fields) -> Json:
-    found, warnings, facts = commands.health(request, OPERATOR)
+    found, warnings, facts = replies.health(request, OPERATOR)
     totals = found.totals and {**found.totals._asdict(), "rows": found.totals.rows}
     return {"warnings": warnings, "facts": facts, "totals": totals}
 

@@ -10,7 +10,7 @@ from ..operations.filing import extractor_of
 from ..support import paths
 from ..support.errors import CompassError
 from .arguments import Arguments, UsageError
-from .commands import Request
+from .request import Request
 
 
 def explain(request: Request, args: Arguments, stdin: Iterable[str]) -> list[str]:

@@ -7,11 +7,10 @@ from typing import Any
 from astrbot.api import FunctionTool
 
 from ..support.errors import CompassError
-from ..support.records import Sight
-from . import arguments, commands, host
-from .arguments import Arguments
+from ..support.records import Query, Sight
+from . import arguments, commands, host, replies
 from .bot import Bot, explain_failure
-from .commands import Request
+from .request import Request
 from .threads import off_loop
 from .voice import Voice
 
@@ -60,15 +59,16 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
         for key in ("query", "action", "path", "text")
     )
     if action == "map":
-        return commands.yaml_map(request, Arguments([path] if path else [], {}))
+        return replies.yaml_map(request, request.viewer, request.path(path or None))
     if action in ("", "search"):
         # Words only: a model that a stranger talks to must not be able to pass --all.
-        words = [token.text for token in arguments.split(query)]
-        lines = commands.search(request, Arguments(words, {"under": [path]} if path else {}))
+        words = commands.words_of(token.text for token in arguments.split(query))
+        under, limit = request.path(path or None), request.compass.settings.search_limit
+        lines = replies.search(request, request.viewer, Query(words, under=under, limit=limit))
     elif action != "note":
         raise CompassError("bad_value", option="action", value=action)
     elif request.viewer.sight is Sight.MEMBER:
         raise CompassError("admins_only")
     else:
-        lines = commands.note(request, Arguments([path or query, *([text] if text else [])], {}))
+        lines = replies.note(request, path or query, text or None)
     return request.voice.signed(lines)

@@ -6,12 +6,14 @@ import argparse
 import itertools
 import logging
 import random
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import legacy_db
 import project
@@ -28,16 +30,18 @@ from astrpathcompass.support.settings import Settings  # noqa: E402
 
 KINDS = ("capture", "import", "clean", "upgrade")
 _PATHS = [f"/crash/folder{n % 50}/file{n}.py" for n in range(4_500)]
-_LONGEST = {"capture": 2.0, "import": 0.9, "clean": 0.5, "upgrade": 1.1}
+_CAPTURE_SECONDS = 2.0
+# Other work stops for the kill at one of its SQL statements, of which it has more than these.
+_STATEMENTS = {"import": 15_000, "clean": 9_000, "upgrade": 15_000}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="dev.py crash", description=__doc__)
     parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--victim", nargs=2, help=argparse.SUPPRESS)
+    parser.add_argument("--victim", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.victim:
-        _work(options.victim[0], Path(options.victim[1]))
+        _work(options.victim[0], Path(options.victim[1]), int(options.victim[2]))
         return
     killed = Counter(KINDS[seed % len(KINDS)] for seed in range(options.runs) if run(seed))
     print(f"{options.runs} runs sound. Killed before the work was done: {dict(killed)}")
@@ -54,10 +58,12 @@ def run(seed: int) -> bool:
             importing.import_file(compass, "list.txt")
         elif kind == "upgrade":
             legacy_db.create(compass.store.file, ((path, 3, "") for path in _PATHS))
-        command = [sys.executable, __file__, "--victim", kind, scratch]
+        command = [sys.executable, __file__, "--victim", kind, scratch, str(seed)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as victim:
-            assert victim.stdout is not None and victim.stdout.readline() == "ready\n"
-            time.sleep(random.Random(seed).uniform(0, _LONGEST[kind]))
+            assert victim.stdout is not None
+            assert victim.stdout.readline() == "ready\n", f"seed {seed}: the {kind} ended too soon"
+            if kind == "capture":
+                time.sleep(random.Random(seed).uniform(0, _CAPTURE_SECONDS))
             victim.kill()
             killed_at = time.time()
             calls = [float(line) for line in victim.stdout]
@@ -73,9 +79,29 @@ def _open(folder: Path) -> Compass:
     return Compass(folder, Settings(sweep_enabled=False), logging.getLogger("crash"))
 
 
-def _work(kind: str, folder: Path) -> None:
+def _pause_at(statement: int) -> None:
+    """Wait for the kill there, so that it comes in the middle of the work on any machine."""
+    connect, count = sqlite3.connect, itertools.count()
+
+    def trace(sql: str) -> None:
+        if next(count) == statement:
+            print("ready", flush=True)
+            time.sleep(60)
+
+    def traced(*args: Any, **options: Any) -> Any:
+        db = connect(*args, **options)
+        db.set_trace_callback(trace)
+        return db
+
+    sqlite3.connect = traced
+
+
+def _work(kind: str, folder: Path, seed: int) -> None:
     compass = _open(folder)
-    print("ready", flush=True)
+    if kind == "capture":
+        print("ready", flush=True)
+    else:
+        _pause_at(random.Random(seed).randrange(_STATEMENTS[kind]))
     if kind == "import":
         importing.import_file(compass, "list.txt")
     elif kind == "clean":

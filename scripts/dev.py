@@ -29,6 +29,7 @@ def main() -> int:
     test = commands.add_parser("test", help="ruff, mypy and pytest; other arguments go to pytest")
     test.add_argument("--astrbot", metavar="VERSION", help="run the end-to-end tests on this one")
     test.add_argument("--python", metavar="3.N", help="run the tests that need no host on this one")
+    test.add_argument("--all", action="store_true", help="the slow tests too")
     commands.add_parser("zip", help="write the plugin market's archive to dist/")
     commands.add_parser("bench", help="ranking FILE, or speed", add_help=False)
     commands.add_parser("crash", help="kill the plugin at random moments", add_help=False)
@@ -47,12 +48,14 @@ def main() -> int:
         sys.exit("The demo and the tests drive AstrBot with POSIX signals. On Windows, use WSL.")
     if options.command == "demo":
         return _run(_environment(), "scripts/demo.py", *sys.argv[2:])
-    return _test(options.astrbot, options.python, rest)
+    return _test(
+        options.astrbot, options.python, rest if options.all else ["-m", "not slow", *rest]
+    )
 
 
 def _test(astrbot: str | None, version: str | None, rest: Sequence[str]) -> int:
     if astrbot:
-        return _run(_environment(astrbot=astrbot), "-m", "pytest", "-m", "host", *rest)
+        return _run(_environment(astrbot=astrbot), "-m", "pytest", "tests/e2e", *rest)
     if version:
         return _run(_environment(version=version), "-m", "pytest", "--ignore=tests/e2e", *rest)
     python = _environment()

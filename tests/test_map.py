@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta, timezone
 
+import pytest
 import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -66,6 +67,7 @@ def test_the_map_fits_its_budget_however_large_the_index(bot):
 )
 @example("\ufffe\ufeff: #'\"\\{a}, [b]")
 @example("yes")
+@pytest.mark.slow
 def test_the_map_is_yaml_for_any_name(bot, name):
     bot.store.clean_by_prefix("/", count_only=False)
     bot.seed(f"/d{name}/{name}x")

@@ -1,6 +1,7 @@
 """What has to agree across files: texts, settings, docs, the layers and the archive."""
 
 import ast
+import graphlib
 import json
 import re
 import string
@@ -24,7 +25,18 @@ CHINESE = re.compile("[\u4e00-\u9fff]")
 READMES = ("README.md", "README_zh.md")
 SOURCES = [name for name in project.shipped_files() if name.endswith(".py")]
 # A module may import from its own layer and the later ones.
-LAYERS = ["main", "frontends", "operations", "capture sweeper", "db", "support"]
+LAYERS = [
+    "main",
+    "frontends",
+    "operations",
+    "capture sweeper",
+    "db",
+    "search",
+    "store",
+    "formats",
+    "support readers",
+]
+SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
 HOST_FACING = {"main.py", *(f"frontends/{name}.py" for name in ("bot", "console", "host", "tool"))}
 
 
@@ -34,6 +46,22 @@ def read(name):
 
 def nodes(name):
     return ast.walk(ast.parse(read(name)))
+
+
+def imported(name):
+    """The plugin's files that ``name`` imports, also lazily or for types alone."""
+    folders = name.split("/")
+    for node in nodes(name):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            module = [*folders[: -node.level], *filter(None, (node.module or "").split("."))]
+            options = [module, *([*module, alias.name] for alias in node.names)]
+            yield from {"/".join(parts) + ".py" for parts in options} & {*SOURCES}
+
+
+def layer(name):
+    *folders, file = name.split("/")
+    room = folders[-1] if folders else file.removesuffix(".py")
+    return next(n for n, names in enumerate(LAYERS) if room in names.split())
 
 
 def blanks(text):
@@ -128,16 +156,10 @@ def test_links_in_the_docs_stay_inside_the_archive():
 
 @pytest.mark.parametrize("name", [name for name in SOURCES if not name.startswith("skills/")])
 def test_imports_run_one_way(name):
-    def layer(module):
-        return next(n for n, names in enumerate(LAYERS) if module in names.split())
-
-    parts = name.removesuffix(".py").split("/")
+    assert [other for other in imported(name) if layer(other) < layer(name)] == []
     outside = []
     for node in nodes(name):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            top = [*parts[: -node.level], *(node.module or node.names[0].name).split(".")][0]
-            assert layer(top) >= layer(parts[0]), ast.unparse(node)
-        elif isinstance(node, ast.ImportFrom):
+        if isinstance(node, ast.ImportFrom) and not node.level:
             outside.append(node.module)
         elif isinstance(node, ast.Import):
             outside += [alias.name for alias in node.names]
@@ -146,6 +168,35 @@ def test_imports_run_one_way(name):
     assert {module.partition(".")[0] for module in outside} <= allowed
     assert name == "frontends/host.py" or not any("astrbot.core" in module for module in outside)
     assert name == "db.py" or "sqlite3.connect" not in read(name)
+
+
+def test_no_imports_run_in_a_circle():
+    graph = {name: set(imported(name)) for name in SOURCES}
+    assert "operations/filing.py" in graph["operations/recording.py"]
+    assert sorted(graphlib.TopologicalSorter(graph).static_order()) == SOURCES
+
+
+def test_sql_and_connections_stay_in_the_store():
+    def speaks_sql(name):
+        texts = (node.value for node in nodes(name) if isinstance(node, ast.Constant))
+        in_text = any(isinstance(text, str) and SQL.search(text) for text in texts)
+        return in_text or re.search(r"\.(execute|selecting)\(|\bSelection\b", read(name))
+
+    places = {name.rpartition("/")[0] or name for name in SOURCES if speaks_sql(name)}
+    assert places == {"db.py", "support/store", "support/search"}
+
+
+def test_the_store_lends_its_parts_only_as_defaults_for_old_callers():
+    for name in SOURCES:
+        for line in re.findall(r".*\bstore\.(?:disk|bans|clock)\b.*", read(name)):
+            assert " or " in line, (name, line)
+
+
+@pytest.mark.parametrize("command", [*COMMANDS.values(), *SUBCOMMANDS.values()])
+def test_a_usage_shows_the_options_that_are_declared(command):
+    shown = dict(re.findall(r"--(\w+)( [A-Z0-9])?", command.syntax.usage))
+    assert {name for name in shown if shown[name]} == set(command.syntax.valued)
+    assert {name for name in shown if not shown[name]} == set(command.syntax.flags)
 
 
 def test_the_archive_is_small_reproducible_and_complete(tmp_path):

@@ -1,6 +1,7 @@
 import math
 import os
 import random
+import sqlite3
 import time
 import unicodedata
 from collections import defaultdict
@@ -207,7 +208,7 @@ class Model:
 
 
 @pytest.mark.parametrize("rounds", [planner._ROUNDS, ((2, 2), (12, 8), (60, 40))])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
     # Small budgets make a few hundred rows take every turn that a million would.
     monkeypatch.setattr(planner, "_ROUNDS", rounds)
@@ -268,9 +269,35 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
 def test_the_order_does_not_depend_on_when_it_is_asked(index):
     index.seed("/x/a.md", hits=5, ago=DAY)
     index.seed("/y/a.md")
-    now = index.say("/pathsearch a")
-    index.store.clock = lambda: time.time() + 400 * DAY
-    assert index.say("/pathsearch a") == now
+    assert paths_in(index.say("/pathsearch a --since 2d")) == ["/x/a.md", "/y/a.md"]
+    index.clock = lambda: time.time() + 400 * DAY
+    assert paths_in(index.say("/pathsearch a --since 2d")) == []
+    assert paths_in(index.say("/pathsearch a --since 402d")) == ["/x/a.md", "/y/a.md"]
+
+
+def test_a_search_reads_few_rows_of_a_large_index(index, monkeypatch):
+    with index.store.writing() as writer:
+        writer.hit(Hit(Place("/x/报销/needle.md"), 0, Stat(True)))
+        for n in range(6_000):
+            writer.hit(Hit(Place(f"/x/dir{n % 50}/file{n}.py"), 1_000 + n, Stat(True)))
+    index.store.prepare()
+    connect, read = sqlite3.connect, set()
+
+    def instr(text, part):
+        read.add(text)
+        return text.find(part) + 1
+
+    def watched(*args, **options):
+        """Each row that is compared with a word passes through SQL's instr."""
+        db = connect(*args, **options)
+        db.create_function("instr", 2, instr)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", watched)
+    for words in ("needle", "needle.md", "报销", "eed", "needel", "py", "dir3 file"):
+        read.clear()
+        assert paths_in(index.say(f"/pathsearch {words}")), words
+        assert 0 < sum(text.startswith("/x/") for text in read) < 1_000, words
 
 
 def test_the_home_folder_may_be_a_tilde_and_four_chinese_characters_may_slip(bot):

@@ -219,6 +219,7 @@ def test_the_hosts_own_settings(host, file):
         host.configure({"t2i": False, "provider_settings": {"computer_use_runtime": "local"}})
 
 
+@pytest.mark.slow
 def test_thirty_seconds_under_another_process_lock(host, file):
     host.agent(read(path := file("a.md")))
     host.say("/pathsearch")

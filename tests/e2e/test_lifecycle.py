@@ -12,6 +12,8 @@ import project
 from helpers import READ, SHELL, paths_in
 from host import Host
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def booted():

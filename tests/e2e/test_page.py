@@ -12,6 +12,8 @@ from browser import chromium, console, find_chromium, open_page
 from helpers import READ, json_lines, paths_in, unavailable
 from host import Host
 
+pytestmark = pytest.mark.slow
+
 API = f"/api/v1/plugins/extensions/{project.NAME}"
 expect.set_options(timeout=20_000)
 

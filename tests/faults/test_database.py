@@ -26,6 +26,7 @@ def test_the_database_is_made_on_first_use_in_wal_mode(bot):
     )
 
 
+@pytest.mark.slow
 def test_under_a_lock_a_write_fails_aloud_and_queued_hits_outlast_a_stop(bot):
     bot.read(path := bot.file("a.md"))
     with locked(bot.store.file):
@@ -138,6 +139,7 @@ def test_a_swapped_or_removed_data_folder_is_noticed(bot):
     assert bot.hits() == {b: 1}
 
 
+@pytest.mark.slow
 def test_a_newer_database_is_left_untouched(bot):
     bot.read(path := bot.file("a.md"))
     sql(bot.store.file, "PRAGMA user_version = 99")
@@ -150,6 +152,7 @@ def test_a_newer_database_is_left_untouched(bot):
     sql(bot.store.file, "PRAGMA user_version = 1")
 
 
+@pytest.mark.slow
 def test_a_burst_is_counted_exactly(bot):
     files = [bot.file(f"d{n % 10}/f{n}.py") for n in range(97)]
     chats = [f"qq:GroupMessage:{n}" for n in range(20)]
@@ -202,6 +205,6 @@ def test_past_the_queues_bound_drops_are_counted(bot, monkeypatch, limit, value)
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_sigkill_leaves_a_sound_database(seed):
-    killed_midway = crash.run(seed)
-    assert killed_midway or crash.KINDS[seed % 4] != "capture"
+    assert crash.run(seed), "the kill came after the work"

@@ -14,6 +14,7 @@ from helpers import READ, SCRIPT, paths_in, sql, unavailable
 @pytest.mark.parametrize(
     ("fault", "cause"), [(machine.full, "The disk is full"), (machine.read_only, "read-only")]
 )
+@pytest.mark.slow
 def test_a_disk_that_takes_no_writes(bot, fault, cause):
     old, new = bot.file("old.md"), bot.file("new.md")
     with machine.small_disk(bot.data):
@@ -50,6 +51,7 @@ def test_a_disk_that_recovers_just_after_a_failure_keeps_wal(bot, fault, monkeyp
         assert sql(bot.store.file, "PRAGMA journal_mode") == [("wal",)]
 
 
+@pytest.mark.slow
 def test_a_hung_mount_holds_nothing_up(bot):
     stuck = [bot.file(f"nas/{a}/{b}/f.md") for a in "abc" for b in "xy"]
     healthy = bot.file("f.md")

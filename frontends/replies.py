@@ -1,0 +1,190 @@
+"""What chat, script, tool and page share: typed values in, lines of text out.
+
+Each imports its operation when it runs, so that the script starts quickly.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..operations import search as searching
+from ..operations.compass import absolute
+from ..support import limits
+from ..support.records import Matches, Place, Query, Viewer
+from . import arguments
+from .arguments import UsageError
+from .request import Request
+from .voice import Voice, Words
+
+if TYPE_CHECKING:
+    from ..operations.cleaning import Preview
+    from ..operations.status import Status
+
+
+def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
+    found = searching.search(request.compass, viewer, query)
+    return [
+        headline(request.voice, query.words, found),
+        *request.voice.rows(found.records, found.words),
+        *request.hints(viewer, not found.records),
+    ]
+
+
+def headline(voice: Voice, typed: Sequence[str], found: Matches) -> str:
+    words, count = " ".join(typed).strip(), len(found.records)
+    if not count:
+        return voice.say("no_match" if words else "no_rows", words=words)
+    if found.approximate:
+        return voice.say(
+            "found_approximate", count=count, words=words, guesses=" ".join(found.words)
+        )
+    return voice.say("found" if words else "found_hottest", count=count, words=words)
+
+
+def yaml_map(
+    request: Request,
+    viewer: Viewer,
+    under: str | None,
+    days: int | None = None,
+    budget: int = limits.MAP_CHARS,
+) -> list[str]:
+    """Hints are comments, so that the whole stays YAML."""
+    from ..operations.mapping import atlas
+    from .yaml_map import render
+
+    found = atlas(request.compass, viewer, under, days, request.voice.zone)
+    hints = [f"# {hint}" for hint in request.hints(viewer, not any(found.folders.values()))]
+    return render(found, budget - sum(len(hint) + 1 for hint in hints)) + hints
+
+
+def note(request: Request, path: str, text: str | None) -> list[str]:
+    """Without ``text``, the path is only indexed."""
+    from ..operations import notes
+
+    place, say = _place(request, path), request.voice.say
+    if text and not place.sandbox:
+        whole, text = notes.mend_split(request.compass, place, text)
+        if whole != place and text in ("", "--remove"):
+            raise UsageError("too_many")
+        place = whole
+    place, stat = notes.note(request.compass, place, text)
+    lines: list[str] = [say("filed" if text is None else "noted", path=place.path)]
+    return [*lines, say("filed_missing")] if stat and not stat.exists else lines
+
+
+def remove_note(request: Request, path: str) -> list[str]:
+    from ..operations import notes
+
+    place = notes.remove_note(request.compass, _place(request, path))
+    return [request.voice.say("note_removed", path=place.path)]
+
+
+def _place(request: Request, typed: str) -> Place:
+    from ..operations import notes
+
+    path = absolute(typed, request.cwd)
+    boxed = request.sandbox and notes.is_in_sandbox(request.compass, path, request.sandbox)
+    return Place(path, request.sandbox if boxed else "")
+
+
+def sweep(request: Request) -> list[str]:
+    from ..operations import upkeep
+
+    report = upkeep.sweep(request.compass, request.progress)
+    return [request.voice.say("swept", **report._asdict())]
+
+
+def status(request: Request, viewer: Viewer) -> list[str]:
+    found, warnings, facts = health(request, viewer)
+    hints = request.hints(viewer, not found.totals.rows) if found.totals else []
+    return [request.voice.say("status"), *(f"⚠ {text}" for text in warnings), *facts, *hints]
+
+
+def health(request: Request, viewer: Viewer) -> tuple[Status, list[str], list[str]]:
+    """The status, with its warnings and its other facts as sentences."""
+    from ..operations.status import status
+
+    say, settings = request.voice.say, request.compass.settings
+    found = status(request.compass, viewer)
+    capture, sweeping = (
+        say("on" if on else "off") for on in (settings.capture_enabled, settings.sweep_enabled)
+    )
+    facts: list[str] = [
+        say("status_switches", capture=capture, threshold=settings.min_importance, sweep=sweeping),
+        say("status_database", file=request.compass.store.file),
+    ]
+    if totals := found.totals:
+        facts.append(say("status_rows", rows=totals.rows, **totals._asdict()))
+        if totals.roles:
+            roles = Words(", ".join(f"{role} {count}" for role, count in totals.roles.items()))
+            facts.append(say("status_roles", roles=roles))
+        last = found.last_sweep
+        facts.append(say("status_last_sweep", at=last.at) if last else say("status_never_swept"))
+    if request.next_sweep:
+        facts.append(say("status_next_sweep", at=request.next_sweep))
+    return found, [request.voice.error(w) for w in (*found.warnings, *request.host_warnings)], facts
+
+
+def import_file(request: Request, name: str, mappings: Sequence[tuple[str, str]]) -> list[str]:
+    from ..operations.importing import import_file
+
+    say = request.voice.say
+    report = import_file(request.compass, name, request.cwd, mappings, request.progress)
+    if not (report.added or report.merged or report.skipped):
+        return [say("import_empty")]
+    causes = [say("skipped_line", line=line, cause=cause) for line, cause in report.causes]
+    return [say("imported", **vars(report)), *causes]
+
+
+def import_history(request: Request) -> list[str]:
+    from ..operations.history import import_history
+
+    count, report = import_history(request.compass, request.conversations, request.progress)
+    return [request.voice.say("history_done", count=count, **vars(report))]
+
+
+def clean_preview(request: Request, prefix: str | None, dead_only: bool) -> list[str]:
+    from ..operations import cleaning
+
+    say = request.voice.say
+    preview = cleaning.preview(request.compass, request.viewer, prefix, dead_only)
+    if not preview.rows:
+        return [say("nothing_under", prefix=prefix or "/")]
+    head = say("clean_preview", count=preview.rows, prefix=prefix or "/")
+    return [head, *_sample(request, preview), say("clean_confirm")]
+
+
+def clean(request: Request, prefix: str | None, dead_only: bool) -> list[str]:
+    from ..operations import cleaning
+
+    say = request.voice.say
+    done = cleaning.clean(request.compass, prefix, dead_only)
+    if done is None:
+        return [say("nothing_under", prefix=prefix or "/")]
+    stale = [say("pins_left", cause=done.sheet_problem)] if done.sheet_problem else []
+    undo = request.voice.literal(f"/pathimport {arguments.quote(str(done.trash))}")
+    return [*stale, say("cleaned", count=done.rows), undo]
+
+
+def forget_preview(request: Request, prefix: str) -> list[str]:
+    from ..operations import cleaning
+
+    say = request.voice.say
+    preview = cleaning.preview(request.compass, request.viewer, prefix)
+    head = say("forget_preview", count=preview.rows, prefix=prefix)
+    return [head, *_sample(request, preview), say("forget_confirm")]
+
+
+def forget(request: Request, prefix: str) -> list[str]:
+    from ..operations import forgetting
+
+    say = request.voice.say
+    count, copies = forgetting.forget(request.compass, prefix)
+    named = [request.voice.literal(str(copy)) for copy in copies]
+    return [say("forgotten", count=count), *([say("forgotten_copies"), *named] if named else [])]
+
+
+def _sample(request: Request, preview: Preview) -> list[str]:
+    hidden = not request.viewer.sees_all and len(preview.sample) < preview.rows
+    return request.voice.rows(preview.sample) + [request.voice.say("group_sample")] * hidden
