@@ -37,6 +37,7 @@ class Call:
     workspace: str | None = None
     sandbox_root: str | None = None
     name: str = ""  # the tool's
+    scope: str = ""  # whose hit it is, where ``chat`` spans several groups
 
     @classmethod
     def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:

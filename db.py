@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
@@ -17,11 +18,11 @@ from .support.disk import Disk
 from .support.errors import DamageError, StorageError
 from .support.formats import exchange
 from .support.formats.bans import Bans
-from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, Viewer
+from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, SheetChange, Viewer
 from .support.search import lookup
 from .support.search.candidates import Candidates
 from .support.store import derived, index, schema, summaries
-from .support.store.selection import Selection, with_chats
+from .support.store.selection import Selection, to_record, with_chats
 from .support.store.writer import Writer
 
 SOURCES = {"exact": 0.60, "shell": 0.45, "code": 0.35, "url": 0.20}
@@ -142,6 +143,19 @@ class PathStore:
             key, sandbox = map(rows.bind, place.identity)
             return bool(rows.records(f"p.key = {key} AND p.sandbox = {sandbox}"))
 
+    def holding(self, folders: Iterable[str]) -> set[str]:
+        """Those of the real paths ``folders`` that are a row or have one below them."""
+        sql = "SELECT 1 FROM paths WHERE key = :key OR key > :key || '/' AND key < :key || '0'"
+        with self._reading() as db:
+            return {at for at in folders if db.execute(sql, {"key": paths.key(at)}).fetchone()}
+
+    def sheet_queue(self) -> list[SheetChange]:
+        with self._reading() as db:
+            rows = db.execute(
+                "SELECT id, path, sandbox, note, moved_to FROM sheet_queue ORDER BY id"
+            )
+            return [SheetChange(id_, Place(*at), note, to) for id_, *at, note, to in rows]
+
     def chats(self) -> list[str]:
         with self._reading() as db:
             return [chat for (chat,) in db.execute("SELECT DISTINCT chat FROM scopes")]
@@ -161,7 +175,9 @@ class PathStore:
         """Write the rows under ``prefix`` to ``dest``, all or nothing, and return their number."""
         with self.selecting(OPERATOR, prefix) as rows:
             cursor = rows.select(rows.columns, tail="ORDER BY p.id")
-            return exchange.write((with_chats(rows.db, Record(*row)) for row in cursor), Path(dest))
+            return exchange.write(
+                (with_chats(rows.db, to_record(row)) for row in cursor), Path(dest)
+            )
 
     # Writing
 
@@ -261,7 +277,7 @@ class PathStore:
 
         with failures.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
             for suffix in ("", "-wal"):
-                if (part := Path(f"{self.file}{suffix}")).exists():
+                if files.exists(part := Path(f"{self.file}{suffix}")):
                     with files.replacing(Path(f"{aside}{suffix}")) as scratch:
                         shutil.copyfile(part, scratch)
             restored = self._snapshot_is_sound()
@@ -276,7 +292,7 @@ class PathStore:
             return restored
 
     def _snapshot_is_sound(self) -> bool:
-        if not self.snapshot.exists():
+        if not files.exists(self.snapshot):
             return False
         try:
             with failures.translated(self.snapshot), closing(_connect(self.snapshot)) as db:
@@ -326,7 +342,7 @@ class PathStore:
     def _connection(self, wait: float, write: bool) -> Iterator[Connection]:
         self.stop_if_closing()
         with failures.translated(self.file):
-            if not self.file.exists():
+            if not files.exists(self.file):
                 self._create(wait)
             with closing(_open(self.file, wait, write)) as db:
                 db.set_progress_handler(self.closing.is_set, 100_000)
@@ -339,7 +355,7 @@ class PathStore:
     def _create(self, wait: float) -> None:
         """The file appears whole, so one without our tables is known to be damaged."""
         with files.locked(self.file.parent, "database", wait):
-            if not self.file.exists():
+            if not files.exists(self.file):
                 self.snapshot.unlink(missing_ok=True)  # deleted means empty, now and later
                 self._drop_journals()
                 with files.replacing(self.file) as scratch:
@@ -362,7 +378,7 @@ class PathStore:
             self._copy(db, self.file.with_name(f"before-upgrade-{stamp}.db"))
             db.set_progress_handler(self.closing.is_set, 1_000)
             db.execute("BEGIN IMMEDIATE")
-            schema.migrate(db)
+            _migrate(db, self.file)
             if foreign:
                 legacy.adopt(db, self.disk, self.bans.matcher(), self.clock())
             db.execute("COMMIT")
@@ -387,8 +403,8 @@ def _open(
             if failures.obstacle(file) is None:
                 continue
             # Even reading takes a shared-memory file, unless the file is promised not to change.
-            wal = Path(f"{file}-wal")
-            if write or (wal.exists() and wal.stat().st_size):
+            wal = files.stat(f"{file}-wal")
+            if write or (wal and wal.st_size):
                 raise
             return _connect(file, wait, "immutable=1")
     # Nothing is in the way, so the disk refuses WAL itself. Alone, SQLite can still leave it.
@@ -415,6 +431,13 @@ def _connect(
 def _build(file: Path) -> None:
     with closing(_connect(file, pragma="journal_mode = MEMORY")) as db:
         db.execute("BEGIN")
-        schema.migrate(db)
+        _migrate(db, file)
         db.execute("COMMIT")
     _open(file, into_wal=True).close()
+
+
+def _migrate(db: Connection, file: Path) -> None:
+    """The file notes where it is, so that a later start can tell that AstrBot has moved."""
+    schema.migrate(db)
+    if schema.get_state(db, "data_dir") is None:
+        schema.set_state(db, "data_dir", os.path.realpath(file.parent))

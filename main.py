@@ -47,9 +47,9 @@ class PathCompass(Star):
     async def terminate(self) -> None:
         if self._compass.settings.llm_tool_enabled:
             self.context.get_llm_tool_manager().remove_func(tool.NAME)
-        await off_loop(self._compass.close)
-        await asyncio.wait([self._start_up], timeout=2)
         await self._drop_jobs()
+        await off_loop(self._compass.close)  # as late as can be: the hooks fire until we return
+        await asyncio.wait([self._start_up], timeout=2)
 
     @filter.on_using_llm_tool()
     async def tool_begins(self, event: AstrMessageEvent, tool: Any, tool_args: Any) -> None:

@@ -12,7 +12,6 @@ from .support.errors import Log, StorageError
 from .support.records import Baseline, Record
 
 _BATCH = 4_000
-# The rest of a search's 200 ms is for storing what the check found.
 _PAGE_SECONDS = 0.15
 _PAGE_LOCK_WAIT = 0.02
 
@@ -63,10 +62,10 @@ class AliveSweeper:
         saved = self._store.state("last_sweep")
         return SweepReport(**saved) if saved else None
 
-    def check_page(self, records: Sequence[Record]) -> list[Record]:
+    def check_page(self, records: Sequence[Record], within: float = _PAGE_SECONDS) -> list[Record]:
         """``records`` as the disk has them now, as far as it tells in time."""
         on_host = [record for record in records if not record.sandbox]
-        stats = self._disk.check([record.path for record in on_host], _PAGE_SECONDS)
+        stats = self._disk.check([record.path for record in on_host], within)
         seen = {r.id: r.seen_as(stat) for r, stat in zip(on_host, stats, strict=True)}
         if changes := [(r, seen[r.id]) for r in on_host if seen[r.id] is not r]:
             try:

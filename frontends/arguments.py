@@ -28,10 +28,20 @@ class UsageError(CompassError):
     """A wrong call, to be answered with the command's usage."""
 
 
-class Token(NamedTuple):
-    text: str
-    quoted: bool = False
-    rest: str = ""  # the message from this token on, as typed
+class Token:
+    """One argument. The tokens of a message share its text, each knowing where it ``start``s."""
+
+    __slots__ = ("_message", "_start", "is_typed", "quoted", "text")
+
+    def __init__(self, text: str, quoted: bool = False, rest: str = "", start: int = 0) -> None:
+        self.text, self.quoted = text, quoted
+        self.is_typed = bool(rest)  # in chat, rather than split off by a shell
+        self._message, self._start = rest, start
+
+    @property
+    def rest(self) -> str:
+        """The message from this token on, as typed."""
+        return self._message[self._start :]
 
 
 class Syntax(NamedTuple):
@@ -88,7 +98,7 @@ def split(message: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(message):
         inside = next((text for text in match.groups()[1:] if text is not None), None)
         text = match[0] if inside is None else (match["option"] or "") + inside
-        yield Token(text, inside is not None and not match["option"], message[match.start() :])
+        yield Token(text, inside is not None and not match["option"], message, match.start())
 
 
 def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
@@ -139,7 +149,7 @@ def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
 
 
 def _operand(token: Token, syntax: Syntax) -> str:
-    is_typed_path = syntax.most is not None and token.rest and not token.quoted
+    is_typed_path = syntax.most is not None and token.is_typed and not token.quoted
     if is_typed_path and any(token.text[0] in family for family in _QUOTES):
         raise UsageError("open_quote")
     return token.text

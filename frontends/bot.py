@@ -73,7 +73,7 @@ class Bot:
             self.compass,
             viewer,
             voice._replace(zone=self.host.zone),
-            sandbox=viewer.chat if runtime == "sandbox" else "",
+            sandbox=host.session_of(viewer.chat) if runtime == "sandbox" else "",
             conversations=self.host.conversations,
             host_warnings=[CompassError(key) for key in problems if problems[key]],
             next_sweep=next_sweep,
@@ -99,7 +99,10 @@ class Bot:
         def report(done: int) -> None:
             nonlocal due
             if time.monotonic() >= due:
-                self.host.wait_for(_send(event, [voice.say("progress", count=done)], voice))
+                try:
+                    self.host.wait_for(_send(event, [voice.say("progress", count=done)], voice))
+                except Exception:
+                    logger.exception("Path Compass could not send a progress line")
                 due = time.monotonic() + _PROGRESS_SECONDS
 
         return report

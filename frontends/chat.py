@@ -43,7 +43,12 @@ COMMANDS = {
     ),
     "pathimport": Command(
         commands.import_,
-        Syntax("<file> [--map OLD=NEW] | --history", most=1, flags=("history",), valued=("map",)),
+        Syntax(
+            "<file> [--map OLD=NEW] [--encoding NAME] | --history",
+            most=1,
+            flags=("history",),
+            valued=("map", "encoding"),
+        ),
     ),
     "pathclean": Command(
         commands.clean, Syntax("<prefix> [--dead] [--yes]", most=1, flags=("dead", "yes"))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..operations.compass import DATABASE, PLUGIN_NAME, Compass, operation
+from ..support import files
 from ..support.errors import CompassError
 from ..support.formats import exchange
 from ..support.records import OPERATOR, Viewer
@@ -71,7 +72,10 @@ SUBCOMMANDS = {
         ),
     ),
     "export": COMMANDS["pathexport"],
-    "import": Command(commands.import_, Syntax("<file> [--map OLD=NEW]", 1, 1, valued=("map",))),
+    "import": Command(
+        commands.import_,
+        Syntax("<file> [--map OLD=NEW] [--encoding NAME]", 1, 1, valued=("map", "encoding")),
+    ),
     "sweep": COMMANDS["pathsweep"],
     "check": Command(_check, Syntax("[--repair]", flags=("repair",))),
 }
@@ -92,10 +96,11 @@ def main(argv: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):  # Windows' code pages lack ✓ and ✗
             stream.reconfigure(encoding="utf-8", errors="replace")
     given, words = _data_dir_option(list(argv))
-    compass = _open(given)
-    voice = Voice(compass.settings.reply_language if compass else DEFAULTS.reply_language)
+    voice = Voice(DEFAULTS.reply_language)
     name = words[0] if words else ""
     try:
+        if compass := _open(given):
+            voice = Voice(compass.settings.reply_language)
         if {"-h", "--help"} & {*words[:2]} or name == "help":
             lines = list(_help())
         elif name not in SUBCOMMANDS:
@@ -137,9 +142,9 @@ def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
 def _is_wrong(folder: Path, command: str) -> bool:
     """A slip in --data-dir must not pass for an empty index."""
     below = (PLUGIN_NAME, f"plugin_data/{PLUGIN_NAME}", f"data/plugin_data/{PLUGIN_NAME}")
-    if any((folder / inner / DATABASE).exists() for inner in below):
-        return not (folder / DATABASE).exists()
-    return not folder.is_dir() and command not in _MAY_CREATE
+    if any(files.exists(folder / inner / DATABASE) for inner in below):
+        return not files.exists(folder / DATABASE)
+    return not files.is_folder(folder) and command not in _MAY_CREATE
 
 
 def _open(given: Path | None) -> Compass | None:
@@ -153,8 +158,8 @@ def _open(given: Path | None) -> Compass | None:
     data = data_dir.parent.parent
     # The host names the settings file after the plugin's folder.
     names = [_PLUGIN_DIR.name, PLUGIN_NAME] if installed else [PLUGIN_NAME]
-    files = (data / "config" / f"{name}_config.json" for name in names)
-    file = next(filter(os.path.exists, files), None)
+    options = (data / "config" / f"{name}_config.json" for name in names)
+    file = next(filter(files.exists, options), None)  # the defaults would ignore no pattern
     saved = _read_json(file) if file else {}
     settings = Settings.read(saved or {})
     if saved is None:

@@ -96,13 +96,14 @@ def export(request: Request, args: Arguments) -> list[str]:
 
 def import_(request: Request, args: Arguments) -> list[str]:
     if args.has("history"):
-        if args.operands or args.has("map"):
+        if args.operands or args.has("map") or args.has("encoding"):
             raise UsageError("conflict", option="--history")
         return replies.import_history(request)
     name = args.operand(0) or request.attachment
     if name is None:
         raise UsageError("too_few")
-    return replies.import_file(request, name, arguments.mappings(args.options.get("map", [])))
+    mappings = arguments.mappings(args.options.get("map", []))
+    return replies.import_file(request, name, mappings, args.value("encoding"))
 
 
 def clean(request: Request, args: Arguments) -> list[str]:

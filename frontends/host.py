@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import re
 import time
 from collections.abc import Coroutine, Iterator, Mapping
 from datetime import tzinfo
@@ -32,6 +33,7 @@ T = TypeVar("T")
 
 _HISTORY_PAGE = 5  # the host decodes a whole page on the event loop
 _HOST_WAIT = 60.0
+_IN_GROUP = " in "
 # Shipyard Neo has the model give paths relative to this folder.
 _SANDBOX_ROOTS = {"shipyard_neo": "/workspace"}
 
@@ -57,6 +59,7 @@ class Host:
             by_member=not event.is_admin(),
             sandboxed=settings.get("computer_use_runtime") == "sandbox",
             sandbox_root=_SANDBOX_ROOTS.get(settings.get("sandbox", {}).get("booter")),
+            scope=scope(event),
             plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
         )
 
@@ -67,6 +70,7 @@ class Host:
         """Blocking."""
         if workspaces is None:
             return None
+        chat = session_of(chat)
         if workspaces.parse_webchat_umo(chat) is None:  # only WebChat projects can move theirs
             return str(workspaces.default_workspace_root(chat))
         try:
@@ -104,7 +108,7 @@ class Host:
         return list(items)
 
     def _provider_settings(self, chat: str | None) -> Any:
-        return self._context.get_config(chat).get("provider_settings", {})
+        return self._context.get_config(chat and session_of(chat)).get("provider_settings", {})
 
     def _owner(self, module: str | None) -> str:
         """The plugin that a tool came from; empty for AstrBot's own and for MCP tools."""
@@ -114,13 +118,34 @@ class Host:
         return ""
 
 
+def scope(event: AstrMessageEvent) -> str:
+    """The chat that hits are kept under: the session, and its group where the id leaves that out.
+
+    With ``unique_session`` on, DingTalk gives a person one session for all their groups.
+    """
+    chat, group = event.unified_msg_origin, event.get_group_id()
+    spans_groups = group and group != event.session_id == event.get_sender_id()
+    return f"{chat}{_IN_GROUP}{group}" if spans_groups else chat
+
+
+def session_of(chat: str) -> str:
+    """The host's own id for a ``scope``."""
+    return chat.partition(_IN_GROUP)[0]
+
+
+def _is_personal(event: AstrMessageEvent) -> bool:
+    """Whether ``unique_session`` has put the sender's id into the session's."""
+    sender = re.escape(event.get_sender_id())
+    return bool(sender and re.search(f"(^|_){sender}($|[_%])", event.session_id))
+
+
 def viewer(event: AstrMessageEvent) -> Viewer:
-    chat = event.unified_msg_origin
+    chat = scope(event)
     if not event.is_admin():
         return Viewer(Sight.MEMBER, chat)
     # A scheduled run has an event of its own making, so the chat's id must agree.
     private = event.is_private_chat() and ":FriendMessage:" in chat
-    return Viewer(Sight.EVERYTHING if private else Sight.GROUP, chat)
+    return Viewer(Sight.EVERYTHING if private else Sight.GROUP, chat, _is_personal(event))
 
 
 def outcome(result: Any) -> tools.Outcome:

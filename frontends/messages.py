@@ -34,6 +34,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "In a group, only paths used here are shown. Add --all for the rest; everyone here will"
         " see them.",
     ),
+    "personal_hint": (
+        "已开启会话隔离，只显示你在本群的对话里用过的路径；加 --all 查看全部（群成员也会看到）。",
+        "Sessions here are per person, so only paths from yours in this group are shown. Add --all"
+        " for the rest; everyone here will see them.",
+    ),
     "map": ("路径地图:", "Map:"),
     # Sweep and status
     "swept": (
@@ -161,6 +166,17 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "导入完成：新增 {added}，合并 {merged}，跳过 {skipped}",
         "Import done: added {added}, merged {merged}, skipped {skipped}",
     ),
+    "import_missing": (
+        "其中 {count} 条在本机不存在，已标为 ✗，例如 {path}。名字是乱码就加 --encoding（如 gbk）；"
+        "目录变了就加 --map 旧=新。",
+        "{count} path{s} not on this disk, kept as ✗; the first is {path}. If it is garbled, give"
+        " --encoding (such as gbk); if its folder has moved, --map OLD=NEW.",
+    ),
+    "bad_encoding": (
+        "无法按编码 {encoding} 读取；可以试试 utf-8、gbk、big5、utf-16-le。",
+        "The file cannot be read as {encoding}; try utf-8, gbk, big5 or utf-16-le.",
+    ),
+    "line_not_in_encoding": ("与 --encoding 指定的编码不符。", "not in the given --encoding."),
     "import_empty": ("文件里没有任何记录。", "The file holds no rows."),
     "skipped_line": ("第 {line} 行：{cause}", "line {line}: {cause}"),
     "history_done": (
@@ -174,7 +190,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{prefix} 下有 {count} 条记录将被清理:",
         "{count} row{s} under {prefix} would be removed:",
     ),
-    "group_sample": ("（只列出本群用过的路径）", "(Only paths used in this group are listed.)"),
+    "group_sample": ("（只列出本会话用过的路径）", "(Only paths used in this chat are listed.)"),
     "pins_left": (
         "_ref/paths.md 未能更新，其中的路径会再次被收录：{cause}",
         "_ref/paths.md could not be updated, so the paths in it will be filed again: {cause}",

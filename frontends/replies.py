@@ -126,15 +126,20 @@ def health(request: Request, viewer: Viewer) -> tuple[Status, list[str], list[st
     return found, [request.voice.error(w) for w in (*found.warnings, *request.host_warnings)], facts
 
 
-def import_file(request: Request, name: str, mappings: Sequence[tuple[str, str]]) -> list[str]:
+def import_file(
+    request: Request, name: str, mappings: Sequence[tuple[str, str]], encoding: str | None = None
+) -> list[str]:
     from ..operations.importing import import_file
 
     say = request.voice.say
-    report = import_file(request.compass, name, request.cwd, mappings, request.progress)
+    report = import_file(request.compass, name, request.cwd, mappings, request.progress, encoding)
     if not (report.added or report.merged or report.skipped):
         return [say("import_empty")]
     causes = [say("skipped_line", line=line, cause=cause) for line, cause in report.causes]
-    return [say("imported", **vars(report)), *causes]
+    lines: list[str] = [say("imported", **vars(report)), *causes]
+    if report.missing:
+        lines.append(say("import_missing", count=report.missing, path=report.first_missing))
+    return lines
 
 
 def import_history(request: Request) -> list[str]:

@@ -50,4 +50,6 @@ class Request(NamedTuple):
             return []
         if nothing and searching.is_empty(self.compass):
             return [self.voice.say("empty_hint")]
-        return [] if viewer.sees_all or not self.takes_options else [self.voice.say("group_hint")]
+        if viewer.sees_all or not self.takes_options:
+            return []
+        return [self.voice.say("personal_hint" if viewer.personal else "group_hint")]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
+import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support import files, paths
+from ..support import files, limits, paths
 from ..support.errors import StorageError
 from ..support.records import OPERATOR, Place, Record, Viewer
 from .compass import Compass, absolute, operation
@@ -30,7 +32,23 @@ class Cleaned(NamedTuple):
 
 def trash_files(compass: Compass) -> list[Path]:
     """Oldest first."""
-    return sorted((compass.data_dir / TRASH).glob("clean-*.jsonl"))
+    return sorted(files.matching(compass.data_dir / TRASH, "clean-*.jsonl"), key=cleaned_at)
+
+
+def cleaned_at(trash: Path) -> float:
+    """Its name can be ahead because a clock was, and its mtime because it was copied."""
+    return min(files.stamp_in(trash.name) or math.inf, trash.stat().st_mtime)
+
+
+def tend_trash(compass: Compass) -> None:
+    """Drop the files that are both old and not among the last few."""
+    now, found = compass.clock(), trash_files(compass)
+    for file in found:
+        if cleaned_at(file) > now:
+            os.utime(file, (now, now))
+    for file in found[:-_TRASH_KEPT]:
+        if now - cleaned_at(file) > limits.TRASH_DAYS * 86_400:
+            file.unlink(missing_ok=True)
 
 
 @operation
@@ -67,8 +85,7 @@ def clean(compass: Compass, prefix: str | None, dead_only: bool = False) -> Clea
         if not count:
             raise
         problem = error  # the rows are gone, so the way back must be told
-    for old in [file for file in trash_files(compass) if file != trash][: 1 - _TRASH_KEPT]:
-        old.unlink(missing_ok=True)
+    tend_trash(compass)
     return Cleaned(count, trash, problem)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from ..support import paths
+from ..support import files, paths
 from ..support.errors import CompassError
 from .compass import Compass, absolute, operation
 
@@ -29,10 +29,11 @@ def export(compass: Compass, name: str, prefix: str | None, force: bool) -> tupl
             raise CompassError("export_own_data")
         if not paths.is_absolute(os.path.expanduser(name)):
             raise CompassError("export_outside")
-        if not os.path.isdir(os.path.dirname(dest)):
+        if not files.is_folder(os.path.dirname(dest)):
             raise CompassError("no_folder", path=paths.parent(dest))
-    if name.endswith(("/", "\\")) or (os.path.lexists(dest) and not os.path.isfile(dest)):
+    is_taken = files.stat(dest, follow=False) is not None
+    if name.endswith(("/", "\\")) or (is_taken and not files.is_file(dest)):
         raise CompassError("not_a_file", path=dest)
-    if os.path.lexists(dest) and not force:
+    if is_taken and not force:
         raise CompassError("export_exists", path=dest)
     return Path(dest), compass.store.export_jsonl(dest, prefix)

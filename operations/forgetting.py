@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..support import files, paths
 from ..support.errors import CompassError
-from ..support.formats.mentions import Mentions
+from ..support.formats.mentions import Mentions, forms_of
 from .cleaning import trash_files
 from .compass import Compass, operation
 
 _BLOCK = 1_048_576
+# What an import reads by itself, and the code pages that --encoding is mostly given for.
+_ENCODINGS = "utf-8 utf-16-le utf-16-be utf-32-le utf-32-be gb18030 big5 shift_jis cp1252".split()
 
 
 class Forgotten(NamedTuple):
@@ -30,6 +32,8 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     compass.bans.add(under)
     with compass.sheet.editing() as draft:
         rows = store.clean_by_prefix(prefix, count_only=False)
+        with store.writing() as writer:
+            writer.erase_mentions(under)
         draft.remove(lambda place: paths.is_under_any(place.path, under))
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
     doubtful += [file for file in trash_files(compass) if _scrub_trash(file, under, mentions)]
@@ -41,6 +45,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
 def lift_ban(compass: Compass, prefix: str) -> None:
     if not compass.bans.lift(compass.store.spellings(prefix)):
         raise CompassError("no_ban")
+    compass.sheet.reconsider()
 
 
 def _scrub_trash(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
@@ -56,6 +61,8 @@ def _scrub_trash(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
                 row = json.loads(line)
                 if paths.is_under_any(row["path"], under):
                     continue
+                if paths.is_under_any(row.get("moved_from") or "", under):
+                    row["moved_from"] = None
                 left = row["note"] = mentions.redact(row["note"])
                 new.write(json.dumps(row, ensure_ascii=False) + "\n")
             except (ValueError, KeyError, TypeError):  # someone edited it: treat it as prose
@@ -69,12 +76,30 @@ def _scrub_trash(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
 def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
     store = compass.store
     # As plain text, and as the two ways in which JSON may spell it.
-    texts = {t for p in under for t in (p, json.dumps(p)[1:-1], p.replace("\\", "\\\\"))}
-    needles = {text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16-le")}
+    spelled = [form for prefix in under for form in forms_of(prefix)]
+    texts = {t for p in spelled for t in (p, json.dumps(p)[1:-1], p.replace("\\", "\\\\"))}
+    needles = {needle for text in texts for needle in _encoded(text)}
     scrubbed = {store.file, *store.journals, store.snapshot, compass.sheet.file}
     scrubbed.update(trash_files(compass))
-    others = (file for file in compass.data_dir.rglob("*") if file not in scrubbed)
-    return sorted(file for file in others if file.is_file() and _holds(file, needles))
+    others = (file for file in _files_below(compass.data_dir) if file not in scrubbed)
+    return sorted(file for file in others if _holds(file, needles))
+
+
+def _encoded(text: str) -> Iterator[bytes]:
+    """In each encoding that can spell it."""
+    for encoding in _ENCODINGS:
+        encoded = text.encode(encoding, "ignore")
+        if encoded.decode(encoding) == text:
+            yield encoded
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """A folder that cannot be listed is an error: it may hold a copy."""
+    for entry in folder.iterdir():
+        if files.is_file(entry):
+            yield entry
+        elif files.is_folder(entry) and not entry.is_symlink():
+            yield from _files_below(entry)
 
 
 def _holds(file: Path, needles: set[bytes]) -> bool:

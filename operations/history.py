@@ -52,12 +52,13 @@ def import_history(
         except (ValueError, RecursionError):
             report.skipped += 1
             readings = []
-        for candidates in extractor.candidates([r for r in readings if not r.sandbox]):
+        readings = [reading for reading in readings if not reading.sandbox]
+        for reading, candidates in zip(readings, extractor.candidates(readings), strict=True):
             for candidate in candidates:
                 place, stat = candidate.place, candidate.stat
                 wanted = candidate.verdict is Verdict.FILED or place in found
                 if wanted and stat and stat.exists:
-                    first, last = int(conversation.started), int(conversation.updated)
+                    first, last = int(conversation.started), int(reading.call.at)
                     seen = found.get(place) or Record(place.path, hit_count=0, first_hit=first)
                     found[place] = seen._replace(
                         hit_count=seen.hit_count + 1,
@@ -73,16 +74,23 @@ def import_history(
         with store.writing() as writer:
             gate = compass.gate()
             for record in records[start : start + _BATCH]:
-                if not gate.refuses(record.path):
-                    report.count(writer.merge(record))
+                if gate.refuses(record.path):
+                    continue
+                if known := writer.record(record.place):  # its own times are better than a guess
+                    record = record._replace(first_hit=known.first_hit, last_hit=0)
+                report.count(writer.merge(record))
     return HistoryReport(done, report)
 
 
 def _calls(conversation: Conversation) -> list[Call]:
+    """Only the last turn is known to be as late as the conversation's last change."""
     calls: list[Call | None] = []
+    last_turn = 0
     open_calls: dict[str, int] = {}  # some providers use an id again in a later turn
     for message in _messages(conversation.messages):
-        if message.get("role") == "tool":
+        if message.get("role") == "user":
+            last_turn = len(calls)
+        elif message.get("role") == "tool":
             at = open_calls.pop(str(message.get("tool_call_id")), None)
             result = message.get("content")
             if isinstance(result, list):
@@ -94,6 +102,8 @@ def _calls(conversation: Conversation) -> list[Call]:
                 if call := _call(request, conversation):
                     open_calls[str(request.get("id"))] = len(calls)
                     calls.append(call)
+    for call in filter(None, calls[:last_turn]):
+        call.at = conversation.started
     return [call for call in calls if call]
 
 

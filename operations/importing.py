@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import io
 import itertools
 import json
 import os
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support import limits, paths
+from ..support import files, limits, paths
 from ..support.disk import Disk, Look
 from ..support.errors import CompassError
-from ..support.formats import exchange
+from ..support.folding import fold
+from ..support.formats import exchange, sheet
 from ..support.formats.textfile import Line, TextFile, unquote
 from ..support.pacing import paced
-from ..support.records import Place, Record
+from ..support.records import Record
 from .cleaning import TRASH
 from .compass import Compass, Progress, absolute, no_progress, operation
 from .exporting import exports_folder
@@ -33,6 +36,8 @@ class ImportReport:
     merged: int = 0
     skipped: int = 0
     causes: list[tuple[int, CompassError]] = field(default_factory=list)
+    missing: int = 0  # of those added or merged, how many are not on this disk
+    first_missing: str = ""
 
     def count(self, new: bool) -> None:
         self.added += new
@@ -57,33 +62,53 @@ def import_file(
     cwd: str | None = None,
     mappings: Sequence[tuple[str, str]] = (),
     progress: Progress = no_progress,
+    encoding: str | None = None,
 ) -> ImportReport:
+    """``mappings`` move prefixes. Without an ``encoding``, UTF-8, UTF-16 and GBK are read."""
     report = ImportReport()
-    notes: dict[Place, str] = {}
     file = _find(compass, name, cwd)
     data_dir = os.path.realpath(compass.data_dir)
     # Undoing a clean restores its rows, even those that are ignored by now.
     undoing = file.parent == Path(data_dir, TRASH)
+    with _lines(file, encoding) as all_lines:
+        for lines in _batches(all_lines):
+            rows = []
+            for line in paced(lines):
+                try:
+                    rows.append(_parse(line, mappings, compass.clock()))
+                except CompassError as cause:
+                    report.skip(line.number, cause)
+            _merge(compass, rows, report, undoing)
+            progress(lines[-1].number)
+    compass.sheet.sync(patient=True)
+    return report
+
+
+@contextmanager
+def _lines(file: Path, encoding: str | None) -> Iterator[Iterator[Line]]:
     try:
-        binary = file.open("rb")
+        stream = file.open(encoding=encoding, errors="replace") if encoding else file.open("rb")
+    except LookupError:
+        raise CompassError("bad_encoding", encoding=encoding) from None
     except OSError as error:
         raise CompassError("unreadable", path=file, cause=error.strerror) from error
-    with binary:
-        try:
-            for lines in _batches(TextFile(binary).lines()):
-                rows = []
-                for line in paced(lines):
-                    try:
-                        rows.append(_parse(line, mappings, compass.clock()))
-                    except CompassError as cause:
-                        report.skip(line.number, cause)
-                notes |= _merge(compass, rows, report, undoing)
-                progress(lines[-1].number)
-        finally:
-            if notes:
-                with compass.sheet.editing() as draft:
-                    draft.offer(notes)
-    return report
+    with stream:
+        if isinstance(stream, io.TextIOWrapper):
+            yield _decoded(stream)
+        else:
+            yield TextFile(stream).lines()
+
+
+def _decoded(stream: io.TextIOWrapper) -> Iterator[Line]:
+    most = limits.IMPORT_LINE_CHARS
+    try:
+        for number, text in enumerate(iter(lambda: stream.readline(most), ""), 1):
+            rest, problem = text, "line_not_in_encoding" if "\ufffd" in text else None
+            while len(rest) == most and not rest.endswith("\n"):
+                rest, problem = stream.readline(most), "line_too_long"
+            yield Line(number, text.lstrip("\ufeff").strip(), text, problem)
+    except UnicodeError:  # such as UTF-16 without the mark that says which way round
+        raise CompassError("bad_encoding", encoding=stream.encoding) from None
 
 
 def _find(compass: Compass, name: str, cwd: str | None) -> Path:
@@ -95,7 +120,7 @@ def _find(compass: Compass, name: str, cwd: str | None) -> Path:
     file = Path(look.path)
     # Closing any handle on the live database would also drop SQLite's locks on it.
     live = map(os.path.realpath, (compass.store.file, *compass.store.journals))
-    if not file.is_file() or look.path in live:
+    if not files.is_file(file) or look.path in live:
         raise CompassError("not_a_file", path=file)
     if file.stat().st_size > limits.IMPORT_BYTES:
         raise CompassError("file_too_large", most=limits.IMPORT_BYTES // 2**20)
@@ -142,26 +167,28 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
     return _Row(line.number, record, ours, bool(fields.get("last_hit") or fields.get("first_hit")))
 
 
-def _merge(
-    compass: Compass, rows: list[_Row], report: ImportReport, undoing: bool
-) -> dict[Place, str]:
-    """Store one batch, and return the notes that came with it."""
-    store = compass.store
+def _merge(compass: Compass, rows: list[_Row], report: ImportReport, undoing: bool) -> None:
+    """Store one batch, with the notes that came with it."""
     looks = _look(compass.disk, [row.record.path for row in rows if not row.record.sandbox])
-    notes = {}
-    with store.writing() as writer:
+    with compass.store.writing() as writer:
         gate = compass.gate(ignoring=not undoing)
-        for line, record, ours, dated in paced(rows):
-            record = _as_found(record, None if record.sandbox else looks[record.path])
-            if refusal := gate.refusal(record.path, wanted=ours or record.pinned):
+        for line, listed, ours, dated in paced(rows):
+            record = _as_found(listed, None if listed.sandbox else looks[listed.path])
+            if refusal := gate.refusal(record.path, listed.path, wanted=ours or record.pinned):
                 report.skip(line, refusal)
-            else:
-                if not dated and writer.find(record.place) is not None:
-                    record = record._replace(last_hit=0)  # being on a list is no new use
-                report.count(writer.merge(record))
-                if record.pinned:
-                    notes[record.place] = record.note
-    return notes
+                continue
+            if fold(record.path) != fold(paths.normalise(listed.path)):
+                record = record._replace(chats=())  # they knew the old place, not this one
+            if record.moved_from and gate.refuses(record.moved_from, wanted=True):
+                record = record._replace(moved_from="")
+            if not dated and writer.find(record.place) is not None:
+                record = record._replace(last_hit=0)  # being on a list is no new use
+            report.count(writer.merge(record))
+            if record.pinned:
+                writer.queue_note(record.place, sheet.bounded(record.note))
+            if not (record.alive or undoing):
+                report.missing += 1
+                report.first_missing = report.first_missing or record.path
 
 
 def _look(disk: Disk, spellings: list[str]) -> dict[str, Look]:

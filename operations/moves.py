@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..support import limits, paths
+from ..support import paths
 from ..support.disk import MISSING, Disk
 from ..support.readers.found import Move, Spelling
 from ..support.records import Place, Record, Stat
 from ..support.store.writer import Writer
+from ..support.window import Window
 
 _WITNESSES = 20
 _LONGEST_CHAIN = 6
@@ -27,18 +30,24 @@ class Tracker:
     """``place`` resolves the call's spellings; ``worked`` if the call is known to have."""
 
     def __init__(
-        self, disk: Disk, writer: Writer, place: Callable[[Spelling], Place], worked: bool
+        self,
+        disk: Disk,
+        writer: Writer,
+        place: Callable[[Spelling], Place],
+        worked: bool,
+        window: Window | None = None,
     ) -> None:
         self._disk = disk
         self._writer = writer
         self._place = place
         self._worked = worked
+        self._window = window or Window(-math.inf)
 
     def follow(self, moves: Sequence[Move]) -> Iterator[Moved]:
         """Lazy, so that the caller can carry out each before the next is looked for."""
         for n, move in enumerate(moves):
-            source, named = self._place(move.source), not move.some_of
-            for old in [source] if named else self._gone_from(source):
+            named = not move.some_of
+            for old in [self._source(move)] if named else self._gone_from(self._place(move.source)):
                 rows = self._writer.rows_at(old, _WITNESSES)
                 if not rows or paths.is_under(self._place(move.dest).path, old.path):
                     continue
@@ -49,6 +58,16 @@ class Tracker:
                 if new is not None and new != old.path:
                     yield Moved(old, old._replace(path=new), named)
 
+    def returns(self, gone: Place) -> list[Moved]:
+        """A file that was moved aside and then removed lives on in what has taken its old name."""
+        rows = self._writer.moved_to(gone)
+        looks = self._disk.look([row.moved_from for row in rows])
+        return [
+            Moved(row.place, Place(look.path), named=False)
+            for row, look in zip(rows, looks, strict=True)
+            if look.stat and look.exists and not (row.is_dir or look.stat.is_dir)
+        ]
+
     def revive(self, place: Place) -> None:
         """A search or a sweep during the call may have marked the rows ✗ under their old path."""
         for rows in self._writer.chunks([place.path], sandbox="", dead_only=True):
@@ -56,9 +75,21 @@ class Tracker:
             self._writer.flag((r, r.seen_as(stat)) for r, stat in zip(rows, stats, strict=True))
 
     def _gone_from(self, folder: Place) -> list[Place]:
-        inside = [] if folder.sandbox else self._writer.children(folder.path, limits.CALL_PATHS)
-        stats = self._disk.check(inside)
-        return [Place(path) for path, stat in zip(inside, stats, strict=True) if stat == MISSING]
+        inside = [] if folder.sandbox else self._writer.children(folder.path)
+        return list(map(Place, self._gone(inside)))
+
+    def _gone(self, old: list[str]) -> list[str]:
+        """A row is a real path, so a link in its place is not its file."""
+        found = zip(old, self._disk.check(old), self._disk.times(old), strict=True)
+        return [path for path, stat, times in found if stat == MISSING or (times and times.is_link)]
+
+    def _source(self, move: Move) -> Place:
+        """Where the file was. The call may have left a link there, which is not followed."""
+        place, spelled = self._place(move.source), paths.normalise(move.source.path)
+        if place.sandbox or place.path == spelled:
+            return place
+        folder = self._disk.look([paths.parent(spelled)])[0].path
+        return Place(paths.join(folder, paths.name(spelled)))
 
     def _in_sandbox(self, old: str, move: Move) -> str | None:
         dest = self._place(move.dest).path
@@ -66,7 +97,7 @@ class Tracker:
         return self._landings(old, move)[0 if into else -1] if self._worked else None
 
     def _on_host(self, old: str, rows: list[Record], chain: Sequence[Move]) -> str | None:
-        if self._disk.check([old]) != [MISSING]:
+        if not self._gone([old]):
             return None
         options = self._landings(old, chain[0])
         for later in chain[1:]:
@@ -79,22 +110,37 @@ class Tracker:
         for option in options:
             stats = self._disk.check([paths.rebase(row.path, old, option) for row in rows])
             votes[option] = sum(
-                _is_witness(*pair, trusted) for pair in zip(rows, stats, strict=True)
+                self._is_witness(*pair, trusted) for pair in zip(rows, stats, strict=True)
             )
-        best = max(options, key=votes.__getitem__)
-        return best if votes[best] else None
+        likely = sorted(filter(votes.get, options), key=lambda option: -votes[option])
+        ends = [self._place(move.dest).path for move in chain]
+        return next((option for option in likely if self._arrived(option, ends)), None)
+
+    def _arrived(self, path: str, ends: list[str]) -> bool:
+        """Renaming an entry sets its ctime; on Windows, only the mtime of its new folder."""
+        # A later move of the chain may have taken a folder that holds it.
+        line = [at for at in paths.lineage(path) if at == path or paths.is_under_any(at, ends[1:])]
+        if os.name == "nt":
+            found = self._disk.times([paths.parent(at) for at in line])
+            return any(times and self._window.has_begun_by(times.mtime) for times in found)
+        found = self._disk.times(line)
+        return any(times and self._window.has_begun_by(times.ctime) for times in found)
+
+    def _is_witness(self, row: Record, stat: Stat | None, trusted: bool) -> bool:
+        """Whether ``stat`` is the row's file. Without a trusted call, it must be unchanged."""
+        if stat is None or not stat.exists:
+            return False
+        if not row.alive and row.mtime is None:  # it was gone before we first looked
+            return trusted
+        if stat.is_dir != row.is_dir:
+            return False
+        if stat.mtime == row.mtime:
+            return True
+        # Windows cannot show that this very file arrived, only that the call changed it.
+        return trusted and (os.name != "nt" or self._window.has_begun_by(stat.mtime or 0))
 
     def _landings(self, old: str, move: Move) -> list[str]:
         """After "mv a b", only the files can tell whether b was a folder that took a in."""
         dest = self._place(move.dest).path
         inside = paths.join(dest, paths.name(old))
         return [inside] if move.into else [inside, dest]
-
-
-def _is_witness(row: Record, stat: Stat | None, trusted: bool) -> bool:
-    """Whether ``stat`` is the row's file. Without a trusted call, it must be unchanged."""
-    if stat is None or not stat.exists:
-        return False
-    if not row.alive and row.mtime is None:  # it was gone before we first looked
-        return trusted
-    return stat.is_dir == row.is_dir and ((trusted and row.alive) or stat.mtime == row.mtime)

@@ -17,8 +17,9 @@ _MOST_SPACES = 12
 def note(compass: Compass, place: Place, text: str | None) -> tuple[Place, Stat | None]:
     """Pin ``place`` with ``text``. Without text, just file it: a hit, whatever its score."""
     store = compass.store
+    spelled = place.path
     place, stat = _resolve(compass, place)
-    if refusal := compass.gate().refusal(place.path, wanted=True):
+    if refusal := compass.gate().refusal(place.path, spelled, wanted=True):
         raise refusal
     if text is None:
         with store.writing() as writer:

@@ -58,7 +58,7 @@ class Recorder:
 
     def resume(self, call: Call, counted: Identities) -> Ticket:
         """Take over a call that began before a reload, with the hits it has had."""
-        return Ticket(call, counted=counted, owner=self)
+        return Ticket(call, counted=counted, owner=self, resumed=True)
 
     def end(self, ticket: Ticket, outcome: Outcome) -> None:
         step = Step(ticket, outcome)
@@ -67,7 +67,7 @@ class Recorder:
         elif ticket.call.by_member:
             if outcome is Outcome.WORKED:
                 self._admit(step)
-        elif ticket.counted:  # it began before a reload
+        elif ticket.resumed:
             self._admit(step)
 
     def pair(self, begun: Ticket | None, name: str, call: Callable[[], Call]) -> Ticket:
@@ -78,7 +78,9 @@ class Recorder:
         if begun is None or begun.call.name != name:  # no first hook, so this one is the hit
             return self.begin(call())
         if begun.owner is not self:  # reloaded meanwhile: the old recorder has the hit
-            return self.resume(call(), begun.counted)
+            ticket = self.resume(call(), begun.counted)
+            ticket.call.at, ticket.before = begun.call.at, begun.before
+            return ticket
         return begun
 
     def fail(self, error: Exception) -> None:
@@ -97,14 +99,11 @@ class Recorder:
             return self._progress.wait_for(lambda: self._steps_out >= target, wait)
 
     def stop(self) -> None:
-        """Write the backlog for as long as that gets anywhere."""
+        """Write the backlog, however long that takes, unless storage keeps failing."""
         self._give_up_at = time.monotonic() + _STOP_WAIT
         self._queue.put(None)
         self._retry_now.set()
-        before = -1
-        while self._thread.is_alive() and self._steps_out > before:
-            before = self._steps_out
-            self._thread.join(2 * _STOP_WAIT)
+        self._thread.join()
         if self.backlog:
             self._compass.log.warning(f"Path Compass stopped with {self.backlog} hits unwritten")
 
@@ -126,8 +125,9 @@ class Recorder:
 
     def _work(self) -> None:
         running = True
-        while running:
-            batch, running = self._next_batch()
+        while running or not self._queue.empty():  # hooks go on firing while it stops
+            batch, more = self._next_batch()
+            running = running and more
             if not self._write([step for step in batch if step.ticket.reading]):
                 return
             with self._progress:
@@ -165,7 +165,7 @@ class Recorder:
 
     def _write(self, steps: list[Step]) -> bool:
         """Try until the steps are stored. False if the plugin stopped first."""
-        compass = self._compass
+        compass, since = self._compass, time.monotonic()
         while steps:
             self._retry_now.clear()
             try:
@@ -176,7 +176,9 @@ class Recorder:
                 if str(error) != str(self.blocked_by):
                     compass.log.warning(f"Path Compass is holding hits back: {error}")
                 self.blocked_by = error
-                if self._give_up_at is not None and time.monotonic() > self._give_up_at:
+                if self._give_up_at is not None and time.monotonic() > max(
+                    self._give_up_at, since + _STOP_WAIT
+                ):
                     return False
                 self._retry_now.wait(_RETRY_SECONDS)
             except Exception as error:  # noqa: BLE001 - nor must it cost the others their hits

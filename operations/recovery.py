@@ -46,8 +46,8 @@ def recover(store: PathStore, log: Log) -> bool:
 def refresh_snapshot(store: PathStore) -> None:
     """Take a new one if it is a day old."""
     with failures.translated(store.snapshot):
-        age = time.time() - store.snapshot.stat().st_mtime if store.snapshot.exists() else _DAY
-    if abs(age) >= _DAY:  # either way, since a clock can be set back
+        taken = files.stat(store.snapshot)
+    if taken is None or abs(time.time() - taken.st_mtime) >= _DAY:  # a clock can be set back too
         store.take_snapshot()
 
 
@@ -55,5 +55,5 @@ def clear_leftovers(store: PathStore) -> None:
     """Remove scratch files that a killed process left. Young ones may still be in use."""
     with failures.translated(store.file):
         for scratch in store.file.parent.rglob(f".pathcompass-*{files.PARTIAL}*"):
-            if scratch.exists() and time.time() - scratch.stat().st_mtime > 3_600:
+            if (found := files.stat(scratch)) and time.time() - found.st_mtime > 3_600:
                 scratch.unlink(missing_ok=True)

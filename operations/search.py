@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import time
+
 from ..support import limits, paths
 from ..support.errors import CompassError
-from ..support.records import OPERATOR, Matches, Query, Viewer
+from ..support.records import OPERATOR, Matches, Query, Record, Viewer
 from ..support.roles import ROLES
 from .compass import Compass, operation
+
+# The rest of a search's 200 ms is for storing what the check found.
+_CHECK_SECONDS = 0.15
 
 
 @operation
@@ -25,16 +30,35 @@ def search(
     if query.here and not viewer.chat:
         raise CompassError("no_chat")
     end = offset + query.limit
-    found = compass.store.search(viewer, query._replace(limit=end + 1), with_tallies)
-    records, ranks = found.records[offset:end], found.ranks[offset:end]
-    if compass.settings.sweep_enabled:
-        records = compass.sweeper.check_page(records)
-    page = sorted(zip(records, ranks, strict=True), key=lambda row: (not row[0].alive, row[1]))
+    checked: dict[int, Record] = {}
+    deadline = time.monotonic() + _CHECK_SECONDS
+    while True:
+        found = compass.store.search(
+            viewer, query._replace(limit=end + 1 + len(checked)), with_tallies
+        )
+        rows = _in_order(found, checked)
+        # The more are found dead, the further it looks ahead.
+        unchecked = [row for row, _ in rows[offset : end + len(checked)] if row.id not in checked]
+        if not compass.settings.sweep_enabled or not unchecked:
+            break
+        seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
+        checked |= {row.id: row for row in seen}
+        rows = _in_order(found, checked)
+        is_settled = all(
+            row.alive or not was.alive for was, row in zip(unchecked, seen, strict=True)
+        )
+        if is_settled or time.monotonic() >= deadline:
+            break
+    page = rows[offset:end]
     return found._replace(
-        records=[row[0] for row in page],
-        ranks=[row[1] for row in page],
-        more=len(found.records) > end,
+        records=[row for row, _ in page], ranks=[rank for _, rank in page], more=len(rows) > end
     )
+
+
+def _in_order(found: Matches, checked: dict[int, Record]) -> list[tuple[Record, tuple[float, ...]]]:
+    """With what the disk has said since, whether or not that could be stored."""
+    rows = zip((checked.get(row.id, row) for row in found.records), found.ranks, strict=True)
+    return sorted(rows, key=lambda ranked: (not ranked[0].alive, ranked[1]))
 
 
 def is_empty(compass: Compass) -> bool:

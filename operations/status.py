@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..db import HIGHEST_SCORE
-from ..support import failures
+from ..support import failures, files
 from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
 from ..support.store import schema
@@ -32,7 +32,12 @@ def status(compass: Compass, viewer: Viewer) -> Status:
     except StorageError as error:
         found = Status(warnings=[error])
     known = {warning.key for warning in found.warnings}
-    others = [*_capture(compass), *_surroundings(compass, viewer)]
+    others = list(_capture(compass))
+    try:
+        with failures.translated(compass.store.file):
+            others += _surroundings(compass, viewer)
+    except StorageError as error:
+        others.append(error)
     found.warnings += [warning for warning in others if warning.key not in known]
     return found
 
@@ -44,15 +49,14 @@ def _from_database(compass: Compass, viewer: Viewer) -> Status:
     if found.last_sweep and found.last_sweep.errors:
         found.warnings.append(CompassError("sweep_errors", count=found.last_sweep.errors))
     recovery = store.state("recovery")
-    if recovery and (aside := compass.data_dir / recovery["file"]).exists():
+    if recovery and files.exists(aside := compass.data_dir / recovery["file"]):
         if recovery["snapshot_at"] is None:
             found.warnings.append(CompassError("restarted_empty", file=aside))
         else:
             found.warnings.append(CompassError("restored", file=aside, at=recovery["snapshot_at"]))
     try:
         compass.bans.matcher()
-        problems = sorted(compass.sheet.read().problems, key=lambda problem: problem[0])
-        for line, cause in problems[:_SHEET_PROBLEMS]:
+        for line, cause in compass.sheet.problems()[:_SHEET_PROBLEMS]:
             found.warnings.append(CompassError("sheet_line", line=line, cause=cause))
     except StorageError as error:
         found.warnings.append(error)
@@ -76,14 +80,14 @@ def _capture(compass: Compass) -> Iterator[CompassError]:
 
 def _surroundings(compass: Compass, viewer: Viewer) -> Iterator[CompassError]:
     if cause := failures.obstacle(compass.store.file):
-        yield StorageError(cause)
+        yield StorageError(cause, cause="stat")
     if hung := compass.disk.hung_folders():
         yield CompassError("mount_hung", folder=hung[0] if viewer.sees_all else "…")
-    for copy in sorted(compass.data_dir.glob("before-upgrade-*.db")):
+    for copy in files.matching(compass.data_dir, "before-upgrade-*.db"):
         yield CompassError("foreign_copy" if _is_foreign(copy) else "upgrade_copy", file=copy)
 
 
 def _is_foreign(copy: Path) -> bool:
     """By the header alone, since SQLite would leave files beside a copy that it opened."""
-    with failures.translated(copy), copy.open("rb") as binary:
+    with copy.open("rb") as binary:
         return not schema.has_our_mark(binary.read(100))

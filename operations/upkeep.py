@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from typing import Literal
 
+from ..support import failures, files
 from ..support.errors import CompassError
 from ..sweeper import SweepReport
-from . import recovery
+from . import cleaning, recovery, relocation
 from .compass import Compass, Progress, no_progress, operation
+
+# The start of 2025. A clock that says less has been reset, and must not drag every row back.
+_PLAUSIBLE = 1_735_689_600
 
 
 def start_up(compass: Compass) -> None:
     """Slow on a large or old file, so the bot runs it in the background."""
-    if not compass.store.file.exists():
-        return
+    with failures.translated(compass.store.file):
+        if not files.exists(compass.store.file):
+            return
 
     def prepare() -> None:
         recovery.clear_leftovers(compass.store)
         compass.store.prepare()
-        compass.sheet.sync()
+        relocation.follow_root(compass)
+        compass.sheet.reconsider()
         recovery.refresh_snapshot(compass.store)
 
     recovery.recovering(compass.store, compass.log, prepare)
@@ -29,6 +35,10 @@ def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
     if not compass.settings.sweep_enabled:
         raise CompassError("sweep_off")
     report = compass.sweeper.sweep(progress)
+    if (now := compass.clock()) > _PLAUSIBLE:
+        with compass.store.writing() as writer:
+            writer.clamp_times(now)
+        cleaning.tend_trash(compass)
     compass.store.prepare()
     recovery.refresh_snapshot(compass.store)
     return report

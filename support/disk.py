@@ -19,6 +19,7 @@ from typing import NamedTuple, TypeVar
 
 from . import paths
 from .records import Stat
+from .window import Times
 
 T = TypeVar("T")
 
@@ -68,13 +69,17 @@ class Disk:
             for path, look in zip(spellings, looks, strict=True)
         ]
 
+    def times(self, real_paths: Sequence[str], within: float = math.inf) -> list[Times | None]:
+        """None for each entry that is not there, or that the disk could not tell of."""
+        return self._each(_times, real_paths, within)
+
     def hung_folders(self) -> list[str]:
         with self._lock:
             self._hung = {thread: at for thread, at in self._hung.items() if thread.is_alive()}
             return sorted(set(self._hung.values()))
 
     def _each(
-        self, probe: Callable[[str], T], todo: Sequence[str], within: float
+        self, probe: Callable[[str], T | None], todo: Sequence[str], within: float
     ) -> list[T | None]:
         deadline = time.monotonic() + within
         results: list[T | None] = []
@@ -83,7 +88,7 @@ class Disk:
         return results + [None] * (len(todo) - len(results))
 
     def _until_stuck(
-        self, probe: Callable[[str], T], todo: Sequence[str], deadline: float
+        self, probe: Callable[[str], T | None], todo: Sequence[str], deadline: float
     ) -> list[T | None]:
         hung = self.hung_folders()
         results: list[T | None] = []
@@ -130,6 +135,15 @@ def _stat(path: str) -> Stat | None:
     except ValueError:  # a name that this system's encoding cannot spell
         return None
     return _new_stat((True, False, found.st_size, found.st_mtime))
+
+
+def _times(path: str) -> Times | None:
+    try:
+        found = os.lstat(path)
+    except (OSError, ValueError):  # without times there is no evidence, whatever the cause
+        return None
+    kind = found.st_mode
+    return Times(found.st_mtime, found.st_ctime, found.st_atime, S_ISDIR(kind), S_ISLNK(kind))
 
 
 def _look(path: str, listing: Callable[[str], dict[str, str]]) -> Look | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from . import files
 from .errors import DamageError, StorageError
 
 # By text, since Python 3.10 does not expose SQLite's codes.
@@ -57,10 +58,14 @@ def obstacle(file: Path) -> str | None:
     """The key of whatever plainly keeps ``file`` from being written."""
     import shutil  # slow to load, and only status and failures come here
 
-    if not all(os.access(path, os.W_OK) for path in (file, file.parent) if path.exists()):
-        return "read_only"
-    if file.parent.exists() and shutil.disk_usage(file.parent).free < _NEARLY_FULL:
-        return "disk_full"
+    try:
+        present = [path for path in (file, file.parent) if files.exists(path)]
+        if not all(os.access(path, os.W_OK) for path in present):
+            return "read_only"
+        if present and shutil.disk_usage(file.parent).free < _NEARLY_FULL:
+            return "disk_full"
+    except OSError as error:
+        return _system_cause(error)
     return None
 
 

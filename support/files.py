@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 
 from .errors import StorageError
 
@@ -53,14 +55,14 @@ def replacing(target: Path) -> Iterator[Path]:
     scratch = target.with_name(f".pathcompass-{os.urandom(6).hex()}{PARTIAL}")
     try:
         scratch.touch()
-        if target.exists():
-            scratch.chmod(target.stat().st_mode & 0o777 | 0o600)
+        if old := stat(target):
+            scratch.chmod(old.st_mode & 0o777 | 0o600)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         _replace(scratch, target)
     finally:
-        if scratch.exists():
+        if exists(scratch):
             scratch.unlink()
 
 
@@ -76,6 +78,32 @@ def _replace(scratch: Path, target: Path) -> None:
             time.sleep(0.02)
 
 
+def stat(path: Path | str, follow: bool = True) -> os.stat_result | None:
+    """None only if it is not there. From Python 3.14, ``exists`` says so of any I/O error too."""
+    try:
+        return os.stat(path, follow_symlinks=follow)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def exists(path: Path | str) -> bool:
+    return stat(path) is not None
+
+
+def is_file(path: Path | str) -> bool:
+    return (found := stat(path)) is not None and S_ISREG(found.st_mode)
+
+
+def is_folder(path: Path | str) -> bool:
+    return (found := stat(path)) is not None and S_ISDIR(found.st_mode)
+
+
+def matching(folder: Path, pattern: str) -> list[Path]:
+    """As a sorted ``glob``, which would take a folder that it cannot list for an empty one."""
+    names = os.listdir(folder) if exists(folder) else []
+    return sorted(folder / name for name in names if Path(name).match(pattern))
+
+
 def read_if_present(path: Path) -> bytes:
     try:
         return path.read_bytes()
@@ -87,8 +115,19 @@ def stamp(at: float) -> str:
     return time.strftime("%Y%m%d-%H%M%S", time.gmtime(at))
 
 
+def stamp_in(name: str) -> float | None:
+    """The time of the ``stamp`` in a file's name, if it has one."""
+    from datetime import datetime
+
+    found = re.search(r"\d{8}-\d{6}", name)
+    try:
+        return datetime.strptime(f"{found and found[0]}Z", "%Y%m%d-%H%M%S%z").timestamp()
+    except ValueError:
+        return None
+
+
 def dated_name(folder: Path, stem: str, suffix: str, now: float) -> Path:
     """An unused name in ``folder`` that sorts after the earlier ones of its second."""
     start = f"{stem}-{stamp(now)}-"
-    taken = [path.name[len(start) :][:3] for path in folder.glob(f"{start}[0-9][0-9][0-9]*")]
+    taken = [path.name[len(start) :][:3] for path in matching(folder, f"{start}[0-9][0-9][0-9]*")]
     return folder / f"{start}{int(max(taken, default=0)) + 1:03}{suffix}"

@@ -24,7 +24,7 @@ class Gate(NamedTuple):
         names = {real, paths.normalise(spelled or real)}
         if not paths.is_storable(real):
             return CompassError("line_bad_path")
-        if self.banned(real):
+        if any(map(self.banned, names)):
             return CompassError("path_banned")
         if any(map(self.noise.is_listed, names)):
             return CompassError("path_ignored")

@@ -16,6 +16,7 @@ _NOISE = re.compile(
     # Our own skill, wherever the host has copied it.
     r"|/skills/pathsearch(/|$)"
 )
+_LIST = re.compile("[,，、;；\n]")
 
 
 class Noise:
@@ -23,6 +24,8 @@ class Noise:
 
     def __init__(self, data_dir: str, patterns: Iterable[str]) -> None:
         self._data_dir = data_dir
+        # A list typed into one box counts as its items, and as one name that has commas in it.
+        patterns = [item.strip() for text in patterns for item in {text, *_LIST.split(text)}]
         globs = [os.path.expanduser(glob).replace("\\", "/").rstrip("/") for glob in patterns]
         # A pattern may start at any component unless it is absolute, and covers all below it.
         globs = [glob.removeprefix("**/").removesuffix("/**") for glob in globs if glob]

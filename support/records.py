@@ -21,6 +21,7 @@ class Viewer(NamedTuple):
 
     sight: Sight
     chat: str = ""
+    personal: bool = False  # each person in this group has a chat of their own
 
     @property
     def sees_all(self) -> bool:
@@ -59,6 +60,7 @@ class Tally(NamedTuple):
     hit_count: int
     first_hit: int
     last_hit: int
+    heat: float | None = None
 
 
 class Record(NamedTuple):
@@ -80,6 +82,8 @@ class Record(NamedTuple):
     pinned: bool = False
     id: int = 0
     chats: tuple[Tally, ...] = ()
+    heat: float | None = None  # None: as if all its hits were made at the last
+    moved_from: str = ""
 
     @property
     def place(self) -> Place:
@@ -114,6 +118,15 @@ class Hit(NamedTuple):
     chat: str = ""
     by_member: bool = False
     plugin_name: str = ""
+
+
+class SheetChange(NamedTuple):
+    """What the cheat sheet has yet to take in: a note, or that a noted file has moved."""
+
+    id: int
+    place: Place
+    note: str
+    moved_to: str
 
 
 class Query(NamedTuple):

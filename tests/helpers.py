@@ -23,6 +23,7 @@ from astrpathcompass.operations.recording import Recorder
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
 from astrpathcompass.support.settings import Settings
 from astrpathcompass.support.tools import Outcome
+from astrpathcompass.support.window import TICK
 
 SCRIPT = project.ROOT / "skills/pathsearch/scripts/pathsearch.py"
 PRIVATE, GROUP = "qq:FriendMessage:1", "qq:GroupMessage:42"
@@ -73,6 +74,8 @@ class Bot:
 
     def call(self, tool, args, does=None, outcome=Outcome.WORKED, late=False, **context):
         """Both hooks, with ``does`` as the tool. If ``late``, the worker first looks after it."""
+        if tool != READ:
+            time.sleep(2 * TICK)  # what was done before the call must look older than it
         call = Call.of(tool, args, time.time(), **{"chat": PRIVATE, **context})
         if does and late:
             does()

@@ -282,3 +282,15 @@ def test_the_second_hook_alone_or_of_another_tool_is_a_hit_of_its_own(bot):
 def test_a_reload_between_the_hooks_counts_the_call_once(bot):
     bot.call(READ, {"path": (path := bot.file("a.md"))}, bot.restart)
     assert bot.hits() == {path: 1}
+
+
+@pytest.mark.parametrize("swept", [False, True])
+def test_a_refused_read_keeps_the_changed_tag(bot, swept):
+    bot.read(path := bot.file("a.md"))
+    bot.file("a.md", "edited by someone")
+    if swept:
+        bot.say("/pathsweep")
+    bot.read(path, outcome=Outcome.REFUSED)
+    assert "[changed]" in bot.say("/pathsearch a.md")
+    bot.read(path)
+    assert "[changed]" not in bot.say("/pathsearch a.md")

@@ -1,10 +1,25 @@
 """Removing rows, and undoing it."""
 
 import json
+import os
 import resource
 import threading
+import time
 
-from helpers import ADMIN_IN_GROUP, locked, paths_in, whole, write_sheet
+import pytest
+
+from astrpathcompass.operations import cleaning
+from helpers import (
+    ADMIN_IN_GROUP,
+    DAY,
+    GROUP,
+    MEMBER,
+    PRIVATE,
+    locked,
+    paths_in,
+    whole,
+    write_sheet,
+)
 
 
 def test_a_prefix_is_a_whole_folder_or_file(bot):
@@ -40,12 +55,68 @@ def test_clean_dead_leaves_the_living_and_their_notes(full):
     assert "No such rows" in full.say("/pathclean / --dead --yes")
 
 
-def test_the_trash_keeps_the_last_ten(bot):
-    for n in range(12):
+def clean_rows(bot, numbers):
+    """Returns what the trash holds afterwards, oldest first."""
+    for n in numbers:
         bot.seed(f"/x/{n}")
         bot.say("/pathclean /x --yes")
-    kept = [json.loads(file.read_text())["path"] for file in sorted((bot.data / "trash").iterdir())]
-    assert kept == [f"/x/{n}" for n in range(2, 12)]
+    return [json.loads(file.read_text())["path"] for file in cleaning.trash_files(bot.compass)]
+
+
+def test_the_trash_keeps_thirty_days_and_the_last_ten_for_longer(bot):
+    assert clean_rows(bot, range(12)) == [f"/x/{n}" for n in range(12)]
+    bot.clock = lambda: time.time() + 31 * DAY
+    assert clean_rows(bot, [12]) == [f"/x/{n}" for n in range(3, 13)]
+
+
+def test_a_sweep_brings_back_what_a_clock_ahead_has_stored(bot):
+    bot.clock = lambda: time.time() + 365 * DAY
+    clean_rows(bot, [0])
+    os.utime(cleaning.trash_files(bot.compass)[0], (bot.clock(), bot.clock()))
+    bot.seed(stray := bot.file("stray.md"), ago=-365 * DAY, chat=PRIVATE)
+    bot.clock = time.time
+    bot.say("/pathsweep")
+    bot.read(usual := bot.file("usual.md"), usual)
+    assert paths_in(bot.say("/pathsearch md")) == [usual, stray]
+    assert bot.rows()[stray].last_hit <= time.time()
+    time.sleep(1)  # names count whole seconds
+    assert clean_rows(bot, [1]) == ["/x/0", "/x/1"]
+
+
+def test_a_clock_that_was_reset_drags_no_row_back(bot):
+    bot.read(path := bot.file("a.md"))
+    before = bot.rows()[path]
+    bot.clock = lambda: 1_000
+    bot.say("/pathsweep")
+    assert bot.rows()[path] == before
+
+
+def test_undo_brings_heat_back_as_it_was(bot):
+    bot.restart(sweep_enabled=False)
+    bot.seed("/x/old.md", hits=50, ago=60 * DAY, chat=GROUP, member=True)
+    bot.seed("/x/old.md", ago=DAY, chat=GROUP, member=True)
+    bot.seed("/x/new.md", hits=2, chat=GROUP, member=True)
+    bot.say(bot.say("/pathclean /x --yes").splitlines()[-1])
+    assert list(bot.rows()) == list(bot.rows(MEMBER)) == ["/x/new.md", "/x/old.md"]
+
+
+@pytest.mark.parametrize("command", ["pathclean", "pathforget"])
+def test_a_chats_id_goes_with_its_last_row(bot, command):
+    bot.read(bot.file("kept.md"))
+    bot.read(path := bot.file("a.md"), chat=GROUP, by_member=True)
+    bot.say(f"/{command} {path} --yes")
+    assert bot.store.chats() == [PRIVATE]
+
+
+@pytest.mark.parametrize("way_back", ["/pathimport all.jsonl", "undo"])
+def test_chats_stay_behind_when_a_path_leads_elsewhere_by_now(bot, way_back):
+    bot.read(plan := bot.file("plan.md"), chat=GROUP, by_member=True)
+    bot.say("/pathexport all.jsonl")
+    undo = bot.say("/pathclean / --yes").splitlines()[-1]
+    os.replace(plan, private := bot.file("private/list.md"))
+    os.symlink(private, plan)
+    bot.say(undo if way_back == "undo" else way_back)
+    assert (bot.hits(), bot.hits(MEMBER), bot.hits(ADMIN_IN_GROUP)) == ({private: 1}, {}, {})
 
 
 def test_the_undo_restores_rows_that_are_ignored_by_now(full):
@@ -82,6 +153,6 @@ def test_dead_rows_of_every_drive_are_cleaned_without_a_prefix(bot):
     bot.read(kept := bot.file("a.md"))
     for path in ("/x/gone", r"C:\x\gone"):
         bot.seed(path, alive=False)
-    assert "Only paths used in this group" in bot.say("/pathclean --dead", ADMIN_IN_GROUP)
+    assert "Only paths used in this chat" in bot.say("/pathclean --dead", ADMIN_IN_GROUP)
     assert "Removed 2 rows" in bot.say("/pathclean --dead --yes")
     assert list(bot.rows()) == [kept]

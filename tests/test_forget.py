@@ -80,3 +80,11 @@ def test_a_damaged_ban_list_stops_filing_instead_of_lifting_the_bans(bot):
     assert "ban list" in bot.say("/pathstatus")
     (bot.data / "bans.txt").unlink()
     assert bot.hits() == {secret: 1}
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16-be", "utf-32", "big5"])
+@pytest.mark.parametrize("home", ["~", None])
+def test_forget_names_a_list_in_any_encoding_that_import_reads(bot, encoding, home):
+    (listing := bot.data / "exports/list.txt").parent.mkdir()
+    listing.write_text(f"{home or bot.home}/私人", encoding)
+    assert bot.say("/pathforget ~/私人 --yes").splitlines()[-1] == str(listing)

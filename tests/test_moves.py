@@ -1,10 +1,13 @@
 import os
 import sys
+import time
+from contextlib import contextmanager
 
 import pytest
 
+from astrpathcompass.capture import Call
 from astrpathcompass.support.tools import Outcome
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, SHELL, locked, write_sheet
+from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, PRIVATE, READ, SHELL, locked, write_sheet
 
 
 def python(code):
@@ -87,9 +90,11 @@ def test_a_move_is_followed_from_behind_a_backlog(bot):
     bot.store.prepare()
     old, new = bot.file("a.md"), str(bot.home / "b.md")
     with locked(bot.store.file):
+        at = time.time()
         os.rename(old, new)
         for tool, args in ((READ, {"path": old}), (SHELL, {"command": "mv a.md b.md"})):
-            bot.recorder.end(bot.begin(tool, args), Outcome.WORKED)
+            ticket = bot.recorder.begin(Call.of(tool, args, at, chat=PRIVATE))
+            bot.recorder.end(ticket, Outcome.WORKED)
     assert bot.recorder.flush(30)
     assert [(row.path, row.hit_count, row.alive) for row in bot.rows().values()] == [(new, 2, True)]
 
@@ -114,3 +119,82 @@ def test_moving_onto_a_noted_file_keeps_both_notes(bot):
         bot.say(f"/pathnote {bot.file(f'{name}.md')} about {name}")
     bot.run("mv a.md b.md")
     assert bot.sheet.read_text() == f"- `{bot.home}/b.md` about a; about b\n"
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "if false; then mv draft.md final.md; else rm draft.md; fi",
+        "rm draft.md; mv draft.md final.md; ls",
+    ],
+)
+def test_a_move_needs_evidence_on_disk(bot, command, late):
+    draft, final = bot.file("draft.md"), bot.file("final.md")
+    os.utime(final, (1, 1))
+    bot.say(f"/pathnote {draft} the draft")
+    bot.run(command, late=late)
+    assert (bot.rows()[draft].note, bot.rows()[final].note) == ("the draft", "")
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize(
+    "command", ["cat {0} > {0}.tmp && mv {0}.tmp {0}", "cp {0} {0}.t; rm {0}.t"]
+)
+def test_a_file_that_came_and_went_leaves_no_row(bot, command, late):
+    path = bot.file("a.md")
+    for _ in range(4):
+        bot.run(command.format(path), late=late)
+    assert bot.hits() == {path: 4}
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_link_left_in_place_of_a_moved_folder(bot, late):
+    bot.say(f"/pathnote {bot.file('data/a.md')} noted")
+    (bot.home / "big").mkdir()
+    bot.run("mv data big/data && ln -s big/data data", late=late)
+    files = {row.path: row.note for row in bot.rows().values() if not row.is_dir}
+    assert files == {str(bot.home / "big/data/a.md"): "noted"}
+
+
+def test_a_note_comes_back_from_a_backup_that_is_removed(bot):
+    bot.say(f"/pathnote {(path := bot.file('a.md'))} noted")
+    for command in ("mv a.md a.bak", "cp a.bak a.md", "rm a.bak"):
+        bot.run(command)
+        bot.restart()
+    assert [(row.path, row.note, row.alive) for row in bot.rows().values()] == [(path, "noted", 1)]
+
+
+def test_a_search_by_another_process_in_the_middle_of_a_move_leaves_no_ghost(bot, monkeypatch):
+    bot.say(f"/pathnote {bot.file('a.md')} noted")
+    writing = bot.store.writing
+
+    @contextmanager
+    def then_search(*args):
+        with writing(*args) as writer:
+            yield writer
+        bot.script("search", "md")
+
+    monkeypatch.setattr(bot.store, "writing", then_search)
+    bot.run("mv a.md b.md")
+    assert {row.path: row.note for row in bot.rows().values()} == {str(bot.home / "b.md"): "noted"}
+
+
+def test_a_glob_is_followed_from_a_folder_of_any_size(bot):
+    listing = "\n".join(bot.file(f"p/{n}.txt") for n in range(2_100))
+    bot.say(f"/pathimport {bot.file('list.txt', listing)}")
+    bot.say(f"/pathnote {bot.file('p/z.md')} noted")
+    (bot.home / "q").mkdir()
+    bot.run("mv p/*.md q/")
+    assert bot.rows()[str(bot.home / "q/z.md")].note == "noted"
+
+
+def test_where_a_file_came_from_is_private_and_can_be_forgotten(bot):
+    bot.read(bot.file("zqsecret/a.md"))
+    bot.run("mv zqsecret/a.md b.md")
+    bot.read(new := str(bot.home / "b.md"), chat=GROUP, by_member=True)
+    assert bot.rows(MEMBER)[new].moved_from == ""
+    bot.say(bot.say(f"/pathclean {new} --yes").splitlines()[-1])
+    assert bot.rows()[new].moved_from == str(bot.home / "zqsecret/a.md")
+    bot.say(f"/pathforget {bot.home}/zqsecret --yes")
+    assert bot.files_holding("zqsecret") == [] and new in bot.rows()

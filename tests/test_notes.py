@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -135,3 +136,35 @@ def test_a_note_in_rare_characters_leaves_a_gbk_sheet_readable(bot):
     notes = {row.path: row.note for row in bot.rows().values()}
     assert notes == {"/x/报销.csv": "报销单", "/x/c.py": "這個設定檔"}
     assert "⚠" not in bot.say("/pathstatus")
+
+
+@pytest.mark.parametrize("moment", ["editing", "saving"])
+def test_a_line_appended_while_a_command_runs_is_kept(bot, monkeypatch, moment):
+    write_sheet(bot, "- `/x/a.md` old\n")
+    replace = os.replace
+
+    def append():
+        with bot.sheet.open("a") as file:
+            file.write("- `/x/b.md` by hand\n")
+
+    def append_and_replace(scratch, target):
+        if moment == "saving" and target.name == "paths.md":
+            append()
+        replace(scratch, target)
+
+    monkeypatch.setattr(os, "replace", append_and_replace)
+    with bot.compass.sheet.editing() as draft:
+        draft.put(Place("/x/a.md"), "new")
+        draft.put(Place("/x/c.md"), "added")
+        if moment == "editing":
+            append()
+    assert notes(bot) == {"/x/a.md": "new", "/x/b.md": "by hand", "/x/c.md": "added"}
+
+
+def test_an_editors_save_while_a_command_runs_is_kept(bot):
+    write_sheet(bot, "- `/x/a.md` a\n- `/x/b.md` b\n- `/x/c.md` c\n")
+    with bot.compass.sheet.editing() as draft:
+        draft.remove(lambda place: place.path == "/x/c.md")
+        draft.put(Place("/x/d.md"), "d")
+        write_sheet(bot, "# Mine\n- `/x/b.md` edited\n- `/x/c.md` c\nno line end")
+    assert notes(bot) == {"/x/b.md": "edited", "/x/d.md": "d"}

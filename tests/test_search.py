@@ -5,14 +5,16 @@ import sqlite3
 import time
 import unicodedata
 from collections import defaultdict
+from contextlib import nullcontext
 
 import pytest
 
-from astrpathcompass.support.records import Hit, Place, Query, Sight, Stat, Viewer
+from astrpathcompass.operations.search import search
+from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
 from astrpathcompass.support.roles import role_of
 from astrpathcompass.support.search import query as planner
 from astrpathcompass.support.store import ranking
-from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, PRIVATE, paths_in
+from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, PRIVATE, locked, paths_in
 
 
 @pytest.fixture
@@ -127,17 +129,28 @@ def test_filters(index):
         assert paths_in(index.say(f"/pathsearch a {options}")) == expected
 
 
-def test_a_search_checks_and_resorts_its_page_without_refilling_it(bot):
+@pytest.mark.parametrize("lock", [locked, nullcontext])
+def test_living_rows_take_the_place_of_those_found_dead(bot, lock):
     bot.restart(search_limit=2)
     a, b, c = (bot.file(f"{name}/f.md") for name in "abc")
     bot.read(a, a, a, b, b, c)
     os.unlink(a)
     bot.file("b/f.md", "longer")
-    assert bot.say("/pathsearch f.md").splitlines()[1:] == [
-        f"✓ [misc] [changed] ✕2 {bot.home}/b/⟪f.md⟫",
-        f"✗ [misc] ✕3 {bot.home}/a/⟪f.md⟫",
-    ]
-    assert paths_in(bot.say("/pathsearch f.md")) == [b, c]
+    with lock(bot.store.file):
+        assert bot.say("/pathsearch f.md").splitlines()[1:3] == [
+            f"✓ [misc] [changed] ✕2 {bot.home}/b/⟪f.md⟫",
+            f"✓ [misc] ✕1 {bot.home}/c/⟪f.md⟫",
+        ]
+
+
+def test_paging_shows_each_row_once_when_the_hottest_have_gone(bot):
+    files = [bot.file(f"{n}.md") for n in range(60)]
+    bot.read(*files)
+    for path in files[-10:]:
+        os.unlink(path)
+    pages = [search(bot.compass, OPERATOR, Query(limit=25), offset) for offset in (0, 25, 50)]
+    shown = [row.path for page in pages for row in page.records]
+    assert shown == files[49::-1] + files[:49:-1]
 
 
 def test_who_sees_what(bot):

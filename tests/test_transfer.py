@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import pytest
 
@@ -44,9 +45,9 @@ def test_export_then_import_gives_the_same_rows(full, tmp_path):
     assert full.store.export_jsonl(tmp_path / "all.jsonl") == 6
     (tmp_path / "other").mkdir()
     other = Bot(tmp_path / "other")
-    assert other.say(f"/pathimport {tmp_path}/all.jsonl").endswith("added 6, merged 0, skipped 0")
+    assert "added 6, merged 0, skipped 0" in other.say(f"/pathimport {tmp_path}/all.jsonl")
     assert whole(other) == whole(full)
-    assert other.say(f"/pathimport {tmp_path}/all.jsonl").endswith("added 0, merged 6, skipped 0")
+    assert "added 0, merged 6, skipped 0" in other.say(f"/pathimport {tmp_path}/all.jsonl")
     assert whole(other) == whole(full)
     other.compass.close()
 
@@ -72,7 +73,7 @@ def test_lists_as_people_save_them(bot, encoding, newline, names):
     a, b = map(bot.file, names)
     lines = ["# mine", f'"{a}"', "", f"  {b}\t", json.dumps({"path": "/x/gone.md"}), " "]
     reply = import_bytes(bot, newline.join(lines).encode(encoding))
-    assert reply.endswith("added 3, merged 0, skipped 0")
+    assert reply.splitlines()[0].endswith("added 3, merged 0, skipped 0")
     assert {path: row.alive for path, row in bot.rows().items()} == {a: 1, b: 1, "/x/gone.md": 0}
 
 
@@ -107,7 +108,7 @@ def test_skipped_lines_are_counted_and_the_first_few_explained(bot):
         '{"note": "x"}',
         "/x/a\tb",
     ]
-    assert import_bytes(bot, "\n".join(lines)).splitlines() == [
+    assert import_bytes(bot, "\n".join(lines)).splitlines()[:-1] == [
         "[Compass] Import done: added 1, merged 0, skipped 7",
         "line 1: not an absolute path.",
         "line 2: not a whole JSON object on one line.",
@@ -211,3 +212,40 @@ def test_history(bot):
     assert done == [1, 2, 3, 4] * 2
     assert bot.rows()[a][5:7] == (1_000, 2_000)
     assert bot.hits(MEMBER) == bot.hits(ADMIN_IN_GROUP) == {}
+
+
+def test_history_does_not_take_a_hello_for_a_use_of_earlier_files(bot):
+    known, new = bot.file("known.md"), bot.file("new.md")
+    bot.seed(known, ago=30 * DAY)
+    before = bot.rows()[known]
+    stored = conversation((READ, {"path": known}, ""), (READ, {"path": new}, ""))
+    messages = [*json.loads(stored.messages), {"role": "user", "content": "hello"}]
+    stored = stored._replace(messages=json.dumps(messages), updated=time.time())
+    bot.say("/pathimport --history", conversations=lambda: [stored])
+    assert (bot.rows()[known], bot.rows()[new].last_hit) == (before, stored.started)
+
+
+def test_bytes_that_are_valid_in_two_encodings_are_exposed_and_settled_by_the_option(bot):
+    path = bot.file("系统/a.md")
+    missing = import_bytes(bot, path.encode("gbk")).splitlines()[-1]
+    assert missing.startswith("1 path not on this disk") and "ϵͳ" in missing
+    assert "--encoding" in missing and "--map" in missing
+    assert import_bytes(bot, path.encode("gbk"), "--encoding GBK").endswith("skipped 0")
+    assert bot.rows()[path].alive
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding", "reply"),
+    [
+        ("/x/報告.md\r\n".encode("big5"), "big5", "the first is /x/報告.md"),
+        ("/x/a.md".encode("utf-8-sig"), "utf-8", "the first is /x/a.md"),
+        ("/x/報告.md".encode("big5"), "utf-8", "line 1: not in the given --encoding"),
+        (b"/x/" + b"n" * 3_000_000 + b"\n/x/a", "ascii", "added 1, merged 0, skipped 1"),
+        (b"/x/a.md ", "utf-16", "cannot be read as utf-16"),
+        (b"/x/a.md", "nope", "cannot be read as nope"),
+        (b"/x/a.md", "hex", "cannot be read as hex"),
+    ],
+    ids=range(7),
+)
+def test_an_encoding_that_is_given(bot, content, encoding, reply):
+    assert reply in import_bytes(bot, content, f"--encoding {encoding}")

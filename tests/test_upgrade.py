@@ -8,7 +8,7 @@ import legacy_db
 from astrpathcompass import db
 from astrpathcompass.operations import upkeep
 from astrpathcompass.support.store import index, migrations, schema
-from helpers import MEMBER, paths_in, sql
+from helpers import MEMBER, json_lines, paths_in, sql
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -62,6 +62,16 @@ def test_every_format_has_a_fixture():
     }
 
 
+def as_far_as(old, new):
+    """``new`` without the fields that came after ``old`` was written."""
+    if isinstance(old, dict):
+        assert list(new)[: len(old)] == list(old)
+        return {key: as_far_as(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
 @pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
 def test_every_released_format_opens_whole(bot, version):
     """Never regenerate these files: they stand for what is on users' disks."""
@@ -71,8 +81,9 @@ def test_every_released_format_opens_whole(bot, version):
     shutil.copy(FIXTURES / "paths.md", bot.sheet)
     bot.restart(sweep_enabled=False)
     bot.say("/pathexport now.jsonl")
-    expected = (FIXTURES / f"format-{version}.jsonl").read_text("utf-8")
-    assert (bot.data / "exports/now.jsonl").read_text("utf-8") == expected
+    expected = json_lines((FIXTURES / f"format-{version}.jsonl").read_text("utf-8"))
+    found = json_lines((bot.data / "exports/now.jsonl").read_text("utf-8"))
+    assert as_far_as(expected, found) == expected
     assert paths_in(bot.say("/pathsearch 报告")) == ["/home/bot/文档/报告.md"]
     assert "banned" in bot.say("/pathnote /home/bot/secret/a.md x")
     bot.say("/pathclean /home/bot/app --yes")

@@ -48,7 +48,12 @@ def to_line(record: Record) -> str:
         "is_dir": bool(record.is_dir),
         "sandbox": record.sandbox or None,
         "pinned": bool(record.pinned),
-        "chats": [{"chat": t.chat, "members": bool(t.members), **_use(t)} for t in record.chats],
+        "chats": [
+            {"chat": t.chat, "members": bool(t.members), **_use(t), **_later_use(t)}
+            for t in record.chats
+        ],
+        **_later_use(record),
+        "moved_from": record.moved_from or None,
     }
     return json.dumps(fields, ensure_ascii=False)
 
@@ -81,16 +86,27 @@ def from_fields(fields: Mapping[str, Any], now: float) -> Record:
         note=note,
         pinned=_flag(fields, "pinned") or bool(note.strip()),
         chats=tuple(
-            Tally(_label(chat, "chat"), _flag(chat, "members"), *_read_use(chat, now))
+            Tally(_label(chat, "chat"), _flag(chat, "members"), *_read_use(chat, now), _heat(chat))
             for chat in chats
             if chat.get("chat")
         ),
+        heat=_heat(fields),
+        moved_from=_label(fields, "moved_from"),
     )
 
 
 def _use(of: Record | Tally) -> dict[str, object]:
     first, last = (datetime.fromtimestamp(at, timezone.utc) for at in (of.first_hit, of.last_hit))
     return {"hit_count": of.hit_count, "first_hit": first.isoformat(), "last_hit": last.isoformat()}
+
+
+def _later_use(of: Record | Tally) -> dict[str, object]:
+    """What format 2 added, which comes after the older fields."""
+    return {"heat": of.heat}
+
+
+def _heat(fields: Mapping[str, Any]) -> float | None:
+    return _number(fields, "heat", 0, _LARGEST)
 
 
 def _read_use(fields: Mapping[str, Any], now: float) -> tuple[int, int, int]:

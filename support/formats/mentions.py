@@ -14,17 +14,21 @@ _BEFORE = re.compile(rf"[^{_STOPS}(=:]{{0,300}}$")
 _LONGER_NAME = r"(?![A-Za-z0-9_-]|\.[A-Za-z0-9])"
 
 
+def forms_of(prefix: str) -> list[str]:
+    """A path in full and, inside the home folder, from ~."""
+    home = os.path.realpath(os.path.expanduser("~"))
+    if paths.parts(home) and paths.is_under(prefix, home) and prefix[len(home) :]:
+        return [prefix, "~" + prefix[len(home) :]]
+    return [prefix]
+
+
 class Mentions:
     """Finds ``prefixes`` in notes and prose, also spelled from ~."""
 
     def __init__(self, prefixes: Iterable[str]) -> None:
-        home = os.path.realpath(os.path.expanduser("~"))
         forms = []
         for prefix in prefixes:
-            spelled = [prefix]
-            if paths.parts(home) and paths.is_under(prefix, home):
-                spelled.append("~" + prefix[len(home) :])
-            for text in spelled:
+            for text in forms_of(prefix):
                 if paths.is_windows(prefix):
                     forms.append("(?i:" + r"[/\\]".join(map(re.escape, text.split("\\"))) + ")")
                 else:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 import sqlite3
+import sys
 from collections.abc import Iterable
 from sqlite3 import Connection
 
@@ -111,14 +112,27 @@ def remove(db: Connection, ids: list[int]) -> None:
 
 
 def reset(db: Connection) -> None:
-    """Empty the index through its shadow tables, which works when FTS5 cannot open it."""
+    """Empty the index, whatever state it is in."""
     if schema.has_table(db, "path_index_data"):
-        db.execute("DELETE FROM path_index_idx")
-        db.execute("DELETE FROM path_index_data")
-        # FTS5's two fixed records, as they are in an empty index: totals and structure.
-        db.execute("INSERT INTO path_index_data VALUES (1, x''), (10, zeroblob(7))")
+        _empty(db, "path_index")
     schema.set_state(db, "indexed_upto", 0)
     schema.set_state(db, "index_version", VERSION)
+
+
+def _empty(db: Connection, table: str) -> None:
+    """Through its shadow tables, which works where FTS5 cannot open it or is not there."""
+    if sys.version_info >= (3, 12):  # Apple's SQLite guards those tables unless told not to
+        db.setconfig(sqlite3.SQLITE_DBCONFIG_DEFENSIVE, False)
+    try:
+        db.execute(f"DELETE FROM {table}_idx")
+    except sqlite3.OperationalError as error:
+        if "may not be modified" not in str(error):
+            raise
+        db.execute(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
+        return
+    db.execute(f"DELETE FROM {table}_data")
+    # FTS5's two fixed records, as they are in an empty index: totals and structure.
+    db.execute(f"INSERT INTO {table}_data VALUES (1, x''), (10, zeroblob(7))")
 
 
 def compact(db: Connection) -> None:

@@ -10,7 +10,7 @@ from .. import paths
 from ..disk import Disk
 from ..errors import CompassError
 from ..formats import exchange
-from ..records import Record
+from ..records import Place, Record
 from . import schema
 from .writer import Writer
 
@@ -38,9 +38,8 @@ def adopt(db: Connection, disk: Disk, banned: Callable[[str], bool], now: float)
             writer.merge(record._replace(path=path, is_dir=is_dir).seen_as(look.stat), add=True)
             if record.pinned and record.note not in notes.get(path, ""):
                 notes[path] = f"{notes[path]}; {record.note}" if path in notes else record.note
-    # Notes live in the cheat sheet, which no transaction covers. They wait here until it has them.
-    writer.set_state("unsaved_notes", notes)
-    writer.set_state("sheet_stamp", "stale")
+    for path, note in notes.items():
+        writer.queue_note(Place(path), paths.CONTROL.sub(" ", note))
     for table in ("records_fts", "records", "meta"):
         if schema.has_table(db, table):
             db.execute(f"DROP TABLE {table}")

@@ -5,6 +5,7 @@ A released step never changes. Each runs inside the caller's transaction, and it
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from sqlite3 import Connection
 
@@ -60,6 +61,28 @@ def paths_chats_and_state(db: Connection) -> None:
         CREATE TABLE migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL);
         """,
     )
+
+
+def writes_journal_and_aliases(db: Connection) -> None:
+    """Format 2."""
+    run_script(
+        db,
+        """
+        ALTER TABLE paths ADD COLUMN moved_from TEXT NOT NULL DEFAULT '';
+        CREATE TABLE sheet_queue (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            path TEXT NOT NULL,
+            sandbox TEXT NOT NULL,
+            note TEXT NOT NULL,
+            moved_to TEXT NOT NULL
+        );
+        DELETE FROM scopes WHERE id NOT IN (SELECT scope FROM touches);
+        """,
+    )
+    for (saved,) in db.execute("SELECT value FROM state WHERE key = 'unsaved_notes'").fetchall():
+        notes = (json.loads(saved) or {}).items()
+        db.executemany("INSERT INTO sheet_queue VALUES (NULL, ?, '', ?, '')", notes)
+    db.execute("DELETE FROM state WHERE key = 'unsaved_notes'")
 
 
 def run_script(db: Connection, script: str) -> None:

@@ -4,9 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from sqlite3 import Connection, Cursor
+from typing import Any
 
 from .. import paths
-from ..records import Record, Sight, Tally, Viewer
+from ..records import Place, Record, Sight, Tally, Viewer
+
+_SHARED = "path sandbox role plugin_name alive changed is_dir size mtime id".split()
+_USE = "hit_count first_hit last_hit heat".split()
+# What only those who see every row may know, and what the others get in its place.
+_PRIVATE = {"note": "''", "pinned": "0", "moved_from": "''"}
+_FIELDS = (*_SHARED, *_USE, *_PRIVATE)
+_COLUMNS = {
+    True: ", ".join(f"p.{field}" for field in _FIELDS),
+    False: ", ".join([*(f"p.{f}" for f in _SHARED), *(f"t.{f}" for f in _USE), *_PRIVATE.values()]),
+}
 
 
 class Selection:
@@ -25,12 +36,7 @@ class Selection:
         self.conditions: list[str] = []
         # Where hits, times and heat come from: a restricted viewer sees the chat's own.
         self.use = "p" if viewer.sees_all else "t"
-        private = "p.note, p.pinned" if viewer.sees_all else "'', 0"
-        self.columns = (
-            f"p.path, p.sandbox, p.role, p.plugin_name, {self.use}.hit_count,"
-            f" {self.use}.first_hit, {self.use}.last_hit, p.alive, p.changed, p.is_dir,"
-            f" p.size, p.mtime, {private}, p.id"
-        )
+        self.columns = _COLUMNS[viewer.sees_all]
 
     def bind(self, value: object) -> str:
         """Equal values get one name, so that equal SQL can be told by its text."""
@@ -67,13 +73,23 @@ class Selection:
         )
 
     def records(self, where: str = "1", tail: str = "", source: str = "") -> list[Record]:
-        return [Record(*row) for row in self.select(self.columns, where, tail, source)]
+        return list(map(to_record, self.select(self.columns, where, tail, source)))
+
+
+def to_record(row: Sequence[Any]) -> Record:
+    """``row`` has the values of ``Selection.columns``."""
+    return Record(**dict(zip(_FIELDS, row, strict=True)))
+
+
+def record_at(db: Connection, place: Place) -> Record | None:
+    sql = f"SELECT {_COLUMNS[True]} FROM paths p WHERE key = ? AND sandbox = ?"
+    return next(map(to_record, db.execute(sql, place.identity).fetchall()), None)
 
 
 def with_chats(db: Connection, record: Record) -> Record:
     """``record`` with each chat's use of it."""
     tallies = db.execute(
-        "SELECT s.chat, s.members, t.hit_count, t.first_hit, t.last_hit FROM touches t"
+        "SELECT s.chat, s.members, t.hit_count, t.first_hit, t.last_hit, t.heat FROM touches t"
         " JOIN scopes s ON s.id = t.scope WHERE t.path_id = ? ORDER BY s.chat, s.members",
         (record.id,),
     )

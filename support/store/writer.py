@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 
@@ -9,14 +10,15 @@ from .. import paths
 from ..folding import fold
 from ..records import OPERATOR, Hit, Place, Record, Stat, Tally
 from . import derived, index, ranking, schema
-from .selection import Selection
+from .selection import Selection, record_at, with_chats
 
 _CHUNK = 500
+_CLOCK_SLACK = 60  # seconds by which a hit may be ahead of the clock that judges it
 _ADD = (
     "hit_count = hit_count + :hits, first_hit = min(first_hit, :first),"
     " last_hit = max(last_hit, :last), heat = add_heat(heat, :heat)"
 )
-# Takes the larger of each, so that applying it twice changes nothing. Exports keep no heat, so
+# Takes the larger of each, so that applying it twice changes nothing. Not every file has heat, so
 # heat is left alone unless the other side knows of more or later hits.
 _RAISE = (
     "hit_count = max(hit_count, :hits), first_hit = min(first_hit, :first),"
@@ -41,6 +43,9 @@ class Writer:
         ).fetchone()
         return row[0] if row else None
 
+    def record(self, place: Place) -> Record | None:
+        return record_at(self._db, place)
+
     def rows_at(self, place: Place, most: int) -> list[Record]:
         """Rows at or below ``place``, the living first."""
         rows = Selection(self._db, OPERATOR)
@@ -48,7 +53,7 @@ class Writer:
         where = f"p.sandbox = {rows.bind(place.sandbox)}"
         return rows.records(where, f"ORDER BY p.alive DESC LIMIT {most}")
 
-    def children(self, folder: str, most: int) -> list[str]:
+    def children(self, folder: str, most: float = math.inf) -> list[str]:
         """The entries of a folder on the host that are rows or hold some."""
         key, depth = paths.key(folder), len(paths.parts(folder))
         found: dict[str, None] = {}
@@ -68,8 +73,11 @@ class Writer:
         return list(found)
 
     def is_known_to_members(self, id_: int, chat: str) -> bool:
-        touch = "SELECT 1 FROM touches WHERE path_id = ? AND scope = ?"
-        return self._db.execute(touch, (id_, self._scope(chat, True))).fetchone() is not None
+        touch = (
+            "SELECT 1 FROM touches JOIN scopes ON scopes.id = scope"
+            " WHERE path_id = ? AND chat = ? AND members"
+        )
+        return self._db.execute(touch, (id_, chat)).fetchone() is not None
 
     def hit(self, hit: Hit, counted: bool = False) -> None:
         """File or warm a path. If it is ``counted`` already, only the chat's tallies grow."""
@@ -102,6 +110,18 @@ class Writer:
         else:
             self._db.execute("UPDATE paths SET alive = 0, changed = 0 WHERE id = ?", (id_,))
 
+    def settle_at(self, place: Place, stat: Stat | None) -> None:
+        if (id_ := self.find(place)) is not None:
+            self.settle(id_, stat)
+
+    def restore(self, record: Record) -> None:
+        """Put a row's state back to what ``record`` has."""
+        self._db.execute(
+            "UPDATE paths SET alive = :alive, changed = :changed, size = :size, mtime = :mtime"
+            " WHERE id = :id",
+            record._asdict(),
+        )
+
     def bury(self, folder: str) -> None:
         """A path is gone from the host, and with it everything below."""
         key = paths.key(folder)
@@ -132,8 +152,13 @@ class Writer:
             [(new.alive, new.changed, r.id, r.alive, r.size, r.mtime) for r, new in changes],
         )
 
-    def move(self, old: Place, new: Place, refused: Callable[[str], bool]) -> None:
-        """Carry the rows at and below ``old`` over to ``new``. Their chats stay behind."""
+    def move(
+        self, old: Place, new: Place, refused: Callable[[str], bool], renamed: bool = False
+    ) -> None:
+        """Carry the rows at and below ``old``, and their notes, over to ``new``.
+
+        Their chats stay behind, unless nothing moved but a folder above was ``renamed``.
+        """
         for chunk in self.chunks([old.path], sandbox=old.sandbox):
             carried = []
             for record in chunk:
@@ -141,16 +166,30 @@ class Writer:
                 if refused(path):
                     continue
                 carried.append(record)
-                heat = self._db.execute("SELECT heat FROM paths WHERE id = ?", (record.id,))
-                use = {**_use(record), "heat": heat.fetchone()[0]}
-                id_ = self.find(new._replace(path=path))
-                if id_ is None:
-                    self._insert(record._replace(path=path), use)
+                if renamed:
+                    self._carry(record, with_chats(self._db, record)._replace(path=path))
                 else:
-                    self._db.execute(f"UPDATE paths SET {_ADD} WHERE id = :id", {**use, "id": id_})
-                    if record.alive:
-                        self.settle(id_, Stat(True, record.is_dir, record.size, record.mtime))
+                    self._carry(record, record._replace(path=path, moved_from=record.path))
             self.delete(carried)
+
+    def moved_to(self, place: Place) -> list[Record]:
+        """The rows at or below ``place`` that came there by a move."""
+        rows = Selection(self._db, OPERATOR)
+        rows.under([place.path])
+        return rows.records(f"p.sandbox = {rows.bind(place.sandbox)} AND p.moved_from != ''")
+
+    def _carry(self, old: Record, new: Record) -> None:
+        self.merge(new, add=True)
+        id_ = self.find(new.place)
+        assert id_ is not None
+        if old.alive:
+            self.restore(new._replace(id=id_))
+        self._db.execute(
+            "UPDATE paths SET moved_from = ?, pinned = max(pinned, ?) WHERE id = ?",
+            (new.moved_from, old.pinned, id_),
+        )
+        if old.pinned:
+            self.queue_note(old.place, moved_to=new.path)
 
     def chunks(
         self, prefixes: Sequence[str], sandbox: str | None = None, dead_only: bool = False
@@ -178,6 +217,10 @@ class Writer:
         listed = ",".join(map(str, ids))
         self._db.execute(f"DELETE FROM touches WHERE path_id IN ({listed})")
         self._db.execute(f"DELETE FROM paths WHERE id IN ({listed})")
+        self._db.execute(
+            "DELETE FROM scopes WHERE NOT EXISTS (SELECT 1 FROM touches WHERE scope = scopes.id)"
+        )
+        self._scopes.clear()
 
     def pin(self, notes: Mapping[Place, str]) -> None:
         """Make ``notes`` the only pins and notes there are."""
@@ -186,6 +229,33 @@ class Writer:
             "UPDATE paths SET pinned = 1, note = ?, folded_note = ? WHERE key = ? AND sandbox = ?",
             [(note, fold(note), *at.identity) for at, note in notes.items()],
         )
+
+    def queue_note(self, place: Place, note: str = "", moved_to: str = "") -> None:
+        """No transaction covers the cheat sheet, so its changes wait here until it has them."""
+        insert = "INSERT INTO sheet_queue VALUES (NULL, ?, ?, ?, ?)"
+        self._db.execute(insert, (*place, note, moved_to))
+        self.set_state("sheet_stamp", "stale")
+
+    def dequeue_notes(self, upto: int) -> bool:
+        """Drop the changes up to that id. True if none is left."""
+        self._db.execute("DELETE FROM sheet_queue WHERE id <= ?", (upto,))
+        return self._db.execute("SELECT 1 FROM sheet_queue").fetchone() is None
+
+    def clamp_times(self, now: float) -> None:
+        """Bring back to ``now`` what was stored while the clock was ahead."""
+        values = {"now": int(now), "ahead": int(now) + _CLOCK_SLACK, "heat": ranking.heat(now)}
+        for table in ("paths", "touches"):
+            self._db.execute(
+                f"UPDATE {table} SET first_hit = min(first_hit, :now), last_hit = :now,"
+                " heat = :heat WHERE heat > :heat AND last_hit > :ahead",
+                values,
+            )
+
+    def erase_mentions(self, prefixes: Sequence[str]) -> None:
+        """Drop what other rows remember of paths under ``prefixes``."""
+        for record in Selection(self._db, OPERATOR).records("p.moved_from != ''"):
+            if paths.is_under_any(record.moved_from, prefixes):
+                self._db.execute("UPDATE paths SET moved_from = '' WHERE id = ?", (record.id,))
 
     def rederive(self) -> None:
         """Recompute what follows from each path. Call with the search index emptied."""
@@ -213,9 +283,9 @@ class Writer:
     def _insert(self, record: Record, use: Mapping[str, float]) -> int:
         cursor = self._db.execute(
             "INSERT INTO paths (path, sandbox, plugin_name, hit_count, first_hit, last_hit, heat,"
-            f" alive, changed, is_dir, size, mtime, {derived.COLUMNS})"
+            f" alive, changed, is_dir, size, mtime, moved_from, {derived.COLUMNS})"
             " VALUES (:path, :sandbox, :plugin_name, :hits, :first, :last, :heat,"
-            f" :alive, :changed, :is_dir, :size, :mtime, {derived.VALUES})",
+            f" :alive, :changed, :is_dir, :size, :mtime, :moved_from, {derived.VALUES})",
             {**record._asdict(), **use, **derived.derive(record.path)._asdict()},
         )
         assert cursor.lastrowid is not None
@@ -241,4 +311,6 @@ class Writer:
 
 def _use(of: Record | Tally) -> dict[str, float]:
     heat = ranking.heat(of.last_hit, of.hit_count)
+    if of.heat is not None:  # no file may make a row hotter than its hits allow
+        heat = min(of.heat, ranking.heat(of.last_hit + 1, of.hit_count))
     return {"hits": of.hit_count, "first": of.first_hit, "last": of.last_hit, "heat": heat}

@@ -232,3 +232,16 @@ def test_thirty_seconds_under_another_process_lock(host, file):
             calls += 1
         assert "正在排队" in host.say("/pathstatus")
     host.wait(lambda: f"✕{calls} {path}" in host.say("/pathsearch"))
+
+
+def test_with_a_session_for_each_person_the_hint_says_so(host, file):
+    host.agent(read(file("everyones.md")), group=42)
+    assert "只显示本群" in host.say("/pathsearch", group=42)
+    try:
+        host.configure({"platform_settings": {"unique_session": True}})
+        host.agent(read(mine := file("mine.md")), group=42)
+        reply = host.say("/pathsearch", group=42)
+        assert paths_in(reply) == [mine] and "会话隔离" in reply
+        assert paths_in(host.say("/pathsearch", group=43)) == []
+    finally:
+        host.configure({"platform_settings": {"unique_session": False}})

@@ -1,6 +1,8 @@
+import errno
 import os
 import shutil
 import sqlite3
+import sys
 import threading
 import time
 from collections import Counter
@@ -11,6 +13,7 @@ import crash
 from astrpathcompass.operations import upkeep
 from astrpathcompass.support import limits
 from astrpathcompass.support.records import Sight, Viewer
+from astrpathcompass.support.store import schema
 from astrpathcompass.support.tools import Outcome
 from helpers import DAY, READ, SHELL, locked, paths_in, sql
 
@@ -149,7 +152,7 @@ def test_a_newer_database_is_left_untouched(bot):
         assert "newer version" in bot.say(command)
     assert "newer version" in bot.script("check", "--repair").stderr
     assert bot.store.file.read_bytes() == before
-    sql(bot.store.file, "PRAGMA user_version = 1")
+    sql(bot.store.file, f"PRAGMA user_version = {schema.VERSION}")
 
 
 @pytest.mark.slow
@@ -208,3 +211,38 @@ def test_past_the_queues_bound_drops_are_counted(bot, monkeypatch, limit, value)
 @pytest.mark.slow
 def test_sigkill_leaves_a_sound_database(seed):
     assert crash.run(seed), "the kill came after the work"
+
+
+@pytest.mark.parametrize("name", ["pathcompass.db", "snapshot.db", "paths.md", "trash"])
+def test_an_io_error_for_a_moment_is_not_taken_for_a_deleted_file(bot, monkeypatch, name):
+    bot.read(bot.file("a.md"), cleaned := bot.file("b.md"))
+    bot.say(f"/pathnote {bot.file('c.md')} noted")
+    bot.say(f"/pathclean {cleaned} --yes")
+    bot.say("/pathsweep")
+    before, snapshot, stat = bot.rows(), bot.store.snapshot.read_bytes(), os.stat
+
+    def failing(path, **options):
+        if os.path.basename(path) == name:
+            raise OSError(errno.EIO, "Input/output error")
+        return stat(path, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "stat", failing)
+        assert "Reading or writing failed" in bot.say("/pathsweep") + bot.say("/pathstatus")
+    assert (bot.rows(), bot.store.snapshot.read_bytes()) == (before, snapshot)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="Python cannot switch that mode before 3.12")
+def test_a_damaged_index_is_rebuilt_in_defensive_mode(bot, monkeypatch):
+    bot.read(path := bot.file("report.md"))
+    sql(bot.store.file, "UPDATE path_index_data SET block = x'ffffff' WHERE id = 10")
+    connect = sqlite3.connect
+
+    def as_on_a_mac(*args, **options):
+        db = connect(*args, **options)
+        db.setconfig(sqlite3.SQLITE_DBCONFIG_DEFENSIVE, True)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", as_on_a_mac)
+    assert paths_in(bot.say("/pathsearch report")) == [path]
+    assert list(bot.data.glob("damaged-*")) == []
