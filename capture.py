@@ -110,7 +110,11 @@ class Extractor:
         """The paths that the call spells. ``process_cwd`` stands in for the bot's own folder."""
         tool = call.tool
         boxed = call.sandboxed and tool.side == "runtime"
-        bases = {"workspace": call.workspace, "process": process_cwd or os.getcwd()}
+        bases = {
+            "workspace": call.workspace,
+            "server": call.workspace,
+            "process": process_cwd or os.getcwd(),
+        }
         cwd = call.sandbox_root if boxed else bases.get(tool.base)
         windows = paths.is_windows(cwd) if cwd else os.name == "nt" and not boxed
         found = Found(None if boxed else os.path.expanduser("~"), windows)

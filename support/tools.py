@@ -21,23 +21,28 @@ class Tool(NamedTuple):
     cwd: str = ""  # the argument that names the folder it works in
     move: str = ""  # the arguments that say from where to where
     # What a relative path starts from when no argument says.
-    base: Literal["workspace", "process", "unknown"] = "unknown"
+    # "server" is the folder that an MCP server was given, where its settings tell.
+    base: Literal["workspace", "process", "server", "unknown"] = "unknown"
     # Whose disk it works on. "runtime" follows the chat's setting.
     side: Literal["host", "runtime", "either"] = "host"
     weak: bool = False  # the text may be anything, so only what exists counts
     vouches: bool = True  # if it worked, it used every path that it was given
+    # "writes" its paths if it works; "makes" files that only the disk can tell of.
+    effect: Literal["reads", "writes", "makes", "receives"] = "reads"
 
 
+_FILE_TOOL = Tool("path", base="workspace", side="runtime")
 _DEVKIT = Tool(base="process")
 _TABLE = {
     # AstrBot
-    "astrbot_file_read_tool astrbot_file_write_tool astrbot_file_edit_tool astrbot_grep_tool": Tool(
-        "path", base="workspace", side="runtime"
+    "astrbot_file_read_tool astrbot_grep_tool": _FILE_TOOL,
+    "astrbot_file_write_tool astrbot_file_edit_tool": _FILE_TOOL._replace(effect="writes"),
+    "astrbot_execute_shell": Tool(
+        shell="command", base="workspace", side="runtime", effect="makes"
     ),
-    "astrbot_execute_shell": Tool(shell="command", base="workspace", side="runtime"),
-    "astrbot_shell_session": Tool(shell="chars", weak=True, vouches=False),
+    "astrbot_shell_session": Tool(shell="chars", weak=True, vouches=False, effect="makes"),
     "astrbot_execute_python astrbot_execute_ipython": Tool(
-        code="code", base="workspace", side="runtime"
+        code="code", base="workspace", side="runtime", effect="makes"
     ),
     "astrbot_upload_file": Tool("local_path", base="process"),
     "astrbot_download_file": Tool("remote_path", base="workspace", side="runtime"),
@@ -47,33 +52,41 @@ _TABLE = {
         url="url urls", vouches=False
     ),
     # The MCP filesystem server
-    "read_file read_text_file read_media_file write_file edit_file create_directory list_directory"
-    " list_directory_with_sizes directory_tree search_files get_file_info": Tool("path"),
-    "read_multiple_files": Tool("paths", vouches=False),
-    "move_file": Tool(move="source destination"),
+    "read_file read_text_file read_media_file list_directory list_directory_with_sizes"
+    " directory_tree search_files get_file_info": Tool("path", base="server"),
+    "write_file edit_file create_directory": Tool("path", base="server", effect="writes"),
+    "read_multiple_files": Tool("paths", base="server", vouches=False),
+    "move_file": Tool(move="source destination", base="server"),
     # astrbot_plugin_irmia_devkit
     "safe_read rg_search es_search dir_list dir_tree file_remove": _DEVKIT._replace(paths="path"),
-    "safe_edit safe_write safe_rollback safe_backups file_patch file_preview file_hash"
-    " syntax_check lint_runner": _DEVKIT._replace(paths="filepath"),
+    "safe_backups file_preview file_hash syntax_check lint_runner": _DEVKIT._replace(
+        paths="filepath"
+    ),
+    "safe_edit safe_write safe_rollback file_patch": _DEVKIT._replace(
+        paths="filepath", effect="writes"
+    ),
     "test_runner": _DEVKIT._replace(paths="filepath", cwd="project_dir"),
     "git_diff": _DEVKIT._replace(paths="filepath", cwd="cwd"),
     "db_query": _DEVKIT._replace(paths="db_path"),
     "file_diff config_diff": _DEVKIT._replace(paths="file_a file_b"),
-    "file_zip": _DEVKIT._replace(paths="files_or_dir output"),
-    "file_unzip": _DEVKIT._replace(paths="zip_file output_dir"),
+    "file_zip": _DEVKIT._replace(paths="files_or_dir output", effect="makes"),
+    "file_unzip": _DEVKIT._replace(paths="zip_file output_dir", effect="makes"),
     "file_move": _DEVKIT._replace(move="sources dest"),
-    "multi_edit": _DEVKIT._replace(paths="edits.file"),
+    "multi_edit": _DEVKIT._replace(paths="edits.file", effect="writes"),
     "code_diff_impact": _DEVKIT._replace(paths="filepaths", cwd="project_dir"),
-    "shell_exec": _DEVKIT._replace(shell="cmd", cwd="project_dir"),
+    "shell_exec": _DEVKIT._replace(shell="cmd", cwd="project_dir", effect="makes"),
     "dep_scan project_init symbol_rename": _DEVKIT._replace(cwd="project_dir"),
     # No disk paths, whatever their arguments look like. The last is our own.
-    "json_query http_download pathsearch": Tool(),
+    "http_download": Tool(effect="makes"),
+    "json_query pathsearch": Tool(),
 }
 TOOLS = {name: tool for names, tool in _TABLE.items() for name in names.split()}
 # These prefixes are shared with strangers' tools, so they apply only if the argument is there.
 _FAMILIES = {"git": "cwd", "gh": "cwd", "code": "project_dir"}
 
-UNKNOWN_TOOL = Tool("*", weak=True, vouches=False)
+UNKNOWN_TOOL = Tool("*", weak=True, vouches=False, effect="makes")
+# No tool: it stands for someone sending a file to the agent.
+RECEIVING = Tool("path", weak=True, effect="receives")
 _FREE_TEXT = frozenset("content pattern regex query password token secret".split())
 _ABSOLUTE = re.compile(r"/|~[/\\]|[A-Za-z]:[/\\]|\\\\")
 
