@@ -14,7 +14,7 @@ from .support.disk import Disk, Look
 from .support.formats.bans import Bans
 from .support.gate import Gate
 from .support.noise import Noise
-from .support.readers import powershell, python, shell
+from .support.readers import powershell, python, results, shell
 from .support.readers.found import UNKNOWN, ExhaustedError, Found, Move, Spelling
 from .support.records import Place, Stat
 from .support.settings import Settings
@@ -38,6 +38,7 @@ class Call:
     sandbox_root: str | None = None
     name: str = ""  # the tool's
     scope: str = ""  # whose hit it is, where ``chat`` spans several groups
+    sent_as: str = ""  # the sender's name for a file that is received
 
     @classmethod
     def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:
@@ -57,6 +58,9 @@ class Reading:
     sources: dict[Spelling, str] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
     cut: bool = False
+    cwd: str | None = None
+    mentioned: list[str] = field(default_factory=list)  # whatever else in it reads as a path
+    unnamed: frozenset[str] = frozenset()  # those of its sources that only the disk has shown
 
     @property
     def spellings(self) -> list[Spelling]:
@@ -81,6 +85,7 @@ class Candidate(NamedTuple):
     stat: Stat | None
     verdict: Verdict
     admitted: bool  # whether it is worth a new row; a known path gains a hit regardless
+    spelled: str = ""
 
 
 class _Located(NamedTuple):
@@ -128,7 +133,21 @@ class Extractor:
                 if self._may_resolve(spelling):
                     reading.sources.setdefault(spelling, source)
         reading.moves = [m for m in found.moves if all(map(self._may_resolve, (m.source, m.dest)))]
+        reading.cwd = cwd or call.workspace
+        if self.looks_for_outputs(call):
+            texts = (
+                text for name in f"{tool.shell} {tool.code}".split() for text in call.args[name]
+            )
+            reading.mentioned = self.mentioned(results.bounded("\n".join(texts)), reading.cwd)
         return reading
+
+    def looks_for_outputs(self, call: Call) -> bool:
+        on_host = not (call.sandboxed and call.tool.side == "runtime")
+        return self._settings.capture_outputs and call.tool.effect == "makes" and on_host
+
+    def mentioned(self, text: str, cwd: str | None) -> list[str]:
+        """What reads as a path of the host in free text."""
+        return results.mentioned(text, cwd, Found(os.path.expanduser("~"), os.name == "nt"))
 
     def look(self, readings: Iterable[Reading]) -> dict[str, Look]:
         """Ask the disk about all the host paths of ``readings`` in one go."""
@@ -160,7 +179,7 @@ class Extractor:
             admitted = admitted and verdict is not Verdict.IGNORED
             same = place.identity
             if same not in best or (admitted, value) > (best[same].admitted, best[same].score):
-                best[same] = Candidate(place, source, value, stat, verdict, admitted)
+                best[same] = Candidate(place, source, value, stat, verdict, admitted, spelling.path)
         return list(best.values())
 
     def candidates(self, readings: Sequence[Reading]) -> list[list[Candidate]]:

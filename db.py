@@ -21,7 +21,8 @@ from .support.formats.bans import Bans
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, SheetChange, Viewer
 from .support.search import lookup
 from .support.search.candidates import Candidates
-from .support.store import derived, index, schema, summaries
+from .support.store import derived, index, journal, schema, summaries
+from .support.store.journal import Entry
 from .support.store.selection import Selection, to_record, with_chats
 from .support.store.writer import Writer
 
@@ -121,6 +122,17 @@ class PathStore:
         with self.selecting(viewer, prefix) as rows:
             return summaries.branches(rows, most)
 
+    def journal(
+        self,
+        viewer: Viewer,
+        prefix: str | None,
+        period: tuple[float, float],
+        written: bool,
+        most: int,
+    ) -> list[Entry]:
+        with self.selecting(viewer, prefix) as rows:
+            return journal.entries(rows, *period, written, most)
+
     def baselines(self, after: int, most: int) -> list[Baseline]:
         """The next rows by id that can be checked against this machine's disk."""
         with self._reading() as db:
@@ -152,9 +164,16 @@ class PathStore:
     def sheet_queue(self) -> list[SheetChange]:
         with self._reading() as db:
             rows = db.execute(
-                "SELECT id, path, sandbox, note, moved_to FROM sheet_queue ORDER BY id"
+                "SELECT id, path, sandbox, note, moved_to, spelled FROM sheet_queue ORDER BY id"
             )
-            return [SheetChange(id_, Place(*at), note, to) for id_, *at, note, to in rows]
+            return [SheetChange(id_, Place(path, box), *rest) for id_, path, box, *rest in rows]
+
+    def linked_pins(self) -> dict[str, str]:
+        """The cheat sheet's paths through links, each with the real path that it last led to."""
+        with self._reading() as db:
+            return dict(
+                db.execute("SELECT noted_as, path FROM paths WHERE pinned AND noted_as != ''")
+            )
 
     def chats(self) -> list[str]:
         with self._reading() as db:
@@ -386,8 +405,8 @@ class PathStore:
         _open(self.file, into_wal=True).close()
 
     def _drop_journals(self) -> None:
-        for journal in self.journals:
-            journal.unlink(missing_ok=True)
+        for file in self.journals:
+            file.unlink(missing_ok=True)
 
 
 def _open(

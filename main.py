@@ -63,6 +63,11 @@ class PathCompass(Star):
         """记下调用结束后的文件状态 / Settle the call's paths"""
         self._bot.tool_ends(event, tool, tool_args, tool_result)
 
+    @filter.on_llm_request()
+    async def receives(self, event: AstrMessageEvent, request: Any) -> None:
+        """记下发给 Agent 的文件，不改动请求 / Note the files sent to the agent; changes nothing"""
+        self._bot.receives(event, request)
+
     # The handlers take no arguments, since the host's parser drops words, quotes and zeros.
     # Their docstrings are the help that the console shows.
 
@@ -75,6 +80,11 @@ class PathCompass(Star):
     async def pathmap(self, event: AstrMessageEvent) -> None:
         """查看置顶路径和常用目录 / Show the pins and the busiest folders"""
         await self._bot.command("pathmap", event)
+
+    @filter.command("pathlog")
+    async def pathlog(self, event: AstrMessageEvent) -> None:
+        """按天查看读写过的文件 / Show what was read and written, by day"""
+        await self._bot.command("pathlog", event)
 
     @filter.permission_type(ADMIN)
     @filter.command("pathnote")

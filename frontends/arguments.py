@@ -172,11 +172,11 @@ def number(text: str, option: str, most: int) -> int:
     return int(text)
 
 
-def duration(text: str) -> float:
+def duration(text: str, option: str = "--since") -> float:
     """Seconds in 90m, 12h, 3d or 2w. A bare number is days."""
     match = _DURATION.fullmatch(unicodedata.normalize("NFKC", text).lower())
     if match is None:
-        raise UsageError("bad_value", option="--since", value=text)
+        raise UsageError("bad_value", option=option, value=text)
     return float(match[1]) * _SECONDS[match[2]]
 
 

@@ -13,7 +13,8 @@ from ..operations.compass import Compass, Progress
 from ..operations.recording import Recorder
 from ..support.errors import CompassError
 from ..support.records import Viewer
-from . import chat, host
+from ..support.tools import Outcome
+from . import chat, host, received
 from .host import Host
 from .request import Request
 from .threads import off_loop
@@ -56,7 +57,15 @@ class Bot:
                 begun = event.get_extra(_OPEN_CALL)
                 event.set_extra(_OPEN_CALL, None)
                 ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
-                recorder.end(ticket, host.outcome(result))
+                recorder.end(ticket, host.outcome(result), received.result_text(result))
+            except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
+                recorder.fail(error)
+
+    def receives(self, event: AstrMessageEvent, request: Any) -> None:
+        if recorder := self._recorder:
+            try:
+                for call in received.files(event, request):
+                    recorder.end(recorder.begin(call), Outcome.WORKED)
             except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
                 recorder.fail(error)
 

@@ -21,15 +21,28 @@ class Command(NamedTuple):
     public: bool = False
 
 
-FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--all]"
+FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--written] [--all]"
 SEARCH = Syntax(
-    f"[words] {FILTERS}", most=None, flags=("here", "all"), valued=("role", "under", "since")
+    f"[words] {FILTERS}",
+    most=None,
+    flags=("here", "written", "all"),
+    valued=("role", "under", "since"),
 )
 COMMANDS = {
     "pathsearch": Command(commands.search, SEARCH, public=True),
     "pathmap": Command(
         commands.chat_map,
         Syntax("[dir] [--days N] [--all]", most=1, flags=("all",), valued=("days",)),
+        public=True,
+    ),
+    "pathlog": Command(
+        commands.log,
+        Syntax(
+            "[when] [--under DIR] [--written] [--all]",
+            most=3,
+            flags=("written", "all"),
+            valued=("under",),
+        ),
         public=True,
     ),
     "pathnote": Command(

@@ -60,6 +60,10 @@ SUBCOMMANDS = {
         ),
     ),
     "map": Command(commands.yaml_map, Syntax("[dir] [--days N]", most=1, valued=("days",))),
+    "log": Command(
+        commands.log,
+        Syntax("[when] [--under DIR] [--written]", most=3, flags=("written",), valued=("under",)),
+    ),
     "note": Command(commands.note, Syntax("<path> [text]", 1, 2, free_text=True)),
     "status": Command(commands.status, Syntax("")),
     "explain": Command(
@@ -124,7 +128,7 @@ def main(argv: Sequence[str]) -> int:
 def _run(name: str, words: list[str], compass: Compass, voice: Voice) -> list[str]:
     command = SUBCOMMANDS[name]
     args = arguments.parse((Token(re.sub("[⟪⟫]", "", word)) for word in words), command.syntax)
-    if name == "status" or args.has("days"):
+    if name in ("status", "log") or args.has("days") or args.has("since"):
         host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json")
         voice = voice._replace(zone=find_zone((host_settings or {}).get("timezone")))
     lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ..operations import search as searching
 from ..support import limits
@@ -13,6 +14,9 @@ from .arguments import Arguments, UsageError
 from .replies import health as health
 from .request import Request as Request
 from .voice import Voice
+
+if TYPE_CHECKING:
+    from ..support.search.periods import Period
 
 
 def query(request: Request, args: Arguments) -> Query:
@@ -25,6 +29,7 @@ def query(request: Request, args: Arguments) -> Query:
         here=args.has("here"),
         since=since(request, args.value("since")),
         limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
+        written=args.has("written"),
     )
 
 
@@ -35,7 +40,24 @@ def words_of(typed: Iterable[str]) -> tuple[str, ...]:
 
 
 def since(request: Request, text: str | None) -> float | None:
-    return None if text is None else request.compass.clock() - arguments.duration(text)
+    return None if text is None else period(request, text, "--since").start
+
+
+def period(request: Request, text: str, option: str) -> Period:
+    """A day or the like by its name or date, or the time since so long ago."""
+    from ..support.search import periods
+
+    now = request.compass.clock()
+    if not text.strip():
+        return periods.Period()
+    named = periods.named(text, now, request.voice.zone)
+    return named or periods.Period(now - arguments.duration(text, option))
+
+
+def log(request: Request, args: Arguments) -> list[str]:
+    when = period(request, " ".join(args.operands), "when")
+    under = request.path(args.value("under"))
+    return replies.log(request, request.viewer_for(args), when, under, args.has("written"))
 
 
 def find(request: Request, args: Arguments, offset: int = 0) -> Matches:

@@ -30,7 +30,10 @@ from .voice import Voice
 Json = dict[str, Any]
 _PAGE_ROWS = 25
 _QUERY = Syntax(
-    "[words] [--role ROLE] [--under DIR] [--since 3d]", most=None, valued=("role", "under", "since")
+    "[words] [--role ROLE] [--under DIR] [--since 3d] [--written]",
+    most=None,
+    flags=("written",),
+    valued=("role", "under", "since"),
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite cannot take it
 

@@ -64,5 +64,9 @@ def _judge(request: Request, calls: list[Call]) -> list[list[Candidate]]:
 
 
 def _fields(candidate: Candidate) -> dict[str, object]:
-    place, source, score, _, verdict, _ = candidate
-    return {"path": place.path, "source": source, "score": score, "verdict": verdict.value}
+    return {
+        "path": candidate.place.path,
+        "source": candidate.source,
+        "score": candidate.score,
+        "verdict": candidate.verdict.value,
+    }

@@ -40,6 +40,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
         " for the rest; everyone here will see them.",
     ),
     "map": ("路径地图:", "Map:"),
+    # The journal
+    "log": ("文件动态:", "Activity:"),
+    "log_empty": (
+        "这段时间没有文件动态（只保留 {days} 天）。",
+        "No activity in that time; the journal keeps {days} days.",
+    ),
+    "log_more": ("……还有更早的；可以指定日期或目录。", "…and earlier; name a day or a folder."),
+    "did_read": ("读取", "read"),
+    "did_write": ("写入", "written"),
+    "did_receive": ("收到", "received"),
+    "did_move": ("移动", "moved"),
+    "did_remove": ("删除", "removed"),
     # Sweep and status
     "swept": (
         "巡检完成：检查 {checked}，失效 {dead}，恢复 {revived}，变更 {changed}，错误 {errors}",
@@ -107,8 +119,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The queue was full and dropped {count} call{s}. /pathimport --history can help.",
     ),
     "calls_cut": (
-        "有 {count} 次调用超出长度或路径数上限，只读取了前面的部分。",
-        "Only the start was read of {count} call{s} with too much text or too many paths.",
+        "有 {count} 次调用的文本、路径或目录超出上限，只收录了一部分。",
+        "Only part was read of {count} call{s} with too much text, or too many paths or files.",
     ),
     "calls_failed": (
         "有 {count} 次调用记录失败（{kind}）。详情见 AstrBot 日志。",

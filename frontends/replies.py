@@ -20,6 +20,7 @@ from .voice import Voice, Words
 if TYPE_CHECKING:
     from ..operations.cleaning import Preview
     from ..operations.status import Status
+    from ..support.search.periods import Period
 
 
 def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
@@ -56,6 +57,34 @@ def yaml_map(
     found = atlas(request.compass, viewer, under, days, request.voice.zone)
     hints = [f"# {hint}" for hint in request.hints(viewer, not any(found.folders.values()))]
     return render(found, budget - sum(len(hint) + 1 for hint in hints)) + hints
+
+
+def log(
+    request: Request,
+    viewer: Viewer,
+    period: Period,
+    under: str | None = None,
+    written: bool = False,
+) -> list[str]:
+    from ..operations import journal
+
+    voice = request.voice
+    found = journal.log(request.compass, viewer, period, voice.zone, under, written)
+    hints = request.hints(viewer, not found.days)
+    if not found.days:
+        return [voice.say("log_empty", days=limits.JOURNAL_DAYS), *hints]
+    lines: list[str] = [voice.say("log")]
+    more = voice.say("log_more")
+    room = limits.MAP_CHARS - sum(len(line) + 1 for line in voice.signed([*lines, more, *hints]))
+    for day, activities in found.days.items():
+        heading = [str(day)]
+        for activity in activities:
+            entry = [*heading, voice.activity(activity.record, activity.at, activity.actions)]
+            room -= sum(len(line) + 1 for line in entry)
+            if room < 0 and lines[1:]:
+                return [*lines, more, *hints]
+            lines, heading = lines + entry, []
+    return [*lines, *([more] if found.more else []), *hints]
 
 
 def note(request: Request, path: str, text: str | None) -> list[str]:

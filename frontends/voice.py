@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
@@ -11,11 +11,14 @@ from ..support import paths
 from ..support.errors import CompassError
 from ..support.folding import split_matches
 from ..support.formats.sheet import code_span
-from ..support.records import Record
+from ..support.records import ACTIONS, Record
 from ..support.settings import LANGUAGES
 from .messages import MESSAGES
 
 _ECHO_CHARS = 300
+_ACTIONS = dict(
+    zip(ACTIONS, ("did_read", "did_write", "did_receive", "did_move", "did_remove"), strict=True)
+)
 
 
 class Words(str):
@@ -68,6 +71,12 @@ class Voice(NamedTuple):
             if record.note:
                 lines.append(f"  ↳ {self._marked(record.note, words)}")
         return lines
+
+    def activity(self, record: Record, at: float, actions: Mapping[str, int]) -> str:
+        """A line of the journal: time, mark, what was done, and the path last."""
+        done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
+        clock = datetime.fromtimestamp(at, self.zone).strftime("%H:%M")
+        return f"{clock} {mark(record)} [{', '.join(done)}] {self.literal(record.path)}"
 
     def _marked(self, text: str, words: Sequence[str]) -> str:
         pieces = split_matches(text, words) if self.highlights and words else [text]

@@ -40,9 +40,15 @@ class CheatSheet:
 
     def sync(self, patient: bool = False) -> None:
         """Take in a hand edit, and what the database has queued. Cheap when there is neither."""
-        if (self._store.state("sheet_stamp") or _stamp(b"")) != _stamp(self._content()):
+        stamp, _, has_links = (self._store.state("sheet_stamp") or _stamp(b"")).partition(" ")
+        if stamp != _stamp(self._content()) or (has_links and self._links_have_changed()):
             with self.editing(_WAIT if patient else _QUERY_WAIT):
                 pass
+
+    def _links_have_changed(self) -> bool:
+        led_to = self._store.linked_pins()
+        looks = zip(led_to.values(), self._disk.look(list(led_to)), strict=True)
+        return any(look.stat is not None and look.path != real for real, look in looks)
 
     def reconsider(self) -> None:
         """Mirror the sheet again, since a line that was refused may be allowed by now."""
@@ -113,11 +119,15 @@ class CheatSheet:
                 return  # a noted file has just moved, and its old line must not get a new row
             gate = self._gate()
             for number, (place, _) in draft.entries.items():
-                is_new = writer.find(place) is None
-                if is_new and not gate.refuses(place.path, draft.spellings[number], wanted=True):
-                    writer.hit(Hit(place, self._clock(), stats.get(place)))
-            writer.pin(draft.notes)
-            writer.set_state("sheet_stamp", stamp)
+                spelled = draft.spellings[number]
+                if writer.find(place) is None and not gate.refuses(
+                    place.path, spelled, wanted=True
+                ):
+                    writer.hit(
+                        Hit(place, self._clock(), stats.get(place), action="", spelled=spelled)
+                    )
+            writer.pin(draft.notes, draft.links)
+            writer.set_state("sheet_stamp", f"{stamp} links" if draft.links else stamp)
 
     def _content(self) -> bytes:
         with failures.translated(self.file):
@@ -127,11 +137,11 @@ class CheatSheet:
 
 
 def _take_in(draft: Draft, queued: Sequence[SheetChange]) -> None:
-    for _, place, note, moved_to in queued:
+    for _, place, note, moved_to, spelled in queued:
         if moved_to:  # each noted row has a change of its own, so nothing below goes along
             draft.move(place, place._replace(path=moved_to), moved_to.__ne__)
         else:
-            draft.offer({place: note})
+            draft.offer({place: note}, spelled)
 
 
 def _write_through(file: Path, content: bytes) -> None:

@@ -10,6 +10,7 @@ from ..db import PathStore
 from ..support import paths
 from ..support.disk import Disk
 from ..support.errors import CompassError, StorageError
+from ..support.folding import is_through_link
 from ..support.formats import sheet
 from ..support.formats.mentions import Mentions
 from ..support.formats.sheet import Entry
@@ -48,15 +49,25 @@ class Draft:
         """Where a path has several lines, the last one counts."""
         return dict(self.entries.values())
 
-    def put(self, place: Place, note: str) -> None:
-        self._set(max(self._entries_of(place), default=len(self._raw) + 1), Entry(place, note))
+    @property
+    def links(self) -> dict[Place, str]:
+        """The entries whose line names them through a link, and so follows that link."""
+        spelled = {entry.place: self.spellings[number] for number, entry in self.entries.items()}
+        return {at: path for at, path in spelled.items() if is_through_link(path, at.path)}
 
-    def offer(self, notes: dict[Place, str]) -> None:
+    def put(self, place: Place, note: str, spelled: str = "") -> None:
+        """The line has the path as ``spelled`` through a link, now or before; else the real one."""
+        number = max(self._entries_of(place), default=len(self._raw) + 1)
+        options = filter(None, (spelled, self.spellings.get(number)))
+        link = next((path for path in options if is_through_link(path, place.path)), "")
+        self._set(number, Entry(place, note), link and paths.normalise(link))
+
+    def offer(self, notes: dict[Place, str], spelled: str = "") -> None:
         """Add ``notes`` without overwriting one that is there."""
         for place, note in notes.items():
             present = self._entries_of(place)
             if not present or (note and not present[max(present)].note):
-                self.put(place, sheet.bounded(note))
+                self.put(place, sheet.bounded(note), spelled)
 
     def remove(self, unwanted: Callable[[Place], bool]) -> int:
         numbers = [number for number, entry in self.entries.items() if unwanted(entry.place)]
@@ -128,12 +139,13 @@ class Draft:
         self._raw[number] = self._texts[number] = ""
         del self.entries[number]
 
-    def _set(self, number: int, entry: Entry) -> None:
+    def _set(self, number: int, entry: Entry, link: str = "") -> None:
         above = self._raw.get(number - 1, "").removeprefix(self._bom)
         if above and not above.endswith(("\r", "\n")):
             self._raw[number - 1] += self._newline
-        self._raw[number] = self._file.to_raw(sheet.to_line(entry)) + self._newline
-        self.spellings[number] = entry.place.path
+        path = self.spellings[number] = link or entry.place.path
+        line = sheet.to_line(entry._replace(place=entry.place._replace(path=path)))
+        self._raw[number] = self._file.to_raw(line) + self._newline
         self._keep(number, entry)
 
     def _keep(self, number: int, entry: Entry) -> None:

@@ -61,8 +61,11 @@ def _scrub_trash(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
                 row = json.loads(line)
                 if paths.is_under_any(row["path"], under):
                     continue
-                if paths.is_under_any(row.get("moved_from") or "", under):
-                    row["moved_from"] = None
+                for key in ("moved_from", "noted_as"):
+                    if paths.is_under_any(row.get(key) or "", under):
+                        row[key] = None
+                if spellings := row.get("spellings"):
+                    row["spellings"] = [at for at in spellings if not paths.is_under_any(at, under)]
                 left = row["note"] = mentions.redact(row["note"])
                 new.write(json.dumps(row, ensure_ascii=False) + "\n")
             except (ValueError, KeyError, TypeError):  # someone edited it: treat it as prose

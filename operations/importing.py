@@ -10,13 +10,14 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ..support import files, limits, paths
 from ..support.disk import Disk, Look
 from ..support.errors import CompassError
-from ..support.folding import fold
+from ..support.folding import is_through_link
 from ..support.formats import exchange, sheet
 from ..support.formats.textfile import Line, TextFile, unquote
 from ..support.pacing import paced
@@ -169,7 +170,8 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
 
 def _merge(compass: Compass, rows: list[_Row], report: ImportReport, undoing: bool) -> None:
     """Store one batch, with the notes that came with it."""
-    looks = _look(compass.disk, [row.record.path for row in rows if not row.record.sandbox])
+    on_host = [row.record for row in rows if not row.record.sandbox]
+    looks = _look(compass.disk, [path for r in on_host for path in (r.path, r.noted_as) if path])
     with compass.store.writing() as writer:
         gate = compass.gate(ignoring=not undoing)
         for line, listed, ours, dated in paced(rows):
@@ -177,15 +179,16 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport, undoing: bo
             if refusal := gate.refusal(record.path, listed.path, wanted=ours or record.pinned):
                 report.skip(line, refusal)
                 continue
-            if fold(record.path) != fold(paths.normalise(listed.path)):
+            if is_through_link(listed.path, record.path):
                 record = record._replace(chats=())  # they knew the old place, not this one
-            if record.moved_from and gate.refuses(record.moved_from, wanted=True):
-                record = record._replace(moved_from="")
+            record = record.without_paths(partial(gate.refuses, wanted=True))
             if not dated and writer.find(record.place) is not None:
                 record = record._replace(last_hit=0)  # being on a list is no new use
             report.count(writer.merge(record))
             if record.pinned:
-                writer.queue_note(record.place, sheet.bounded(record.note))
+                link = looks.get(record.noted_as)
+                spelled = record.noted_as if link and link.path == record.path else ""
+                writer.queue_note(record.place, sheet.bounded(record.note), spelled=spelled)
             if not (record.alive or undoing):
                 report.missing += 1
                 report.first_missing = report.first_missing or record.path

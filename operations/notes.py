@@ -23,13 +23,13 @@ def note(compass: Compass, place: Place, text: str | None) -> tuple[Place, Stat 
         raise refusal
     if text is None:
         with store.writing() as writer:
-            writer.hit(Hit(place, compass.clock(), stat))
+            writer.hit(Hit(place, compass.clock(), stat, spelled=spelled))
         return place, stat
     text = sheet.one_line(text)
     if len(text) > limits.NOTE_CHARS:
         raise CompassError("note_too_long", most=limits.NOTE_CHARS)
     with compass.sheet.editing() as draft:
-        draft.put(place, text)
+        draft.put(place, text, spelled)
     return place, stat
 
 

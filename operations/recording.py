@@ -11,10 +11,12 @@ from queue import Empty, SimpleQueue
 from ..capture import Call
 from ..support import limits
 from ..support.errors import StorageError
+from ..support.readers import results
 from ..support.tools import Outcome
 from . import recovery
 from .compass import Compass
 from .filing import Identities, Step, Ticket, extractor_of, file_steps
+from .watching import Watcher
 
 _BATCH_STEPS = 400
 _BATCH_PATHS = 2_000
@@ -33,6 +35,7 @@ class Recorder:
         self._compass = compass
         self._workspace = workspace
         self._extractor = extractor_of(compass)
+        self._watcher = Watcher(compass, self._extractor)
         self._queue: SimpleQueue[Step | None] = SimpleQueue()
         # Each counter has one writer, the hooks or the worker, so the hooks need no lock.
         self._steps_in = self._steps_out = self._chars_in = self._chars_out = 0
@@ -60,15 +63,20 @@ class Recorder:
         """Take over a call that began before a reload, with the hits it has had."""
         return Ticket(call, counted=counted, owner=self, resumed=True)
 
-    def end(self, ticket: Ticket, outcome: Outcome) -> None:
-        step = Step(ticket, outcome)
+    def end(self, ticket: Ticket, outcome: Outcome, result: str = "") -> None:
+        """``result`` is searched for the paths of outputs, and then dropped."""
+        call, step = ticket.call, Step(ticket, outcome)
+        ticket.ended = time.time()
+        may_have_made = self._extractor.looks_for_outputs(call)
+        if may_have_made:
+            ticket.result = results.bounded(result)
         if ticket.admitted:
             self._put(step)
-        elif ticket.call.by_member:
-            if outcome is Outcome.WORKED:
-                self._admit(step)
-        elif ticket.resumed:
-            self._admit(step)
+        elif call.by_member and outcome is not Outcome.WORKED:
+            if may_have_made and outcome is Outcome.UNSURE:  # it may be running still
+                self._admit(step, always=True)
+        elif call.by_member or ticket.resumed or (may_have_made and not call.size):
+            self._admit(step, always=may_have_made)
 
     def pair(self, begun: Ticket | None, name: str, call: Callable[[], Call]) -> Ticket:
         """The ticket to ``end`` when the tool ``name`` responds; ``begun`` is the last one given.
@@ -107,9 +115,9 @@ class Recorder:
         if self.backlog:
             self._compass.log.warning(f"Path Compass stopped with {self.backlog} hits unwritten")
 
-    def _admit(self, step: Step) -> None:
+    def _admit(self, step: Step, always: bool = False) -> None:
         size = step.ticket.call.size
-        if not size:
+        if not (size or always):
             return
         chars = self._chars_in - self._chars_out
         if self.backlog >= 2 * limits.QUEUE_CALLS or chars >= limits.QUEUE_CHARS:
@@ -121,6 +129,8 @@ class Recorder:
 
     def _put(self, step: Step) -> None:
         self._steps_in += 1
+        if step.outcome:
+            self._chars_in += len(step.ticket.result)
         self._queue.put(step)
 
     def _work(self) -> None:
@@ -147,13 +157,16 @@ class Recorder:
                 return batch, False
             batch.append(step)
             found += self._read(step.ticket)
+            if step.outcome:
+                self._watch(step)
         return batch, True
 
     def _read(self, ticket: Ticket) -> int:
         call = ticket.call
-        if call.args:
+        if not ticket.is_read:
+            ticket.is_read = True
             try:
-                if call.tool.base == "workspace":
+                if call.tool.base == "workspace" or call.tool.effect == "makes":
                     call.workspace = self._workspace(call.chat)
                 ticket.reading = self._extractor.read(call)
                 self.cut += ticket.reading.cut
@@ -162,6 +175,17 @@ class Recorder:
             self._chars_out += call.size
             call.args = {}
         return len(ticket.reading.sources) if ticket.reading else 0
+
+    def _watch(self, step: Step) -> None:
+        ticket = step.ticket
+        if ticket.reading and self._extractor.looks_for_outputs(ticket.call):
+            try:
+                ticket.outputs, cut = self._watcher.outputs(step, ticket.reading)
+                self.cut += cut
+            except Exception as error:  # noqa: BLE001 - what the call named is still indexed
+                self.fail(error)
+        self._chars_out += len(ticket.result)
+        ticket.result = ""
 
     def _write(self, steps: list[Step]) -> bool:
         """Try until the steps are stored. False if the plugin stopped first."""

@@ -5,13 +5,14 @@ from __future__ import annotations
 import time
 
 from ..support import limits, paths
-from ..support.errors import CompassError
+from ..support.errors import CompassError, StorageError
 from ..support.records import OPERATOR, Matches, Query, Record, Viewer
 from ..support.roles import ROLES
 from .compass import Compass, operation
 
 # The rest of a search's 200 ms is for storing what the check found.
 _CHECK_SECONDS = 0.15
+_LOCK_WAIT = 0.02
 
 
 @operation
@@ -31,11 +32,14 @@ def search(
         raise CompassError("no_chat")
     end = offset + query.limit
     checked: dict[int, Record] = {}
+    followed: set[int] = set()
     deadline = time.monotonic() + _CHECK_SECONDS
     while True:
         found = compass.store.search(
             viewer, query._replace(limit=end + 1 + len(checked)), with_tallies
         )
+        if compass.settings.sweep_enabled and _drop_stale_spellings(compass, found, followed):
+            continue
         rows = _in_order(found, checked)
         # The more are found dead, the further it looks ahead.
         unchecked = [row for row, _ in rows[offset : end + len(checked)] if row.id not in checked]
@@ -53,6 +57,30 @@ def search(
     return found._replace(
         records=[row for row, _ in page], ranks=[rank for _, rank in page], more=len(rows) > end
     )
+
+
+def _drop_stale_spellings(compass: Compass, found: Matches, followed: set[int]) -> bool:
+    """True if a row had a path through a link that no longer leads to it."""
+    rows = [row for row in found.records if row.spellings and row.id not in followed]
+    followed.update(row.id for row in rows)
+    spelled = [path for row in rows for path in row.spellings]
+    looks = zip(spelled, compass.disk.look(spelled), strict=True)
+    leads_to = {path: look.path for path, look in looks if look.stat is not None}
+    stale = {
+        row.place: gone
+        for row in rows
+        if (gone := {path for path in row.spellings if leads_to.get(path, row.path) != row.path})
+    }
+    if not stale:
+        return False
+    try:
+        with compass.store.writing(_LOCK_WAIT) as writer:
+            for place, gone in stale.items():
+                writer.drop_spellings(place, gone.__contains__)
+    except StorageError as error:
+        compass.log.warning(f"Path Compass kept spellings that lead elsewhere by now: {error}")
+        return False
+    return True
 
 
 def _in_order(found: Matches, checked: dict[int, Record]) -> list[tuple[Record, tuple[float, ...]]]:

@@ -38,6 +38,7 @@ def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
     if (now := compass.clock()) > _PLAUSIBLE:
         with compass.store.writing() as writer:
             writer.clamp_times(now)
+            writer.trim_journal(now)
         cleaning.tend_trash(compass)
     compass.store.prepare()
     recovery.refresh_snapshot(compass.store)

@@ -7,6 +7,7 @@ caller walks away from one that stops answering. Nothing here opens a file.
 from __future__ import annotations
 
 import errno
+import itertools
 import math
 import os
 import threading
@@ -19,7 +20,7 @@ from typing import NamedTuple, TypeVar
 
 from . import paths
 from .records import Stat
-from .window import Times
+from .window import Times, times_of
 
 T = TypeVar("T")
 
@@ -60,10 +61,10 @@ class Disk:
         """None for each path that the disk could not tell of, or not ``within`` those seconds."""
         return self._each(_stat, real_paths, within)
 
-    def look(self, spellings: Sequence[str]) -> list[Look]:
+    def look(self, spellings: Sequence[str], within: float = math.inf) -> list[Look]:
         """Resolve absolute ``spellings`` to real paths, and check those."""
         listing = cache(_listing)
-        looks = self._each(lambda path: _look(path, listing), spellings, math.inf)
+        looks = self._each(lambda path: _look(path, listing), spellings, within)
         return [
             look or Look(paths.normalise(path), None)
             for path, look in zip(spellings, looks, strict=True)
@@ -71,7 +72,12 @@ class Disk:
 
     def times(self, real_paths: Sequence[str], within: float = math.inf) -> list[Times | None]:
         """None for each entry that is not there, or that the disk could not tell of."""
-        return self._each(_times, real_paths, within)
+        return self._each(times_of, real_paths, within)
+
+    def names(self, folder: str, most: int, within: float) -> list[str]:
+        """The first entries of a folder; none if it cannot be listed."""
+        [found] = self._each(partial(_names, most=most), [folder], within)
+        return found or []
 
     def hung_folders(self) -> list[str]:
         with self._lock:
@@ -137,13 +143,12 @@ def _stat(path: str) -> Stat | None:
     return _new_stat((True, False, found.st_size, found.st_mtime))
 
 
-def _times(path: str) -> Times | None:
+def _names(folder: str, most: int) -> list[str] | None:
     try:
-        found = os.lstat(path)
-    except (OSError, ValueError):  # without times there is no evidence, whatever the cause
+        with os.scandir(folder) as entries:
+            return [entry.name for entry in itertools.islice(entries, most)]
+    except (OSError, ValueError):
         return None
-    kind = found.st_mode
-    return Times(found.st_mtime, found.st_ctime, found.st_atime, S_ISDIR(kind), S_ISLNK(kind))
 
 
 def _look(path: str, listing: Callable[[str], dict[str, str]]) -> Look | None:

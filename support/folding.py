@@ -5,12 +5,19 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable
 
+from . import paths
+
 
 def fold(text: str) -> str:
     """Drop the differences of case, width, accent encoding and slash direction."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     return text.lower().replace("\\", "/")
+
+
+def is_through_link(spelled: str, real: str) -> bool:
+    """Whether a path's real spelling differs by more than case and the encoding of accents."""
+    return spelled != real and fold(paths.normalise(spelled)) != fold(real)
 
 
 def split_matches(text: str, words: Iterable[str]) -> list[str]:

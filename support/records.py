@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
 
@@ -61,6 +62,27 @@ class Tally(NamedTuple):
     first_hit: int
     last_hit: int
     heat: float | None = None
+    last_write: int | None = None
+    last_received: int | None = None
+
+
+READ, WRITTEN, RECEIVED, MOVED, REMOVED = ACTIONS = (
+    "read",
+    "written",
+    "received",
+    "moved",
+    "removed",
+)
+
+
+class Event(NamedTuple):
+    """An entry of a row's journal: what was done, how many ``times``, and last when."""
+
+    action: str
+    at: float  # to the millisecond, which keeps calls in their order
+    times: int = 1
+    chat: str = ""
+    members: bool = False
 
 
 class Record(NamedTuple):
@@ -84,6 +106,12 @@ class Record(NamedTuple):
     chats: tuple[Tally, ...] = ()
     heat: float | None = None  # None: as if all its hits were made at the last
     moved_from: str = ""
+    last_write: int | None = None
+    last_received: int | None = None
+    sent_as: str = ""  # the sender's name for a received file
+    spellings: tuple[str, ...] = ()  # the last few paths that led to it through a link
+    noted_as: str = ""  # the path on its line of the cheat sheet, if that is through a link
+    journal: tuple[Event, ...] = ()
 
     @property
     def place(self) -> Place:
@@ -97,6 +125,14 @@ class Record(NamedTuple):
         if stat.exists == self.alive and changed == self.changed:
             return self
         return self._replace(alive=stat.exists, changed=changed)
+
+    def without_paths(self, unwanted: Callable[[str], bool]) -> Record:
+        """This row, less those of the other paths it remembers that are ``unwanted``."""
+        return self._replace(
+            moved_from="" if self.moved_from and unwanted(self.moved_from) else self.moved_from,
+            noted_as="" if self.noted_as and unwanted(self.noted_as) else self.noted_as,
+            spellings=tuple(path for path in self.spellings if not unwanted(path)),
+        )
 
     def _differs(self, stat: Stat) -> bool:
         if stat.mtime is None or self.mtime is None:
@@ -118,6 +154,8 @@ class Hit(NamedTuple):
     chat: str = ""
     by_member: bool = False
     plugin_name: str = ""
+    action: str = READ  # for the journal; empty for no entry
+    spelled: str = ""  # the path as the call had it
 
 
 class SheetChange(NamedTuple):
@@ -127,6 +165,7 @@ class SheetChange(NamedTuple):
     place: Place
     note: str
     moved_to: str
+    spelled: str
 
 
 class Query(NamedTuple):
@@ -138,6 +177,7 @@ class Query(NamedTuple):
     here: bool = False
     since: float | None = None
     limit: int = 8
+    written: bool = False
 
 
 class Matches(NamedTuple):

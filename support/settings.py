@@ -26,6 +26,7 @@ class Settings(NamedTuple):
     llm_tool_enabled: bool = False
     reply_language: str = "zh"
     problems: tuple[CompassError, ...] = ()
+    capture_outputs: bool = True
 
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> Settings:

@@ -154,3 +154,19 @@ def outcome(result: str) -> Outcome:
         return Outcome.REFUSED
     failed = _JSON_FAILURE.search(result) if as_json else _EXIT_CODE.match(result)
     return Outcome.UNSURE if failed else Outcome.WORKED
+
+
+_SESSION = re.compile(r'(?<!\\)"session_id":\s*"([\w-]{1,64})"')
+_RUNNING = re.compile(r'(?<!\\)"exit_code":\s*null')
+
+
+class Session(NamedTuple):
+    """A command of AstrBot's shell that can outlast its call, and is then polled."""
+
+    id: str
+    is_running: bool
+
+
+def session(result: str) -> Session | None:
+    found = _SESSION.search(result, 0, _ENDS) if result.startswith("{") else None
+    return found and Session(found[1], _RUNNING.search(result) is not None)

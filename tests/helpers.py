@@ -22,7 +22,7 @@ from astrpathcompass.operations.history import Conversation
 from astrpathcompass.operations.recording import Recorder
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
 from astrpathcompass.support.settings import Settings
-from astrpathcompass.support.tools import Outcome
+from astrpathcompass.support.tools import RECEIVING, Outcome
 from astrpathcompass.support.window import TICK
 
 SCRIPT = project.ROOT / "skills/pathsearch/scripts/pathsearch.py"
@@ -73,18 +73,26 @@ class Bot:
         return self.recorder.begin(Call.of(tool, args, time.time(), chat=chat, **context))
 
     def call(self, tool, args, does=None, outcome=Outcome.WORKED, late=False, **context):
-        """Both hooks, with ``does`` as the tool. If ``late``, the worker first looks after it."""
+        """Both hooks. ``does`` is the tool and gives its result.
+
+        If ``late``, the worker first looks after it.
+        """
+        result = None
         if tool != READ:
             time.sleep(2 * TICK)  # what was done before the call must look older than it
         call = Call.of(tool, args, time.time(), **{"chat": PRIVATE, **context})
         if does and late:
-            does()
+            result = does()
         ticket = self.recorder.begin(call)
         if does and not late:
             assert self.recorder.flush(30)
-            does()
+            result = does()
         again = partial(Call.of, tool, args, time.time(), **{"chat": PRIVATE, **context})
-        self.recorder.end(self.recorder.pair(ticket, tool, again), outcome)
+        self.recorder.end(
+            self.recorder.pair(ticket, tool, again),
+            outcome,
+            result if isinstance(result, str) else "",
+        )
         assert self.recorder.flush(30)
         assert not self.recorder.failures, self.log
 
@@ -96,9 +104,15 @@ class Bot:
         """A shell call that is really run, in the workspace."""
 
         def does():
-            subprocess.run(command, shell=True, cwd=self.home, capture_output=True, check=False)
+            options = {"capture_output": True, "encoding": "utf-8", "errors": "replace"}
+            return subprocess.run(command, shell=True, cwd=self.home, check=False, **options).stdout
 
         self.call(SHELL, {"command": command}, does, **context)
+
+    def receive(self, path, name, chat=PRIVATE, **context):
+        call = Call(RECEIVING, {"path": [path]}, time.time(), chat, sent_as=name, **context)
+        self.recorder.end(self.recorder.begin(call), Outcome.WORKED)
+        assert self.recorder.flush(30)
 
     def seed(self, path, hits=1, ago=0.0, alive=True, chat="", member=False):
         """Hits on a path that need not exist."""

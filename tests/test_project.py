@@ -37,7 +37,10 @@ LAYERS = [
     "support readers",
 ]
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
-HOST_FACING = {"main.py", *(f"frontends/{name}.py" for name in ("bot", "console", "host", "tool"))}
+HOST_FACING = {
+    "main.py",
+    *(f"frontends/{name}.py" for name in ("bot", "console", "host", "received", "tool")),
+}
 
 
 def read(name):

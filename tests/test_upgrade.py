@@ -128,3 +128,16 @@ def test_an_index_of_another_version_is_rebuilt_in_steps(bot, monkeypatch):
     upkeep.start_up(bot.compass)
     assert (bot.store.state("indexed_upto"), bot.store.state("index_version")) == (5, index.VERSION)
     bot.store.verify()
+
+
+def test_a_format_1_export_and_trash_import_whole(bot):
+    """The trash of that release has the lines of its export."""
+    old = json_lines((FIXTURES / "format-1.jsonl").read_text("utf-8"))
+    (bot.data / "trash").mkdir()
+    shutil.copy(
+        FIXTURES / "format-1.jsonl", trash := bot.data / "trash/clean-20260921-000000-001.jsonl"
+    )
+    assert bot.say(f"/pathimport {trash}").endswith(f"added {len(old)}, merged 0, skipped 0")
+    bot.say("/pathexport now.jsonl")
+    found = as_far_as(old, json_lines((bot.data / "exports/now.jsonl").read_text("utf-8")))
+    assert found == [{**row, "alive": row["alive"] and False} for row in old]  # not on this disk

@@ -13,11 +13,12 @@ from typing import Any
 from .. import failures, files, paths
 from ..errors import CompassError
 from ..pacing import paced
-from ..records import Record, Tally
+from ..records import ACTIONS, Event, Record, Tally
 
 # Far from SQLite's 64 bits, so that sums of hits cannot overflow.
 _MOST_HITS = 10**12
 _LARGEST = 2**62
+_FRACTION = re.compile(r"(?<=:\d\d)[.,](\d+)")
 
 
 def write(records: Iterable[Record], dest: Path) -> int:
@@ -54,6 +55,13 @@ def to_line(record: Record) -> str:
         ],
         **_later_use(record),
         "moved_from": record.moved_from or None,
+        "sent_as": record.sent_as or None,
+        "spellings": record.spellings,
+        "noted_as": record.noted_as or None,
+        "journal": [
+            {**event._asdict(), "at": _iso(event.at), "members": bool(event.members)}
+            for event in record.journal
+        ],
     }
     return json.dumps(fields, ensure_ascii=False)
 
@@ -62,9 +70,9 @@ def from_fields(fields: Mapping[str, Any], now: float) -> Record:
     """Only ``path`` is required. A field that is there and unreadable is an error, not a guess."""
     if not isinstance(fields.get("path"), str):
         raise CompassError("line_no_path")
-    chats = fields.get("chats") or []
-    if not isinstance(chats, list) or not all(isinstance(chat, dict) for chat in chats):
-        raise CompassError("line_bad_field", field="chats")
+    spellings = _items(fields, "spellings", str)
+    if not all(map(paths.is_storable, spellings)):
+        raise CompassError("line_bad_field", field="spellings")
     note = fields.get("note") or ""
     if not isinstance(note, str):
         raise CompassError("line_bad_field", field="note")
@@ -86,23 +94,68 @@ def from_fields(fields: Mapping[str, Any], now: float) -> Record:
         note=note,
         pinned=_flag(fields, "pinned") or bool(note.strip()),
         chats=tuple(
-            Tally(_label(chat, "chat"), _flag(chat, "members"), *_read_use(chat, now), _heat(chat))
-            for chat in chats
+            Tally(
+                _label(chat, "chat"),
+                _flag(chat, "members"),
+                *_read_use(chat, now),
+                _heat(chat),
+                _past(chat, "last_write", now),
+                _past(chat, "last_received", now),
+            )
+            for chat in _items(fields, "chats", dict)
             if chat.get("chat")
         ),
         heat=_heat(fields),
         moved_from=_label(fields, "moved_from"),
+        last_write=_past(fields, "last_write", now),
+        last_received=_past(fields, "last_received", now),
+        sent_as=_label(fields, "sent_as"),
+        spellings=tuple(spellings),
+        noted_as=_label(fields, "noted_as"),
+        journal=tuple(_event(event, now) for event in _items(fields, "journal", dict)),
     )
 
 
 def _use(of: Record | Tally) -> dict[str, object]:
-    first, last = (datetime.fromtimestamp(at, timezone.utc) for at in (of.first_hit, of.last_hit))
-    return {"hit_count": of.hit_count, "first_hit": first.isoformat(), "last_hit": last.isoformat()}
+    return {
+        "hit_count": of.hit_count,
+        "first_hit": _iso(of.first_hit),
+        "last_hit": _iso(of.last_hit),
+    }
 
 
 def _later_use(of: Record | Tally) -> dict[str, object]:
     """What format 2 added, which comes after the older fields."""
-    return {"heat": of.heat}
+    return {
+        "heat": of.heat,
+        "last_write": _iso(of.last_write),
+        "last_received": _iso(of.last_received),
+    }
+
+
+def _iso(at: float | None) -> str | None:
+    return None if at is None else datetime.fromtimestamp(at, timezone.utc).isoformat()
+
+
+def _items(fields: Mapping[str, Any], key: str, kind: type) -> list[Any]:
+    items = fields.get(key) or []
+    if not isinstance(items, list) or not all(isinstance(item, kind) for item in items):
+        raise CompassError("line_bad_field", field=key)
+    return items
+
+
+def _event(fields: Mapping[str, Any], now: float) -> Event:
+    at, times = _time(fields, "at"), _number(fields, "times", 1, _MOST_HITS) or 1
+    if at is None or fields.get("action") not in ACTIONS:
+        raise CompassError("line_bad_field", field="journal")
+    at = round(max(0, min(at, now)), 3)
+    return Event(fields["action"], at, int(times), _label(fields, "chat"), _flag(fields, "members"))
+
+
+def _past(fields: Mapping[str, Any], key: str, now: float) -> int | None:
+    """A time in the future would keep its row on top until that day came."""
+    at = _time(fields, key)
+    return None if at is None else max(0, int(min(at, now)))
 
 
 def _heat(fields: Mapping[str, Any]) -> float | None:
@@ -113,9 +166,8 @@ def _read_use(fields: Mapping[str, Any], now: float) -> tuple[int, int, int]:
     hits = _number(fields, "hit_count", 0, _MOST_HITS)
     if hits is not None and hits != int(hits):
         raise CompassError("line_bad_field", field="hit_count")
-    times = [_time(fields, key) for key in ("first_hit", "last_hit")]
-    # A hit in the future would keep its row on top until that day came.
-    known = [max(0, int(min(at, now))) for at in times if at is not None] or [int(now)]
+    times = [_past(fields, key, now) for key in ("first_hit", "last_hit")]
+    known = [at for at in times if at is not None] or [int(now)]
     return 1 if hits is None else int(hits), min(known), max(known)
 
 
@@ -137,10 +189,12 @@ def _time(fields: Mapping[str, Any], key: str) -> float | None:
     if not isinstance(value, str) or not value:
         return _number(fields, key, 0, 10**11)
     # Python 3.10 reads neither "Z", nor "+0800", nor fractions of any length.
-    text = re.sub(r"(?<=:\d\d)[.,]\d+", "", re.sub("[Zz]$", "+00:00", value.strip()))
+    fraction = _FRACTION.search(value)
+    text = _FRACTION.sub("", re.sub("[Zz]$", "+00:00", value.strip()))
     try:
         moment = datetime.fromisoformat(re.sub(r"(:\d\d[+-]\d\d)(\d\d)$", r"\1:\2", text))
-        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+        whole = moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+        return whole + (float(f"0.{fraction[1]}") if fraction else 0)
     except (ValueError, OverflowError):
         raise CompassError("line_bad_field", field=key) from None
 

@@ -29,6 +29,10 @@ class Candidates:
             self._filters.append(f"SELECT p.id FROM paths p WHERE {rows.under(under)}")
             names = (ranking.last_name(fold(prefix)) for prefix in under)
             self._narrowing.append(index.any_of(map(index.in_path, names)))
+        if query.written:
+            since = rows.bind(query.since or 0)
+            rows.conditions.append(f"{rows.use}.last_write >= {since}")
+            self._filters.append(f"SELECT id FROM paths WHERE last_write >= {since}")
         if query.since is not None:
             rows.conditions.append(f"{rows.use}.last_hit >= {rows.bind(query.since)}")
             # A row is at least as hot as its last hit alone would make it.

@@ -1,4 +1,4 @@
-"""The columns that follow from a row's path and note."""
+"""The columns that follow from a row's path, note and other names."""
 
 from __future__ import annotations
 
@@ -21,20 +21,32 @@ class Derived(NamedTuple):
     folded_name: str
     folded_stem: str
     folded_note: str
+    folded_sent_as: str
+    folded_spellings: str
 
 
 COLUMNS = ", ".join(Derived._fields)
 VALUES = ", ".join(f":{field}" for field in Derived._fields)
 
 
-def derive(path: str, note: str = "") -> Derived:
+def derive(path: str, note: str = "", sent_as: str = "", spellings: str = "") -> Derived:
     name = fold(paths.name(path))
     stem = posixpath.splitext(name)[0]
-    return Derived(paths.key(path), role_of(path), fold(path), name, stem, fold(note))
+    return Derived(
+        paths.key(path),
+        role_of(path),
+        fold(path),
+        name,
+        stem,
+        fold(note),
+        fold(sent_as),
+        fold(spellings),
+    )
 
 
 def stale(db: Connection) -> Iterator[tuple[int, Derived]]:
     """The ids of rows that were edited by hand, each with what its columns should be."""
-    for id_, path, note, *stored in db.execute(f"SELECT id, path, note, {COLUMNS} FROM paths"):
-        if (derived := derive(path, note)) != tuple(stored):
+    rows = db.execute(f"SELECT id, path, note, sent_as, spellings, {COLUMNS} FROM paths")
+    for id_, path, note, sent_as, spellings, *stored in rows:
+        if (derived := derive(path, note, sent_as, spellings)) != tuple(stored):
             yield id_, derived

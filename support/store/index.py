@@ -10,7 +10,8 @@ from __future__ import annotations
 import math
 import sqlite3
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from sqlite3 import Connection
 
 from ..errors import DamageError
@@ -30,8 +31,9 @@ _CREATE = (
     "CREATE VIRTUAL TABLE IF NOT EXISTS path_index USING fts5"
     "(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')"
 )
-_SOURCE = "SELECT id, folded_path, folded_name, role FROM paths"
+_SOURCE = "SELECT id, folded_path, folded_name, role, folded_sent_as, folded_spellings FROM paths"
 _COUNT = "SELECT count(*) FROM path_index WHERE path_index MATCH ?"
+_Row = tuple[int, str, str, str, str, str]  # of _SOURCE
 
 
 def has_fts5(db: Connection) -> bool:
@@ -95,8 +97,9 @@ def catch_up(db: Connection, most: int) -> None:
         reset(db)
         db.execute(_CREATE)
     rows = db.execute(f"{_SOURCE} WHERE id > ? ORDER BY id LIMIT ?", (start, most)).fetchall()
-    db.executemany("INSERT INTO path_index (rowid, text) VALUES (?, ?)", map(_document, rows))
-    schema.set_state(db, "indexed_upto", rows[-1][0])
+    _add(db, rows)
+    newest, *_ = rows[-1]
+    schema.set_state(db, "indexed_upto", newest)
 
 
 def remove(db: Connection, ids: list[int]) -> None:
@@ -109,6 +112,19 @@ def remove(db: Connection, ids: list[int]) -> None:
         rows = db.execute(f"{_SOURCE} WHERE id IN ({listed}) ORDER BY id").fetchall()
         delete = "INSERT INTO path_index (path_index, rowid, text) VALUES ('delete', ?, ?)"
         db.executemany(delete, map(_document, rows))
+
+
+@contextmanager
+def updating(db: Connection, id_: int) -> Iterator[None]:
+    """Around a change to the names of a row."""
+    remove(db, [id_])
+    yield
+    if id_ <= upto(db):
+        _add(db, db.execute(f"{_SOURCE} WHERE id = ?", (id_,)).fetchall())
+
+
+def _add(db: Connection, rows: list[_Row]) -> None:
+    db.executemany("INSERT INTO path_index (rowid, text) VALUES (?, ?)", map(_document, rows))
 
 
 def reset(db: Connection) -> None:
@@ -161,16 +177,18 @@ def spot_check(db: Connection) -> None:
         _expect(db, row)
 
 
-def _expect(db: Connection, row: tuple[int, str, str, str]) -> None:
-    id_, path, name, role = row
+def _expect(db: Connection, row: _Row) -> None:
+    id_, path, name, role, _, _ = row
     wanted = all_of([in_path(path or "/"), in_name(f"/{name}/"), has_role(role)])
     if not db.execute(f"{_COUNT} AND rowid = ?", (wanted, id_)).fetchone()[0]:
         raise DamageError("damaged", cause="search index")
 
 
-def _document(row: tuple[int, str, str, str]) -> tuple[int, str]:
-    id_, path, name, role = row
+def _document(row: _Row) -> tuple[int, str]:
+    id_, path, name, role, sent_as, spellings = row
     text = path + f"/{name}/".translate(_WIDE)
+    if sent_as or spellings:
+        text += f"{spellings}/{sent_as}" + f"/{sent_as}/".translate(_WIDE)
     return id_, f"{_role_mark(role)}{text}{_GAP}{_GAP.join(text)}{_GAP}"
 
 

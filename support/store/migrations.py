@@ -69,19 +69,40 @@ def writes_journal_and_aliases(db: Connection) -> None:
         db,
         """
         ALTER TABLE paths ADD COLUMN moved_from TEXT NOT NULL DEFAULT '';
+        ALTER TABLE paths ADD COLUMN last_write INTEGER;
+        ALTER TABLE paths ADD COLUMN last_received INTEGER;
+        ALTER TABLE paths ADD COLUMN sent_as TEXT NOT NULL DEFAULT '';
+        ALTER TABLE paths ADD COLUMN spellings TEXT NOT NULL DEFAULT '';
+        ALTER TABLE paths ADD COLUMN noted_as TEXT NOT NULL DEFAULT '';
+        ALTER TABLE paths ADD COLUMN folded_sent_as TEXT NOT NULL DEFAULT '';
+        ALTER TABLE paths ADD COLUMN folded_spellings TEXT NOT NULL DEFAULT '';
+        ALTER TABLE touches ADD COLUMN last_write INTEGER;
+        ALTER TABLE touches ADD COLUMN last_received INTEGER;
+        CREATE INDEX paths_by_write ON paths (last_write) WHERE last_write IS NOT NULL;
+        CREATE INDEX paths_by_receipt ON paths (last_received) WHERE last_received IS NOT NULL;
+        CREATE TABLE journal (
+            path_id INTEGER NOT NULL,
+            slot INTEGER NOT NULL,
+            action TEXT NOT NULL,
+            scope INTEGER NOT NULL,
+            at REAL NOT NULL,
+            times INTEGER NOT NULL,
+            PRIMARY KEY (path_id, slot, action, scope)
+        ) WITHOUT ROWID;
         CREATE TABLE sheet_queue (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             path TEXT NOT NULL,
             sandbox TEXT NOT NULL,
             note TEXT NOT NULL,
-            moved_to TEXT NOT NULL
+            moved_to TEXT NOT NULL,
+            spelled TEXT NOT NULL
         );
         DELETE FROM scopes WHERE id NOT IN (SELECT scope FROM touches);
         """,
     )
     for (saved,) in db.execute("SELECT value FROM state WHERE key = 'unsaved_notes'").fetchall():
         notes = (json.loads(saved) or {}).items()
-        db.executemany("INSERT INTO sheet_queue VALUES (NULL, ?, '', ?, '')", notes)
+        db.executemany("INSERT INTO sheet_queue VALUES (NULL, ?, '', ?, '', '')", notes)
     db.execute("DELETE FROM state WHERE key = 'unsaved_notes'")
 
 

@@ -63,7 +63,10 @@ def rank_sql(words: int, private: bool) -> dict[str, str]:
     for n in range(words):
         in_path = f"instr(p.folded_path, :word{n})"
         in_note = f"instr(p.folded_note, :word{n})" if private else "0"
-        found.append(f"({in_path} OR {in_note})")
+        in_spellings = f"instr(p.folded_spellings, :word{n})" if private else "0"
+        sent_as = f"instr(p.folded_sent_as, :word{n})"
+        in_note += f" OR {sent_as}" + ("" if private else " AND t.last_received IS NOT NULL")
+        found.append(f"({in_path} OR {in_note} OR {in_spellings})")
         exact.append(f"(:name{n} IN (p.folded_name, p.folded_stem) AND {in_path})")
         named.append(f"(instr(p.folded_name, :name{n}) AND {in_path} OR {in_note})")
     return {

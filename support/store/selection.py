@@ -7,12 +7,19 @@ from sqlite3 import Connection, Cursor
 from typing import Any
 
 from .. import paths
-from ..records import Place, Record, Sight, Tally, Viewer
+from ..records import Event, Place, Record, Sight, Tally, Viewer
 
 _SHARED = "path sandbox role plugin_name alive changed is_dir size mtime id".split()
-_USE = "hit_count first_hit last_hit heat".split()
+_USE = "hit_count first_hit last_hit heat last_write last_received".split()
 # What only those who see every row may know, and what the others get in its place.
-_PRIVATE = {"note": "''", "pinned": "0", "moved_from": "''"}
+_PRIVATE = {
+    "note": "''",
+    "pinned": "0",
+    "moved_from": "''",
+    "noted_as": "''",
+    "spellings": "''",
+    "sent_as": "CASE WHEN t.last_received IS NULL THEN '' ELSE p.sent_as END",
+}
 _FIELDS = (*_SHARED, *_USE, *_PRIVATE)
 _COLUMNS = {
     True: ", ".join(f"p.{field}" for field in _FIELDS),
@@ -78,7 +85,9 @@ class Selection:
 
 def to_record(row: Sequence[Any]) -> Record:
     """``row`` has the values of ``Selection.columns``."""
-    return Record(**dict(zip(_FIELDS, row, strict=True)))
+    fields = dict(zip(_FIELDS, row, strict=True))
+    fields["spellings"] = tuple(fields["spellings"].splitlines())
+    return Record(**fields)
 
 
 def record_at(db: Connection, place: Place) -> Record | None:
@@ -87,10 +96,19 @@ def record_at(db: Connection, place: Place) -> Record | None:
 
 
 def with_chats(db: Connection, record: Record) -> Record:
-    """``record`` with each chat's use of it."""
+    """``record`` with each chat's use of it, and its journal."""
     tallies = db.execute(
-        "SELECT s.chat, s.members, t.hit_count, t.first_hit, t.last_hit, t.heat FROM touches t"
+        "SELECT s.chat, s.members, t.hit_count, t.first_hit, t.last_hit, t.heat,"
+        " t.last_write, t.last_received FROM touches t"
         " JOIN scopes s ON s.id = t.scope WHERE t.path_id = ? ORDER BY s.chat, s.members",
         (record.id,),
     )
-    return record._replace(chats=tuple(Tally(*tally) for tally in tallies))
+    events = db.execute(
+        "SELECT action, at, times, coalesce(chat, ''), coalesce(members, 0) FROM journal"
+        " LEFT JOIN scopes ON scopes.id = scope WHERE path_id = ?"
+        " ORDER BY at, action, chat, members",
+        (record.id,),
+    )
+    return record._replace(
+        chats=tuple(map(Tally._make, tallies)), journal=tuple(map(Event._make, events))
+    )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .. import paths
 from ..records import Record
+from . import journal
 from .selection import Selection
 
 # The start of a key up to its last slash: rtrim removes every character that is not one.
@@ -84,17 +85,23 @@ def pins(rows: Selection, most: int) -> list[Record]:
 
 
 def last_use(rows: Selection, before: float) -> int | None:
-    """The latest time before ``before`` at which a living row had its last hit."""
+    """The latest time before ``before`` at which a living row is known to have been used."""
     where = f"p.alive AND {rows.use}.last_hit < {rows.bind(before)}"
-    latest: int | None = rows.select(f"max({rows.use}.last_hit)", where).fetchone()[0]
-    return latest
+    by_row = rows.select(f"max({rows.use}.last_hit)", where)
+    source = "journal j CROSS JOIN paths p ON p.id = j.path_id"
+    by_journal = rows.select(
+        "max(j.at)", f"p.alive AND {journal.seen(rows, 0, before)}", "", source
+    )
+    return max((at for (at,) in (*by_row, *by_journal) if at is not None), default=None)
 
 
 def busiest(rows: Selection, most: int, start: float, end: float) -> list[Folder]:
-    """The folders with most hits on living rows that were last used from ``start`` to ``end``."""
+    """The folders with most hits on living rows that were used from ``start`` to ``end``."""
     use = rows.use
+    # The last hit counts too: an imported or old row has no journal.
     where = (
-        f"p.alive AND {use}.last_hit >= {rows.bind(start)} AND {use}.last_hit < {rows.bind(end)}"
+        f"p.alive AND ({use}.last_hit >= {rows.bind(start)} AND {use}.last_hit < {rows.bind(end)}"
+        f" OR p.id IN (SELECT path_id FROM journal j WHERE {journal.seen(rows, start, end)}))"
     )
     groups = rows.select(
         f"{_FOLDER} AS folder, p.sandbox, sum({use}.hit_count) AS hits, max({use}.heat) AS hottest,"

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 
-from .. import paths
-from ..folding import fold
-from ..records import OPERATOR, Hit, Place, Record, Stat, Tally
-from . import derived, index, ranking, schema
+from .. import limits, paths
+from ..folding import fold, is_through_link
+from ..records import OPERATOR, RECEIVED, WRITTEN, Event, Hit, Place, Record, Stat, Tally
+from . import derived, index, journal, ranking, schema
 from .selection import Selection, record_at, with_chats
 
 _CHUNK = 500
 _CLOCK_SLACK = 60  # seconds by which a hit may be ahead of the clock that judges it
-_ADD = (
-    "hit_count = hit_count + :hits, first_hit = min(first_hit, :first),"
-    " last_hit = max(last_hit, :last), heat = add_heat(heat, :heat)"
+_TIMES = (
+    "first_hit = min(first_hit, :first), last_hit = max(last_hit, :last),"
+    " last_write = coalesce(max(last_write, :write), last_write, :write),"
+    " last_received = coalesce(max(last_received, :received), last_received, :received)"
 )
+_ADD = f"{_TIMES}, hit_count = hit_count + :hits, heat = add_heat(heat, :heat)"
 # Takes the larger of each, so that applying it twice changes nothing. Not every file has heat, so
 # heat is left alone unless the other side knows of more or later hits.
 _RAISE = (
-    "hit_count = max(hit_count, :hits), first_hit = min(first_hit, :first),"
-    " last_hit = max(last_hit, :last),"
+    f"{_TIMES}, hit_count = max(hit_count, :hits),"
     " heat = CASE WHEN :hits > hit_count OR :last > last_hit THEN max(heat, :heat) ELSE heat END"
 )
+_STAMPED = {WRITTEN: "last_write", RECEIVED: "last_received"}
+_Use = Mapping[str, float | None]  # the values of those rules
 
 
 class Writer:
@@ -82,7 +86,7 @@ class Writer:
     def hit(self, hit: Hit, counted: bool = False) -> None:
         """File or warm a path. If it is ``counted`` already, only the chat's tallies grow."""
         at = int(hit.at)
-        use = {"hits": 1, "first": at, "last": at, "heat": ranking.heat(hit.at)}
+        use = {**_use(Tally("", False, 1, at, at)), "heat": ranking.heat(hit.at)}
         id_ = self.find(hit.place)
         if id_ is None:
             record = Record(*hit.place, plugin_name=hit.plugin_name, alive=bool(hit.place.sandbox))
@@ -96,6 +100,53 @@ class Writer:
         if hit.chat:
             for members in {False, hit.by_member}:
                 self._touch(id_, hit.chat, members, use, _ADD)
+        if hit.spelled and is_through_link(hit.spelled, hit.place.path):
+            self.add_names(hit.place, spellings=[paths.normalise(hit.spelled)])
+        self.log(id_, hit)
+
+    def log(self, id_: int, hit: Hit) -> None:
+        """Enter ``hit.action`` in the row's journal, without counting a hit."""
+        if hit.action:
+            journal.write(self._db, id_, _event(hit))
+        if column := _STAMPED.get(hit.action):
+            stamp = f"SET {column} = max(coalesce({column}, 0), :at)"
+            values = {**_event(hit)._asdict(), "at": int(hit.at), "id": id_}
+            self._db.execute(f"UPDATE paths {stamp} WHERE id = :id", values)
+            self._db.execute(
+                f"UPDATE touches {stamp} WHERE path_id = :id AND scope IN"
+                " (SELECT id FROM scopes WHERE chat = :chat AND members IN (0, :members))",
+                values,
+            )
+
+    def take_back_read(self, hit: Hit) -> None:
+        """For a call that was entered as a read before its end could tell what it did."""
+        if (id_ := self.find(hit.place)) is not None:
+            journal.take_back_read(self._db, id_, _event(hit))
+
+    def trim_journal(self, now: float) -> None:
+        journal.trim(self._db, now)
+
+    def add_names(self, place: Place, sent_as: str = "", spellings: Sequence[str] = ()) -> None:
+        """Let a row be found by the sender's name for it, or by paths through links."""
+        if record := self.record(place):
+            newest = tuple(dict.fromkeys([*spellings, *record.spellings]))[: limits.SPELLINGS]
+            self._rename(record, record.sent_as or sent_as, newest)
+
+    def drop_spellings(self, place: Place, unwanted: Callable[[str], bool]) -> None:
+        if record := self.record(place):
+            kept = tuple(itertools.filterfalse(unwanted, record.spellings))
+            self._rename(record, record.sent_as, kept)
+
+    def _rename(self, record: Record, sent_as: str, spellings: tuple[str, ...]) -> None:
+        if (sent_as, spellings) == (record.sent_as, record.spellings):
+            return
+        joined = "\n".join(spellings)
+        with index.updating(self._db, record.id):
+            self._db.execute(
+                "UPDATE paths SET sent_as = ?, spellings = ?, folded_sent_as = ?,"
+                " folded_spellings = ? WHERE id = ?",
+                (sent_as, joined, fold(sent_as), fold(joined), record.id),
+            )
 
     def settle(self, id_: int, stat: Stat | None) -> None:
         """Take ``stat`` as the state in which the agent left the file."""
@@ -142,6 +193,10 @@ class Writer:
             self._db.execute(f"UPDATE paths SET {rule} WHERE id = :id", {**_use(record), "id": id_})
         for tally in record.chats:
             self._touch(id_, tally.chat, tally.members, _use(tally), rule)
+        for event in record.journal:
+            journal.write(self._db, id_, event, add)
+        if record.sent_as or record.spellings:
+            self.add_names(record.place, record.sent_as, record.spellings)
         return new
 
     def flag(self, changes: Iterable[tuple[Record, Record]]) -> None:
@@ -166,10 +221,11 @@ class Writer:
                 if refused(path):
                     continue
                 carried.append(record)
-                if renamed:
-                    self._carry(record, with_chats(self._db, record)._replace(path=path))
-                else:
-                    self._carry(record, record._replace(path=path, moved_from=record.path))
+                moved = with_chats(self._db, record)._replace(path=path)
+                if not renamed:
+                    events = tuple(event._replace(chat="") for event in moved.journal)
+                    moved = moved._replace(chats=(), journal=events, moved_from=record.path)
+                self._carry(record, moved)
             self.delete(carried)
 
     def moved_to(self, place: Place) -> list[Record]:
@@ -216,24 +272,33 @@ class Writer:
             self.set_state("sheet_stamp", "stale")  # the mirror no longer matches the sheet
         listed = ",".join(map(str, ids))
         self._db.execute(f"DELETE FROM touches WHERE path_id IN ({listed})")
+        self._db.execute(f"DELETE FROM journal WHERE path_id IN ({listed})")
         self._db.execute(f"DELETE FROM paths WHERE id IN ({listed})")
         self._db.execute(
             "DELETE FROM scopes WHERE NOT EXISTS (SELECT 1 FROM touches WHERE scope = scopes.id)"
         )
         self._scopes.clear()
 
-    def pin(self, notes: Mapping[Place, str]) -> None:
-        """Make ``notes`` the only pins and notes there are."""
-        self._db.execute("UPDATE paths SET pinned = 0, note = '', folded_note = '' WHERE pinned")
+    def pin(self, notes: Mapping[Place, str], links: Mapping[Place, str] | None = None) -> None:
+        """Make ``notes`` the only pins and notes there are. ``links`` spell some of their paths."""
+        self._db.execute(
+            "UPDATE paths SET pinned = 0, note = '', folded_note = '', noted_as = '' WHERE pinned"
+        )
         self._db.executemany(
-            "UPDATE paths SET pinned = 1, note = ?, folded_note = ? WHERE key = ? AND sandbox = ?",
-            [(note, fold(note), *at.identity) for at, note in notes.items()],
+            "UPDATE paths SET pinned = 1, note = ?, folded_note = ?, noted_as = ?"
+            " WHERE key = ? AND sandbox = ?",
+            [
+                (note, fold(note), (links or {}).get(at, ""), *at.identity)
+                for at, note in notes.items()
+            ],
         )
 
-    def queue_note(self, place: Place, note: str = "", moved_to: str = "") -> None:
+    def queue_note(
+        self, place: Place, note: str = "", moved_to: str = "", spelled: str = ""
+    ) -> None:
         """No transaction covers the cheat sheet, so its changes wait here until it has them."""
-        insert = "INSERT INTO sheet_queue VALUES (NULL, ?, ?, ?, ?)"
-        self._db.execute(insert, (*place, note, moved_to))
+        insert = "INSERT INTO sheet_queue VALUES (NULL, ?, ?, ?, ?, ?)"
+        self._db.execute(insert, (*place, note, moved_to, spelled))
         self.set_state("sheet_stamp", "stale")
 
     def dequeue_notes(self, upto: int) -> bool:
@@ -247,13 +312,18 @@ class Writer:
         for table in ("paths", "touches"):
             self._db.execute(
                 f"UPDATE {table} SET first_hit = min(first_hit, :now), last_hit = :now,"
-                " heat = :heat WHERE heat > :heat AND last_hit > :ahead",
+                " last_write = min(last_write, :now), last_received = min(last_received, :now),"
+                " heat = :heat WHERE last_hit > :ahead",
                 values,
             )
+        journal.clamp(self._db, int(now), int(now) + _CLOCK_SLACK)
 
     def erase_mentions(self, prefixes: Sequence[str]) -> None:
         """Drop what other rows remember of paths under ``prefixes``."""
-        for record in Selection(self._db, OPERATOR).records("p.moved_from != ''"):
+        rows = Selection(self._db, OPERATOR)
+        for record in rows.records("p.moved_from != '' OR p.spellings != ''"):
+            if any(paths.is_under_any(path, prefixes) for path in record.spellings):
+                self.drop_spellings(record.place, lambda path: paths.is_under_any(path, prefixes))
             if paths.is_under_any(record.moved_from, prefixes):
                 self._db.execute("UPDATE paths SET moved_from = '' WHERE id = ?", (record.id,))
 
@@ -280,24 +350,26 @@ class Writer:
     def set_state(self, key: str, value: object) -> None:
         schema.set_state(self._db, key, value)
 
-    def _insert(self, record: Record, use: Mapping[str, float]) -> int:
+    def _insert(self, record: Record, use: _Use) -> int:
         cursor = self._db.execute(
             "INSERT INTO paths (path, sandbox, plugin_name, hit_count, first_hit, last_hit, heat,"
+            " last_write, last_received,"
             f" alive, changed, is_dir, size, mtime, moved_from, {derived.COLUMNS})"
-            " VALUES (:path, :sandbox, :plugin_name, :hits, :first, :last, :heat,"
+            " VALUES (:path, :sandbox, :plugin_name, :hits, :first, :last, :heat, :write, :received,"
             f" :alive, :changed, :is_dir, :size, :mtime, :moved_from, {derived.VALUES})",
             {**record._asdict(), **use, **derived.derive(record.path)._asdict()},
         )
         assert cursor.lastrowid is not None
         return cursor.lastrowid
 
-    def _touch(
-        self, id_: int, chat: str, members: bool, use: Mapping[str, float], rule: str
-    ) -> None:
+    def _touch(self, id_: int, chat: str, members: bool, use: _Use, rule: str) -> None:
         values = {**use, "id": id_, "scope": self._scope(chat, members)}
         update = f"UPDATE touches SET {rule} WHERE path_id = :id AND scope = :scope"
         if not self._db.execute(update, values).rowcount:
-            insert = "INSERT INTO touches VALUES (:id, :scope, :hits, :first, :last, :heat)"
+            insert = (
+                "INSERT INTO touches"
+                " VALUES (:id, :scope, :hits, :first, :last, :heat, :write, :received)"
+            )
             self._db.execute(insert, values)
 
     def _scope(self, chat: str, members: bool) -> int:
@@ -309,8 +381,19 @@ class Writer:
         return self._scopes[scope]
 
 
-def _use(of: Record | Tally) -> dict[str, float]:
+def _event(hit: Hit) -> Event:
+    return Event(hit.action, round(hit.at, 3), 1, hit.chat, hit.by_member)
+
+
+def _use(of: Record | Tally) -> _Use:
     heat = ranking.heat(of.last_hit, of.hit_count)
     if of.heat is not None:  # no file may make a row hotter than its hits allow
         heat = min(of.heat, ranking.heat(of.last_hit + 1, of.hit_count))
-    return {"hits": of.hit_count, "first": of.first_hit, "last": of.last_hit, "heat": heat}
+    return {
+        "hits": of.hit_count,
+        "first": of.first_hit,
+        "last": of.last_hit,
+        "heat": heat,
+        "write": of.last_write,
+        "received": of.last_received,
+    }

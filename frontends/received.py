@@ -1,0 +1,44 @@
+"""What reaches the agent from outside a tool's arguments: results, and files that people send."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from astrbot.api.event import AstrMessageEvent
+from astrbot.api.message_components import File, Reply
+
+from ..capture import Call
+from ..support import limits, paths, tools
+from ..support.formats.sheet import one_line
+from ..support.readers import results
+from . import host
+
+_NAME_CHARS = 255
+_MOST_PARTS = 8
+
+
+def result_text(result: Any) -> str:
+    parts = (getattr(result, "content", None) or ())[:_MOST_PARTS]
+    return "\n".join(results.bounded(getattr(part, "text", None) or "") for part in parts)
+
+
+def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
+    """A call for each file that the host has fetched for the agent. Nothing is fetched here."""
+    parts = list(event.get_messages())
+    parts += [inner for part in parts if isinstance(part, Reply) for inner in part.chain or ()]
+    sent = [(part.file_, part.name) for part in parts if isinstance(part, File)]
+    if event.is_admin():  # a group's stickers would flood the index
+        sent += [(path, "") for path in request.image_urls or ()]
+    for path, name in sent:
+        if isinstance(path, str) and 0 < len(path) <= limits.PATH_CHARS:
+            yield Call(
+                tools.RECEIVING,
+                {"path": [path]},
+                time.time(),
+                event.unified_msg_origin,
+                by_member=not event.is_admin(),
+                scope=host.scope(event),
+                sent_as="" if name == paths.name(path) else one_line(name or "")[:_NAME_CHARS],
+            )

@@ -1,0 +1,50 @@
+"""What was read, written, received, moved and removed, by day."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, tzinfo
+from typing import NamedTuple
+
+from ..support.records import ACTIONS, Record, Viewer
+from ..support.search.periods import Period
+from ..support.store import journal
+from .compass import Compass, operation
+
+_ENTRIES = 5_000  # that one answer reads
+
+
+class Activity(NamedTuple):
+    """All that was done to one row on one day."""
+
+    record: Record
+    at: float  # the last time
+    actions: dict[str, int]  # how often each
+
+
+class Log(NamedTuple):
+    days: dict[date, list[Activity]]  # newest first, and so within each
+    more: bool
+
+
+@operation
+def log(
+    compass: Compass,
+    viewer: Viewer,
+    period: Period,
+    zone: tzinfo | None,
+    under: str | None = None,
+    written: bool = False,
+    most: int = 100,
+) -> Log:
+    period = period._replace(start=max(period.start, journal.oldest(compass.clock())))
+    entries = compass.store.journal(viewer, under, period, written, _ENTRIES)
+    folded: dict[tuple[date, int], Activity] = {}
+    for record, event in entries:
+        key = datetime.fromtimestamp(event.at, zone).date(), record.id
+        actions = folded.setdefault(key, Activity(record, event.at, {})).actions
+        actions[event.action] = actions.get(event.action, 0) + event.times
+    days: dict[date, list[Activity]] = {}
+    for (day, _), found in list(folded.items())[:most]:
+        in_order = {action: found.actions[action] for action in ACTIONS if action in found.actions}
+        days.setdefault(day, []).append(found._replace(actions=in_order))
+    return Log(days, more=len(folded) > most or len(entries) == _ENTRIES)

@@ -1,0 +1,196 @@
+"""What one tool call changes in the index, when it begins and when it ends."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import islice
+
+from ..capture import Candidate, Reading, Verdict
+from ..support import paths
+from ..support.disk import MISSING, Disk, Look
+from ..support.gate import Gate
+from ..support.readers.found import Spelling
+from ..support.records import MOVED, READ, RECEIVED, REMOVED, WRITTEN, Hit, Place, Record
+from ..support.store.writer import Writer
+from ..support.tools import Outcome
+from ..support.window import Window
+from .moves import Moved, Tracker
+
+Identity = tuple[str, str]
+
+
+class Settlement:
+    """One call's changes within one transaction.
+
+    ``counted`` are the rows that have had its hit. ``before`` has those that the first hook
+    counted, as they were until then, with None for those that it made.
+    """
+
+    def __init__(
+        self, writer: Writer, disk: Disk, gate: Gate, reading: Reading, looks: Mapping[str, Look]
+    ) -> None:
+        self._writer, self._disk, self._gate = writer, disk, gate
+        self._reading, self._looks, self._call = reading, looks, reading.call
+        self._window = Window(reading.call.at)
+        self._moves: list[Moved] = []
+        self._done: set[Identity] = set()  # the two ends of those
+        self.counted: set[Identity] = set()
+        self.before: dict[Place, Record | None] = {}
+
+    @property
+    def has_moved(self) -> bool:
+        return bool(self._moves)
+
+    def begin(self, candidates: list[Candidate]) -> None:
+        """The tool may have run by now, so what a move changes is left for ``end``."""
+        sources = {self._place(move.source) for move in self._reading.moves}
+        dests = {self._place(move.dest) for move in self._reading.moves}
+        for candidate in candidates:
+            place = candidate.place
+            row = self._writer.record(place)
+            if place in dests or (place in sources and (row is None or candidate.stat == MISSING)):
+                continue
+            self._count(candidate, READ)
+            if place.identity in self.counted:
+                self.before[place] = row
+
+    def end(
+        self, candidates: list[Candidate], outcome: Outcome, written: Mapping[str, float]
+    ) -> None:
+        """``written`` are the real paths that the disk shows it to have written, with when."""
+        for place in self.before:
+            self._writer.take_back_read(self._hit(place, READ))
+        worked = outcome is Outcome.WORKED
+        tracker = Tracker(self._disk, self._writer, self._place, worked, self._window)
+        for move in tracker.follow(self._reading.moves):
+            self._move(move, tracker)
+        for candidate in candidates:
+            if candidate.stat == MISSING:
+                self._end_missing(candidate, tracker)
+            else:
+                self._end_present(candidate, outcome, written.get(candidate.place.path))
+        for move in self._moves:
+            self._log(move.new, MOVED)
+
+    def _end_present(
+        self, candidate: Candidate, outcome: Outcome, written_at: float | None
+    ) -> None:
+        place, effect = candidate.place, self._call.tool.effect
+        before = self.before.get(place, self._writer.record(place))
+        wrote = self._wrote(candidate, before, written_at)
+        if not wrote and candidate.spelled in self._reading.unnamed:
+            return
+        self._count(candidate)
+        if (id_ := self._writer.find(place)) is None:
+            return
+        if outcome is Outcome.REFUSED and not wrote:  # the agent has not seen what is there now
+            if before:
+                self._writer.restore(before.seen_as(candidate.stat)._replace(id=id_))
+            return
+        self._writer.settle(id_, candidate.stat)
+        if effect == "receives":
+            self._writer.add_names(place, self._call.sent_as)
+            self._log(place, RECEIVED)
+        elif wrote or (effect == "writes" and outcome is Outcome.WORKED):
+            self._log(place, WRITTEN)
+        elif place.identity not in self._done:
+            self._log(place, READ)
+
+    def _wrote(self, candidate: Candidate, before: Record | None, at: float | None) -> bool:
+        if at is None:
+            return False
+        mtime = candidate.stat and candidate.stat.mtime
+        if any(paths.is_under(candidate.place.path, move.new.path) for move in self._moves):
+            # A move to another disk makes new files of the old ones.
+            return bool(mtime and self._window.has_begun_by(mtime))
+        # Within a tick of the start, it may be the work of the call before.
+        return not (at < self._call.at and before and before.alive and before.mtime == mtime)
+
+    def _end_missing(self, candidate: Candidate, tracker: Tracker) -> None:
+        place = candidate.place
+        row = self._writer.record(place)
+        if self._came_and_went(candidate, row):
+            self._writer.delete([row] if row else [])
+            return
+        before = self.before.get(place) or row
+        self._count(candidate)
+        for move in tracker.returns(place):
+            self._move(move, tracker)
+            self._writer.settle_at(move.new, self._disk.check([move.new.path])[0])
+        self._writer.settle_at(place, MISSING)
+        self._writer.bury(place.path)
+        if self._has_removed(place, before):
+            self._log(place, REMOVED)
+
+    def _has_removed(self, place: Place, before: Record | None) -> bool:
+        """Not if someone else had done so earlier, and the call merely found it gone."""
+        was_there = (before and before.alive) or self._writer.children(place.path, 1)
+        return bool(was_there) and self._has_stirred_above(place)
+
+    def _came_and_went(self, candidate: Candidate, row: Record | None) -> bool:
+        """Whether a missing path was only a command's scratch file, as far as its folder tells."""
+        if candidate.source == "exact" and not self._reading.moves:
+            return False
+        if row is not None:
+            is_new = self.before.get(candidate.place, row) is None
+            if not is_new or row.is_dir or (row.mtime and not self._window.has_begun_by(row.mtime)):
+                return False
+        holds_rows = self._writer.children(candidate.place.path, 1)
+        return not holds_rows and self._has_stirred_above(candidate.place)
+
+    def _has_stirred_above(self, place: Place) -> bool:
+        """Whether the nearest folder that is there gained or lost an entry during the call."""
+        above = filter(None, self._disk.times(paths.lineage(place.path)[1:]))
+        return any(self._window.has_begun_by(times.mtime) for times in islice(above, 1))
+
+    def _move(self, move: Moved, tracker: Tracker) -> None:
+        """The call is one hit on a file that it named, whichever name that had at the time."""
+        old, new, named = move
+        if self._refuses(new.path):
+            return
+        self._writer.move(old, new, self._refuses)
+        if named and self._writer.find(new) is not None:
+            has_its_hit = bool({old.identity, new.identity} & self.counted)
+            self._writer.hit(self._hit(new, ""), counted=has_its_hit)
+            self.counted.add(new.identity)
+        self._done |= {old.identity, new.identity}
+        self._moves.append(move)
+        tracker.revive(new)
+
+    def _refuses(self, path: str) -> bool:
+        """Also by the way in which the call spelled a destination that holds ``path``."""
+        dests = ((self._place(move.dest).path, move.dest.path) for move in self._reading.moves)
+        spelled = (paths.rebase(path, at, text) for at, text in dests if paths.is_under(path, at))
+        return self._gate.refuses(path, next(spelled, path))
+
+    def _count(self, candidate: Candidate, action: str = "") -> None:
+        place = candidate.place
+        has_left = candidate.stat == MISSING and place.identity in self._done
+        if place.identity in self.counted or has_left:
+            return
+        # Naming a file that is not there must not show a member that we have a row for it.
+        if self._call.by_member and candidate.verdict is Verdict.MISSING:
+            return
+        hit = self._hit(place, action)._replace(stat=candidate.stat, spelled=candidate.spelled)
+        if not candidate.admitted:
+            if (id_ := self._writer.find(place)) is None:
+                return
+            # Nor must naming one that their own call would not have filed.
+            if hit.by_member and not self._writer.is_known_to_members(id_, hit.chat):
+                hit = hit._replace(by_member=False)
+        self._writer.hit(hit)
+        self.counted.add(place.identity)
+
+    def _log(self, place: Place, action: str) -> None:
+        if (id_ := self._writer.find(place)) is not None:
+            self._writer.log(id_, self._hit(place, action))
+
+    def _place(self, spelling: Spelling) -> Place:
+        if self._reading.sandbox:
+            return Place(paths.normalise(spelling.path), self._reading.sandbox)
+        return Place(self._looks[spelling.path].path)
+
+    def _hit(self, place: Place, action: str) -> Hit:
+        call = self._call
+        chat = call.scope or call.chat
+        return Hit(place, call.at, None, chat, call.by_member, call.plugin_name, action)

@@ -1,0 +1,49 @@
+"""Whatever reads as a path in free text, such as a result. Only the disk can confirm one."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+
+from .. import limits
+from .found import Found
+
+_MOST = 500
+_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
+_QUOTED = re.compile(r"""(?=["'`“‘「《(（\[]([^\n]{1,500}?)["'`”’」》)）\]])""")
+_WORD = re.compile(r"""[^\s"'`“”‘’「」《》<>|*=,;，。；：、！？]+""")
+_ROOT = re.compile(r"(?<![A-Za-z0-9_./\\~:])(?:~?/|~\\|[A-Za-z]:[/\\])(?=[^/\\\s])")
+_EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,8}(?![A-Za-z0-9./\\])|\.[A-Za-z0-9]{1,8}(?=\.(?:\s|$))")
+
+
+def bounded(text: str) -> str:
+    """The start and the end, where a program says what it is doing and what it has done."""
+    half = limits.RESULT_CHARS // 2
+    return text if len(text) <= 2 * half else f"{text[:half]}\n{text[-half:]}"
+
+
+def mentioned(text: str, cwd: str | None, found: Found) -> list[str]:
+    """Absolute spellings, the last in the text first."""
+    if text.lstrip().startswith("{"):
+        text = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+    paths: dict[str, None] = {}
+    for line in reversed(text.splitlines()):
+        for guess in _guesses(line):
+            # A stranger's page must not make us knock at a server, as \\host\share would.
+            is_remote = guess.replace("\\", "/").startswith("//")
+            if not is_remote and (spelling := found.locate(found.expand_home(guess), cwd)):
+                paths[spelling.path] = None
+            if len(paths) >= _MOST:
+                return list(paths)
+    return list(paths)
+
+
+def _guesses(line: str) -> Iterator[str]:
+    """Nothing says where a name with spaces ends, nor one that Chinese text runs on from."""
+    pieces = [*_WORD.findall(line), *_QUOTED.findall(line), re.split("[:：]", line)[-1]]
+    pieces += [line[root.start() : root.start() + 500] for root in _ROOT.finditer(line)]
+    for piece in map(str.strip, pieces):
+        if "/" in piece or "\\" in piece:
+            yield piece.rstrip(".:)")
+        yield from (piece[: end.end()] for end in _EXTENSION.finditer(piece))

@@ -1,0 +1,239 @@
+"""The files that a call makes, whether or not it names them."""
+
+import json
+import os
+import sys
+import threading
+import time
+import zipfile
+
+import pytest
+
+from astrpathcompass.capture import Call
+from astrpathcompass.support import limits, window
+from astrpathcompass.support.readers import results
+from astrpathcompass.support.readers.found import Found
+from astrpathcompass.support.tools import Outcome
+from helpers import GROUP, MEMBER, SHELL, WRITE, paths_in
+
+PYTHON = "astrbot_execute_python"
+
+
+def written(bot, viewer=None):
+    rows = bot.rows(viewer) if viewer else bot.rows()
+    found = (row.path for row in rows.values() if row.last_write)
+    return sorted(os.path.relpath(path, bot.home).replace(os.sep, "/") for path in found)
+
+
+def download(bot, name):
+    """As wget leaves it: with the server's date."""
+    os.utime(bot.file(name), (time.time(), 1_500_000_000))
+
+
+def shell(bot, command, does, **context):
+    bot.call(SHELL, {"command": command}, does, **context)
+
+
+@pytest.fixture(params=["birth times", "none"])
+def any_disk(request, monkeypatch):
+    if request.param == "none":
+        monkeypatch.setattr(window, "_statx", lambda: lambda path: None)
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize(
+    ("command", "made"),
+    [
+        ("wget -P ~/Downloads https://x.example/a", "Downloads/年报.pdf"),
+        ("curl -O https://x.example/a.zip", "a.zip"),
+        ("cp a.txt Downloads/", "Downloads/a.txt"),
+        ("tar czf b-$(date +%F).tgz a.txt", "b-2026-01-01.tgz"),
+        ("tar czf ~/Downloads/b-$(date +%F).tgz a.txt", "Downloads/b-2026-01-01.tgz"),
+        ("python plot.py", "charts/2026/trend.png"),
+    ],
+)
+def test_a_new_file_in_a_folder_that_the_call_used(bot, any_disk, command, made, late):
+    bot.file("a.txt")
+    bot.file("Downloads/old.pdf")
+    shell(bot, command, lambda: download(bot, made), late=late)
+    assert written(bot) == [made]
+    assert bot.hits()[str(bot.home / made)] == 1
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_printed_paths_count_if_they_were_written(bot, as_json):
+    names = ["else/where/第 1 页.pdf", "else/where/b.pdf", "other/c.pdf"]
+    old = bot.file("else/where/old.pdf")
+    bot.file("other/c.pdf")
+
+    def does():
+        a, b, c = (bot.file(name, "new") for name in names)
+        text = f"Wrote {a}\n已保存到{b}中。\nsaved: '{c}', kept {old}."
+        return json.dumps({"stdout": text}) if as_json else text
+
+    shell(bot, "python split.py", does)
+    assert written(bot) == sorted(names) and old not in bot.rows()
+
+
+def test_an_archive_is_unpacked(bot):
+    with zipfile.ZipFile(bot.home / "a.zip", "w") as archive:
+        for name in ("合同.docx", "in/side.txt", "__pycache__/x"):
+            archive.writestr(name, "x")
+    bot.run(f"{sys.executable} -m zipfile -e a.zip out")
+    assert {"out/in/side.txt", "out/合同.docx"} == set(written(bot)) - {"out"}
+
+
+def test_python_that_writes_through_a_library(bot):
+    code = "path = name + '.pdf'\nPdfWriter().write(path)"
+    bot.call(PYTHON, {"code": code}, lambda: download(bot, "merged.pdf"))
+    assert written(bot) == ["merged.pdf"]
+
+
+@pytest.mark.parametrize(("count", "marker"), [(3, "repo/.git/HEAD"), (51, "repo/README")])
+def test_of_a_clone_or_many_files_only_the_top_folder_and_what_was_named(bot, count, marker):
+    def does():
+        made = [bot.file(f"repo/src/{n}.py") for n in range(count)]
+        return "\n".join([bot.file(marker), bot.file("said.txt"), *made])
+
+    shell(bot, "git clone https://x.example/repo > said.txt", does)
+    assert written(bot) == ["repo", "said.txt"] and len(bot.rows()) == 2
+
+
+@pytest.mark.parametrize("command", ["ls", "find .", "cat list.txt"])
+def test_what_is_only_printed_is_not_indexed(bot, command):
+    listing = "\n".join([bot.file("a.md"), bot.file("sub/b.md"), "a.md", str(bot.home / "sub")])
+    bot.file("list.txt", listing)
+    shell(bot, command, lambda: listing)
+    assert written(bot) == [] and not {str(bot.home / "a.md")} & set(bot.rows())
+
+
+@pytest.mark.parametrize("command", ["python job.py", "tail app.log"])
+def test_a_file_that_someone_else_appends_to(bot, any_disk, command):
+    others = [bot.file("app.log"), bot.file("events.jsonl")]
+
+    def does():
+        for path in others:
+            with open(path, "a") as file:
+                file.write("more")
+        bot.file("result.csv")
+
+    shell(bot, command, does)
+    assert written(bot) == ["result.csv"] and others[1] not in bot.rows()
+
+
+def test_a_folder_that_has_not_changed_is_not_listed(bot, monkeypatch):
+    bot.file("big/a.md")
+    listed = []
+    monkeypatch.setattr(bot.compass.disk, "names", lambda *args: listed.append(args) or [])
+    shell(bot, "du big", lambda: None)
+    assert listed == [] and bot.rows()
+
+
+def test_the_search_is_bounded_and_says_so(bot, monkeypatch):
+    monkeypatch.setattr(limits, "OUTPUT_ENTRIES", 5)
+    shell(bot, "make", lambda: [bot.file(f"{n}.o") for n in range(20)])
+    assert len(written(bot)) == 5 and "Only part was read of 1 call" in bot.say("/pathstatus")
+
+
+@pytest.mark.parametrize("member", [False, True])
+def test_a_polled_download_is_indexed_when_it_ends(bot, member):
+    def result(code):
+        return json.dumps({"session_id": "sh_1", "status": "x", "stdout": "", "exit_code": code})
+
+    def start():
+        bot.file("dl/film.mp4.part")
+        return result(None)
+
+    (bot.home / "dl").mkdir()
+    who = {"chat": GROUP, "by_member": member}
+    shell(bot, "yt-dlp -P dl/ https://x.example/v", start, outcome=Outcome.UNSURE, **who)
+    poll = ("astrbot_shell_session", {"action": "poll", "session_id": "sh_1"})
+    bot.call(*poll, lambda: result(None), outcome=Outcome.UNSURE, **who)
+    assert written(bot) == []
+    os.rename(bot.home / "dl/film.mp4.part", bot.home / "dl/film.mp4")
+    bot.call(*poll, lambda: result(0), **who)
+    assert written(bot) == ["dl/film.mp4"]
+
+
+def test_a_subagents_answer(bot):
+    bot.file("far/away/old.md")
+    bot.call(
+        "transfer_to_writer", {"input": "写"}, lambda: f"写好了：`{bot.file('far/away/周报.md')}`"
+    )
+    assert written(bot) == ["far/away/周报.md"]
+
+
+def test_a_members_outputs_count_inside_the_workspace_only(bot):
+    (outside := bot.root / "outside").mkdir()
+    os.symlink(outside, bot.home / "link")
+
+    def does():
+        (outside / "secret.md").write_text("x")
+        return f"{bot.file('mine.md')} {outside}/secret.md link/secret.md"
+
+    bot.call("some_tool", {"folder": str(outside)}, does, chat=GROUP, by_member=True)
+    assert written(bot, MEMBER) == written(bot) == ["mine.md"]
+    shell(bot, "make", lambda: bot.file("b.md"), outcome=Outcome.UNSURE, chat=GROUP, by_member=True)
+    assert len(bot.rows()) == 1
+
+
+def test_a_written_file_scores_as_exact(bot):
+    bot.restart(min_importance=0.9)
+    read, edited = bot.file("a/b/c/d/read.conf"), bot.file("a/b/c/d/edited.conf")
+    shell(bot, f"sort {read} -o {edited}", lambda: bot.file(edited, "new"))
+    assert list(bot.rows()) == [edited]
+
+
+def test_outputs_pass_the_gate_and_stay_out_of_a_sandbox(bot):
+    bot.say(f"/pathforget {bot.home}/banned.md --yes")
+    bot.restart(ignore_patterns=["*.key"])
+    shell(bot, "make", lambda: [bot.file(name) for name in ("a.key", "banned.md", "a.pyc")])
+    shell(bot, "make", lambda: bot.file("on-the-host.md"), sandboxed=True)
+    assert bot.rows() == {}
+
+
+def test_with_the_setting_off_only_named_paths_count(bot):
+    bot.restart(capture_outputs=False)
+    shell(bot, "make > named.txt", lambda: [bot.file("named.txt"), bot.file("other.txt")])
+    assert written(bot) == ["named.txt"] and len(bot.rows()) == 1
+
+
+def test_the_call_before_keeps_its_own_write(bot):
+    bot.call(WRITE, {"path": "a.md"}, lambda: bot.file("a.md"))
+    at = os.stat(bot.home / "a.md").st_mtime + window.TICK / 2
+    ticket = bot.recorder.begin(Call.of(SHELL, {"command": "make"}, at))
+    bot.recorder.end(ticket, Outcome.WORKED)
+    assert bot.hits() == {str(bot.home / "a.md"): 1}
+
+
+def test_no_result_is_stored_and_no_file_is_opened(bot):
+    opened = []
+    sys.addaudithook(lambda event, args: event == "open" and watch(args[0]))
+
+    def watch(path):
+        if "zqmade" in str(path) and threading.current_thread().name.startswith("pathcompass"):
+            opened.append(path)
+
+    shell(bot, "make", lambda: f"hunter2 /no/such/hunter3.txt {bot.file('zqmade.md')}")
+    assert written(bot) == ["zqmade.md"]
+    assert opened == bot.files_holding("hunter") == []
+
+
+def test_a_result_names_no_server():
+    text = r"\\evil\share\a.txt //evil/share/b.txt file://evil/c.txt"
+    assert [p for p in results.mentioned(text, r"C:\w", Found(None, True)) if p[0] != "C"] == []
+
+
+def test_writes_are_known_for_each_chat_and_can_be_searched_for(bot):
+    ours, theirs, read = bot.file("ours.md"), bot.file("theirs.md"), bot.file("read.md")
+    bot.read(ours, theirs, read, chat=GROUP, by_member=True)
+    bot.call(WRITE, {"path": ours}, chat=GROUP, by_member=True)
+    bot.call(WRITE, {"path": theirs}, chat=GROUP)
+    bot.call(WRITE, {"path": read}, outcome=Outcome.REFUSED)
+    assert sorted(paths_in(bot.say("/pathsearch md --written"))) == [ours, theirs]
+    assert paths_in(bot.say("/pathsearch md --written", MEMBER)) == [ours]
+    assert written(bot, MEMBER) == ["ours.md"]
+    bot.say(bot.say("/pathclean / --yes").splitlines()[-1])
+    assert (written(bot), written(bot, MEMBER)) == (["ours.md", "theirs.md"], ["ours.md"])
+    bot.run("mv ours.md new.md")
+    assert (written(bot), written(bot, MEMBER)) == (["new.md", "theirs.md"], [])
