@@ -84,8 +84,18 @@ class PathStore:
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
             found = lookup.matches(candidates, query)
             if with_tallies and viewer.sees_all:
-                return found._replace(records=[with_chats(db, row) for row in found.records])
+                ranked = tuple(
+                    row._replace(record=with_chats(db, row.record)) for row in found.ranked
+                )
+                records = [row.record for row in ranked[: query.limit]]
+                return found._replace(records=records, ranked=ranked)
             return found
+
+    def count(self, viewer: Viewer, query: Query) -> int:
+        """How many rows match, up to ``query.limit``."""
+        under = self.spellings(query.under)
+        with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
+            return lookup.count(candidates, query)
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:

@@ -21,12 +21,12 @@ class Command(NamedTuple):
     public: bool = False
 
 
-FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--written] [--all]"
+FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written] [--all]"
 SEARCH = Syntax(
     f"[words] {FILTERS}",
     most=None,
     flags=("here", "written", "all"),
-    valued=("role", "under", "since"),
+    valued=("role", "under", "since", "kind"),
 )
 COMMANDS = {
     "pathsearch": Command(commands.search, SEARCH, public=True),

@@ -128,7 +128,7 @@ def main(argv: Sequence[str]) -> int:
 def _run(name: str, words: list[str], compass: Compass, voice: Voice) -> list[str]:
     command = SUBCOMMANDS[name]
     args = arguments.parse((Token(re.sub("[⟪⟫]", "", word)) for word in words), command.syntax)
-    if name in ("status", "log") or args.has("days") or args.has("since"):
+    if name in ("status", "log", "search") or args.has("days"):
         host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json")
         voice = voice._replace(zone=find_zone((host_settings or {}).get("timezone")))
     lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)

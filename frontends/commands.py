@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def query(request: Request, args: Arguments) -> Query:
     """What someone typed into any of the search boxes."""
-    role = args.value("role")
+    role, kind = args.value("role"), args.value("kind")
     return Query(
         words=words_of(args.operands),
         role=role and role.lower(),
@@ -30,6 +30,8 @@ def query(request: Request, args: Arguments) -> Query:
         since=since(request, args.value("since")),
         limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
         written=args.has("written"),
+        kind=kind and kind.lower(),
+        zone=request.voice.zone,
     )
 
 

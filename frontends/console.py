@@ -30,10 +30,10 @@ from .voice import Voice
 Json = dict[str, Any]
 _PAGE_ROWS = 25
 _QUERY = Syntax(
-    "[words] [--role ROLE] [--under DIR] [--since 3d] [--written]",
+    "[words] [--role ROLE] [--under DIR] [--since 3d] [--kind KIND] [--written]",
     most=None,
     flags=("written",),
-    valued=("role", "under", "since"),
+    valued=("role", "under", "since", "kind"),
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite cannot take it
 

@@ -12,6 +12,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "tag_changed": ("[变更]", "[changed]"),
     "tag_sandbox": ("[沙箱]", "[sandbox]"),
     "tag_pinned": ("[置顶]", "[pinned]"),
+    "tag_lacking": ("[不含 {numbers}]", "[lacks {numbers}]"),
     "on": ("开", "on"),
     "off": ("关", "off"),
     # Search and map
@@ -20,6 +21,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "found_approximate": (
         "没有完全匹配，近似命中 {count} 条（{words} → {guesses}）:",
         "No exact match; {count} approximate ({words} → {guesses}):",
+    ),
+    "found_described": (
+        "没有名字匹配，按类型或时间找到 {count} 条（{words}）:",
+        "No name matches; {count} by kind or time ({words}):",
     ),
     "no_match": ("没有找到（{words}）。", "Nothing found ({words})."),
     "no_rows": ("没有可显示的记录。", "No rows to show."),
@@ -326,14 +331,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "admins_only": ("只有管理员可以这样做。", "Only admins may do that."),
     "query_too_long": (
-        "查询最多 {words} 个词、{chars} 个字符。",
-        "A query may have {words} words and {chars} characters at most.",
+        "查询最多 {chars} 个字符。",
+        "A query may have {chars} characters at most.",
     ),
     "bad_query": ("查询里不能有控制字符。", "A query cannot hold control characters."),
     "bad_limit": ("一次只能取 1 到 {most} 条。", "A search returns 1 to {most} rows."),
     "bad_role": (
         "没有角色 {role}，可选：{roles}。",
         "There is no role {role}; choose from {roles}.",
+    ),
+    "bad_kind": (
+        "没有类型 {kind}，可选：{kinds}。",
+        "There is no kind {kind}; choose from {kinds}.",
     ),
     "no_chat": (
         "当前目录不属于任何会话，不能用 --here。",

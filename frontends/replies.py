@@ -22,12 +22,14 @@ if TYPE_CHECKING:
     from ..operations.status import Status
     from ..support.search.periods import Period
 
+_GUESSES = 4
+
 
 def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
     found = searching.search(request.compass, viewer, query)
     return [
         headline(request.voice, query.words, found),
-        *request.voice.rows(found.records, found.words),
+        *request.voice.rows(found.records, found.words, found.lacking),
         *request.hints(viewer, not found.records),
     ]
 
@@ -36,9 +38,11 @@ def headline(voice: Voice, typed: Sequence[str], found: Matches) -> str:
     words, count = " ".join(typed).strip(), len(found.records)
     if not count:
         return voice.say("no_match" if words else "no_rows", words=words)
+    if found.approximate and not found.words:
+        return voice.say("found_described", count=count, words=words)
     if found.approximate:
         return voice.say(
-            "found_approximate", count=count, words=words, guesses=" ".join(found.words)
+            "found_approximate", count=count, words=words, guesses=" ".join(found.words[:_GUESSES])
         )
     return voice.say("found" if words else "found_hottest", count=count, words=words)
 

@@ -64,7 +64,9 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
         # Words only: a model that a stranger talks to must not be able to pass --all.
         words = commands.words_of(token.text for token in arguments.split(query))
         under, limit = request.path(path or None), request.compass.settings.search_limit
-        lines = replies.search(request, request.viewer, Query(words, under=under, limit=limit))
+        lines = replies.search(
+            request, request.viewer, Query(words, under=under, limit=limit, zone=request.voice.zone)
+        )
     elif action != "note":
         raise CompassError("bad_value", option="action", value=action)
     elif request.viewer.sight is Sight.MEMBER:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..support import paths
 from ..support.errors import CompassError
-from ..support.folding import split_matches
+from ..support.folding import fold, split_matches
 from ..support.formats.sheet import code_span
 from ..support.records import ACTIONS, Record
 from ..support.settings import LANGUAGES
@@ -56,7 +56,13 @@ class Voice(NamedTuple):
         text = paths.CONTROL.sub("\ufffd", text)
         return code_span(text) if self.markdown and text else text
 
-    def rows(self, records: Sequence[Record], words: Sequence[str] = ()) -> list[str]:
+    def rows(
+        self,
+        records: Sequence[Record],
+        words: Sequence[str] = (),
+        lacking: Mapping[int, Sequence[str]] | None = None,
+    ) -> list[str]:
+        """``words`` are highlighted. ``lacking`` has the typed numbers that a row is without."""
         lines = []
         for record in records:
             tags = {
@@ -65,11 +71,14 @@ class Voice(NamedTuple):
                 "tag_pinned": record.pinned,
             }
             fields = [mark(record), f"[{record.role}]", *(self.say(t) for t in tags if tags[t])]
+            if numbers := (lacking or {}).get(record.id):
+                fields.append(self.say("tag_lacking", numbers=Words(" ".join(numbers))))
             lines.append(
                 f"{' '.join(fields)} ✕{record.hit_count} {self._marked(record.path, words)}"
             )
             if record.note:
                 lines.append(f"  ↳ {self._marked(record.note, words)}")
+            lines += [f"  ← {self._marked(name, words)}" for name in _other_names(record, words)]
         return lines
 
     def activity(self, record: Record, at: float, actions: Mapping[str, int]) -> str:
@@ -90,6 +99,13 @@ class Voice(NamedTuple):
         if isinstance(value, str | os.PathLike) and not isinstance(value, Words):
             return self.literal(str(value))
         return value
+
+
+def _other_names(record: Record, words: Sequence[str]) -> list[str]:
+    """The sender's name for it, and a path through a link if that is what matched."""
+    unseen = [word for word in words if word not in fold(record.path)]
+    links = [path for path in record.spellings if any(word in fold(path) for word in unseen)]
+    return [*filter(None, [record.sent_as]), *links[:1]]
 
 
 def mark(record: Record) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import time
 
 from ..support import limits, paths
 from ..support.errors import CompassError, StorageError
-from ..support.records import OPERATOR, Matches, Query, Record, Viewer
+from ..support.kinds import KINDS
+from ..support.records import OPERATOR, Matches, Query, Ranked, Record, Viewer
 from ..support.roles import ROLES
 from .compass import Compass, operation
 
@@ -20,48 +22,64 @@ def search(
     compass: Compass, viewer: Viewer, query: Query, offset: int = 0, with_tallies: bool = False
 ) -> Matches:
     """The ``query.limit`` rows after the first ``offset``."""
-    if len(query.words) > limits.QUERY_WORDS or sum(map(len, query.words)) > limits.QUERY_CHARS:
-        raise CompassError("query_too_long", words=limits.QUERY_WORDS, chars=limits.QUERY_CHARS)
+    query = _checked(compass, viewer, query)
     if query.limit < 1 or offset < 0 or offset + query.limit > limits.RESULT_ROWS:
         raise CompassError("bad_limit", most=limits.RESULT_ROWS)
-    if any(paths.CONTROL.search(word) for word in query.words):
-        raise CompassError("bad_query")
-    if query.role is not None and query.role not in ROLES:
-        raise CompassError("bad_role", role=query.role, roles=" ".join(ROLES))
-    if query.here and not viewer.chat:
-        raise CompassError("no_chat")
     end = offset + query.limit
     checked: dict[int, Record] = {}
     followed: set[int] = set()
     deadline = time.monotonic() + _CHECK_SECONDS
     while True:
-        found = compass.store.search(
-            viewer, query._replace(limit=end + 1 + len(checked)), with_tallies
-        )
-        if compass.settings.sweep_enabled and _drop_stale_spellings(compass, found, followed):
-            continue
-        rows = _in_order(found, checked)
         # The more are found dead, the further it looks ahead.
-        unchecked = [row for row, _ in rows[offset : end + len(checked)] if row.id not in checked]
-        if not compass.settings.sweep_enabled or not unchecked:
+        reach = end + len(checked)
+        found = compass.store.search(viewer, query._replace(limit=reach + 1), with_tallies)
+        rows = _in_order(found, checked, query.limit)
+        if not compass.settings.sweep_enabled:
             break
+        shown = [row.record for row in rows[offset:reach]]
+        if _drop_stale_spellings(compass, shown, followed):
+            continue
+        unchecked = [row for row in shown if row.id not in checked]
         seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
         checked |= {row.id: row for row in seen}
-        rows = _in_order(found, checked)
-        is_settled = all(
-            row.alive or not was.alive for was, row in zip(unchecked, seen, strict=True)
-        )
-        if is_settled or time.monotonic() >= deadline:
+        rows = _in_order(found, checked, query.limit)
+        died = any(was.alive and not row.alive for was, row in zip(unchecked, seen, strict=True))
+        if not died or time.monotonic() >= deadline:
             break
-    page = rows[offset:end]
+    page = tuple(rows[offset:end])
     return found._replace(
-        records=[row for row, _ in page], ranks=[rank for _, rank in page], more=len(rows) > end
+        records=[row.record for row in page],
+        ranks=[row.rank for row in page],
+        ranked=page,
+        more=len(rows) > end,
     )
 
 
-def _drop_stale_spellings(compass: Compass, found: Matches, followed: set[int]) -> bool:
+@operation
+def count(compass: Compass, viewer: Viewer, query: Query) -> int:
+    """How many rows match. One more than ``RESULT_ROWS`` stands for any number above that."""
+    query = _checked(compass, viewer, query)
+    return compass.store.count(viewer, query._replace(limit=limits.RESULT_ROWS + 1))
+
+
+def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
+    if sum(map(len, query.words)) > limits.QUERY_CHARS:
+        raise CompassError("query_too_long", chars=limits.QUERY_CHARS)
+    words = tuple(re.sub("[\t\r\n]+", " ", word) for word in query.words)  # as pasted text has
+    if any(paths.CONTROL.search(word) for word in words):
+        raise CompassError("bad_query")
+    if query.role is not None and query.role not in ROLES:
+        raise CompassError("bad_role", role=query.role, roles=" ".join(ROLES))
+    if query.kind is not None and query.kind not in KINDS:
+        raise CompassError("bad_kind", kind=query.kind, kinds=" ".join(KINDS))
+    if query.here and not viewer.chat:
+        raise CompassError("no_chat")
+    return query._replace(words=words, now=compass.clock() if query.now is None else query.now)
+
+
+def _drop_stale_spellings(compass: Compass, shown: list[Record], followed: set[int]) -> bool:
     """True if a row had a path through a link that no longer leads to it."""
-    rows = [row for row in found.records if row.spellings and row.id not in followed]
+    rows = [row for row in shown if row.spellings and row.id not in followed]
     followed.update(row.id for row in rows)
     spelled = [path for row in rows for path in row.spellings]
     looks = zip(spelled, compass.disk.look(spelled), strict=True)
@@ -83,10 +101,20 @@ def _drop_stale_spellings(compass: Compass, found: Matches, followed: set[int]) 
     return True
 
 
-def _in_order(found: Matches, checked: dict[int, Record]) -> list[tuple[Record, tuple[float, ...]]]:
-    """With what the disk has said since, whether or not that could be stored."""
-    rows = zip((checked.get(row.id, row) for row in found.records), found.ranks, strict=True)
-    return sorted(rows, key=lambda ranked: (not ranked[0].alive, ranked[1]))
+def _in_order(found: Matches, checked: dict[int, Record], page_size: int) -> list[Ranked]:
+    """With what the disk has said since, whether or not that could be stored.
+
+    A dead row that matches better than any living one on the first page takes its last line.
+    """
+    rows = [row._replace(record=checked.get(row.record.id, row.record)) for row in found.ranked]
+    rows.sort(key=lambda row: (not row.record.alive, row.rank))
+    living = sum(row.record.alive for row in rows)
+    if 1 < page_size <= living < len(rows):
+        best_dead = min(rows[living:], key=lambda row: row.fit)
+        if best_dead.fit < min(row.fit for row in rows[:page_size]):
+            rows.remove(best_dead)
+            rows.insert(page_size - 1, best_dead)
+    return rows
 
 
 def is_empty(compass: Compass) -> bool:

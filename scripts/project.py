@@ -20,6 +20,7 @@ _SHIPPED = (
     "frontends/**/*.py",
     "operations/**/*.py",
     "support/**/*.py",
+    "support/hanzi.txt",
     "skills/*/SKILL.md",
     "skills/*/scripts/*.py",
     "pages/*/*.*",

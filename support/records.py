@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from datetime import tzinfo
 from enum import Enum
+from types import MappingProxyType
 from typing import NamedTuple
 
 from . import paths
@@ -178,10 +180,22 @@ class Query(NamedTuple):
     since: float | None = None
     limit: int = 8
     written: bool = False
+    kind: str | None = None
+    # What "yesterday" among the words means. None is the present, and the system's zone.
+    now: float | None = None
+    zone: tzinfo | None = None
+
+
+class Ranked(NamedTuple):
+    """A row of a search. Smaller is better in both keys, and neither minds whether it is alive."""
+
+    record: Record
+    rank: tuple[float, ...]  # its place in the order
+    fit: tuple[int, float]  # how well it matches, whatever its heat
 
 
 class Matches(NamedTuple):
-    """``words`` are folded; if ``approximate``, they are the corrected spellings."""
+    """``words`` are what matched, folded. ``approximate`` if the first row lacks a typed word."""
 
     records: list[Record]
     words: tuple[str, ...]
@@ -189,3 +203,5 @@ class Matches(NamedTuple):
     # Each record's place in the order when being alive is left aside, for sorting again.
     ranks: list[tuple[float, ...]]
     more: bool = False  # whether rows follow this page
+    ranked: tuple[Ranked, ...] = ()  # the records, and after them the best dead row that is not one
+    lacking: Mapping[int, tuple[str, ...]] = MappingProxyType({})  # typed numbers, by row id

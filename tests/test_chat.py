@@ -47,7 +47,6 @@ def test_a_quoted_argument_comes_back(text):
         ("/pathsearch --role nope", "choose from code config"),
         ("/pathsearch --since soon", "--since cannot be soon"),
         ("/pathsearch a\0b", "control characters"),
-        ("/pathsearch " + "a " * 17, "16 words"),
         ("/pathsearch " + "a" * 1_001, "1000 characters"),
         ("/pathsearch " + "a" * 100_000, "characters at most"),
         ("/pathmap --days 0", "--days cannot be 0"),

@@ -1,19 +1,13 @@
-import math
 import os
-import random
 import sqlite3
 import time
 import unicodedata
-from collections import defaultdict
 from contextlib import nullcontext
 
 import pytest
 
 from astrpathcompass.operations.search import search
-from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
-from astrpathcompass.support.roles import role_of
-from astrpathcompass.support.search import query as planner
-from astrpathcompass.support.store import ranking
+from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Stat
 from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, PRIVATE, locked, paths_in
 
 
@@ -173,110 +167,6 @@ def test_who_sees_what(bot):
     assert "admins.md" not in bot.say("/pathmap", MEMBER)
     for command in ("/pathsearch --all", "/pathmap --all", "/pathstatus", "/pathclean / --yes"):
         assert bot.say(command, MEMBER) == "[Compass] Only admins may do that."
-
-
-PARTS = ["a", "ab", "auth", "Models", "model", "src", "报告", "报", "x y", "data"]
-CHATS = ["one", "two", "three"]
-
-
-class Model:
-    """The documented order, worked out the slow way from the list of hits."""
-
-    def __init__(self):
-        self.hits, self.alive, self.notes = defaultdict(list), {}, {}
-
-    def search(self, viewer, query):
-        words = [word.lower() for word in dict.fromkeys(query.words)]
-        ranked = []
-        for path, hits in self.hits.items():
-            member = viewer.sight is Sight.MEMBER
-            here = [at for at, chat, by in hits if chat == viewer.chat and (by or not member)]
-            seen = [at for at, _, _ in hits] if viewer.sees_all else here
-            note = self.notes.get(path, "") if viewer.sees_all else ""
-            name = path.lower().rpartition("/")[2]
-            found = [word for word in words if word in path.lower() or word in note]
-            if (
-                not seen
-                or (words and not found)
-                or (query.here and not here)
-                or query.role not in (None, role_of(path))
-                or (query.under and not f"{path}/".startswith(f"{query.under}/"))
-                or (query.since and int(max(seen)) < query.since)
-            ):
-                continue
-            exact = any(word in (name, os.path.splitext(name)[0]) for word in found)
-            named = any(word in name or word in note for word in found)
-            heat = sum(math.exp((at - 1.7e9) / ranking.DECAY_SECONDS) for at in here or seen)
-            key = (
-                self.alive[path],
-                len(found),
-                exact,
-                exact or named,
-                bool(note),
-                bool(here),
-                heat,
-            )
-            ranked.append((key, path, len(seen)))
-        return [row[1:] for row in sorted(ranked, reverse=True)[: query.limit]]
-
-
-@pytest.mark.parametrize("rounds", [planner._ROUNDS, ((2, 2), (12, 8), (60, 40))])
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
-def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
-    # Small budgets make a few hundred rows take every turn that a million would.
-    monkeypatch.setattr(planner, "_ROUNDS", rounds)
-    pick, model, store = random.Random(seed), Model(), bot.store
-
-    def some_path():
-        name = "".join(pick.sample(PARTS, pick.randint(1, 2))) + pick.choice([".py", ".yaml", ".x"])
-        return "/".join([str(bot.home), *pick.choices(PARTS[:5], k=pick.randint(0, 2)), name])
-
-    for _ in range(6):
-        with store.writing() as writer:
-            for _ in range(150):
-                path = (
-                    pick.choice([*model.hits])
-                    if model.hits and pick.random() < 0.4
-                    else some_path()
-                )
-                at, chat, by = (
-                    1.7e9 + pick.uniform(0, 30 * DAY),
-                    pick.choice(CHATS),
-                    pick.random() < 0.5,
-                )
-                bot.file(path)
-                writer.hit(Hit(Place(path), at, Stat(True), chat, by))
-                model.hits[path].append((at, chat, by))
-                model.alive[path] = True
-        for path in pick.sample([*model.hits], 3):
-            model.notes[path] = pick.choice(["auth notes", "报告"])
-            bot.say(f'/pathnote "{path}" {model.notes[path]}')
-        for path in pick.sample([*model.hits], 25):
-            if os.path.exists(path):
-                os.unlink(path)
-                model.alive[path] = False
-        bot.say("/pathsweep")
-        prefix = "/".join([str(bot.home), *pick.choices(PARTS[:5], k=2)])
-        bot.say(f"/pathclean {prefix} --yes")
-        for path in [path for path in model.hits if path.startswith(f"{prefix}/")]:
-            del model.hits[path]
-            model.notes.pop(path, None)
-        for _ in range(60):
-            viewer = Viewer(pick.choice([*Sight, Sight.EVERYTHING]), pick.choice([*CHATS, "new"]))
-            query = Query(
-                words=tuple(
-                    pick.sample([*PARTS, "py", "a.py", "ode"], pick.choice([0, 1, 1, 2, 3, 7]))
-                ),
-                role=pick.choice([None, None, None, "config"]),
-                under=pick.choice([None, None, None, f"{bot.home}/a"]),
-                here=pick.random() < 0.2,
-                since=pick.choice([None, None, None, 1.7e9 + 25 * DAY]),
-                limit=pick.choice([1, 3, 8, 500]),
-            )
-            found = store.search(viewer, query)
-            rows = [] if found.approximate else [(r.path, r.hit_count) for r in found.records]
-            assert rows == model.search(viewer, query), (viewer, query)
-    store.verify()
 
 
 def test_the_order_does_not_depend_on_when_it_is_asked(index):

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from sqlite3 import Connection, Cursor
 
 from ..folding import fold
+from ..kinds import FOLDER
 from ..records import Query, Viewer
-from ..store import index, ranking
+from ..store import index, ranking, tokens
 from ..store.selection import Selection
 
 CHAT_ROWS = "SELECT path_id AS id FROM touches WHERE scope = :scope"
+BY_ID = "paths p NOT INDEXED"
+PINS = "paths p INDEXED BY paths_pinned"
 
 
 class Candidates:
@@ -22,6 +27,7 @@ class Candidates:
         self._narrowing: list[str] = []  # what the filters add to any index expression
         self._filters = [CHAT_ROWS] if rows.in_chat else []
         self._reading: dict[str, tuple[Cursor, set[int]]] = {}
+        self._cursors: list[Cursor] = []
         if query.role:
             rows.conditions.append(f"p.role = {rows.bind(query.role)}")
             self._narrowing.append(index.has_role(query.role))
@@ -29,6 +35,13 @@ class Candidates:
             self._filters.append(f"SELECT p.id FROM paths p WHERE {rows.under(under)}")
             names = (ranking.last_name(fold(prefix)) for prefix in under)
             self._narrowing.append(index.any_of(map(index.in_path, names)))
+        if query.kind == FOLDER:
+            rows.conditions.append("p.is_dir")
+            self._filters.append("SELECT id FROM paths WHERE is_dir")
+        elif query.kind:
+            rows.conditions.append(f"p.kind = {rows.bind(query.kind)} AND NOT p.is_dir")
+            kind = tokens.kind(query.kind)
+            self._filters.append(self.probe_terms(tokens.IN_NAME + kind, tokens.IN_ALIAS + kind))
         if query.written:
             since = rows.bind(query.since or 0)
             rows.conditions.append(f"{rows.use}.last_write >= {since}")
@@ -50,6 +63,81 @@ class Candidates:
             f" UNION ALL SELECT id FROM paths WHERE id > {self._indexed}"
         )
 
+    def probe_terms(self, *wanted: str) -> str:
+        """SQL for the ids that may have any of those tokens."""
+        if not self._indexed:
+            return "SELECT id FROM paths"
+        return (
+            "SELECT rowid AS id FROM term_index"
+            f" WHERE term_index MATCH {self.rows.bind(' OR '.join(wanted))}"
+            f" UNION ALL SELECT id FROM paths WHERE id > {self._indexed}"
+        )
+
+    def having(self, *wanted: str) -> list[int]:
+        """Exactly the rows that have any of those tokens, whoever may see them."""
+        found = [id_ for token in wanted for id_ in self._unindexed.get(token, ())]
+        if not self._indexed:
+            return found
+        sql = "SELECT group_concat(rowid) FROM term_index WHERE term_index MATCH ?"
+        return _numbers(self.rows.db.execute(sql, (" OR ".join(wanted),))) + found
+
+    def ids(self, sql: str) -> list[int]:
+        """All that ``sql`` lists. One text costs a third of what a row for each would."""
+        return _numbers(
+            self.rows.db.execute(f"SELECT group_concat(id) FROM ({sql})", self.rows.values)
+        )
+
+    def where(self, condition: str, source: str = "") -> list[int]:
+        """The ids of the ``rows`` that meet it."""
+        return _numbers(self.rows.select("group_concat(p.id)", condition, "", source))
+
+    def covering(self, probe: str) -> set[int]:
+        """As ``within``, however many they are."""
+        ids = set(self.ids(probe))
+        for sql in self._filters:
+            ids.intersection_update(self.ids(sql))
+        return ids
+
+    def hottest_first(self, alive: bool) -> Iterator[int]:
+        """The ids of the asking chat by its own heat, dead or not; then the others by theirs."""
+        own = set()
+        for (id_,) in self._run(f"{CHAT_ROWS} ORDER BY heat DESC, path_id DESC"):
+            own.add(id_)
+            yield id_
+        if not self.rows.in_chat:
+            others = f"SELECT id FROM paths WHERE alive = {alive:d} ORDER BY heat DESC, id DESC"
+            yield from (id_ for (id_,) in self._run(others) if id_ not in own)
+
+    @cached_property
+    def allowed(self) -> set[int] | None:
+        """Exactly the ids of ``rows``; None for all there are."""
+        if any(condition != "(1)" for condition in self.rows.conditions):
+            if not self._filters:
+                return set(self.where("1"))
+            return set(self.where(f"p.id IN ({self._filters[-1]})", BY_ID))
+        return set(self.ids(CHAT_ROWS)) if self.rows.in_chat else None
+
+    @cached_property
+    def is_indexed(self) -> bool:
+        """Whether the index covers every row."""
+        return bool(self._indexed) and not self._unindexed
+
+    @cached_property
+    def dead(self) -> set[int]:
+        return set(self.ids("SELECT id FROM paths WHERE alive = 0"))
+
+    @cached_property
+    def has_dead(self) -> bool:
+        return bool(self.rows.db.execute("SELECT 1 FROM paths WHERE alive = 0 LIMIT 1").fetchall())
+
+    @cached_property
+    def _unindexed(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for id_, its_tokens in index.unindexed(self.rows.db, self._indexed):
+            for token in its_tokens:
+                found.setdefault(token, []).append(id_)
+        return found
+
     def within(self, probe: str, reach: int, most: int) -> set[int] | None:
         """At most ``most`` ids that cover ``probe``, from the lists that end before ``reach``."""
         best: set[int] | None = None
@@ -62,14 +150,23 @@ class Candidates:
 
     def close(self) -> None:
         """A statement left half read would keep the file open after its connection closed."""
-        for cursor, _ in self._reading.values():
+        for cursor in self._cursors:
             cursor.close()
+
+    def _run(self, sql: str) -> Cursor:
+        self._cursors.append(self.rows.db.execute(sql, self.rows.values))
+        return self._cursors[-1]
 
     def _read(self, sql: str, reach: int) -> set[int] | None:
         """All the ids of ``sql`` if they are fewer than ``reach``. A later call reads on."""
         if sql not in self._reading:
-            self._reading[sql] = self.rows.db.execute(sql, self.rows.values), set()
+            self._reading[sql] = self._run(sql), set()
         cursor, ids = self._reading[sql]
         if len(ids) < reach:
             ids.update(id_ for (id_,) in cursor.fetchmany(reach - len(ids)))
         return ids if len(ids) < reach else None
+
+
+def _numbers(cursor: Cursor) -> list[int]:
+    [(listed,)] = cursor
+    return list(json.loads(f"[{listed or ''}]"))

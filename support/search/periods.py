@@ -7,6 +7,7 @@ import re
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
+from .. import terms
 from ..folding import fold
 from . import everyday
 
@@ -15,6 +16,18 @@ _NAMED = {
     for words, meaning in everyday.TIMES.items()
     for word in words.split()
 }
+_UNITS = {word: unit for words, unit in everyday.UNITS.items() for word in words.split()}
+_COUNTS = {"a": 1} | {word: n for n, word in enumerate(everyday.COUNTS.split(), 1)}
+_WEEKDAYS = {word: n for n, words in enumerate(everyday.WEEKDAYS) for word in words.split()}
+# As text, since most searches never need them compiled.
+_AGO = (
+    rf"(?<![\da-z])(\d\d?|[一二两三四五六七八九十]{{1,3}}|{'|'.join(_COUNTS)}) ?"
+    rf"({'|'.join(_UNITS)})(?:[以之]?前|s? ago)"
+)
+_WEEKDAY = (
+    r"(上{0,2})个?(?:周|星期|礼拜)([一二三四五六日天])(?![下个])"
+    rf"|(?:last )?\b({'|'.join(word for word in _WEEKDAYS if word.isascii())})\b"
+)
 _DATE = re.compile(r"(?:(\d{4})[-/.年])?(\d{1,2})[-/月](\d{1,2})[日号]?|(\d{4})(\d\d)(\d\d)")
 
 
@@ -34,6 +47,34 @@ def named(text: str, now: float, zone: tzinfo | None) -> Period | None:
     if (day := _date(text, today)) is None:
         return None
     return Period(midnight(day, zone), midnight(day + timedelta(days=1), zone))
+
+
+class Mention(NamedTuple):
+    period: Period
+    start: int
+    end: int
+
+
+def first_in(text: str, today: date, zone: tzinfo | None) -> Mention | None:
+    """A time that is counted, such as 三天前 or 2 weeks ago, or else a weekday."""
+    if found := re.search(_AGO, text, re.IGNORECASE):
+        count, unit = _count(found[1].lower()), _UNITS[found[2].lower()]
+        # People are rough about how long ago, so the neighbouring units count too.
+        period = ago(unit, count + 1, max(count - 1, 0), today, zone)
+        return Mention(
+            ago(unit, count, count, today, zone) if unit == "day" else period, *found.span()
+        )
+    if found := re.search(_WEEKDAY, text, re.IGNORECASE):
+        back = today.weekday() - _WEEKDAYS[(found[2] or found[3]).lower()]
+        back = back + 7 * len(found[1]) if found[1] else back % 7
+        return Mention(ago("day", back, back, today, zone), *found.span())
+    return None
+
+
+def _count(text: str) -> int:
+    if text.isdecimal():
+        return int(text)
+    return _COUNTS.get(text) or terms.value_of(text)
 
 
 def ago(unit: str, first: int, last: int, today: date, zone: tzinfo | None) -> Period:

@@ -11,15 +11,20 @@ from .candidates import Candidates
 
 _LENGTHS = range(5, 65)
 _CHINESE = re.compile("[\u3400-\u9fff]{4}")  # four of these are a long word already
+_NUMBER = re.compile("[0-9〇零一二三四五六七八九十]+")
 _MOST_SPELLINGS = 3
 _MOST_STRETCHES = 5
 # Rows read for each stretch. Any one row that holds the right word will do.
 _SAMPLE = 40
 
 
+def is_correctable(word: str) -> bool:
+    return len(word) in _LENGTHS or _CHINESE.fullmatch(word) is not None
+
+
 def corrections(candidates: Candidates, word: str) -> list[str]:
     """The likeliest spellings one edit from ``word``, among the rows this viewer may see."""
-    if len(word) not in _LENGTHS and not _CHINESE.fullmatch(word):
+    if not is_correctable(word):
         return []
     rows = candidates.rows
     texts: list[str] = []
@@ -77,6 +82,8 @@ def _spellings(word: str, texts: list[str]) -> tuple[Counter[str], Counter[str]]
         for found in re.finditer(".".join(map(re.escape, edit)), joined):
             start, end = found.span()
             inside = joined[start - 1 : start].isalpha() or joined[end : end + 1].isalpha()
+            if _NUMBER.findall(found[0]) != _NUMBER.findall(word):
+                continue  # another month's sheet is another file
             # A slip at either end must not drag in the dot or slash next to the word.
             if all(found[0][n].isalnum() or found[0][n] in word for n in (0, -1)):
                 (partial if inside else whole)[found[0]] += 1

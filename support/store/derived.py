@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from .. import paths
+from .. import paths, terms
 from ..folding import fold
+from ..kinds import kind_of
 from ..roles import role_of
 
 
@@ -23,6 +24,8 @@ class Derived(NamedTuple):
     folded_note: str
     folded_sent_as: str
     folded_spellings: str
+    name_words: str
+    kind: str
 
 
 COLUMNS = ", ".join(Derived._fields)
@@ -41,7 +44,14 @@ def derive(path: str, note: str = "", sent_as: str = "", spellings: str = "") ->
         fold(note),
         fold(sent_as),
         fold(spellings),
+        name_words(path),
+        kind_of(path) or kind_of(sent_as),
     )
+
+
+def name_words(path: str) -> str:
+    """With a space on both sides of each."""
+    return f" {' '.join(terms.words(paths.name(path)))} "
 
 
 def stale(db: Connection) -> Iterator[tuple[int, Derived]]:

@@ -1,4 +1,6 @@
-"""The FTS5 trigram index. It only proposes rows; every proposal is checked against the text.
+"""The search index: two FTS5 tables, of trigrams and of terms.
+
+Trigrams only propose rows; every proposal is checked against the text.
 
 It covers the rows up to the id ``indexed_upto``, and searches scan whatever lies beyond. That
 one number lets a rebuild go in steps, and lets an SQLite without trigrams share the file.
@@ -13,12 +15,13 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from ..errors import DamageError
-from . import schema
+from . import schema, tokens
 
 # Raise it whenever a row would be indexed differently.
-VERSION = 1
+VERSION = 2
 
 # Trigrams cannot match one or two characters, so text is indexed again with gaps in it.
 _GAP = "\x01"
@@ -31,9 +34,28 @@ _CREATE = (
     "CREATE VIRTUAL TABLE IF NOT EXISTS path_index USING fts5"
     "(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')"
 )
-_SOURCE = "SELECT id, folded_path, folded_name, role, folded_sent_as, folded_spellings FROM paths"
+_CREATE_TERMS = (
+    "CREATE VIRTUAL TABLE IF NOT EXISTS term_index USING fts5"
+    "(text, content='', detail=none, columnsize=0, tokenize=ascii)"
+)
+_TABLES = ("path_index", "term_index")
 _COUNT = "SELECT count(*) FROM path_index WHERE path_index MATCH ?"
-_Row = tuple[int, str, str, str, str, str]  # of _SOURCE
+
+
+class _Row(NamedTuple):
+    id: int
+    role: str
+    path: str
+    sent_as: str
+    spellings: str
+    folded_path: str
+    folded_name: str
+    folded_sent_as: str
+    folded_spellings: str
+
+
+def _rows(db: Connection, where: str) -> Iterator[_Row]:
+    return map(_Row._make, db.execute(f"SELECT {', '.join(_Row._fields)} FROM paths WHERE {where}"))
 
 
 def has_fts5(db: Connection) -> bool:
@@ -96,10 +118,10 @@ def catch_up(db: Connection, most: int) -> None:
     if not start:
         reset(db)
         db.execute(_CREATE)
-    rows = db.execute(f"{_SOURCE} WHERE id > ? ORDER BY id LIMIT ?", (start, most)).fetchall()
+        db.execute(_CREATE_TERMS)
+    rows = list(_rows(db, f"id > {start} ORDER BY id LIMIT {most}"))
     _add(db, rows)
-    newest, *_ = rows[-1]
-    schema.set_state(db, "indexed_upto", newest)
+    schema.set_state(db, "indexed_upto", rows[-1].id)
 
 
 def remove(db: Connection, ids: list[int]) -> None:
@@ -109,9 +131,10 @@ def remove(db: Connection, ids: list[int]) -> None:
     if listed and not is_available(db):
         reset(db)
     elif listed:
-        rows = db.execute(f"{_SOURCE} WHERE id IN ({listed}) ORDER BY id").fetchall()
-        delete = "INSERT INTO path_index (path_index, rowid, text) VALUES ('delete', ?, ?)"
-        db.executemany(delete, map(_document, rows))
+        rows = list(_rows(db, f"id IN ({listed}) ORDER BY id"))
+        for table, document in zip(_TABLES, (_document, _terms), strict=True):
+            delete = f"INSERT INTO {table} ({table}, rowid, text) VALUES ('delete', ?, ?)"
+            db.executemany(delete, map(document, rows))
 
 
 @contextmanager
@@ -120,17 +143,25 @@ def updating(db: Connection, id_: int) -> Iterator[None]:
     remove(db, [id_])
     yield
     if id_ <= upto(db):
-        _add(db, db.execute(f"{_SOURCE} WHERE id = ?", (id_,)).fetchall())
+        _add(db, list(_rows(db, f"id = {id_}")))
 
 
 def _add(db: Connection, rows: list[_Row]) -> None:
     db.executemany("INSERT INTO path_index (rowid, text) VALUES (?, ?)", map(_document, rows))
+    db.executemany("INSERT INTO term_index (rowid, text) VALUES (?, ?)", map(_terms, rows))
+
+
+def unindexed(db: Connection, after: int) -> Iterator[tuple[int, list[str]]]:
+    """The tokens that the rows beyond the index would have in it."""
+    for row in _rows(db, f"id > {after}"):
+        yield row.id, tokens.of_row(row.path, row.role, row.sent_as, row.spellings)
 
 
 def reset(db: Connection) -> None:
     """Empty the index, whatever state it is in."""
-    if schema.has_table(db, "path_index_data"):
-        _empty(db, "path_index")
+    for table in _TABLES:
+        if schema.has_table(db, f"{table}_data"):
+            _empty(db, table)
     schema.set_state(db, "indexed_upto", 0)
     schema.set_state(db, "index_version", VERSION)
 
@@ -154,7 +185,8 @@ def _empty(db: Connection, table: str) -> None:
 def compact(db: Connection) -> None:
     """Merge the index into one piece, which drops the last traces of removed rows."""
     if is_available(db) and upto(db):
-        db.execute("INSERT INTO path_index (path_index) VALUES ('optimize')")
+        for table in _TABLES:
+            db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
     else:
         reset(db)
 
@@ -163,7 +195,7 @@ def verify(db: Connection) -> None:
     """Raise DamageError unless the index holds exactly the rows it should."""
     if is_available(db) and (last := upto(db)):
         rows = 0
-        for row in db.execute(f"{_SOURCE} WHERE id <= ?", (last,)):
+        for row in _rows(db, f"id <= {last}"):
             _expect(db, row)
             rows += 1
         if db.execute(_COUNT, (in_name("/"),)).fetchone()[0] != rows:
@@ -172,24 +204,31 @@ def verify(db: Connection) -> None:
 
 def spot_check(db: Connection) -> None:
     """FTS5 reads some damage as an empty index, which must not pass for "nothing found"."""
-    newest = db.execute(f"{_SOURCE} WHERE id <= ? ORDER BY id DESC LIMIT 1", (upto(db),))
-    for row in newest.fetchall() if is_available(db) else ():
+    newest = list(_rows(db, f"id <= {upto(db)} ORDER BY id DESC LIMIT 1"))
+    for row in newest if is_available(db) else ():
         _expect(db, row)
 
 
 def _expect(db: Connection, row: _Row) -> None:
-    id_, path, name, role, _, _ = row
-    wanted = all_of([in_path(path or "/"), in_name(f"/{name}/"), has_role(role)])
-    if not db.execute(f"{_COUNT} AND rowid = ?", (wanted, id_)).fetchone()[0]:
-        raise DamageError("damaged", cause="search index")
+    wanted = [in_path(row.folded_path or "/"), in_name(f"/{row.folded_name}/"), has_role(row.role)]
+    for table, expression in zip(
+        _TABLES, (all_of(wanted), tokens.IN_NAME + tokens.kind(row.role)), strict=True
+    ):
+        found = f"SELECT 1 FROM {table} WHERE {table} MATCH ? AND rowid = ?"
+        if not db.execute(found, (expression, row.id)).fetchall():
+            raise DamageError("damaged", cause="search index")
 
 
 def _document(row: _Row) -> tuple[int, str]:
-    id_, path, name, role, sent_as, spellings = row
-    text = path + f"/{name}/".translate(_WIDE)
-    if sent_as or spellings:
-        text += f"{spellings}/{sent_as}" + f"/{sent_as}/".translate(_WIDE)
-    return id_, f"{_role_mark(role)}{text}{_GAP}{_GAP.join(text)}{_GAP}"
+    text = row.folded_path + f"/{row.folded_name}/".translate(_WIDE)
+    if row.sent_as or row.spellings:
+        text += f"{row.folded_spellings}/{row.folded_sent_as}"
+        text += f"/{row.folded_sent_as}/".translate(_WIDE)
+    return row.id, f"{_role_mark(row.role)}{text}{_GAP}{_GAP.join(text)}{_GAP}"
+
+
+def _terms(row: _Row) -> tuple[int, str]:
+    return row.id, " ".join(tokens.of_row(row.path, row.role, row.sent_as, row.spellings))
 
 
 def _role_mark(role: str) -> str:

@@ -68,6 +68,7 @@ def oldest(now: float) -> float:
 def seen(rows: Selection, start: float, end: float) -> str:
     """SQL for the entries ``j`` of that time which the viewer may know of."""
     where = f"j.at >= {rows.bind(start)} AND j.at < {rows.bind(end)}"
+    where += f" AND j.slot BETWEEN {rows.bind(start / _SLOT - 1)} AND {rows.bind(end / _SLOT)}"
     if rows.viewer.sight is Sight.MEMBER:
         return f"{where} AND j.scope = :scope"
     if rows.viewer.sight is Sight.GROUP:
@@ -82,7 +83,7 @@ def entries(rows: Selection, start: float, end: float, written: bool, most: int)
     found = rows.select(
         f"j.action, j.at, j.times, {rows.columns}",
         where,
-        f"ORDER BY j.at DESC, p.id DESC LIMIT {most}",
+        f"ORDER BY j.slot DESC, j.at DESC, p.id DESC LIMIT {most}",
         "journal j CROSS JOIN paths p ON p.id = j.path_id",
     )
     return [Entry(to_record(row), Event(action, at, times)) for action, at, times, *row in found]

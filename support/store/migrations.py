@@ -9,6 +9,9 @@ import json
 import sqlite3
 from sqlite3 import Connection
 
+from ..kinds import kind_of
+from .derived import name_words
+
 
 def paths_chats_and_state(db: Connection) -> None:
     """Format 1."""
@@ -65,6 +68,8 @@ def paths_chats_and_state(db: Connection) -> None:
 
 def writes_journal_and_aliases(db: Connection) -> None:
     """Format 2."""
+    db.create_function("name_words", 1, name_words)
+    db.create_function("kind_of", 1, kind_of)
     run_script(
         db,
         """
@@ -76,10 +81,15 @@ def writes_journal_and_aliases(db: Connection) -> None:
         ALTER TABLE paths ADD COLUMN noted_as TEXT NOT NULL DEFAULT '';
         ALTER TABLE paths ADD COLUMN folded_sent_as TEXT NOT NULL DEFAULT '';
         ALTER TABLE paths ADD COLUMN folded_spellings TEXT NOT NULL DEFAULT '';
+        ALTER TABLE paths ADD COLUMN name_words TEXT NOT NULL DEFAULT '';
+        ALTER TABLE paths ADD COLUMN kind TEXT NOT NULL DEFAULT '';
+        UPDATE paths SET name_words = name_words(path), kind = kind_of(path);
         ALTER TABLE touches ADD COLUMN last_write INTEGER;
         ALTER TABLE touches ADD COLUMN last_received INTEGER;
         CREATE INDEX paths_by_write ON paths (last_write) WHERE last_write IS NOT NULL;
         CREATE INDEX paths_by_receipt ON paths (last_received) WHERE last_received IS NOT NULL;
+        CREATE INDEX paths_aliased ON paths (id) WHERE sent_as != '' OR spellings != '';
+        CREATE INDEX paths_folders ON paths (id) WHERE is_dir;
         CREATE TABLE journal (
             path_id INTEGER NOT NULL,
             slot INTEGER NOT NULL,
@@ -89,6 +99,7 @@ def writes_journal_and_aliases(db: Connection) -> None:
             times INTEGER NOT NULL,
             PRIMARY KEY (path_id, slot, action, scope)
         ) WITHOUT ROWID;
+        CREATE INDEX journal_by_slot ON journal (slot);
         CREATE TABLE sheet_queue (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             path TEXT NOT NULL,

@@ -141,11 +141,12 @@ class Writer:
         if (sent_as, spellings) == (record.sent_as, record.spellings):
             return
         joined = "\n".join(spellings)
+        columns = derived.derive(record.path, record.note, sent_as, joined)
         with index.updating(self._db, record.id):
             self._db.execute(
-                "UPDATE paths SET sent_as = ?, spellings = ?, folded_sent_as = ?,"
-                " folded_spellings = ? WHERE id = ?",
-                (sent_as, joined, fold(sent_as), fold(joined), record.id),
+                f"UPDATE paths SET (sent_as, spellings, {derived.COLUMNS})"
+                f" = (:sent_as, :spellings, {derived.VALUES}) WHERE id = :id",
+                {**columns._asdict(), "sent_as": sent_as, "spellings": joined, "id": record.id},
             )
 
     def settle(self, id_: int, stat: Stat | None) -> None:
@@ -355,7 +356,8 @@ class Writer:
             "INSERT INTO paths (path, sandbox, plugin_name, hit_count, first_hit, last_hit, heat,"
             " last_write, last_received,"
             f" alive, changed, is_dir, size, mtime, moved_from, {derived.COLUMNS})"
-            " VALUES (:path, :sandbox, :plugin_name, :hits, :first, :last, :heat, :write, :received,"
+            " VALUES (:path, :sandbox, :plugin_name, :hits, :first, :last, :heat,"
+            " :write, :received,"
             f" :alive, :changed, :is_dir, :size, :mtime, :moved_from, {derived.VALUES})",
             {**record._asdict(), **use, **derived.derive(record.path)._asdict()},
         )
