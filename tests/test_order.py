@@ -57,14 +57,14 @@ class Row:
         self.heat = sum(
             math.exp((h.at - NOW) / ranking.DECAY_SECONDS) for h in self.here or self.seen
         )
-        self.written = any(hit.action == WRITTEN for hit in self.seen)
+        self.last_write = max((int(h.at) for h in self.seen if h.action == WRITTEN), default=0)
 
     def passes(self, query):
         return (
             query.role in (None, role_of(self.path))
             and (not query.under or self.path.startswith(query.under + os.sep))
             and (not query.since or int(max(hit.at for hit in self.seen)) >= query.since)
-            and (not query.written or self.written)
+            and (not query.written or self.last_write >= (query.since or 1))
         )
 
     def holds(self, words):
@@ -118,7 +118,7 @@ def weigh(rows, asked):
         fits = [
             evidence._KIND * any(role_of(row.path) in kinds for kinds in asked.kinds),
             evidence._TIME * any(start <= hit.at < end for hit in row.seen),
-            evidence._ACTION * (asked.action == WRITTEN and row.written),
+            evidence._ACTION * (asked.action == WRITTEN and row.last_write > 0),
         ]
         weights[row] += sum(fits)
         if sum(map(bool, fits)) > asked.names_something:

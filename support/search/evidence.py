@@ -91,7 +91,7 @@ def _clues(lookup: Lookup, wording: Wording) -> list[_Clue]:
         if holders:
             weight = term.share * holders.certainty * math.log(1 + lookup.rows / len(holders))
             clues.append(_Clue(weight, holders, term.telling))
-    return heapq.nlargest(_MOST_TERMS, clues, key=lambda clue: clue.weight)
+    return heapq.nlargest(_MOST_TERMS, clues, key=lambda clue: (clue.telling, clue.weight))
 
 
 def _cues(
