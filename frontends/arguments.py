@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import unicodedata
@@ -53,6 +54,7 @@ class Syntax(NamedTuple):
     free_text: bool = False  # whatever follows the first operand is one text
     flags: tuple[str, ...] = ()
     valued: tuple[str, ...] = ()  # options that are followed by a value
+    lenient: bool = False  # an unknown option is just another operand
 
     def takes_value(self, option: str) -> bool | None:
         """None if there is no such option."""
@@ -113,7 +115,7 @@ def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
             only_operands = True
         elif syntax.free_text and found.operands and not is_known:
             found.operands.append(_free_text(token, list(stream), looks_like_option=bool(option)))
-        elif option is None:
+        elif option is None or (syntax.lenient and not is_known):
             found.operands.append(_operand(token, syntax))
         else:
             found.options.setdefault(option.name, []).append(_value(option, stream, syntax))
@@ -122,6 +124,15 @@ def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
     if syntax.most is not None and len(found.operands) > syntax.most:
         raise UsageError("too_many")
     return found
+
+
+def asks_for_help(tokens: Sequence[Token], syntax: Syntax) -> bool:
+    """Whether ``--help`` stands where an option could, which is not inside a note."""
+    unquoted = (
+        token.text for token in tokens[: 2 if syntax.free_text else None] if not token.quoted
+    )
+    options = map(_option, itertools.takewhile("--".__ne__, unquoted))
+    return any(option and option.name == "help" for option in options)
 
 
 class _Option(NamedTuple):
@@ -140,7 +151,7 @@ def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
         raise UsageError("unknown_option", option=f"--{option.name}")
     if not takes_value:
         if option.attached is not None:
-            raise UsageError("bad_value", option=f"--{option.name}", value=option.attached)
+            raise UsageError("takes_no_value", option=f"--{option.name}", value=option.attached)
         return ""
     value = option.attached or next(stream, Token("")).text
     if not value or _option(value):
@@ -168,7 +179,7 @@ def _free_text(first: Token, others: list[Token], looks_like_option: bool) -> st
 def number(text: str, option: str, most: int) -> int:
     """A whole number from 1 to ``most``, as the value of ``option``."""
     if not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= most):
-        raise UsageError("bad_value", option=f"--{option}", value=text)
+        raise UsageError("bad_number", option=f"--{option}", value=text, most=most)
     return int(text)
 
 
@@ -176,7 +187,7 @@ def duration(text: str, option: str = "--since") -> float:
     """Seconds in 90m, 12h, 3d or 2w. A bare number is days."""
     match = _DURATION.fullmatch(unicodedata.normalize("NFKC", text).lower())
     if match is None:
-        raise UsageError("bad_value", option=option, value=text)
+        raise UsageError("bad_time", option=option, value=text)
     return float(match[1]) * _SECONDS[match[2]]
 
 
@@ -188,7 +199,7 @@ def mappings(texts: Sequence[str]) -> list[tuple[str, str]]:
         cuts = [(os.path.expanduser(old), os.path.expanduser(new)) for old, new in cuts]
         cut = next((cut for cut in cuts if all(map(paths.is_absolute, cut))), None)
         if cut is None or not paths.is_storable(text):
-            raise UsageError("bad_value", option="--map", value=text)
+            raise UsageError("bad_map", value=text)
         pairs.append((paths.normalise(cut[0]), paths.normalise(cut[1])))
     return sorted(pairs, key=lambda pair: -len(pair[0]))
 

@@ -11,10 +11,10 @@ from astrbot.api.event import AstrMessageEvent, MessageChain
 
 from ..operations.compass import Compass, Progress
 from ..operations.recording import Recorder
-from ..support.errors import CompassError
+from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
 from ..support.tools import Outcome
-from . import chat, host, received
+from . import chat, host, platforms, received
 from .host import Host
 from .request import Request
 from .threads import off_loop
@@ -81,7 +81,7 @@ class Bot:
         return Request(
             self.compass,
             viewer,
-            voice._replace(zone=self.host.zone),
+            voice._replace(zone=self.host.zone, now=self.compass.clock()),
             sandbox=host.session_of(viewer.chat) if runtime == "sandbox" else "",
             conversations=self.host.conversations,
             host_warnings=[CompassError(key) for key in problems if problems[key]],
@@ -90,8 +90,8 @@ class Bot:
 
     async def command(self, name: str, event: AstrMessageEvent) -> None:
         event.should_call_llm(True)  # despite its name, this keeps the model from answering too
-        markdown = event.get_platform_name() in chat.MARKDOWN_PLATFORMS
-        voice = Voice(self.compass.settings.reply_language, markdown=markdown, highlights=True)
+        settings, platform = self.compass.settings, platforms.named(event.get_platform_name())
+        voice = Voice(settings.reply_language, None, platform.markdown, settings.highlight)
         try:
             request = self.request(host.viewer(event), voice)
             if name == "pathimport" and event.is_admin():
@@ -104,15 +104,16 @@ class Bot:
 
     def _progress(self, event: AstrMessageEvent, voice: Voice) -> Progress:
         due = time.monotonic() + _PROGRESS_SECONDS / 2
+        left = platforms.named(event.get_platform_name()).progress_lines
 
         def report(done: int) -> None:
-            nonlocal due
-            if time.monotonic() >= due:
+            nonlocal due, left
+            if left and time.monotonic() >= due:
                 try:
                     self.host.wait_for(_send(event, [voice.say("progress", count=done)], voice))
-                except Exception:
-                    logger.exception("Path Compass could not send a progress line")
-                due = time.monotonic() + _PROGRESS_SECONDS
+                except StorageError:  # the work matters more than word of it
+                    logger.warning("Path Compass gave up waiting to send a progress line")
+                due, left = time.monotonic() + _PROGRESS_SECONDS, left - 1
 
         return report
 
@@ -127,5 +128,10 @@ def explain_failure(error: Exception, voice: Voice) -> str:
 
 async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> None:
     """Sent directly: a returned result could be handed to the remote text-to-image service."""
-    for text in chat.messages(lines, voice, event.get_platform_name()):
-        await event.send(MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown))
+    for text in platforms.messages(lines, voice, event.get_platform_name()):
+        try:
+            await event.send(
+                MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown)
+            )
+        except Exception:
+            logger.exception("Path Compass could not send a message")

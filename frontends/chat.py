@@ -1,16 +1,17 @@
-"""The slash commands: a message in, messages out, cut and quoted to suit the platform."""
+"""The slash commands: a message in, the lines of its reply out."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..support.errors import CompassError
 from ..support.records import Sight
 from . import arguments, commands
 from .arguments import Arguments, Syntax, UsageError
+from .platforms import PLATFORMS
+from .platforms import messages as messages
 from .request import Request
-from .voice import Voice
 
 
 class Command(NamedTuple):
@@ -71,13 +72,7 @@ COMMANDS = {
     ),
 }
 
-# These render Markdown and cannot be asked not to. DingTalk and QQ official can.
-MARKDOWN_PLATFORMS = frozenset(
-    "telegram lark slack kook discord webchat mattermost misskey".split()
-)
-# In UTF-8 bytes, which is never less than the characters that most platforms count.
-_MESSAGE_BYTES = {"discord": 1_900, "wecom": 2_000, "weixin_official_account": 1_000}
-_USUAL_BYTES = 4_000
+MARKDOWN_PLATFORMS = frozenset(name for name in PLATFORMS if PLATFORMS[name].markdown)
 
 
 def answer(name: str, message: str, request: Request) -> list[str]:
@@ -88,34 +83,13 @@ def answer(name: str, message: str, request: Request) -> list[str]:
         if request.viewer.sight is Sight.MEMBER and not command.public:
             raise CompassError("admins_only")
         tokens = list(arguments.split(message))[1:]
+        if arguments.asks_for_help(tokens, command.syntax):
+            from .help import help_for
+
+            return help_for(name.removeprefix("path"), f"/{name}", command.syntax, voice)
         return command.run(request, arguments.parse(tokens, command.syntax))
     except UsageError as error:
         usage = f"/{name} {command.syntax.usage}".strip()
         return [voice.say("usage", cause=error, usage=usage)]
     except CompassError as error:
         return [voice.error(error)]
-
-
-def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]:
-    """Sign a reply and cut it between lines, before the platform cuts it inside a path."""
-    most = _MESSAGE_BYTES.get(platform, _USUAL_BYTES)
-    newline = "  \n" if voice.markdown else "\n"  # Markdown joins lines that end in nothing
-    again = voice.signed([voice.say("continued")])[0]
-    text, *rest = (piece for line in voice.signed(lines) for piece in _pieces(line, most - 50))
-    fenced = False
-    for line in rest:
-        if len(f"{text}{newline}{line}".encode()) > most - 4:
-            yield f"{text}\n```" if fenced else text
-            text = f"{again}\n```" if fenced else again
-        text += ("\n" if fenced else newline) + line
-        fenced ^= line in ("```", "```yaml")
-    yield text
-
-
-def _pieces(line: str, most: int) -> Iterator[str]:
-    """Only a line that no message could hold is cut."""
-    while len(line.encode()) > most:
-        head = line.encode()[:most].decode(errors="ignore")
-        yield head
-        line = line[len(head) :]
-    yield line

@@ -54,15 +54,20 @@ SUBCOMMANDS = {
     "search": Command(
         _search,
         SEARCH._replace(
-            usage=f"[words] [--limit N] [--json] {FILTERS}",
-            flags=(*SEARCH.flags, "json"),
+            usage=f"[words] [--limit N] [--json] [--brief] {FILTERS}",
+            flags=(*SEARCH.flags, "json", "brief"),
             valued=(*SEARCH.valued, "limit"),
         ),
     ),
     "map": Command(commands.yaml_map, Syntax("[dir] [--days N]", most=1, valued=("days",))),
     "log": Command(
         commands.log,
-        Syntax("[when] [--under DIR] [--written]", most=3, flags=("written",), valued=("under",)),
+        Syntax(
+            "[when] [--under DIR] [--written] [--brief]",
+            most=3,
+            flags=("written", "brief"),
+            valued=("under",),
+        ),
     ),
     "note": Command(commands.note, Syntax("<path> [text]", 1, 2, free_text=True)),
     "status": Command(commands.status, Syntax("")),
@@ -105,8 +110,12 @@ def main(argv: Sequence[str]) -> int:
     try:
         if compass := _open(given):
             voice = Voice(compass.settings.reply_language)
-        if {"-h", "--help"} & {*words[:2]} or name == "help":
+        if name in ("-h", "--help", "help"):
             lines = list(_help())
+        elif name in SUBCOMMANDS and _asks_for_help(words[1:], SUBCOMMANDS[name].syntax):
+            from .help import help_for
+
+            lines = help_for(name, f"pathsearch.py {name}", SUBCOMMANDS[name].syntax, voice)
         elif name not in SUBCOMMANDS:
             raise UsageError("unknown_command", word=name) if name else UsageError("too_few")
         elif compass is None or (given and _is_wrong(given, name)):
@@ -131,6 +140,8 @@ def _run(name: str, words: list[str], compass: Compass, voice: Voice) -> list[st
     if name in ("status", "log", "search") or args.has("days"):
         host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json")
         voice = voice._replace(zone=find_zone((host_settings or {}).get("timezone")))
+    if args.has("brief"):
+        voice = voice._replace(now=compass.clock(), brief=True)
     lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)
     return lines if name in _UNSIGNED else voice.signed(lines)
 
@@ -194,6 +205,10 @@ def _viewer(compass: Compass) -> Viewer:
     chats = operation(lambda compass: compass.store.chats())(compass)
     same = (chat for chat in chats if re.sub(r"[^A-Za-z0-9._-]+", "_", chat) == inside[1])
     return OPERATOR._replace(chat=next(same, inside[1]))
+
+
+def _asks_for_help(words: list[str], syntax: Syntax) -> bool:
+    return words[:1] == ["-h"] or arguments.asks_for_help(list(map(Token, words)), syntax)
 
 
 def _help() -> Iterator[str]:

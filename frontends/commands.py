@@ -77,15 +77,17 @@ def search(request: Request, args: Arguments) -> list[str]:
 
 
 def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) -> list[str]:
-    viewer, under = request.viewer_for(args), request.path(args.operand(0))
-    days = args.number("days", 3_650, units=("d", "天"))
-    return replies.yaml_map(request, viewer, under, days, budget)
+    under = request.path(args.operand(0))
+    return replies.yaml_map(request, request.viewer_for(args), under, days(args), budget)
 
 
 def chat_map(request: Request, args: Arguments) -> list[str]:
-    lines = yaml_map(request, args, limits.MAP_CHARS - 30)  # room for the heading and the fence
-    fenced = ["```yaml", *lines, "```"] if request.voice.markdown else lines
-    return [request.voice.say("map"), *fenced]
+    under = request.path(args.operand(0))
+    return replies.list_map(request, request.viewer_for(args), under, days(args))
+
+
+def days(args: Arguments) -> int | None:
+    return args.number("days", 3_650, units=("d", "天"))
 
 
 def note(request: Request, args: Arguments) -> list[str]:

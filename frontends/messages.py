@@ -1,6 +1,6 @@
 """Everything the plugin says in chat, in the script and to the page: key → (Chinese, English).
 
-``{s}`` is the English plural of ``count``.
+``{s}`` is the English plural of ``count``. A setting's key in braces gives its label and its key.
 """
 
 from __future__ import annotations
@@ -13,11 +13,17 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "tag_sandbox": ("[沙箱]", "[sandbox]"),
     "tag_pinned": ("[置顶]", "[pinned]"),
     "tag_lacking": ("[不含 {numbers}]", "[lacks {numbers}]"),
+    "tag_written": ("[写入]", "[written]"),
+    "tag_received": ("[收到]", "[received]"),
+    "tag_folder": ("[目录]", "[folder]"),
+    "tag_yesterday": ("[昨天]", "[yesterday]"),
+    "tag_days_ago": ("[{count}天前]", "[{count}d ago]"),
+    "reply_cut": ("……放不下，省略了 {count} 行。", "…{count} more line{s} did not fit."),
     "on": ("开", "on"),
     "off": ("关", "off"),
     # Search and map
     "found": ("命中 {count} 条（{words}）:", "{count} found ({words}):"),
-    "found_hottest": ("最常用的 {count} 条:", "{count} most used:"),
+    "found_hottest": ("最近用过的 {count} 条:", "{count} recently used:"),
     "found_approximate": (
         "没有完全匹配，近似命中 {count} 条（{words} → {guesses}）:",
         "No exact match; {count} approximate ({words} → {guesses}):",
@@ -27,6 +33,26 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "No name matches; {count} by kind or time ({words}):",
     ),
     "no_match": ("没有找到（{words}）。", "Nothing found ({words})."),
+    "found_brief": ("命中 {count} 条:", "{count} found:"),
+    "found_brief_approximate": ("近似命中 {count} 条:", "{count} approximate:"),
+    "more_rows": (
+        "共 {total} 条，只显示了前 {count} 条；可以多给个词，或加 --kind、--under、--since。",
+        "{total} rows match; these are the first {count}. Add a word, --kind, --under or --since.",
+    ),
+    "more_brief": ("共 {total} 条。", "{total} in all."),
+    "miss_hint": (
+        "可以换个说法、只写名字的一部分，或不带词看看最近用过的。",
+        "Try other words or part of the name, or no words for the recent files.",
+    ),
+    "miss_filtered_hint": ("可以去掉筛选条件再试。", "Try again without the filters."),
+    "member_hint": (
+        "{hint}只搜索普通成员在本会话用过的文件。",
+        "{hint} Only files that members have used in this chat are searched.",
+    ),
+    "map_pins": ("置顶:", "Pinned:"),
+    "map_folders": ("目录:", "Folders:"),
+    "map_folder": ("{count} 个文件（{roles}）：{names}", "{count} file{s} ({roles}): {names}"),
+    "map_more": ("……还有更多；可以指定一个目录。", "…and more; name a folder to zoom in."),
     "no_rows": ("没有可显示的记录。", "No rows to show."),
     "empty_hint": (
         "索引还是空的。Agent 用过文件后会自动收录；"
@@ -73,7 +99,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "记录 {rows}：存活 {alive}，失效 {dead}，变更 {changed}，沙箱 {sandboxed}",
         "Rows {rows}: alive {alive}, dead {dead}, changed {changed}, sandbox {sandboxed}",
     ),
-    "status_roles": ("角色：{roles}", "Roles: {roles}"),
+    "status_roles": ("类别：{roles}", "Roles: {roles}"),
     "status_last_sweep": ("上次巡检：{at}", "Last sweep: {at}"),
     "status_never_swept": ("上次巡检：尚未进行", "Last sweep: none yet"),
     "status_next_sweep": ("下次巡检：{at}", "Next sweep: {at}"),
@@ -90,30 +116,40 @@ MESSAGES: dict[str, tuple[str, str]] = {
         " Use to local or sandbox in AstrBot's configuration.",
     ),
     "runtime_sandbox": (
-        "沙箱里的技能脚本读不到索引。打开 llm_tool_enabled，模型才能搜索。",
-        "The skill's script cannot reach the index from a sandbox. Turn on llm_tool_enabled to let"
-        " the model search.",
+        "沙箱里的技能脚本读不到索引。打开{llm_tool_enabled}，模型才能搜索。",
+        "The skill's script cannot reach the index from a sandbox. Turn on {llm_tool_enabled} to"
+        " let the model search.",
     ),
     "sweep_unscheduled": (
         "定时巡检未能注册。请查看 AstrBot 日志，然后重载插件。",
         "The sweep could not be scheduled. See AstrBot's log, then reload the plugin.",
     ),
     "setting_unusable": (
-        "设置 {setting} 的值无法使用，已改用默认值。请在插件设置中修改。",
-        "The setting {setting} is unusable, so its default applies. Correct it in the plugin's"
-        " settings.",
+        "设置{setting}不能是 {given}，应为{forms}；已改用默认值，请在插件设置中修改。",
+        "The setting {setting} cannot be {given}: it takes {forms}. Its default applies until you"
+        " correct it in the plugin's settings.",
     ),
     "setting_clamped": (
-        "设置 {setting} 超出范围，按 {value} 处理。",
-        "The setting {setting} is out of range and counts as {value}.",
+        "设置{setting}的值 {given} 不在 {low} 到 {high} 之间，按 {value} 处理。",
+        "The setting {setting} is {given}, outside {low} to {high}, and counts as {value}.",
     ),
+    "forms_switch": ("开或关", "true or false"),
+    "forms_number": ("数字", "a number"),
+    "forms_whole_number": ("整数", "a whole number"),
+    "forms_list": ("文本列表", "a list of texts"),
+    "forms_cron": (
+        "会到来的五段 cron 时间（分 时 日 月 周），如 17 * * * *",
+        "five cron fields for a time that comes, such as 17 * * * *",
+    ),
+    "forms_language": (" zh 或 en", "zh or en"),
     "settings_unreadable": (
         "读不了设置文件 {file}，已改用默认值。",
         "The settings file {file} cannot be read, so the defaults apply.",
     ),
     "threshold_too_high": (
-        "min_importance 高于最高得分 {highest}，不会再收录新路径。请调低。",
-        "min_importance is above the highest score, {highest}, so no new path is filed. Lower it.",
+        "{min_importance}高于最高得分 {highest}，不会再收录新路径。请调低。",
+        "{min_importance} is above the highest score, {highest}, so nothing new is indexed."
+        " Lower it.",
     ),
     "capture_waiting": (
         "新记录正在排队，恢复后会自动写入：{cause}",
@@ -227,8 +263,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         " files are not touched.",
     ),
     "forgotten": (
-        "已抹去 {count} 条记录，今后不再收录。加 --undo 可解除禁止。",
-        "Erased {count} row{s}; the path will not be filed again. --undo lifts the ban.",
+        "已抹去 {count} 条记录，今后不再收录。要解除禁止，请发送 {undo}",
+        "Erased {count} row{s}; the path will not be indexed again. To lift the ban, send {undo}",
     ),
     "forgotten_copies": (
         "这些文件里可能还有它，请自行处理:",
@@ -297,7 +333,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "_ref/paths.md may hold {most} MB at most.",
     ),
     "sweep_running": ("已有巡检在进行。", "A sweep is already running."),
-    "sweep_off": ("巡检已关闭（sweep_enabled）。", "The sweep is off (sweep_enabled)."),
+    "sweep_off": (
+        "巡检已关闭，可在设置{sweep_enabled}中打开。",
+        "The sweep is off; see the setting {sweep_enabled}.",
+    ),
     "job_running": ("已有任务在进行，请等它结束。", "Another task is running; wait for it to end."),
     "unexpected": (
         "出错了（{kind}），详情见 AstrBot 日志。",
@@ -305,16 +344,47 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "script_failed": ("出错了：{cause}", "That failed: {cause}"),
     "no_data_dir": (
-        "找不到索引。请用 --data-dir 指定已有的数据目录；在沙箱中请改为打开 llm_tool_enabled。",
+        "找不到索引。请用 --data-dir 指定已有的数据目录；在沙箱中请改为打开{llm_tool_enabled}。",
         "The index cannot be found. Name an existing data folder with --data-dir; in a sandbox,"
-        " turn on llm_tool_enabled instead.",
+        " turn on {llm_tool_enabled} instead.",
     ),
     # Refused input
     "usage": ("{cause} 用法：{usage}", "{cause} Usage: {usage}"),
     "unknown_command": ("没有子命令 {word}。", "There is no subcommand {word}."),
     "unknown_option": ("没有选项 {option}。", "There is no option {option}."),
     "needs_value": ("{option} 后面缺少值。", "{option} needs a value."),
-    "bad_value": ("{option} 不能是 {value}。", "{option} cannot be {value}."),
+    "bad_value": (
+        "{option} 不能是 {value}，可选：{choices}。",
+        "{option} cannot be {value}; choose from {choices}.",
+    ),
+    "takes_no_value": (
+        "{option} 不能是 {value}：它后面不带值。",
+        "{option} cannot be {value}: it takes no value.",
+    ),
+    "bad_number": (
+        "{option} 不能是 {value}：应为 1 到 {most} 的整数。",
+        "{option} cannot be {value}: give a whole number from 1 to {most}.",
+    ),
+    "bad_time": (
+        "{option} 不能是 {value}：这不是时间。"
+        "可以写 90m、12h、3d、2w、今天、昨天、上周或 2026-03-09。",
+        "{option} cannot be {value}: that is no time. Give 90m, 12h, 3d, 2w, today, yesterday,"
+        " last week or 2026-03-09.",
+    ),
+    "bad_map": (
+        "--map 不能是 {value}：应写成 旧目录=新目录，两边都是绝对路径。",
+        "--map cannot be {value}: give OLD=NEW, both absolute paths.",
+    ),
+    "help_usage": ("用法：{usage}", "Usage: {usage}"),
+    "help_examples": ("例如：", "For example:"),
+    "name_unknown": (
+        "{name} 不是绝对路径，也没有记录叫这个名字。请给出完整路径。",
+        "{name} is neither an absolute path nor the name of a row. Give the whole path.",
+    ),
+    "name_ambiguous": (
+        "有 {count} 条记录叫 {name}，请改用其中一条的完整路径:",
+        "{count} rows are named {name}; give the whole path of one:",
+    ),
     "too_few": ("缺少参数。", "An argument is missing."),
     "too_many": (
         "参数太多；含空格的路径请加引号。",
@@ -337,7 +407,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "bad_query": ("查询里不能有控制字符。", "A query cannot hold control characters."),
     "bad_limit": ("一次只能取 1 到 {most} 条。", "A search returns 1 to {most} rows."),
     "bad_role": (
-        "没有角色 {role}，可选：{roles}。",
+        "没有类别 {role}，可选：{roles}。",
         "There is no role {role}; choose from {roles}.",
     ),
     "bad_kind": (
@@ -348,11 +418,14 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "当前目录不属于任何会话，不能用 --here。",
         "The working folder belongs to no chat, so --here cannot be used.",
     ),
-    "not_absolute": ("{path} 不是绝对路径。", "{path} is not an absolute path."),
+    "not_absolute": (
+        "{path} 不是绝对路径；请以 /、~ 或盘符开头。",
+        "{path} is not an absolute path; start with /, ~ or a drive.",
+    ),
     "bad_path": ("路径为空或含有控制字符。", "The path is empty or holds control characters."),
     "path_too_long": ("路径最长 {most} 个字符。", "A path may have {most} characters at most."),
     "path_banned": ("该路径已被 /pathforget 禁止收录。", "The path was banned with /pathforget."),
-    "path_ignored": ("该路径在 ignore_patterns 中。", "The path is covered by ignore_patterns."),
+    "path_ignored": ("该路径在{ignore_patterns}中。", "The path is covered by {ignore_patterns}."),
     "no_ban": (
         "没有这条禁止；请使用当初的前缀。",
         "There is no such ban; give the prefix as it was forgotten.",
@@ -413,4 +486,19 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "分不清路径到哪里结束；请用反引号括起来。",
         "it is unclear where the path ends; put it in backticks.",
     ),
+}
+
+# Each setting as the console names it.
+LABELS = {
+    "capture_enabled": ("捕获路径", "Capture paths"),
+    "min_importance": ("收录阈值", "Threshold"),
+    "search_limit": ("每次搜索的条数", "Rows per search"),
+    "sweep_enabled": ("存活巡检", "Sweep"),
+    "sweep_cron": ("巡检时间", "Sweep schedule"),
+    "resolve_relative": ("解析相对路径", "Resolve relative paths"),
+    "capture_outputs": ("收录生成的文件", "Index outputs"),
+    "ignore_patterns": ("忽略规则", "Ignore patterns"),
+    "highlight": ("标出匹配的文字", "Mark what matched"),
+    "llm_tool_enabled": ("提供 pathsearch 工具", "Offer the pathsearch tool"),
+    "reply_language": ("回复语言", "Reply language"),
 }

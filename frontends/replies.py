@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..operations import search as searching
 from ..operations.compass import absolute
 from ..support import limits
-from ..support.records import Matches, Place, Query, Viewer
+from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments
 from .arguments import UsageError
 from .request import Request
@@ -26,18 +26,45 @@ _GUESSES = 4
 
 
 def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
+    voice = request.voice
     found = searching.search(request.compass, viewer, query)
-    return [
-        headline(request.voice, query.words, found),
-        *request.voice.rows(found.records, found.words, found.lacking),
-        *request.hints(viewer, not found.records),
+    lines = [
+        headline(voice, query.words, found),
+        *voice.rows(found.records, found.words, found.lacking),
     ]
+    hints = request.hints(viewer, not found.records)
+    if voice.now is None:
+        return lines + hints
+    if not found.records:
+        is_empty = voice.say("empty_hint") in hints
+        return lines + ([] if is_empty else [_what_to_try(voice, viewer, query)]) + hints
+    return lines + hints + ([_more(request, viewer, query)] if found.more else [])
+
+
+def _what_to_try(voice: Voice, viewer: Viewer, query: Query) -> str:
+    """The same for a member whatever the index holds, or it would tell them something."""
+    filters = (query.role, query.kind, query.under, query.here, query.since, query.written)
+    hint = voice.say("miss_filtered_hint" if any(filters) else "miss_hint")
+    if viewer.sight is not Sight.MEMBER:
+        return hint
+    return voice.say("member_hint", hint=hint if query.words or any(filters) else Words()).strip()
+
+
+def _more(request: Request, viewer: Viewer, query: Query) -> str:
+    count = searching.count(request.compass, viewer, query)
+    total = Words(f"{limits.RESULT_ROWS}+" if count > limits.RESULT_ROWS else count)
+    key = "more_brief" if request.voice.brief else "more_rows"
+    return request.voice.say(key, total=total, count=query.limit)
 
 
 def headline(voice: Voice, typed: Sequence[str], found: Matches) -> str:
     words, count = " ".join(typed).strip(), len(found.records)
     if not count:
         return voice.say("no_match" if words else "no_rows", words=words)
+    if voice.brief:
+        return voice.say(
+            "found_brief_approximate" if found.approximate else "found_brief", count=count
+        )
     if found.approximate and not found.words:
         return voice.say("found_described", count=count, words=words)
     if found.approximate:
@@ -63,6 +90,18 @@ def yaml_map(
     return render(found, budget - sum(len(hint) + 1 for hint in hints)) + hints
 
 
+def list_map(request: Request, viewer: Viewer, under: str | None, days: int | None) -> list[str]:
+    from ..operations.mapping import atlas
+    from .list_map import render
+
+    voice = request.voice
+    found = atlas(request.compass, viewer, under, days, voice.zone)
+    head, hints = voice.say("map"), request.hints(viewer, not any(found.folders.values()))
+    taken = sum(len(line) + 1 for line in voice.signed([head, *hints]))
+    lines = render(found, limits.MAP_CHARS - taken, voice)
+    return [head, *lines, *hints] if lines else [voice.say("no_rows"), *hints]
+
+
 def log(
     request: Request,
     viewer: Viewer,
@@ -77,15 +116,17 @@ def log(
     hints = request.hints(viewer, not found.days)
     if not found.days:
         return [voice.say("log_empty", days=limits.JOURNAL_DAYS), *hints]
-    lines: list[str] = [voice.say("log")]
+    root = voice.shared_folder([a.record.path for listed in found.days.values() for a in listed])
+    head = [voice.say("log"), *([f"root: {root}"] if root else [])]
+    lines = head
     more = voice.say("log_more")
     room = limits.MAP_CHARS - sum(len(line) + 1 for line in voice.signed([*lines, more, *hints]))
     for day, activities in found.days.items():
         heading = [str(day)]
         for activity in activities:
-            entry = [*heading, voice.activity(activity.record, activity.at, activity.actions)]
+            entry = [*heading, voice.activity(activity.record, activity.at, activity.actions, root)]
             room -= sum(len(line) + 1 for line in entry)
-            if room < 0 and lines[1:]:
+            if room < 0 and lines is not head:
                 return [*lines, more, *hints]
             lines, heading = lines + entry, []
     return [*lines, *([more] if found.more else []), *hints]
@@ -96,6 +137,8 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
     from ..operations import notes
 
     place, say = _place(request, path), request.voice.say
+    if isinstance(place, list):
+        return place
     if text and not place.sandbox:
         whole, text = notes.mend_split(request.compass, place, text)
         if whole != place and text in ("", "--remove"):
@@ -109,13 +152,22 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
 def remove_note(request: Request, path: str) -> list[str]:
     from ..operations import notes
 
-    place = notes.remove_note(request.compass, _place(request, path))
-    return [request.voice.say("note_removed", path=place.path)]
+    place = _place(request, path)
+    if isinstance(place, list):
+        return place
+    return [request.voice.say("note_removed", path=notes.remove_note(request.compass, place).path)]
 
 
-def _place(request: Request, typed: str) -> Place:
+def _place(request: Request, typed: str) -> Place | list[str]:
+    """Where a path or a row's name points, or else a reply that lists the rows of that name."""
     from ..operations import notes
 
+    if request.cwd is None and notes.is_name(typed):
+        named = notes.named(request.compass, request.viewer, typed)
+        if len(named) == 1:
+            return named[0].place
+        head = request.voice.say("name_ambiguous", count=len(named), name=typed)
+        return [head, *request.voice.rows(named[: request.compass.settings.search_limit])]
     path = absolute(typed, request.cwd)
     boxed = request.sandbox and notes.is_in_sandbox(request.compass, path, request.sandbox)
     return Place(path, request.sandbox if boxed else "")
@@ -220,7 +272,11 @@ def forget(request: Request, prefix: str) -> list[str]:
     say = request.voice.say
     count, copies = forgetting.forget(request.compass, prefix)
     named = [request.voice.literal(str(copy)) for copy in copies]
-    return [say("forgotten", count=count), *([say("forgotten_copies"), *named] if named else [])]
+    undo = f"/pathforget {arguments.quote(prefix)} --undo"
+    return [
+        say("forgotten", count=count, undo=undo),
+        *([say("forgotten_copies"), *named] if named else []),
+    ]
 
 
 def _sample(request: Request, preview: Preview) -> list[str]:

@@ -1,4 +1,4 @@
-"""The optional function tool: search, map and note in one round trip, also from a sandbox."""
+"""The optional function tool: search, map, log and note in one round trip, also from a sandbox."""
 
 from __future__ import annotations
 
@@ -7,28 +7,31 @@ from typing import Any
 from astrbot.api import FunctionTool
 
 from ..support.errors import CompassError
-from ..support.records import Query, Sight
+from ..support.records import Sight
 from . import arguments, commands, host, replies
 from .bot import Bot, explain_failure
+from .chat import SEARCH
 from .request import Request
 from .threads import off_loop
 from .voice import Voice
 
 NAME = "pathsearch"
 _DESCRIPTION = (
-    "Find files used before by part of their path or note. Try it before find or ls."
-    " map: overview. note: pin path with text."
+    "Find a file from earlier work by the user's own words; empty lists recent ones."
+    " log: activity (query: when). note: label path with text."
 )
 _PARAMETERS = {
     "type": "object",
     "properties": {
-        "query": {"type": "string", "description": "Words, or empty"},
-        "action": {"type": "string", "enum": ["search", "map", "note"]},
-        "path": {"type": "string", "description": "Folder to look in, or file to note"},
+        "query": {"type": "string", "description": "May have --kind --since 3d --written"},
+        "action": {"type": "string", "enum": ["search", "map", "log", "note"]},
+        "path": {"type": "string", "description": "Folder, or file to note"},
         "text": {"type": "string"},
     },
     "required": ["query"],
 }
+# It knows --all only to drop it: a model that a stranger talks to must not widen its view.
+_QUERY = SEARCH._replace(valued=(*SEARCH.valued, "days"), lenient=True)
 
 
 class PathSearchTool(FunctionTool):
@@ -40,7 +43,7 @@ class PathSearchTool(FunctionTool):
 
     async def call(self, context: Any, **given: Any) -> str:
         bot = self._bot
-        voice = Voice(bot.compass.settings.reply_language)
+        voice = Voice(bot.compass.settings.reply_language, brief=True)
         try:
             request = bot.request(host.viewer(context.context.event), voice)
 
@@ -58,19 +61,25 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
         "" if given.get(key) is None else str(given[key]).strip()
         for key in ("query", "action", "path", "text")
     )
+    if action == "note":
+        if request.viewer.sight is Sight.MEMBER:
+            raise CompassError("admins_only")
+        return request.voice.signed(replies.note(request, path or query, text or None))
+    typed = arguments.parse(arguments.split(query), _QUERY)
+    viewer, under = request.viewer, request.path(path or typed.value("under"))
     if action == "map":
-        return replies.yaml_map(request, request.viewer, request.path(path or None))
-    if action in ("", "search"):
-        # Words only: a model that a stranger talks to must not be able to pass --all.
-        words = commands.words_of(token.text for token in arguments.split(query))
-        under, limit = request.path(path or None), request.compass.settings.search_limit
-        lines = replies.search(
-            request, request.viewer, Query(words, under=under, limit=limit, zone=request.voice.zone)
+        return replies.yaml_map(request, viewer, under, commands.days(typed))
+    if action == "log":
+        when = commands.period(
+            request, " ".join(typed.operands) or typed.value("since") or "", "query"
         )
-    elif action != "note":
-        raise CompassError("bad_value", option="action", value=action)
-    elif request.viewer.sight is Sight.MEMBER:
-        raise CompassError("admins_only")
+        lines = replies.log(request, viewer, when, under, typed.has("written"))
+    elif action in ("", "search"):
+        lines = replies.search(
+            request, viewer, commands.query(request, typed)._replace(under=under)
+        )
     else:
-        lines = replies.note(request, path or query, text or None)
+        raise CompassError(
+            "bad_value", option="action", value=action, choices="search map log note"
+        )
     return request.voice.signed(lines)

@@ -13,7 +13,7 @@ from ..support.folding import fold, split_matches
 from ..support.formats.sheet import code_span
 from ..support.records import ACTIONS, Record
 from ..support.settings import LANGUAGES
-from .messages import MESSAGES
+from .messages import LABELS, MESSAGES
 
 _ECHO_CHARS = 300
 _ACTIONS = dict(
@@ -32,11 +32,15 @@ class Voice(NamedTuple):
     zone: tzinfo | None = None
     markdown: bool = False  # the platform would turn __init__.py into a bold "init"
     highlights: bool = False
+    # With it, replies have the tags and hints that came after the script's output was fixed.
+    now: float | None = None
+    brief: bool = False  # for a model, which pays for each character
 
     def say(self, key: str, **values: object) -> Words:
         """The message ``key``, with ``values`` in its blanks."""
         template = MESSAGES[key][LANGUAGES.index(self.language)]
         shown = {name: self._show(name, value) for name, value in values.items()}
+        shown |= {name: self._setting(name) for name in LABELS if f"{{{name}}}" in template}
         return Words(template.format(**shown, s="" if values.get("count") == 1 else "s"))
 
     def error(self, error: CompassError) -> Words:
@@ -63,37 +67,74 @@ class Voice(NamedTuple):
         lacking: Mapping[int, Sequence[str]] | None = None,
     ) -> list[str]:
         """``words`` are highlighted. ``lacking`` has the typed numbers that a row is without."""
-        lines = []
+        root = self.shared_folder([record.path for record in records])
+        lines = [f"root: {root}"] if root else []
         for record in records:
-            tags = {
-                "tag_sandbox": record.sandbox,
-                "tag_changed": record.alive and record.changed,
-                "tag_pinned": record.pinned,
-            }
-            fields = [mark(record), f"[{record.role}]", *(self.say(t) for t in tags if tags[t])]
-            if numbers := (lacking or {}).get(record.id):
-                fields.append(self.say("tag_lacking", numbers=Words(" ".join(numbers))))
+            tags = self._tags(record, (lacking or {}).get(record.id, ()))
+            path = self._marked(paths.relative(record.path, root), words)
             lines.append(
-                f"{' '.join(fields)} ✕{record.hit_count} {self._marked(record.path, words)}"
+                " ".join([mark(record), f"[{record.role}]", *tags, f"✕{record.hit_count}", path])
             )
             if record.note:
                 lines.append(f"  ↳ {self._marked(record.note, words)}")
             lines += [f"  ← {self._marked(name, words)}" for name in _other_names(record, words)]
         return lines
 
-    def activity(self, record: Record, at: float, actions: Mapping[str, int]) -> str:
+    def shared_folder(self, listed: Sequence[str]) -> str:
+        """For a brief reply, the folder that is worth a line of its own, if any is."""
+        if not self.brief:
+            return ""
+        root = paths.best_root([paths.parent(path) for path in listed])
+        saved = sum(len(path) - len(paths.relative(path, root)) for path in listed)
+        return root if saved > len(f"root: {root}\n") else ""
+
+    def _tags(self, record: Record, lacking: Sequence[str]) -> list[str]:
+        has = {
+            "tag_sandbox": record.sandbox,
+            "tag_changed": record.alive and record.changed,
+            "tag_pinned": record.pinned,
+        }
+        days = 0
+        if self.now is not None:
+            today, used = (
+                datetime.fromtimestamp(at, self.zone) for at in (self.now, record.last_hit)
+            )
+            days = (today.date() - used.date()).days
+            has |= {
+                "tag_folder": record.is_dir,
+                "tag_written": record.last_write is not None,
+                "tag_received": record.last_received is not None,
+                "tag_yesterday": days == 1,
+                "tag_days_ago": days > 1,
+            }
+        has["tag_lacking"] = bool(lacking)
+        return [
+            self.say(tag, count=days, numbers=Words(" ".join(lacking))) for tag in has if has[tag]
+        ]
+
+    def activity(
+        self, record: Record, at: float, actions: Mapping[str, int], root: str = ""
+    ) -> str:
         """A line of the journal: time, mark, what was done, and the path last."""
         done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
         clock = datetime.fromtimestamp(at, self.zone).strftime("%H:%M")
-        return f"{clock} {mark(record)} [{', '.join(done)}] {self.literal(record.path)}"
+        path = self.literal(paths.relative(record.path, root))
+        return f"{clock} {mark(record)} [{', '.join(done)}] {path}"
 
     def _marked(self, text: str, words: Sequence[str]) -> str:
         pieces = split_matches(text, words) if self.highlights and words else [text]
         return self.literal("".join(f"⟪{p}⟫" if n % 2 else p for n, p in enumerate(pieces)))
 
+    def _setting(self, name: str) -> Words:
+        label = LABELS[name][LANGUAGES.index(self.language)]
+        template = "“{}”（{}）" if self.language == "zh" else '"{}" ({})'
+        return Words(template.format(label, self.literal(name)))
+
     def _show(self, name: str, value: object) -> object:
         if isinstance(value, CompassError):
             return self.error(value)
+        if name == "setting":
+            return self._setting(str(value))
         if name == "at" and isinstance(value, int | float):
             return datetime.fromtimestamp(value, self.zone).strftime("%Y-%m-%d %H:%M")
         if isinstance(value, str | os.PathLike) and not isinstance(value, Words):
@@ -114,9 +155,11 @@ def mark(record: Record) -> str:
 
 def find_zone(name: object) -> tzinfo | None:
     """AstrBot's time zone. Like the host, use the system's (None) if it names none we know."""
+    if not (isinstance(name, str) and name):
+        return None
     from zoneinfo import ZoneInfo
 
     try:
-        return ZoneInfo(name) if isinstance(name, str) and name else None
+        return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         return None

@@ -1,52 +1,27 @@
-"""The map as YAML that fits a size budget."""
+"""The map as YAML, for the script and the tool."""
 
 from __future__ import annotations
 
-import itertools
 import json
 import re
-from collections import Counter
 from datetime import date
 
 from ..operations.mapping import Atlas
 from ..support import paths
 from ..support.records import Record
 from ..support.store.summaries import Folder
+from .map_size import fitted, short_note
 
-# Pins may not crowd out the folders, which are what tells a reader where things are.
-_PIN_SHARE = 0.6
-_NOTE_CHARS = 80
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def render(atlas: Atlas, budget: int) -> list[str]:
-    """Add entries in order of worth for as long as they fit. Each day gets its turn."""
-    shown = Atlas([], {day: [] for day in atlas.folders})
-
-    def fits(share: float = 1.0) -> bool:
-        return len("\n".join(_lines(shown, more=True))) < budget * share
-
-    def add_pins(share: float) -> None:
-        for pin in atlas.pins:
-            if pin not in shown.pins:
-                shown.pins.append(pin)
-                if not fits(share):
-                    shown.pins.pop()
-
-    add_pins(_PIN_SHARE)
-    for folders in itertools.zip_longest(*atlas.folders.values()):
-        for day, folder in zip(atlas.folders, folders, strict=True):
-            if folder is not None:
-                shown.folders[day].append(folder)
-                if not fits():
-                    shown.folders[day].pop()
-    add_pins(1.0)
-    return _lines(shown, more=len(shown.pins) < len(atlas.pins) or shown.folders != atlas.folders)
+    return fitted(atlas, budget, _lines)
 
 
 def _lines(atlas: Atlas, more: bool) -> list[str]:
     folders = [folder for listed in atlas.folders.values() for folder in listed]
-    root = _best_root([paths.parent(p.path) for p in atlas.pins] + [f.path for f in folders])
+    root = paths.best_root([paths.parent(p.path) for p in atlas.pins] + [f.path for f in folders])
     lines = [f"root: {_text(root)}"] if root else []
     if atlas.pins:
         lines += ["pins:", *(_pin(pin, root) for pin in atlas.pins)]
@@ -65,8 +40,7 @@ def _day(day: date | None, folders: list[str]) -> list[str]:
 def _pin(pin: Record, root: str) -> str:
     fields = [f"path: {_relative(pin.path, root)}"]
     if pin.note:
-        cut = pin.note if len(pin.note) <= _NOTE_CHARS else pin.note[: _NOTE_CHARS - 1] + "…"
-        fields.append(f"note: {_text(cut)}")
+        fields.append(f"note: {_text(short_note(pin))}")
     fields += ["sandbox: true"] * bool(pin.sandbox) + ["missing: true"] * (not pin.alive)
     return f"- {{{', '.join(fields)}}}"
 
@@ -80,17 +54,8 @@ def _folder(folder: Folder, root: str) -> str:
     return f"- {{{', '.join(fields)}}}"
 
 
-def _best_root(folders: list[str]) -> str:
-    """The folder whose name saves most by being written once. Paths outside it stay absolute."""
-    uses = Counter(above for folder in folders for above in paths.lineage(folder))
-    shared = [at for at, count in uses.items() if count > 1 and paths.parts(at)]
-    return max(shared, key=lambda at: (uses[at] - 1) * len(at), default="")
-
-
 def _relative(path: str, root: str) -> str:
-    if root and paths.is_under(path, root):
-        path = paths.separator(path).join(paths.parts(path)[len(paths.parts(root)) :]) or "."
-    return _text(path)
+    return _text(paths.relative(path, root))
 
 
 def _text(value: str) -> str:

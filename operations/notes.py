@@ -6,8 +6,9 @@ import re
 
 from ..support import limits, paths
 from ..support.errors import CompassError
+from ..support.folding import fold
 from ..support.formats import sheet
-from ..support.records import OPERATOR, Hit, Place, Stat
+from ..support.records import OPERATOR, Hit, Place, Query, Record, Stat, Viewer
 from .compass import Compass, operation
 
 _MOST_SPACES = 12
@@ -48,6 +49,27 @@ def is_in_sandbox(compass: Compass, path: str, chat: str) -> bool:
     """In a sandboxed chat a path means the container's, unless only the host has it."""
     boxed = Place(paths.normalise(path), chat)
     return compass.store.has(OPERATOR, boxed) or not compass.disk.look([path])[0].exists
+
+
+def is_name(typed: str) -> bool:
+    return (
+        paths.is_storable(typed)
+        and not typed.startswith(("/", "\\", "~", "%"))
+        and not paths.is_absolute(typed)
+    )
+
+
+@operation
+def named(compass: Compass, viewer: Viewer, name: str) -> list[Record]:
+    """The rows whose path ends in ``name``, or that were sent under it. None is an error."""
+    rows = compass.store.search(viewer, Query((name,), limit=limits.RESULT_ROWS)).records
+    ending = "/" + fold(name).rstrip("/")
+    found = [
+        r for r in rows if any(f"/{fold(text)}".endswith(ending) for text in (r.path, r.sent_as))
+    ]
+    if not found:
+        raise CompassError("name_unknown", name=name)
+    return found
 
 
 def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:

@@ -6,7 +6,7 @@ import contextlib
 import sys
 from pathlib import Path
 
-from host import Call, Host
+from host import USERS, Call, Host
 
 _FILES = {
     "weather/tool.py": "def forecast(city): ...\n",
@@ -24,11 +24,17 @@ def main() -> None:
     with Host(plugin_config={"reply_language": language}) as host:
         _play(host)
         if "--serve" in sys.argv:
+            admit_login(host)
             print(f"\nConsole: {host.url}\nLogin:   astrbot / {host.password}")
             print(f"Page:    {host.url}/#/plugin-page/{host.name}/compass")
             print("Ctrl-C stops it and removes its folder.", flush=True)
             with contextlib.suppress(KeyboardInterrupt):
                 host.process.wait()
+
+
+def admit_login(host: Host) -> None:
+    """In WebChat, the sender's id is the login's name."""
+    host.configure({"admins_id": [str(USERS["admin"]), "astrbot"]})
 
 
 def _play(host: Host) -> None:

@@ -31,7 +31,7 @@ def main() -> int:
     test.add_argument("--python", metavar="3.N", help="run the tests that need no host on this one")
     test.add_argument("--all", action="store_true", help="the slow tests too")
     commands.add_parser("zip", help="write the plugin market's archive to dist/")
-    commands.add_parser("bench", help="ranking FILE, or speed", add_help=False)
+    commands.add_parser("bench", help="ranking FILE, speed, or cost", add_help=False)
     commands.add_parser("crash", help="kill the plugin at random moments", add_help=False)
     options, rest = parser.parse_known_args()
     if rest and options.command in ("demo", "zip"):
@@ -40,6 +40,8 @@ def main() -> int:
     if options.command == "zip":
         print(project.build_zip(ROOT / "dist"))
         return 0
+    if options.command == "bench" and rest[:1] == ["cost"]:
+        return _run(_environment(), "scripts/cost.py")
     if options.command == "bench":
         return _run(sys.executable, "-m", "bench", *rest, cwd=Path.cwd())
     if options.command == "crash":

@@ -21,7 +21,7 @@ _SHIPPED = (
     "operations/**/*.py",
     "support/**/*.py",
     "support/hanzi.txt",
-    "skills/*/SKILL.md",
+    "skills/*/*.md",
     "skills/*/scripts/*.py",
     "pages/*/*.*",
     ".astrbot-plugin/i18n/*.json",

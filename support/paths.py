@@ -9,6 +9,7 @@ from __future__ import annotations
 import ntpath
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from . import limits
@@ -96,3 +97,17 @@ def common_folder(paths: list[str]) -> str:
     """The deepest path that holds all of ``paths``; empty if they share no root."""
     above = lineage(paths[0]) if paths else []
     return next((folder for folder in above if all(is_under(p, folder) for p in paths)), "")
+
+
+def best_root(folders: Iterable[str]) -> str:
+    """The folder whose name saves most by being written once; empty if none is shared."""
+    uses = Counter(above for folder in folders for above in lineage(folder))
+    shared = [at for at, count in uses.items() if count > 1 and parts(at)]
+    return max(shared, key=lambda at: (uses[at] - 1) * len(at), default="")
+
+
+def relative(path: str, root: str) -> str:
+    """A path outside ``root`` stays absolute."""
+    if not root or not is_under(path, root):
+        return path
+    return separator(path).join(parts(path)[len(parts(root)) :]) or "."

@@ -11,6 +11,14 @@ from .errors import CompassError
 
 LANGUAGES = ("zh", "en")
 _RANGES = {"min_importance": (0.05, 1.0), "search_limit": (1, 20)}
+_FORMS: dict[object, str] = {
+    bool: "forms_switch",
+    int: "forms_whole_number",
+    float: "forms_number",
+    tuple: "forms_list",
+    "sweep_cron": "forms_cron",
+    "reply_language": "forms_language",
+}
 _CRON_RANGES = ((0, 59), (0, 23), (1, 31), (1, 12), (0, 7))
 _CRON_TERM = re.compile(r"(?:\*|last|(\d+|[a-z]{3})(?:-(\d+|[a-z]{3}))?)(?:/0*[1-9]\d*)?", re.ASCII)
 
@@ -27,6 +35,7 @@ class Settings(NamedTuple):
     reply_language: str = "zh"
     problems: tuple[CompassError, ...] = ()
     capture_outputs: bool = True
+    highlight: bool = True
 
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> Settings:
@@ -36,19 +45,24 @@ class Settings(NamedTuple):
                 continue
             value = _usable(key, saved[key], getattr(DEFAULTS, key))
             if value is None:
-                settings = settings.with_default(key)
+                settings = settings.with_default(key, saved[key])
                 continue
             if key in _RANGES and not _RANGES[key][0] <= value <= _RANGES[key][1]:
-                value = min(max(value, _RANGES[key][0]), _RANGES[key][1])
+                (low, high), given = _RANGES[key], value
+                value = min(max(value, low), high)
                 settings = settings.with_problem(
-                    CompassError("setting_clamped", setting=key, value=value)
+                    CompassError(
+                        "setting_clamped", setting=key, given=given, low=low, high=high, value=value
+                    )
                 )
             settings = settings._replace(**{key: value})
         return settings
 
-    def with_default(self, key: str) -> Settings:
-        """These settings with ``key`` given up as unusable."""
-        problem = CompassError("setting_unusable", setting=key)
+    def with_default(self, key: str, given: object = None) -> Settings:
+        """These settings with ``key`` given up as unusable, at ``given`` or its present value."""
+        given = getattr(self, key) if given is None else given
+        forms = CompassError(_FORMS.get(key) or _FORMS[type(getattr(DEFAULTS, key))])
+        problem = CompassError("setting_unusable", setting=key, given=str(given), forms=forms)
         return self.with_problem(problem)._replace(**{key: getattr(DEFAULTS, key)})
 
     def with_problem(self, problem: CompassError) -> Settings:

@@ -121,7 +121,8 @@ class Bot:
                 writer.hit(Hit(Place(path), time.time() - ago, Stat(alive), chat, member))
 
     def say(self, message, viewer=ADMIN, **extra):
-        voice = Voice(self.compass.settings.reply_language, highlights=True)
+        settings = self.compass.settings
+        voice = Voice(settings.reply_language, highlights=settings.highlight, now=self.clock())
         request = Request(self.compass, viewer, voice, **extra)
         return "\n".join(voice.signed(chat.answer(message.split()[0][1:], message, request)))
 
@@ -167,10 +168,10 @@ def locked(database):
 
 def paths_in(reply):
     """The paths of a reply's rows, in order."""
+    root = next((line[6:] for line in reply.splitlines() if line.startswith("root: ")), "")
     rows = [line for line in reply.splitlines() if line[:2] in ("✓ ", "✗ ", "? ")]
-    return [
-        row.partition("✕")[2].partition(" ")[2].replace("⟪", "").replace("⟫", "") for row in rows
-    ]
+    found = (row.partition("✕")[2].partition(" ")[2] for row in rows)
+    return [os.path.join(root, path.replace("⟪", "").replace("⟫", "")) for path in found]
 
 
 def json_lines(text):

@@ -29,7 +29,7 @@ def test_a_written_file_is_alive_and_its_body_is_nowhere(bot, late):
     body = "/* password hunter2 */"
     bot.call(WRITE, {"path": "new.c", "content": body}, lambda: bot.file("new.c", body), late=late)
     bot.say("/pathsweep")
-    assert f"✓ [code] ✕1 {bot.home}/⟪new⟫.c" in bot.say("/pathsearch new")
+    assert f"✓ [code] [written] ✕1 {bot.home}/⟪new⟫.c" in bot.say("/pathsearch new")
     assert bot.files_holding("hunter2") == []
 
 

@@ -96,7 +96,7 @@ def test_markdown_platforms_get_paths_and_notes_as_code():
 
 
 @pytest.mark.parametrize(
-    ("platform", "most"), [("discord", 2_000), ("weixin_official_account", 1_024)]
+    ("platform", "most"), [("discord", 2_000), ("wecom", 2_048), ("misskey", 3_000)]
 )
 def test_long_replies_are_cut_between_rows(platform, most):
     rows = [f"✓ /文档/{n}/" + "长" * 100 for n in range(20)]
@@ -106,10 +106,22 @@ def test_long_replies_are_cut_between_rows(platform, most):
     assert [line for text in sent for line in text.splitlines()[1:]] == rows
 
 
+@pytest.mark.parametrize(
+    ("platform", "messages", "most"),
+    [("wecom_ai_bot", 1, 20_480), ("qq_official", 4, 4_000), ("qq_official_webhook", 4, 4_000)],
+)
+def test_a_reply_that_a_platform_cannot_take_keeps_its_best_rows(platform, messages, most):
+    rows = [f"✓ /文档/{n}/" + "长" * 500 for n in range(20)]
+    sent = list(chat.messages(["head", *rows], Voice("en"), platform))
+    assert len(sent) == messages and all(len(text.encode()) <= most for text in sent)
+    *shown, last = [line for text in sent for line in text.splitlines()[1:]]
+    assert shown == rows[: len(shown)] and f"{20 - len(shown)} more lines" in last
+
+
 def test_a_cut_closes_and_reopens_a_code_fence():
     lines = ["Map:", "```yaml", *["- " + "文" * 100] * 12, "```"]
     sent = list(chat.messages(lines, Voice("en", markdown=True), "discord"))
-    assert [text.count("```") for text in sent] == [2, 2]
+    assert [text.count("```") for text in sent] == [2] * len(sent) and len(sent) > 1
 
 
 @pytest.mark.parametrize("key", KEYS)

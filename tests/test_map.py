@@ -5,7 +5,7 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from astrpathcompass.frontends import commands
+from astrpathcompass.frontends import commands, replies
 from astrpathcompass.frontends.arguments import Arguments
 from astrpathcompass.frontends.voice import Voice
 from astrpathcompass.operations.mapping import branches
@@ -15,8 +15,12 @@ from astrpathcompass.support.records import OPERATOR, Hit, Place, Stat
 from helpers import MEMBER, write_sheet
 
 
-def load(reply):
-    return yaml.safe_load(reply.partition("\n")[2])
+def as_yaml(bot, under=None, days=None, viewer=OPERATOR):
+    request = commands.Request(bot.compass, viewer, Voice("en"))
+    return "\n".join(replies.yaml_map(request, viewer, under, days))
+
+
+load = yaml.safe_load
 
 
 def test_pins_then_the_busiest_folders_under_one_root(bot):
@@ -26,7 +30,7 @@ def test_pins_then_the_busiest_folders_under_one_root(bot):
     bot.seed("/home/bot/app/sub/a.py")
     bot.seed("/srv/b.log", hits=3)
     bot.say("/pathnote /home/bot/old.md a: [b]")
-    reply = bot.say("/pathmap")
+    reply = as_yaml(bot)
     assert reply.count("/home/bot") == 1
     assert load(reply) == {
         "root": "/home/bot",
@@ -42,8 +46,8 @@ def test_pins_then_the_busiest_folders_under_one_root(bot):
             {"dir": "app/sub", "files": 1, "roles": {"code": 1}, "hot": ["a.py"]},
         ],
     }
-    assert [folder["dir"] for folder in load(bot.say("/pathmap /srv"))["folders"]] == ["/srv"]
-    assert load(bot.say("/pathmap", MEMBER)) == {"folders": []}
+    assert [folder["dir"] for folder in load(as_yaml(bot, "/srv"))["folders"]] == ["/srv"]
+    assert load(as_yaml(bot, viewer=MEMBER)) == {"folders": []}
 
 
 def test_the_map_fits_its_budget_however_large_the_index(bot):
@@ -54,8 +58,10 @@ def test_the_map_fits_its_budget_however_large_the_index(bot):
             )
     bot.seed("/x/" + "long" * 900, hits=100)
     write_sheet(bot, "".join(f"- /pins/{n}.md {'note ' * 50}\n" for n in range(100)))
-    for command, key in (("/pathmap", "folders"), ("/pathmap --days 30", "days")):
-        reply = bot.say(command)
+    for command in ("/pathmap", "/pathmap --days 30"):
+        assert 1_200 < len(reply := bot.say(command)) <= 1_500 and "and more" in reply
+    for days, key in ((None, "folders"), (30, "days")):
+        reply = as_yaml(bot, days=days)
         assert 1_200 < len(reply) <= 1_500
         assert load(reply)["pins"] and load(reply)[key] and load(reply)["more"]
 
@@ -72,7 +78,7 @@ def test_the_map_is_yaml_for_any_name(bot, name):
     bot.store.clean_by_prefix("/", count_only=False)
     bot.seed(f"/d{name}/{name}x")
     write_sheet(bot, sheet.to_line(sheet.Entry(Place("/x/a"), sheet.bounded(f"a{name}b"))))
-    found = load(bot.say("/pathmap"))
+    found = load(as_yaml(bot))
     assert (found["folders"][0]["dir"], found["folders"][0]["hot"]) == (f"/d{name}", [f"{name}x"])
     assert found["pins"][0]["note"] == sheet.bounded(f"a{name}b")
 

@@ -15,7 +15,7 @@ import yaml
 import project
 from astrpathcompass.frontends.chat import COMMANDS
 from astrpathcompass.frontends.cli import SUBCOMMANDS
-from astrpathcompass.frontends.messages import MESSAGES
+from astrpathcompass.frontends.messages import LABELS, MESSAGES
 from astrpathcompass.support import limits
 from astrpathcompass.support.settings import DEFAULTS, KEYS
 from helpers import sql
@@ -68,7 +68,7 @@ def layer(name):
 
 
 def blanks(text):
-    return {name for _, name, _, _ in string.Formatter().parse(text) if name} - {"s"}
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name} - {"s", *KEYS}
 
 
 def flatten(tree, above=""):
@@ -108,6 +108,15 @@ def test_the_consoles_texts_are_in_both_languages():
         name = f"/pages/compass/{key}"
         assert blanks(chinese[name]) == blanks(english[name]), key
     assert not re.search(r"https?:|innerHTML", page)
+
+
+def test_a_message_names_a_setting_as_the_console_does():
+    for n, locale in enumerate(("zh-CN", "en-US")):
+        config = json.loads(read(f".astrbot-plugin/i18n/{locale}.json"))["config"]
+        assert {key: LABELS[key][n] for key in KEYS} == {
+            k: config[k]["description"] for k in config
+        }
+    assert not re.search(rf"(?<!{{)\b({'|'.join(KEYS)})", str(MESSAGES), re.ASCII)
 
 
 def test_the_settings_page_shows_the_real_defaults():

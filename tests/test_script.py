@@ -2,14 +2,13 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 import yaml
 
 import project
-from helpers import GROUP, SHELL, json_lines, paths_in, run_script, sql
+from astrpathcompass.frontends.cli import SUBCOMMANDS
+from helpers import DAY, GROUP, SHELL, json_lines, paths_in, run_script, sql
 
 CARD = (project.ROOT / "skills/pathsearch/SKILL.md").read_text("utf-8")
 
@@ -20,24 +19,60 @@ def skill(bot):
     return project.copy_plugin(bot.root / "data/plugins/my compass-main") / "skills/pathsearch"
 
 
-def test_the_card_is_short_and_every_command_in_it_runs(bot, skill):
-    assert len(CARD) < 2_000
+def test_the_card_is_short_and_its_rules_survive_the_wrong_code_page():
+    assert len(CARD) <= 1_000
     assert all(block in CARD for block in ("[铁律]", "[首页地图]", "[档案规则]"))
     assert yaml.safe_load(CARD.split("---")[1])["name"] == "pathsearch"
+    rules = [line for line in CARD.split("---")[2].splitlines() if not line.startswith("#")]
+    for code_page in ("gbk", "cp1252"):
+        assert set(rules) <= set(CARD.encode().decode(code_page, "replace").splitlines()) | {""}
+
+
+def test_every_command_in_the_card_and_its_reference_runs(bot, skill):
     bot.read(path := bot.file("config.yaml"))
-    commands = re.findall(r"`(python [^`]+)`", CARD.replace("SKILL_DIR", str(skill)))
-    filters = re.findall(r"`(--[^`]+)`", CARD)
-    assert (len(commands), len(filters)) == (5, 4)
     workspace = bot.root / "data/workspaces/qq_FriendMessage_1"
     workspace.mkdir(parents=True)
-    env = {**os.environ, "PATH": os.path.dirname(sys.executable)}
-    outputs = [
-        subprocess.check_output(command, shell=True, cwd=workspace, env=env, encoding="utf-8")
-        for command in [*commands, *(f"{commands[0]} {option}" for option in filters)]
+
+    def run(command):
+        words = [word.strip('"') for word in command.split()]
+        blanks = {"WORDS": "那个config", "PATH": path}
+        done = run_script(
+            *(blanks.get(w, w) for w in words),
+            script=skill / "scripts/pathsearch.py",
+            cwd=workspace,
+        )
+        assert (done.returncode, done.stderr) == (0, ""), command
+        return done.stdout
+
+    search, note = re.findall(r'`python "DIR/scripts/pathsearch.py" ([^`]+)`', CARD)
+    assert paths_in(found := run(search)) == [path] and "⟪" not in found
+    run(note)
+    assert yaml.safe_load(run("map"))["pins"][0]["note"] == "那个config"
+    reference = (skill / "reference.md").read_text("utf-8")
+    commands = re.findall(r"^\| `([a-z][^`]+)`", reference, re.MULTILINE)
+    commands += [f"search {option}" for option in re.findall(r"`(--[^`]+)`", reference)]
+    assert len(commands) == 12 and all(map(run, commands))
+
+
+def test_brief_writes_a_long_shared_folder_once_and_the_plain_output_stays(bot):
+    paths = [bot.file(f"app/{name}.md") for name in ("c", "b", "a")]
+    for path in reversed(paths):
+        bot.seed(path, ago=DAY)
+    plain = bot.script("search", "md", "--limit", "2").stdout.splitlines()
+    assert plain == ["[Compass] 2 found (md):", *(f"✓ [misc] ✕1 {path}" for path in paths[:2])]
+    assert bot.script("search", "md", "--limit", "2", "--brief").stdout.splitlines() == [
+        "[Compass] 2 found:",
+        f"root: {bot.home / 'app'}",
+        "✓ [misc] [yesterday] ✕1 c.md",
+        "✓ [misc] [yesterday] ✕1 b.md",
+        "3 in all.",
     ]
-    assert paths_in(outputs[0]) == paths_in(outputs[-1]) == [path] and "⟪" not in outputs[0]
-    assert yaml.safe_load(outputs[2])["pins"][0]["note"] == "monthly expenses"
-    assert str(bot.store.file) in outputs[4]
+    assert paths_in(bot.script("search", "a.md", "--brief").stdout) == paths[2:]
+
+
+@pytest.mark.parametrize("name", SUBCOMMANDS)
+def test_each_subcommand_has_help(bot, name):
+    assert f"For example:\npathsearch.py {name}" in bot.script(name, "--help").stdout
 
 
 def test_it_reads_the_saved_settings(bot, skill):

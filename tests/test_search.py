@@ -98,8 +98,8 @@ def test_typos_are_for_long_words_one_slip_and_no_other_match(index):
     index.seed("/x/config.yaml")
     index.seed("/x/confgi.txt")
     assert paths_in(index.say("/pathsearch confgi")) == ["/x/confgi.txt"]
-    assert index.say("/pathsearch ymal") == "[Compass] Nothing found (ymal)."
-    assert index.say("/pathsearch cnofgx") == "[Compass] Nothing found (cnofgx)."
+    assert index.say("/pathsearch ymal").startswith("[Compass] Nothing found (ymal).\n")
+    assert index.say("/pathsearch cnofgx").startswith("[Compass] Nothing found (cnofgx).\n")
 
 
 def test_a_typo_is_found_among_many_lookalikes(index):
@@ -157,8 +157,10 @@ def test_who_sees_what(bot):
     assert bot.hits() == {secret: 2, shared: 4, admins: 1}
     assert bot.hits(ADMIN_IN_GROUP) == {shared: 2, admins: 1}
     assert bot.say("/pathsearch", MEMBER).splitlines()[1:] == [f"✓ [misc] ✕1 {shared}"]
+    miss = bot.say("/pathsearch zzz", MEMBER)
+    assert miss.startswith("[Compass] Nothing found (zzz).")
     for words in ("secret.md", "secrte.md", "salaries", "salareis", "admins.md"):
-        assert bot.say(f"/pathsearch {words}", MEMBER) == f"[Compass] Nothing found ({words})."
+        assert bot.say(f"/pathsearch {words}", MEMBER) == miss.replace("zzz", words)
     for command in ("/pathsearch", "/pathmap", "/pathstatus", f"/pathclean {bot.home}"):
         reply = bot.say(command, ADMIN_IN_GROUP)
         assert "secret.md" not in reply and "salaries" not in reply
@@ -199,7 +201,7 @@ def test_a_search_reads_few_rows_of_a_large_index(index, monkeypatch):
     monkeypatch.setattr(sqlite3, "connect", watched)
     for words in ("needle", "needle.md", "报销", "eed", "needel", "py", "dir3 file"):
         read.clear()
-        assert paths_in(index.say(f"/pathsearch {words}")), words
+        assert search(index.compass, OPERATOR, Query(tuple(words.split()))).records, words
         assert 0 < sum(text.startswith("/x/") for text in read) < 1_000, words
 
 

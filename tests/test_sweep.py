@@ -51,7 +51,7 @@ def test_with_the_sweep_off_nothing_is_checked(bot):
     bot.restart(sweep_enabled=False)
     bot.read(path := bot.file("a.md"))
     os.unlink(path)
-    assert bot.say("/pathsweep") == "[Compass] The sweep is off (sweep_enabled)."
+    assert bot.say("/pathsweep").startswith("[Compass] The sweep is off; see the setting")
     assert "✓" in bot.say("/pathsearch a.md")
 
 

@@ -39,7 +39,7 @@ def test_the_agent_works_and_an_admin_uses_every_command(host, file):
         re.search(r"下次巡检：\S+ \d\d:17", status) and f"{host.data_dir}/pathcompass.db" in status
     )
     host.say(f"/pathnote {mine} 天气 插件")
-    assert yaml.safe_load(host.say("/pathmap").partition("\n")[2])["pins"][0]["note"] == "天气 插件"
+    assert f"置顶:\n✓ {mine}\n  ↳ 天气 插件" in host.say("/pathmap")
     assert "已导出 4 条" in host.say("/pathexport all.jsonl")
     assert len(json_lines((host.data_dir / "exports/all.jsonl").read_text("utf-8"))) == 4
     assert "4 条记录将被清理" in host.say(f"/pathclean {file.folder}")
@@ -86,7 +86,9 @@ def test_true_state_and_moves(host, file):
     host.agent([(WRITE, {"path": "notes/a.c", "content": body})])
     host.agent([(SHELL, {"command": f"mv notes/a.c {file('x').removesuffix('x')}"})])
     host.say("/pathsweep")
-    assert host.say("/pathsearch a.c").splitlines()[1:] == [f"✓ [code] ✕2 {file.folder}/⟪a.c⟫"]
+    assert host.say("/pathsearch a.c").splitlines()[1:] == [
+        f"✓ [code] [写入] ✕2 {file.folder}/⟪a.c⟫"
+    ]
     assert not any(b"hunter2" in f.read_bytes() for f in host.data_dir.rglob("*") if f.is_file())
 
 
@@ -95,9 +97,8 @@ def test_the_model_reads_the_card_and_searches_through_it(host, file):
     prompt = host.llm_requests[-1]["messages"][0]["content"]
     card_file = re.search(r"File: `(\S+/pathsearch/SKILL.md)`", prompt)[1]
     [card] = host.agent([(SHELL, {"command": f"cat {card_file}"})])
-    command = re.search(r"`(python .* search .*)`", card)[1].replace(
-        "SKILL_DIR", os.path.dirname(card_file)
-    )
+    command = re.search(r"`(python .* search .*)`", card)[1]
+    command = command.replace("DIR", os.path.dirname(card_file)).replace("WORDS", "那个config")
     [found] = host.agent(
         [(SHELL, {"command": command.replace("python", sys.executable, 1) + " --here"})]
     )
@@ -177,6 +178,11 @@ def test_the_optional_tool(host, file):
     assert len(json.dumps(schema)) < 600
     assert paths_in(ask(query="budget")) == [secret]
     assert yaml.safe_load(ask(action="map"))["pins"][0]["note"] == "budget"
+    assert paths_in(ask(query="secret --role log")) == []
+    assert paths_in(ask(query="secret --role misc --since today --nope")) == [secret]
+    assert secret in ask(action="log", query="今天") and secret not in ask(
+        "member", 5, action="log"
+    )
     assert "✕1" in ask(query="secret") and "不能是" in ask(action="clean")
     host.agent([(WRITE, {"path": "ours.md", "content": "x"})], "member", 5)
     assert paths_in(ask("member", 5, query=".md --all")) == [
@@ -245,3 +251,15 @@ def test_with_a_session_for_each_person_the_hint_says_so(host, file):
         assert paths_in(host.say("/pathsearch", group=43)) == []
     finally:
         host.configure({"platform_settings": {"unique_session": False}})
+
+
+def test_highlights_can_be_turned_off_and_a_new_time_zone_needs_no_reload(host, file):
+    host.agent(read(path := file("a.md")))
+    host.set_plugin_config({"highlight": False})
+    assert host.say("/pathsearch a.md").endswith(f" {path}")
+    before = host.say("/pathlog")
+    try:
+        host.configure({"timezone": "Asia/Kathmandu"})
+        assert host.say("/pathlog") != before
+    finally:
+        host.configure({"timezone": "Asia/Shanghai"})

@@ -1,6 +1,7 @@
 """Platforms that cannot be reached from here, through the host's own classes."""
 
 import asyncio
+import importlib
 from types import SimpleNamespace
 
 import pytest
@@ -16,17 +17,106 @@ def astrbot_root(tmp_path_factory):
         yield
 
 
-def dingtalk(group, text="", session=None, role="member"):
+def event_of(platform, module, name, *more, text="", group="", session="s", role="admin", raw=None):
+    """An event of the host's own class for that platform."""
     from astrbot.api.platform import AstrBotMessage, MessageMember, MessageType, PlatformMetadata
-    from astrbot.core.platform.sources.dingtalk.dingtalk_event import DingtalkMessageEvent
 
     message = AstrBotMessage()
-    message.type, message.group_id, message.message = MessageType.GROUP_MESSAGE, group, []
-    message.sender = MessageMember("staff7")
-    meta = PlatformMetadata("dingtalk", "", "ding")
-    event = DingtalkMessageEvent(text, message, meta, session or group, None)
+    message.type = MessageType.GROUP_MESSAGE if group else MessageType.FRIEND_MESSAGE
+    message.group_id, message.message, message.message_id = group, [], "m1"
+    message.sender, message.raw_message = MessageMember("staff7"), raw or {}
+    kind = getattr(importlib.import_module(f"astrbot.core.platform.sources.{module}"), name)
+    event = kind(text, message, PlatformMetadata(platform, "", platform), session, *more)
     event.role = role
     return event
+
+
+def dingtalk(group, text="", session=None, role="member"):
+    where = {"text": text, "group": group, "session": session or group, "role": role}
+    return event_of("dingtalk", "dingtalk.dingtalk_event", "DingtalkMessageEvent", None, **where)
+
+
+def command(bot, event):
+    from astrpathcompass.frontends.bot import Bot
+    from astrpathcompass.frontends.host import Host
+
+    async def run():
+        context = SimpleNamespace(get_config=lambda chat=None: {})
+        name = event.message_str.split()[0]
+        await Bot(bot.compass, Host(context), lambda: None).command(name, event)
+
+    asyncio.run(run())
+
+
+@pytest.fixture
+def long_rows(bot):
+    """Twenty rows that take over 6,000 bytes, the hottest first."""
+    bot.restart(search_limit=20, sweep_enabled=False, highlight=False)
+    rows = [f"/文档/{'长' * 100}/__{n}__" for n in range(20)]
+    for path in reversed(rows):
+        bot.seed(path)
+    return rows
+
+
+@pytest.fixture
+def eager_progress(monkeypatch):
+    monkeypatch.setattr("astrpathcompass.frontends.bot._PROGRESS_SECONDS", 0)
+
+
+def test_a_wechat_official_account_gets_the_whole_reply(bot, long_rows):
+    out = {}
+    kind = ("weixin_official_account.weixin_offacc_event", "WeixinOfficialAccountPlatformEvent")
+    command(bot, event_of("weixin_official_account", *kind, None, out, text="pathsearch"))
+    assert paths_in("".join(out["cached_xml"])) == long_rows
+
+
+def test_wecoms_ai_bot_gets_one_message_in_markdown(bot, long_rows, eager_progress):
+    from astrbot.core.platform.sources.wecom_ai_bot.wecomai_queue_mgr import WecomAIQueueMgr
+
+    def sent(text):
+        queues, frames = WecomAIQueueMgr(), []
+
+        async def send(request, frame):
+            frames.append(frame["stream"]["content"])
+
+        queues.set_pending_response("s", {"connection_mode": "long_connection", "req_id": "r"})
+        kind = ("wecom_ai_bot.wecomai_event", "WecomAIBotMessageEvent")
+        command(bot, event_of("wecom_ai_bot", *kind, None, queues, None, False, send, text=text))
+        return frames
+
+    [reply] = sent("pathsearch")
+    assert [
+        path.strip("` ") for path in paths_in(reply)
+    ] == long_rows and f"`{long_rows[0]}`" in reply
+    [reply] = sent(f"pathimport {bot.file('list.txt', '/x/a.md')}")
+    assert "Import done" in reply
+
+
+def test_misskey_gets_no_message_that_it_would_cut(bot, long_rows):
+    sent = []
+
+    async def send_by_session(session, chain):
+        sent.append(chain.get_plain_text())
+
+    client = SimpleNamespace(send_by_session=send_by_session)
+    kind = ("misskey.misskey_event", "MisskeyPlatformEvent")
+    command(bot, event_of("misskey", *kind, client, text="pathsearch"))
+    assert max(map(len, sent)) <= 3_000 and len(paths_in("\n".join(sent))) == 20
+
+
+def test_qq_official_gets_five_replies_at_most_and_a_refusal_is_not_echoed(bot, eager_progress):
+    listing = bot.file("list.txt", "\n".join(f"/x/{n}.sh" for n in range(4_001)))
+    kind = ("qqofficial.qqofficial_message_event", "QQOfficialMessageEvent")
+    event, tried = event_of("qq_official", *kind, None, text=f"pathimport {listing}"), []
+
+    async def refuse(*args, **options):
+        tried.append(event.send_buffer.get_plain_text())
+        event.send_buffer = None
+        raise RuntimeError("304003")
+
+    event._post_send = refuse  # where the adapter would call QQ
+    command(bot, event)
+    assert len(tried) == 2 and "added 4001" in tried[-1] and "304003" not in "".join(tried)
 
 
 def test_a_session_that_spans_groups_carries_no_row_across(bot):
@@ -40,15 +130,11 @@ def test_a_session_that_spans_groups_carries_no_row_across(bot):
     assert paths_in(bot.say("/pathsearch plan", host.viewer(here))) == [path]
     assert paths_in(bot.say("/pathsearch plan", host.viewer(there))) == []
     assert host.session_of(host.scope(here)) == here.unified_msg_origin
-    assert host.scope(dingtalk("cidA")) == "ding:GroupMessage:cidA"
+    assert host.scope(dingtalk("cidA")) == "dingtalk:GroupMessage:cidA"
 
 
-def test_a_progress_line_that_cannot_be_sent_does_not_end_the_work(bot, monkeypatch):
-    from astrpathcompass.frontends import bot as frontend
-    from astrpathcompass.frontends.host import Host
-
-    path = bot.file("a.md")
-    event = dingtalk("cidA", f"pathimport {bot.file('list.txt', path)}", role="admin")
+def test_a_progress_line_that_cannot_be_sent_does_not_end_the_work(bot, eager_progress):
+    event = dingtalk("cidA", f"pathimport {bot.file('list.txt', bot.file('a.md'))}", role="admin")
     sent = []
 
     async def send(chain):
@@ -56,11 +142,6 @@ def test_a_progress_line_that_cannot_be_sent_does_not_end_the_work(bot, monkeypa
             raise ConnectionError("the platform refused")
         sent.append(chain.get_plain_text())
 
-    async def run():
-        context = SimpleNamespace(get_config=lambda chat=None: {})
-        await frontend.Bot(bot.compass, Host(context), lambda: None).command("pathimport", event)
-
     event.send = send
-    monkeypatch.setattr(frontend, "_PROGRESS_SECONDS", 0)
-    asyncio.run(run())
+    command(bot, event)
     assert sent == ["[Compass] Import done: added 1, merged 0, skipped 0"]

@@ -1,0 +1,73 @@
+"""What each chat platform does to a message, and cutting a reply to suit."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .voice import Voice
+
+_ANY = sys.maxsize
+_RESERVE = 100  # bytes, for a heading, a fence or the line that says that a reply was cut
+
+
+class Platform(NamedTuple):
+    markdown: bool = False  # it renders Markdown, and cannot be asked not to as DingTalk and QQ can
+    message_bytes: int = 4_000  # in UTF-8, never less than the characters that most count
+    messages: int = _ANY  # that one answer may take
+    progress_lines: int = _ANY
+
+
+# Where a second message replaces the first.
+_ONE_MESSAGE = Platform(message_bytes=_ANY, messages=1, progress_lines=0)
+# It allows about five replies to a message.
+_QQ_OFFICIAL = Platform(messages=4, progress_lines=1)
+PLATFORMS = {
+    **dict.fromkeys("telegram lark slack kook mattermost".split(), Platform(markdown=True)),
+    "discord": Platform(markdown=True, message_bytes=1_900),
+    "misskey": Platform(markdown=True, message_bytes=2_900),
+    "wecom": Platform(message_bytes=2_000),
+    "webchat": _ONE_MESSAGE._replace(markdown=True),
+    "wecom_ai_bot": _ONE_MESSAGE._replace(markdown=True, message_bytes=20_000),
+    "weixin_official_account": _ONE_MESSAGE,  # the host splits a long one itself
+    "qq_official": _QQ_OFFICIAL,
+    "qq_official_webhook": _QQ_OFFICIAL,
+}
+
+
+def named(platform: str) -> Platform:
+    return PLATFORMS.get(platform, Platform())
+
+
+def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]:
+    """Sign a reply and cut it between lines, before the platform cuts it inside a path.
+
+    If it is longer than the platform takes at all, its end is left out: the best rows come first.
+    """
+    _, most, left, _ = named(platform)
+    newline = "  \n" if voice.markdown else "\n"  # Markdown joins lines that end in nothing
+    again = voice.signed([voice.say("continued")])[0]
+    text, *rest = (p for line in voice.signed(lines) for p in _pieces(line, most - 2 * _RESERVE))
+    fenced = False
+    for n, line in enumerate(rest):
+        if len(f"{text}{newline}{line}".encode()) > most - _RESERVE:
+            text += "\n```" if fenced else ""
+            left -= 1
+            if not left:
+                text += newline + voice.say("reply_cut", count=len(rest) - n)
+                break
+            yield text
+            text = f"{again}\n```" if fenced else again
+        text += ("\n" if fenced else newline) + line
+        fenced ^= line in ("```", "```yaml")
+    yield text
+
+
+def _pieces(line: str, most: int) -> Iterator[str]:
+    """Only a line that no message could hold is cut."""
+    while len(line.encode()) > most:
+        head = line.encode()[:most].decode(errors="ignore")
+        yield head
+        line = line[len(head) :]
+    yield line

@@ -1,0 +1,30 @@
+"""AstrBot's own chat view, live in Chromium."""
+
+import demo
+import pytest
+from playwright.sync_api import expect
+
+from browser import chromium, console, find_chromium
+from helpers import READ, unavailable
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_demos_login_reads_a_long_reply_whole(host, file):
+    if find_chromium() is None:
+        unavailable("no Chromium on PATH or in $CHROMIUM")
+    demo.admit_login(host)
+    host.set_plugin_config({"search_limit": 20})
+    paths = [file(f"{'长' * 70}/__{n}__.py") for n in range(20)]
+    host.agent([(READ, {"path": path}) for path in paths], parallel=True)
+    assert len("".join(paths).encode()) > 4_000
+    with chromium() as browser:
+        tab = console(browser, host)
+        tab.goto(f"{host.url}/#/chat")
+        box = tab.locator("textarea:visible, [contenteditable=true]:visible").first
+        box.fill("/pathsearch")
+        box.press("Enter")
+        for path in (paths[0], paths[-1]):
+            expect(tab.get_by_text(path, exact=True)).to_be_visible(timeout=30_000)
+        text = tab.inner_text("body")
+        assert all(path in text for path in paths) and text.count("[罗盘]") == 1
