@@ -36,6 +36,7 @@ _HOST_WAIT = 60.0
 _IN_GROUP = " in "
 # Shipyard Neo has the model give paths relative to this folder.
 _SANDBOX_ROOTS = {"shipyard_neo": "/workspace"}
+_FILESYSTEM_SERVER = re.compile(r"server-filesystem(@[^/\\]+|\.cmd|[/\\]dist[/\\]index\.js)?$")
 
 
 class Host:
@@ -51,7 +52,7 @@ class Host:
     def call(self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None) -> Call:
         chat = event.unified_msg_origin
         settings = self._provider_settings(chat)
-        return Call.of(
+        call = Call.of(
             tool.name,
             args or {},
             time.time(),
@@ -62,6 +63,9 @@ class Host:
             scope=scope(event),
             plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
         )
+        if call.tool.base == "server":
+            call.workspace = _server_folder(tool)
+        return call
 
     def runtime(self, chat: str | None) -> str:
         return str(self._provider_settings(chat).get("computer_use_runtime", "none"))
@@ -116,6 +120,25 @@ class Host:
             if star.module_path and f"{module}.".startswith(star.module_path.removesuffix("main")):
                 return str(star.name)
         return ""
+
+
+def _server_folder(tool: Any) -> str | None:
+    """Where the MCP filesystem server starts a relative path: the first folder it was given."""
+    client = getattr(getattr(tool, "_wrapped", tool), "mcp_client", None)
+    config = getattr(client, "_mcp_server_config", None) or {}
+    config = next(iter((config.get("mcpServers") or {}).values()), config)
+    words = [str(word) for word in (config.get("command"), *(config.get("args") or ()))]
+    if "url" in config or {"docker", "podman", "ssh"} & {*map(os.path.basename, words)}:
+        return None
+    named = [n for n, word in enumerate(words) if _FILESYSTEM_SERVER.search(word)]
+    folders = [word for word in words[named[-1] + 1 :] if word != "--"] if named else []
+    if not folders:
+        return None
+    own_home = "HOME" in (config.get("env") or {})
+    folder = folders[0] if own_home else os.path.expanduser(folders[0])
+    if folder.startswith(("-", "~")):
+        return None
+    return os.path.abspath(os.path.join(config.get("cwd") or "", folder))
 
 
 def scope(event: AstrMessageEvent) -> str:

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections import deque
 
+from .. import paths
 from .found import Found
 from .usages import TEXT_OPTIONS, USAGES, Usage
 
 OWN_SCRIPT = "pathsearch.py"
 _VERSIONED = re.compile(r"(python|pypy|ipython|pip)[\d.]*w?")
 _KEY_VALUE = re.compile(r"[A-Za-z_][\w.-]*=")
-_RUNNERS = ("uv", "poetry", "pipenv", "pdm")
+# container:path or namespace/pod:path, but not a Windows drive
+_ELSEWHERE = re.compile(r"(?![A-Za-z]:[/\\])\w[\w.-]*(/[\w.-]+)?:")
+_MODE = re.compile(r"-[rwxXst][rwxXstugoa,+=-]*")
 _MOST_WRAPPERS = 8
 
 
@@ -29,18 +32,22 @@ def read(
         found.run("shell", " ".join(args), cwd)
     elif name == "find":
         inner = _find(args, cwd, found)
-    elif name in _RUNNERS and args[:1] == ["run"]:
-        inner = ["command", *args[1:]]
+    elif family := call.usage.family:
+        if rest := call.parse(args, stop=True):
+            listed = f"{family}:{rest[0]}"
+            inner = [listed if listed in USAGES else f"{family}:*", *rest[1:]]
+    elif name in ("su", "runuser"):
+        call.as_user(args)
     elif call.usage.language:
         inner = call.interpreter(args, stdin)
     elif call.usage.wraps:
         rest = call.parse(args, stop=True)[call.usage.skip :]
         start = next((n for n, word in enumerate(rest) if not _KEY_VALUE.match(word)), len(rest))
         inner = rest[start:]
-    elif name == "git" and (rest := call.parse(args, stop=True)):
-        inner = [rest[0] if rest[0] in ("mv", "grep") else "git-subcommand", *rest[1:]]
+        if name == "runner:run" and inner and inner[0].endswith(".py"):
+            inner = ["python", *inner]
     else:
-        call.program(name, args)
+        call.program(name.removeprefix("git:"), args)
     if inner:
         read(inner, call.cwd, found, stdin, depth + 1)
 
@@ -70,7 +77,9 @@ class _Call:
         self.cwd = cwd
         self._found = found
         self._options: dict[str, str] = {}
-        self._valued = {*f"{usage.text} {usage.path} {usage.chdir} {usage.code}".split()}
+        self._base = ""  # what a ``rebase`` option has put before the operands
+        valued = (usage.text, usage.path, usage.chdir, usage.code, usage.rebase)
+        self._valued = {*" ".join(valued).split()}
         if usage.language == "python":
             self._valued.add("-m")
 
@@ -78,7 +87,11 @@ class _Call:
         usage = self.usage
         if name == "tar" and args and args[0].isalpha():
             args = [f"-{args[0]}", *args[1:]]  # tar czf
+        if name == "chmod":  # -x is a mode
+            args = [f"a{word}" if _MODE.fullmatch(word) else word for word in args]
         operands = self.parse(args)
+        if usage.remote:
+            operands = [word for word in operands if not _ELSEWHERE.match(word)]
         if name in ("sed", "gsed") and operands[:1] == [""]:
             del operands[0]  # BSD's sed -i ''
         by_option = any(option in self._options for option in usage.instead.split())
@@ -111,6 +124,14 @@ class _Call:
         _Call(Usage(), self.cwd, self._found).program("", rest)
         return None
 
+    def as_user(self, args: list[str]) -> None:
+        """su takes options after the user's name too, and gives the command another home."""
+        if "-" in self.parse(args):
+            self.cwd = None
+        for option in self.usage.code.split():
+            if option in self._options:
+                self._found.run("shell", f"unset HOME\n{self._options[option]}", self.cwd)
+
     def parse(self, args: list[str], stop: bool = False) -> list[str]:
         """Deal with the options and return the operands. With ``stop``, the first ends them."""
         operands: list[str] = []
@@ -120,7 +141,7 @@ class _Call:
             if word == "--":
                 break
             if word == "-" or not word.startswith("-"):
-                operands.append(word)
+                operands.append(self._based(word))
                 if stop:
                     break
             elif word in self.usage.pairs.split():
@@ -128,12 +149,17 @@ class _Call:
                     queue.popleft()
             else:
                 option, value = self._split(word)
-                if value is None and queue and (option in self._valued or option in TEXT_OPTIONS):
+                valued = option in self._valued or option in TEXT_OPTIONS
+                if value is None and queue and valued and option not in self.usage.flags.split():
                     value = queue.popleft()
                 self._option(option, value or "")
-                if self.usage.language and option in ("-c", "-m"):
+                if stop and self.usage.language and option in ("-c", "-m"):
                     break
-        return [*operands, *queue]
+        return [*operands, *map(self._based, queue)]
+
+    def _based(self, word: str) -> str:
+        self._found.spend(len(self._base))
+        return paths.join(self._base, word) if self._base else word
 
     def _split(self, word: str) -> tuple[str, str | None]:
         """--name=value, or the first option with a value in a cluster such as -rnA3."""
@@ -155,6 +181,11 @@ class _Call:
         self._options[option] = value
         if option in self.usage.chdir.split():
             self.cwd = self._found.folder(value, self.cwd)
+        elif option in self.usage.login.split():
+            self.cwd = None
+        elif option in self.usage.rebase.split():
+            self._base = self._based(value)
+            self._operand(self._base)
         elif option in self.usage.path.split():
             self._operand(value)
         elif option in self._valued or option in TEXT_OPTIONS:

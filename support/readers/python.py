@@ -95,6 +95,8 @@ class _Reader:
         self._names: dict[str, Values] = {}
         # How a name is used decides whether it is a path. Those never used are judged at the end.
         self._unused: dict[str, str | None] = {}
+        # For each function that changes folder: where it was defined, and where that led.
+        self._leads: dict[str, tuple[str | None, str | None]] = {}
 
     def read(self, tree: ast.Module) -> None:
         self._children(tree)
@@ -123,6 +125,22 @@ class _Reader:
                 return self._names.get(name, [])
             case ast.Name() | ast.arg():
                 self._bind(node, [])
+            case ast.Assign(
+                [ast.Tuple(names) | ast.List(names)], ast.Tuple(items) | ast.List(items)
+            ) if len(names) == len(items):
+                for one, values in zip(names, [*map(self._value, items)], strict=True):
+                    self._bind(one, values)
+            case ast.If(test, body, otherwise) if not _is_main_guard(test):
+                self._value(test)
+                ends = {self._aside(ast.Module(arm, [])) for arm in (body, otherwise)}
+                self._cwd = ends.pop() if len(ends) == 1 else None
+            case ast.ExceptHandler() | ast.match_case() | ast.While() | ast.IfExp():
+                self._cwd = self._cwd if self._aside(node) == self._cwd else None
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+                if (end := self._aside(node)) != self._cwd:
+                    self._leads[name] = (self._cwd, end)
+            case ast.Lambda():
+                self._aside(node)
             case ast.Assign(targets, value):
                 values = self._value(value)
                 for target in targets:
@@ -161,6 +179,13 @@ class _Reader:
             case _:
                 self._children(node)
         return []
+
+    def _aside(self, node: ast.AST) -> str | None:
+        """Visit code that may never run, and return the folder that it would end in."""
+        start = self._cwd
+        self._children(node)
+        end, self._cwd = self._cwd, start
+        return end
 
     def _bind(self, target: ast.AST, values: Values) -> None:
         if isinstance(target, ast.Name | ast.arg):
@@ -209,6 +234,9 @@ class _Reader:
                 # open()'s later arguments are a mode and an encoding.
                 for n, values in enumerate([*args, *keywords.values()]):
                     self._file(values, opened and n == 0)
+        if name in self._leads:
+            start, end = self._leads[name]
+            self._cwd = end if self._cwd == start else None
         return []
 
     @staticmethod
@@ -238,6 +266,13 @@ class _Reader:
             self._found.spend(sum(map(len, choice)) + len(choice))
             results.append(how(list(choice)))
         return results
+
+
+def _is_main_guard(test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
+            return True
+    return False
 
 
 def _join(pieces: Values) -> str:

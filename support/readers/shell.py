@@ -9,15 +9,17 @@ from dataclasses import dataclass, field
 from .. import limits
 from . import programs
 from .found import MOST_VALUES, UNKNOWN, ExhaustedError, Found
+from .shell_blocks import Block, Command, Step, parse, plain
 from .shell_words import Part, Word, tokens
 
-_KEYWORDS = {"!", "{", "}", "if", "then", "elif", "else", "fi", "while", "until", "do", "done"}
+_TESTS = {"[", "[[", "test", "false", "grep", "which", "command"}  # run to get a yes or a no
 _DECLARERS = {"export", "local", "declare", "readonly", "typeset"}
-_REDIRECTIONS = {"<", ">", ">>", ">|", "<>", "&>", "&>>", ">&", "<&", "<<<"}
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=", re.ASCII)
 _GLOB = re.compile(r"[*?]|\[[^\[\]]+\]")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*)+)\}")
-_MOST_SUBSHELLS = 100
+_MOST_DEPTH = 100
+# Loops and functions repeat words, up to about twice as many as a call may hold.
+_WORD_COST = 4 * limits.CALL_CHARS // limits.CALL_WORDS
 
 
 @dataclass
@@ -31,10 +33,19 @@ class _Shell:
     def child(self) -> _Shell:
         return _Shell(self.cwd, self.variables.new_child(), self.previous)
 
+    def merge(self, ends: list[_Shell]) -> None:
+        """Go on after one of these children, keeping only what they all agree on."""
+        if any(end.cwd != self.cwd for end in ends):
+            self.previous, self.pushed = None, []
+            self.cwd = ends[0].cwd if len({end.cwd for end in ends}) == 1 else None
+        for name in {name for end in ends for name in end.variables.maps[0]}:
+            first, *others = (end.variables.get(name, [UNKNOWN]) for end in ends)
+            self.variables[name] = first if all(first == other for other in others) else [UNKNOWN]
+
 
 def read(text: str, cwd: str | None, found: Found) -> None:
     stream, cut = tokens(text)
-    _Reader(found).run(stream, _Shell(cwd, ChainMap({"HOME": [found.home or UNKNOWN]})))
+    _Reader(found).run(parse(stream), _Shell(cwd, ChainMap({"HOME": [found.home or UNKNOWN]})))
     if cut:
         raise ExhaustedError
 
@@ -42,40 +53,76 @@ def read(text: str, cwd: str | None, found: Found) -> None:
 class _Reader:
     def __init__(self, found: Found) -> None:
         self._found = found
+        self._functions: dict[str, Block] = {}
+        self._depth = 0
 
-    def run(self, stream: list[Word | str], shell: _Shell) -> None:
-        shells = [shell]
-        command: list[Word | str] = []
-        before, piped = "", None
-        for token in [*stream, ";"]:
-            if isinstance(token, Word) or token in _REDIRECTIONS:
-                command.append(token)
-                continue
-            if token == "\n" and not command:
-                continue
-            # Words before "(" name a function; before an unopened ")", they are case patterns.
-            if token != "(" and (token != ")" or len(shells) > 1 or len(command) > 1):
-                apart = token in ("|", "|&", "&") or before in ("|", "|&")
-                shell = shells[-1].child() if apart else shells[-1]
-                start = shell.cwd
-                piped = self._command(command, shell, piped if before == "|" else None)
-                if before == "||" and shell.cwd != start:
-                    shell.cwd = None  # it ran only if something else failed
-            if token == "(" and len(shells) < _MOST_SUBSHELLS:
-                shells.append(shells[-1].child())
-            elif token == ")" and len(shells) > 1:
-                shells.pop()
-            command, before = [], token
+    def run(self, steps: list[Step], shell: _Shell) -> None:
+        self._depth += 1
+        self._found.spend(1)
+        if self._depth > _MOST_DEPTH:
+            raise ExhaustedError
+        piped = None
+        branch = None  # the rest of a chain, once it depends on a test or a failure
+        for step in steps:
+            if step.before == "||":
+                if branch:
+                    shell.merge([branch, shell.child()])
+                branch = shell.child()
+            current = branch or shell
+            if step.after in ("|", "|&", "&") or step.before in ("|", "|&"):
+                current = current.child()
+            if isinstance(step.body, Block):
+                piped = None
+                self._block(step.body, current)
+            else:
+                piped = self._command(step.body, current, piped if step.before == "|" else None)
+                if step.after == "&&" and plain(step.body[0]) in _TESTS:
+                    branch = branch or shell.child()
+            if branch and step.after not in ("&&", "|", "|&"):
+                shell.merge([branch, shell.child()])
+                branch = None
+        self._depth -= 1
 
-    def _command(self, command: list[Word | str], shell: _Shell, stdin: str | None) -> str | None:
+    def _block(self, block: Block, shell: _Shell) -> None:
+        head = block.arms[0][1]
+        if block.name:
+            self._functions[block.name] = Block(block.kind, block.arms)
+        elif block.kind in ("(", "{"):
+            self.run(head, shell.child() if block.kind == "(" else shell)
+        elif block.kind == "for" and head and isinstance(words := head[0].body, list):
+            self.run(head, shell)
+            name = plain(words[1]) if len(words) > 1 else ""
+            for value in shell.variables.get(name, [UNKNOWN]):
+                shell.variables[name] = [value]
+                for _, steps in block.arms[1:]:
+                    self.run(steps, shell)
+        else:
+            self._branches(block, shell)
+
+    def _branches(self, block: Block, shell: _Shell) -> None:
+        """Each arm starts from the same state, as the text does not tell which one runs."""
+        ends = []
+        for keyword, steps in block.arms:
+            if keyword in ("then", "else", "do"):
+                ends.append(shell.child())
+                self.run(steps, ends[-1])
+            else:
+                self.run(steps, shell)
+        if block.arms[-1][0] != "else":
+            ends.append(shell.child())
+        shell.merge(ends)
+
+    def _command(self, command: Command, shell: _Shell, stdin: str | None) -> str | None:
         """Read one simple command, and return its output if the text itself gives it."""
+        self._found.spend(_WORD_COST * len(command))
         words, redirection = [], ""
         for token in command:
             if isinstance(token, str):
                 redirection = token
                 continue
             for inner in token.commands:
-                self.run(inner, shell.child())
+                self._found.spend(_WORD_COST * len(inner) // 4)
+                self.run(parse(inner), shell.child())
             if redirection == "<<<":
                 stdin = self._expand(token, shell, split=False)[0]
             elif not redirection:
@@ -85,26 +132,28 @@ class _Reader:
                     if redirection[-1] != "&" or not (target.isdigit() or target == "-"):
                         self._found.add(target, shell.cwd)
             redirection = ""
-        start = next((n for n, word in enumerate(words) if _plain(word) not in _KEYWORDS), None)
-        if start is None or self._sets_variables(words[start:], shell):
+        if not words or self._sets_variables(words, shell):
             return None
-        start += next(n for n, word in enumerate(words[start:]) if not _assignment(word))
+        start = next(n for n, word in enumerate(words) if not _assignment(word))
         argv = [value for word in words[start:] for value in self._expand(word, shell)]
         if not argv:
             return None
         if argv[0] in ("cd", "pushd", "popd"):
             self._change_folder(argv, shell)
             return None
+        if body := self._functions.pop(argv[0], None):  # taken out, so that recursion ends
+            self._block(body, shell)
+            self._functions[argv[0]] = body
         programs.read(argv, shell.cwd, self._found, stdin)
         return " ".join(argv[1:]) if argv[0] == "echo" else stdin if argv == ["cat"] else None
 
     def _sets_variables(self, words: list[Word], shell: _Shell) -> bool:
-        name = _plain(words[0])
+        name = plain(words[0])
         if name in ("for", "select") and len(words) > 1:
             values = [value for word in words[3:] for value in self._expand(word, shell)]
-            shell.variables[_plain(words[1])] = values[:MOST_VALUES] or [UNKNOWN]
+            shell.variables[plain(words[1])] = values[:MOST_VALUES] or [UNKNOWN]
         elif name in ("read", "unset"):
-            shell.variables.update({_plain(word): [UNKNOWN] for word in words[1:]})
+            shell.variables.update({plain(word): [UNKNOWN] for word in words[1:]})
         elif name in _DECLARERS or all(map(_assignment, words)):
             for word in words:
                 if match := _assignment(word):
@@ -183,10 +232,6 @@ def _braces(text: str) -> list[str]:
     if len(choices) > MOST_VALUES or _BRACES.search(tail):
         return [UNKNOWN]
     return [head + choice + tail for choice in choices]
-
-
-def _plain(word: Word) -> str:
-    return word.parts[0].text if len(word.parts) == 1 and word.parts[0].kind == "bare" else ""
 
 
 def _assignment(word: Word) -> re.Match[str] | None:

@@ -19,9 +19,16 @@ class Usage(NamedTuple):
     wraps: bool = False  # the operands are another command
     language: str = ""  # it is an interpreter that we can read…
     code: str = ""  # …and these options carry the program
+    flags: str = ""  # text options, here or in TEXT_OPTIONS, that never take the next word
+    rebase: str = ""  # options that name the folder of the operands after them, and of no option
+    family: str = ""  # the first operand is a subcommand, listed as "family:name" or "family:*"
+    remote: bool = False  # an operand such as name:path is on another disk
+    login: str = ""  # options that start the command in another user's home
 
 
 _GREP = "-e --regexp -A -B -C -m -d -D --max-count --context --after-context --before-context"
+_GIT = "--author --since --until"
+_RUNNER = "-p --python --project --with --extra --group --package --index -n --name --prefix"
 
 _TABLE = {
     "echo printf print which whereis type hash alias unalias set shift exit return break continue"
@@ -29,61 +36,95 @@ _TABLE = {
     " expr let yes date basename dirname man help id whoami uname hostname printenv ulimit umask"
     " wait case esac function getopts systemctl service journalctl useradd usermod groupadd passwd"
     " ip ifconfig netstat ss adb redis-cli tmux screen": Usage(most=0),
-    "grep egrep fgrep zgrep": Usage(_GREP, "-f --file", skip=1, instead="-e --regexp -f --file"),
-    "rg ag ack": Usage(
+    "grep egrep fgrep zgrep git:grep": Usage(
+        _GREP, "-f --file", skip=1, instead="-e --regexp -f --file", flags="--text"
+    ),
+    "ag ack": Usage("-A -B -m -G --ignore --ignore-dir", skip=1),
+    "rg": Usage(
         f"{_GREP} -g -t -T -r -M -j --type --type-not --replace --max-depth --sort",
         "-f --file",
         skip=1,
         instead="-e --regexp -f --file --files",
+        flags="--text",
     ),
-    "fd fdfind": Usage("-e -t -d -E --extension --type", skip=1),
+    "fd fdfind": Usage("-e -t -d -E --extension --type", skip=1, flags="--glob"),
     "sed gsed": Usage(
         "-e --expression -l", "-f --file", skip=1, instead="-e --expression -f --file"
     ),
     "awk gawk mawk": Usage("-F -v", "-f", skip=1, instead="-f"),
     "jq yq": Usage("--indent", "-f", pairs="--arg --argjson", skip=1, instead="-f"),
-    "perl ruby node php lua rscript osascript": Usage("-e -E --eval -I -M"),
+    "perl ruby": Usage("-e -E -I -M"),
+    "node": Usage("-e --eval -p --print"),
+    "php": Usage("-r -d"),
+    "lua rscript osascript": Usage("-e"),
     "head tail": Usage("-n -c --lines --bytes"),
     "cut": Usage("-d -f -c -b"),
     "sort": Usage("-t -k -S", "-o"),
-    "diff": Usage("-U -C -I -x --label"),
-    "ls tree du": Usage("-I --max-depth"),
+    "diff": Usage("-U -C -I -x --label", flags="--text"),
+    "ls": Usage("-I -w -T"),
+    "tree": Usage("-I -L -P"),
+    "du": Usage("-d -B -t --max-depth"),
     "stat": Usage("-c --printf"),
     "mkdir install": Usage("-m"),
     "touch": Usage("-d -t"),
     "truncate": Usage("-s"),
-    "mv": Usage("-S", "-t --target-directory"),
-    "chmod chown chgrp": Usage(skip=1, instead="--reference"),
+    "mv git:mv": Usage("-S", "-t --target-directory"),
+    "chmod chown chgrp": Usage(path="--reference", skip=1, instead="--reference"),
     "sqlite3 duckdb": Usage("-cmd -separator -c", "-init", most=1),
     "psql mysql": Usage(path="-f --file", most=0),
-    "tar": Usage(path="-f --file -C --directory -T"),
+    "tar": Usage(path="-f --file -T -X", rebase="-C --directory"),
     "zip unzip": Usage("-x -P"),
     "curl": Usage(
         "-d --data --data-raw --data-binary --json -F --form -H --header -X -u -A -w -e -x -b",
         "-o --output -T --upload-file -K",
+        flags="--include",
         named=True,
     ),
     "wget": Usage(path="-O -o -P -i --output-document", most=0),
     "ssh": Usage("-p -o -l -L -R -J", "-i -F", most=0),
-    # Their operands are paths in a container, not on this disk.
-    "docker podman docker-compose kubectl": Usage(
-        path="-f --file --filename --env-file --kubeconfig", most=0
+    # Their operands are mostly in a container, and -f is a file only to some subcommands.
+    "docker podman docker:container docker:image docker:buildx docker:builder": Usage(
+        "-H --host -c --context -l --log-level", "--config", family="docker"
     ),
+    "docker-compose podman-compose docker:compose": Usage(
+        "-p --project-name --profile --progress --ansi",
+        "-f --file --env-file --project-directory",
+        family="docker",
+    ),
+    "docker:build docker:bake": Usage(path="-f --file", most=0),
+    "docker:*": Usage(path="--env-file", most=0),
+    "kubectl": Usage("-n --namespace --context", "--kubeconfig -f --filename", family="kubectl"),
+    "kubectl:logs kubectl:exec kubectl:run": Usage(path="--kubeconfig", most=0),
+    "kubectl:*": Usage(path="-f --filename --kubeconfig", most=0),
+    "docker:cp kubectl:cp": Usage("-c --container -n --namespace --index", remote=True),
     "gcc g++ cc clang clang++": Usage("-I -L -D -l -x", "-o"),
     "pytest py.test": Usage("-k -m -W -p -n -o --tb --maxfail --deselect --cov"),
-    "git": Usage("-c", chdir="-C"),
-    "git-subcommand": Usage("-m -b -B -S -G -L --author --since --until"),
+    "git": Usage("-c", "--git-dir --work-tree", chdir="-C", family="git"),
+    "git:diff git:log git:show": Usage(f"{_GIT} -S -G -L -n --pretty", flags="--text --pretty"),
+    "git:blame git:annotate": Usage(f"{_GIT} -L", "-S"),
+    "git:commit git:tag git:merge git:stash git:notes": Usage(f"{_GIT} -m", "-F"),
+    "git:checkout git:switch git:worktree git:clone git:init": Usage("-b -B -c --branch --depth"),
+    "git:*": Usage(_GIT),
     "make": Usage(path="-f", named=True, chdir="-C --directory"),
-    "pip uv poetry conda mamba npm npx pnpm yarn cargo go mvn gradle dotnet apt apt-get yum dnf apk"
-    " brew gh": Usage(path="-r --requirement", named=True),
-    "sudo doas": Usage("-u -g -p", wraps=True),
+    "pip runner:*": Usage(path="-r --requirement", named=True, chdir="--directory"),
+    "npm npx pnpm yarn cargo go mvn gradle dotnet apt apt-get yum dnf apk brew gh": Usage(
+        named=True
+    ),
+    "uv poetry pipenv pdm conda mamba": Usage(_RUNNER, chdir="--directory -C", family="runner"),
+    "runner:run": Usage(
+        _RUNNER, "--env-file --with-requirements", chdir="--directory -C --cwd", wraps=True
+    ),
+    "sudo doas": Usage("-u -g -p --user", chdir="-D --chdir", wraps=True, login="-i --login"),
+    "su runuser": Usage(
+        "-s --shell -g --group -G -w", language="shell", code="-c --command", login="- -l --login"
+    ),
     "env": Usage("-u", chdir="-C", wraps=True),
     "timeout": Usage("-s -k", skip=1, wraps=True),
     "xargs": Usage("-n -I -P -d -L -s", "-a", wraps=True),
     "time nohup exec setsid stdbuf nice watch busybox": Usage("-n", wraps=True),
     "command": Usage(wraps=True),
     "python pypy py ipython": Usage("-W -X", language="python", code="-c"),
-    "sh bash zsh dash ksh ash su": Usage("-o -O", language="shell", code="-c"),
+    "sh bash zsh dash ksh ash": Usage("-o -O", language="shell", code="-c"),
     "pwsh powershell": Usage(
         "-ExecutionPolicy -EncodedCommand",
         "-File",
@@ -96,6 +137,6 @@ USAGES = {name: usage for names, usage in _TABLE.items() for name in names.split
 # Options that carry free text or a pattern in whichever program they appear.
 TEXT_OPTIONS = frozenset(
     "--include --exclude --exclude-dir --ignore-glob --glob --iglob --grep --pattern --filter"
-    " --message --title --body --text --query --format --pretty --password --token --url"
+    " --message --title --body --text --query --format --password --token --url"
     " --pythonpath --classpath -classpath -cp".split()
 )
