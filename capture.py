@@ -14,12 +14,17 @@ from .support.disk import Disk, Look
 from .support.formats.bans import Bans
 from .support.gate import Gate
 from .support.noise import Noise
-from .support.readers import powershell, python, results, shell
+from .support.readers import cmd, powershell, python, results, shell
 from .support.readers.found import UNKNOWN, ExhaustedError, Found, Move, Spelling
 from .support.records import Place, Stat
 from .support.settings import Settings
 
-_READERS = {"shell": shell.read, "powershell": powershell.read, "python": python.read}
+_READERS = {
+    "shell": shell.read,
+    "powershell": powershell.read,
+    "cmd": cmd.read,
+    "python": python.read,
+}
 
 
 @dataclass(eq=False, slots=True)
@@ -214,7 +219,14 @@ class Extractor:
                 found.move(sources, dests[0] if dests else "", cwd)
         if source in ("exact", "url"):
             for word in words(tool.paths if source == "exact" else tool.url):
-                if spelling := found.locate(word, cwd):
+                if (
+                    reading.call.sandboxed
+                    and tool.side == "either"
+                    and word.startswith("/")
+                    and found.windows
+                ):
+                    found.keep(Spelling(word, relative=False))  # the container is no Windows
+                elif spelling := found.locate(word, cwd):
                     found.keep(spelling)
             return cwd
         language = "python" if source == "code" else "powershell" if found.windows else "shell"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import json
 import os
@@ -227,5 +228,8 @@ def _print(lines: Iterable[str]) -> None:
     try:
         sys.stdout.writelines(f"{line}\n" for line in lines)
         sys.stdout.flush()
-    except BrokenPipeError:  # "| head" has read enough; keep Python from flushing again at exit
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows' word for a closed pipe
+            raise
+        # "| head" has read enough. Keep Python from flushing again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

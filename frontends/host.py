@@ -46,8 +46,15 @@ class Host:
         self._context = context
         self._loop = asyncio.get_running_loop()
         self.root = os.path.realpath(get_astrbot_root())
-        self.zone_name: str | None = context.get_config().get("timezone") or None
-        self.zone: tzinfo | None = find_zone(self.zone_name)
+
+    @property
+    def zone_name(self) -> str | None:
+        """Read each time, since saving AstrBot's own settings reloads no plugin."""
+        return self._context.get_config().get("timezone") or None
+
+    @property
+    def zone(self) -> tzinfo | None:
+        return find_zone(self.zone_name)
 
     def call(self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None) -> Call:
         chat = event.unified_msg_origin

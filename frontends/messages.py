@@ -310,6 +310,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "目录只读或没有权限，请检查权限和挂载。",
         "The folder is read-only or access is denied; check its permissions and mount.",
     ),
+    "in_use": (
+        "{file} 正被其他程序使用，请先关闭它。",
+        "{file} is in use by another program; close it there.",
+    ),
+    "forget_again": ("{cause}然后再执行一次。", "{cause} Then forget once more."),
     "io_error": (
         "读写失败（{cause}），请检查磁盘。",
         "Reading or writing failed ({cause}); check the disk.",

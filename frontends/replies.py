@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..operations import search as searching
 from ..operations.compass import absolute
+from ..operations.typed import meant
 from ..support import limits
 from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments
@@ -168,9 +169,14 @@ def _place(request: Request, typed: str) -> Place | list[str]:
             return named[0].place
         head = request.voice.say("name_ambiguous", count=len(named), name=typed)
         return [head, *request.voice.rows(named[: request.compass.settings.search_limit])]
-    path = absolute(typed, request.cwd)
-    boxed = request.sandbox and notes.is_in_sandbox(request.compass, path, request.sandbox)
-    return Place(path, request.sandbox if boxed else "")
+    path = meant(request.compass, typed, request.cwd)
+    if (
+        request.sandbox
+        and typed.startswith("/")
+        and notes.is_in_sandbox(request.compass, typed, request.sandbox)
+    ):
+        return Place(absolute(typed), request.sandbox)
+    return Place(path)
 
 
 def sweep(request: Request) -> list[str]:
@@ -270,8 +276,10 @@ def forget(request: Request, prefix: str) -> list[str]:
     from ..operations import forgetting
 
     say = request.voice.say
-    count, copies = forgetting.forget(request.compass, prefix)
+    count, copies, problem = forgetting.forget(request.compass, prefix)
     named = [request.voice.literal(str(copy)) for copy in copies]
+    if problem:
+        named.append(say("forget_again", cause=problem))
     undo = f"/pathforget {arguments.quote(prefix)} --undo"
     return [
         say("forgotten", count=count, undo=undo),

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..operations import search as searching
-from ..operations.compass import Compass, Progress, absolute, no_progress
+from ..operations.compass import Compass, Progress, no_progress
+from ..operations.typed import meant
 from ..support.errors import CompassError
 from ..support.records import Sight, Viewer
 from .arguments import Arguments
@@ -34,7 +35,7 @@ class Request(NamedTuple):
 
     def path(self, text: str | None) -> str | None:
         """A path that the asker typed, made absolute."""
-        return None if text is None else absolute(text, self.cwd)
+        return None if text is None else meant(self.compass, text, self.cwd)
 
     def viewer_for(self, args: Arguments) -> Viewer:
         """The asker, seeing every row if they gave ``--all`` and may."""

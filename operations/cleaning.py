@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ..support import files, limits, paths
 from ..support.errors import StorageError
 from ..support.records import OPERATOR, Place, Record, Viewer
-from .compass import Compass, absolute, operation
+from .compass import Compass, operation
+from .typed import meant
 
 TRASH = "trash"
 _PREVIEW_ROWS = 5
@@ -93,4 +94,4 @@ def clean(compass: Compass, prefix: str | None, dead_only: bool = False) -> Clea
 def prefix_of(compass: Compass, text: str) -> str:
     """An upgraded database may have rows that are no paths; those go by their exact text."""
     is_row = paths.is_storable(text) and compass.store.has(OPERATOR, Place(text))
-    return text if is_row else absolute(text)
+    return text if is_row else meant(compass, text)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..support import files, paths
-from ..support.errors import CompassError
+from ..support.errors import CompassError, StorageError
 from ..support.formats.mentions import Mentions, forms_of
 from .cleaning import trash_files
 from .compass import Compass, operation
@@ -21,6 +21,7 @@ _ENCODINGS = "utf-8 utf-16-le utf-16-be utf-32-le utf-32-be gb18030 big5 shift_j
 class Forgotten(NamedTuple):
     rows: int
     copies: list[Path]  # other files in the data folder that may still hold the text
+    problem: StorageError | None = None  # why the snapshot is among them
 
 
 @operation
@@ -37,7 +38,12 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
         draft.remove(lambda place: paths.is_under_any(place.path, under))
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
     doubtful += [file for file in trash_files(compass) if _scrub_trash(file, under, mentions)]
-    store.scrub()
+    try:
+        store.scrub()
+    except StorageError as error:
+        if error.key != "in_use":
+            raise
+        return Forgotten(rows, [store.snapshot, *doubtful, *_copies(compass, under)], error)
     return Forgotten(rows, doubtful + _copies(compass, under))
 
 

@@ -79,9 +79,11 @@ class Tracker:
         return list(map(Place, self._gone(inside)))
 
     def _gone(self, old: list[str]) -> list[str]:
-        """A row is a real path, so a link in its place is not its file."""
-        found = zip(old, self._disk.check(old), self._disk.times(old), strict=True)
-        return [path for path, stat, times in found if stat == MISSING or (times and times.is_link)]
+        """A row is a real path. A link in its place, or the name in another case, is not it."""
+        looks = zip(old, self._disk.look(old), strict=True)
+        return [
+            at for at, look in looks if look.stat == MISSING or (look.exists and look.path != at)
+        ]
 
     def _source(self, move: Move) -> Place:
         """Where the file was. The call may have left a link there, which is not followed."""

@@ -54,7 +54,7 @@ def is_in_sandbox(compass: Compass, path: str, chat: str) -> bool:
 def is_name(typed: str) -> bool:
     return (
         paths.is_storable(typed)
-        and not typed.startswith(("/", "\\", "~", "%"))
+        and not typed.startswith(("/", "\\", "~", "%", "$env:"))
         and not paths.is_absolute(typed)
     )
 

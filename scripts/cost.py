@@ -52,9 +52,7 @@ def main() -> None:
         host.set_plugin_config({"llm_tool_enabled": True})
         with_tool = _request_size(host, 2)
         by_tool = [_lookup(host, ("pathsearch", {"query": words})) for words in _REQUESTS]
-    print(
-        "| lookup | calls | results, median (most) | arguments | file first | added to each request |"
-    )
+    print("| lookup | calls | results (most) | arguments | file first | added to each request |")
     print("|---|---|---|---|---|---|")
     _report("By skill", by_skill, with_skill - bare)
     _report("By tool", by_tool, with_tool - with_skill)

@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import project
+import wine
 from project import ROOT
 
 _HOST_PYTHON = (3, 12)
@@ -29,6 +30,7 @@ def main() -> int:
     test = commands.add_parser("test", help="ruff, mypy and pytest; other arguments go to pytest")
     test.add_argument("--astrbot", metavar="VERSION", help="run the end-to-end tests on this one")
     test.add_argument("--python", metavar="3.N", help="run the tests that need no host on this one")
+    test.add_argument("--windows", action="store_true", help="the same on Windows Python, in Wine")
     test.add_argument("--all", action="store_true", help="the slow tests too")
     commands.add_parser("zip", help="write the plugin market's archive to dist/")
     commands.add_parser("bench", help="ranking FILE, speed, or cost", add_help=False)
@@ -50,9 +52,8 @@ def main() -> int:
         sys.exit("The demo and the tests drive AstrBot with POSIX signals. On Windows, use WSL.")
     if options.command == "demo":
         return _run(_environment(), "scripts/demo.py", *sys.argv[2:])
-    return _test(
-        options.astrbot, options.python, rest if options.all else ["-m", "not slow", *rest]
-    )
+    rest = rest if options.all else ["-m", "not slow", *rest]
+    return wine.test(rest) if options.windows else _test(options.astrbot, options.python, rest)
 
 
 def _test(astrbot: str | None, version: str | None, rest: Sequence[str]) -> int:

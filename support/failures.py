@@ -38,6 +38,8 @@ def translated(file: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if (held := _held_open(error)) is not None:
+            raise StorageError("in_use", file=held) from error
         raise StorageError(_system_cause(error), cause=error.strerror or "?") from error
     except sqlite3.DatabaseError as error:
         text = str(error)
@@ -67,6 +69,14 @@ def obstacle(file: Path) -> str | None:
     except OSError as error:
         return _system_cause(error)
     return None
+
+
+def _held_open(error: OSError) -> str | None:
+    """Windows says "access denied" of a file that may be written, but is open elsewhere."""
+    file = error.filename2 or error.filename
+    if os.name != "nt" or not isinstance(error, PermissionError) or not file:
+        return None
+    return str(file) if os.path.isfile(file) and os.access(file, os.W_OK) else None
 
 
 def _system_cause(error: OSError) -> str:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
@@ -60,18 +60,22 @@ def replacing(target: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
-        _replace(scratch, target)
+        _patiently(lambda: os.replace(scratch, target))
     finally:
         if exists(scratch):
             scratch.unlink()
 
 
-def _replace(scratch: Path, target: Path) -> None:
-    """Windows refuses while anyone has either file open, be it a reader or a virus scanner."""
+def remove(path: Path) -> None:
+    _patiently(lambda: path.unlink(missing_ok=True))
+
+
+def _patiently(change: Callable[[], None]) -> None:
+    """Windows refuses while anyone has the file open, be it a reader or a virus scanner."""
     deadline = time.monotonic() + (2.0 if os.name == "nt" else 0.0)
     while True:
         try:
-            return os.replace(scratch, target)
+            return change()
         except PermissionError:
             if time.monotonic() >= deadline:
                 raise

@@ -21,7 +21,8 @@ settings.load_profile("seeded")
 def bot(tmp_path, monkeypatch):
     from helpers import Bot
 
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     bot = Bot(tmp_path)
     yield bot
     bot.compass.close()

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import project
+import shell
 from astrpathcompass.capture import Call
 from astrpathcompass.frontends import chat
 from astrpathcompass.frontends.commands import Request
@@ -32,6 +33,7 @@ ADMIN_IN_GROUP = Viewer(Sight.GROUP, GROUP)
 MEMBER = Viewer(Sight.MEMBER, GROUP)
 READ, WRITE, SHELL = "astrbot_file_read_tool", "astrbot_file_write_tool", "astrbot_execute_shell"
 DAY = 86_400
+WINDOWS = os.name == "nt"
 
 
 class Log(list):
@@ -102,12 +104,10 @@ class Bot:
 
     def run(self, command, **context):
         """A shell call that is really run, in the workspace."""
+        self.call(SHELL, {"command": command}, lambda: shell.run(command, self.home), **context)
 
-        def does():
-            options = {"capture_output": True, "encoding": "utf-8", "errors": "replace"}
-            return subprocess.run(command, shell=True, cwd=self.home, check=False, **options).stdout
-
-        self.call(SHELL, {"command": command}, does, **context)
+    def path(self, name):
+        return str(self.home / name)
 
     def receive(self, path, name, chat=PRIVATE, **context):
         call = Call(RECEIVING, {"path": [path]}, time.time(), chat, sent_as=name, **context)
@@ -150,6 +150,12 @@ class Bot:
 def unavailable(reason):
     """Skip a test that this machine cannot run. CI must be able to run them all."""
     (pytest.fail if os.environ.get("PATHCOMPASS_NO_SKIPS") else pytest.skip)(reason)
+
+
+def symlink(target, path):
+    if os.name == "nt":
+        pytest.skip("Wine's os.symlink makes no link")
+    os.symlink(target, path)
 
 
 def run_script(*args, script=SCRIPT, **options):

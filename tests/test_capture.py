@@ -7,12 +7,12 @@ from astrpathcompass.capture import Call
 from astrpathcompass.support import tools
 from astrpathcompass.support.records import Hit, Place
 from astrpathcompass.support.tools import Outcome
-from helpers import GROUP, MEMBER, READ, SHELL, WRITE, paths_in
+from helpers import GROUP, MEMBER, READ, SHELL, WRITE, paths_in, symlink
 
 
 def test_aliases_of_one_file_share_a_row(bot):
     path = bot.file("a.md")
-    os.symlink(path, bot.home / "link.md")
+    symlink(path, bot.home / "link.md")
     bot.read("~/a.md", "./a.md", f" {path} ", "link.md")
     bot.read(f"{bot.home}/", bot.home)
     assert bot.hits() == {path: 4, str(bot.home): 2}
@@ -73,7 +73,7 @@ def test_the_threshold_keeps_out_new_paths_only(bot):
 def test_noise_is_never_filed(bot):
     names = ".venv/a.py venv/a.py node_modules/a.js __pycache__/a .git/HEAD .tox/a .x_cache/a a.pyc"
     os.makedirs(bot.home / ".venv/bin")
-    os.symlink(bot.file("real/python"), bot.home / ".venv/bin/python")
+    symlink(bot.file("real/python"), bot.home / ".venv/bin/python")
     bot.read(*map(bot.file, names.split()), bot.file("skills/pathsearch/SKILL.md"))
     bot.read("/tmp", "/dev/null", "/dev/stdin", "/proc/self/status", "/sys/kernel", "/x/a\nb")
     bot.read("https://x.example/a/b", bot.sheet, ".venv/bin/python")
@@ -248,8 +248,8 @@ def test_windows_spellings_share_a_row(bot):
 def test_odd_names_do_not_cost_the_other_paths(bot):
     good = bot.file("good.md")
     not_utf8 = bot.file(os.fsdecode(b"caf\xe9.md"))
-    os.symlink(not_utf8, bot.home / "to-bytes.md")
-    os.symlink("loop", bot.home / "loop")
+    symlink(not_utf8, bot.home / "to-bytes.md")
+    symlink("loop", bot.home / "loop")
     odd = [not_utf8, "to-bytes.md", "loop/x", "a\0b", "n" * 5_000, "n" * 300]
     bot.call("read_multiple_files", {"paths": [f"{bot.home}/{name}" for name in odd] + [good]})
     bot.call(SHELL, {"command": f"cat {' '.join(odd)} good.md"})

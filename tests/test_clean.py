@@ -2,14 +2,14 @@
 
 import json
 import os
-import resource
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 
 from astrpathcompass.operations import cleaning
-from helpers import (
+from helpers import WINDOWS, (symlink, 
     ADMIN_IN_GROUP,
     DAY,
     GROUP,
@@ -42,7 +42,7 @@ def test_clean_previews_and_its_last_line_undoes_it(full):
     assert "4 rows under" in preview and len(paths_in(preview)) == 4
     assert whole(full) == before
     undo = full.say("/pathclean / --yes").splitlines()[-1]
-    assert (full.rows(), full.sheet.read_text()) == ({}, "")
+    assert (full.rows(), full.sheet.read_text("utf-8")) == ({}, "")
     assert (full.home / "app/edited.py").exists()
     assert full.say(undo).endswith("added 6, merged 0, skipped 0")
     assert whole(full) == before
@@ -51,7 +51,7 @@ def test_clean_previews_and_its_last_line_undoes_it(full):
 def test_clean_dead_leaves_the_living_and_their_notes(full):
     full.say(f"/pathnote {full.home}/app/gone.py dead one")
     assert "Removed 1 row" in full.say("/pathclean / --dead --yes")
-    assert len(full.rows()) == 5 and len(full.sheet.read_text().splitlines()) == 3
+    assert len(full.rows()) == 5 and len(full.sheet.read_text("utf-8").splitlines()) == 3
     assert "No such rows" in full.say("/pathclean / --dead --yes")
 
 
@@ -60,7 +60,7 @@ def clean_rows(bot, numbers):
     for n in numbers:
         bot.seed(f"/x/{n}")
         bot.say("/pathclean /x --yes")
-    return [json.loads(file.read_text())["path"] for file in cleaning.trash_files(bot.compass)]
+    return [json.loads(file.read_text("utf-8"))["path"] for file in cleaning.trash_files(bot.compass)]
 
 
 def test_the_trash_keeps_thirty_days_and_the_last_ten_for_longer(bot):
@@ -114,7 +114,7 @@ def test_chats_stay_behind_when_a_path_leads_elsewhere_by_now(bot, way_back):
     bot.say("/pathexport all.jsonl")
     undo = bot.say("/pathclean / --yes").splitlines()[-1]
     os.replace(plan, private := bot.file("private/list.md"))
-    os.symlink(private, plan)
+    symlink(private, plan)
     bot.say(undo if way_back == "undo" else way_back)
     assert (bot.hits(), bot.hits(MEMBER), bot.hits(ADMIN_IN_GROUP)) == ({private: 1}, {}, {})
 
@@ -136,16 +136,29 @@ def test_a_clean_saves_a_hand_edit_that_no_query_could_take_in(bot):
     assert bot.rows()[path].note == "by hand"
 
 
-def test_a_clean_gives_its_undo_even_if_the_sheet_cannot_be_written(bot):
-    bot.say(f"/pathnote {(path := bot.file('a.md'))} noted")
-    bot.sheet.write_text("prose\n" * 200_000 + bot.sheet.read_text())
-    bot.rows()
+@contextmanager
+def unwritable(file):
+    """Windows replaces no file that is open. Elsewhere, no file may be as large."""
+    if WINDOWS:
+        with file.open():
+            yield
+        return
+    import resource
+
     limit = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limit[1]))
     try:
-        reply = bot.say(f"/pathclean {path} --yes")
+        yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+
+
+def test_a_clean_gives_its_undo_even_if_the_sheet_cannot_be_written(bot):
+    bot.say(f"/pathnote {(path := bot.file('a.md'))} noted")
+    bot.sheet.write_text("prose\n" * 200_000 + bot.sheet.read_text("utf-8"))
+    bot.rows()
+    with unwritable(bot.sheet):
+        reply = bot.say(f"/pathclean {path} --yes")
     assert "could not be updated" in reply and reply.splitlines()[-1].startswith("/pathimport")
 
 

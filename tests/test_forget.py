@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from helpers import READ, conversation, write_sheet
+from helpers import READ, conversation, symlink, write_sheet
 
 
 def test_forget_leaves_no_trace_and_the_ban_outlasts_the_database(bot):
@@ -66,7 +66,7 @@ def test_forget_redacts_sure_mentions_and_names_the_sheet_if_unsure(bot, prefix,
 
 def test_forget_finds_a_copy_of_the_database_and_a_line_through_a_link(bot):
     bot.read(secret := bot.file("zqsecret/a.md"))
-    os.symlink(bot.file("public.md"), link := bot.home / "zqsecret/link.md")
+    symlink(bot.file("public.md"), link := bot.home / "zqsecret/link.md")
     write_sheet(bot, f"- `{link}` kept\n")
     copy = shutil.copy(bot.store.file, bot.data / "pathcompass.db.bak")
     assert bot.say(f"/pathforget {os.path.dirname(secret)} --yes").endswith(f":\n{copy}")

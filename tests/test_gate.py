@@ -1,11 +1,9 @@
 """Every door into the index gives the same answer."""
 
-import os
-
 import pytest
 
 from astrpathcompass.operations import upkeep
-from helpers import READ, conversation, write_sheet
+from helpers import READ, conversation, symlink, write_sheet
 
 DOORS = {
     "capture": lambda bot, path: bot.read(path),
@@ -31,15 +29,15 @@ def ignore(bot, pattern):
 def test_a_rule_covers_the_spelling_too(bot, door, rule):
     bot.file("v1/secrets/key.pem")
     bot.file("v2/key.pem")
-    os.symlink("v1", current := bot.home / "current")
+    symlink("v1", current := bot.home / "current")
     if rule == "ban":
         bot.say(f"/pathforget {current}/secrets --yes")
     else:
         ignore(bot, rule)
     current.unlink()
     (bot.home / "v3").mkdir()
-    os.symlink("v3", current)
-    os.symlink("../v2", current / "secrets")
+    symlink("v3", current)
+    symlink("../v2", current / "secrets")
     DOORS[door](bot, f"{current}/secrets/key.pem")
     assert bot.rows() == {}
     DOORS[door](bot, allowed := bot.file("v2/open.md"))
@@ -59,6 +57,6 @@ def test_a_row_does_not_follow_a_move_through_an_ignored_link(bot):
     bot.restart(ignore_patterns=["secrets"])
     bot.read(old := bot.file("a.md"))
     (bot.home / "vault").mkdir()
-    os.symlink("vault", bot.home / "secrets")
+    symlink("vault", bot.home / "secrets")
     bot.run("mv a.md secrets/")
     assert list(bot.rows()) == [old]

@@ -44,10 +44,10 @@ def test_hits_and_notes_follow_a_move_but_visibility_does_not(bot, command, new,
     bot.say(f"/pathnote {old} the plan")
     bot.run(command, late=late, outcome=Outcome.UNSURE if "false" in command else Outcome.WORKED)
     rows = bot.rows()
-    moved = rows[str(bot.home / new)]
+    moved = rows[bot.path(new)]
     assert (moved.hit_count, moved.note, moved.alive, moved.changed) == (hits, "the plan", 1, 0)
     assert old not in rows
-    assert bot.sheet.read_text() == f"- `{bot.home / new}` the plan\n"
+    assert bot.sheet.read_text("utf-8") == f"- `{bot.home / new}` the plan\n"
     assert bot.hits(MEMBER) == bot.hits(ADMIN_IN_GROUP) == {}
 
 
@@ -83,12 +83,12 @@ def test_a_sweep_in_the_middle_of_the_call_does_not_strand_the_row(bot, source, 
 
     bot.call(SHELL, {"command": f"mv {source} q && make"}, does)
     assert [row.path for row in bot.rows().values() if not row.alive] == []
-    assert str(bot.home / new) in bot.rows()
+    assert bot.path(new) in bot.rows()
 
 
 def test_a_move_is_followed_from_behind_a_backlog(bot):
     bot.store.prepare()
-    old, new = bot.file("a.md"), str(bot.home / "b.md")
+    old, new = bot.file("a.md"), bot.path("b.md")
     with locked(bot.store.file):
         at = time.time()
         os.rename(old, new)
@@ -111,14 +111,14 @@ def test_a_hand_written_line_follows_too(bot):
     write_sheet(bot, f"- {bot.home}/My Docs tax papers\n")
     bot.rows()
     bot.run("mv 'My Docs' Papers")
-    assert bot.sheet.read_text() == f"- `{bot.home}/Papers` tax papers\n"
+    assert bot.sheet.read_text("utf-8") == f"- `{bot.home}/Papers` tax papers\n"
 
 
 def test_moving_onto_a_noted_file_keeps_both_notes(bot):
     for name in "ab":
         bot.say(f"/pathnote {bot.file(f'{name}.md')} about {name}")
     bot.run("mv a.md b.md")
-    assert bot.sheet.read_text() == f"- `{bot.home}/b.md` about a; about b\n"
+    assert bot.sheet.read_text("utf-8") == f"- `{bot.home}/b.md` about a; about b\n"
 
 
 @pytest.mark.parametrize("late", [False, True])
@@ -154,7 +154,7 @@ def test_a_link_left_in_place_of_a_moved_folder(bot, late):
     (bot.home / "big").mkdir()
     bot.run("mv data big/data && ln -s big/data data", late=late)
     files = {row.path: row.note for row in bot.rows().values() if not row.is_dir}
-    assert files == {str(bot.home / "big/data/a.md"): "noted"}
+    assert files == {bot.path("big/data/a.md"): "noted"}
 
 
 def test_a_note_comes_back_from_a_backup_that_is_removed(bot):
@@ -177,7 +177,7 @@ def test_a_search_by_another_process_in_the_middle_of_a_move_leaves_no_ghost(bot
 
     monkeypatch.setattr(bot.store, "writing", then_search)
     bot.run("mv a.md b.md")
-    assert {row.path: row.note for row in bot.rows().values()} == {str(bot.home / "b.md"): "noted"}
+    assert {row.path: row.note for row in bot.rows().values()} == {bot.path("b.md"): "noted"}
 
 
 def test_a_glob_is_followed_from_a_folder_of_any_size(bot):
@@ -186,15 +186,15 @@ def test_a_glob_is_followed_from_a_folder_of_any_size(bot):
     bot.say(f"/pathnote {bot.file('p/z.md')} noted")
     (bot.home / "q").mkdir()
     bot.run("mv p/*.md q/")
-    assert bot.rows()[str(bot.home / "q/z.md")].note == "noted"
+    assert bot.rows()[bot.path("q/z.md")].note == "noted"
 
 
 def test_where_a_file_came_from_is_private_and_can_be_forgotten(bot):
     bot.read(bot.file("zqsecret/a.md"))
     bot.run("mv zqsecret/a.md b.md")
-    bot.read(new := str(bot.home / "b.md"), chat=GROUP, by_member=True)
+    bot.read(new := bot.path("b.md"), chat=GROUP, by_member=True)
     assert bot.rows(MEMBER)[new].moved_from == ""
     bot.say(bot.say(f"/pathclean {new} --yes").splitlines()[-1])
-    assert bot.rows()[new].moved_from == str(bot.home / "zqsecret/a.md")
+    assert bot.rows()[new].moved_from == bot.path("zqsecret/a.md")
     bot.say(f"/pathforget {bot.home}/zqsecret --yes")
     assert bot.files_holding("zqsecret") == [] and new in bot.rows()

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, paths_in
+from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, paths_in, symlink
 
 
 def test_a_received_file_is_found_by_its_name_by_those_who_saw_it_sent(bot):
@@ -20,7 +20,7 @@ def test_a_received_file_is_found_by_its_name_by_those_who_saw_it_sent(bot):
             assert "工资" not in bot.say("/pathsearch 9f3a", viewer)
         bot.say(bot.say("/pathclean / --yes").splitlines()[-1])
     bot.run("mv temp/77b1 kept")
-    assert paths_in(bot.say("/pathsearch 报名表")) == [str(bot.home / "kept")]
+    assert paths_in(bot.say("/pathsearch 报名表")) == [bot.path("kept")]
     assert paths_in(bot.say("/pathsearch 报名表", MEMBER)) == []
     bot.say(f"/pathforget {private} --yes")
     assert bot.files_holding("工资") == []
@@ -31,7 +31,7 @@ def test_the_senders_name_can_be_ignored_and_an_address_is_no_file(bot):
     bot.restart(ignore_patterns=["*.key"])
     bot.receive(bot.file("temp/9f3a"), "server.key")
     bot.receive("https://x.example/a.png", "")
-    bot.receive(str(bot.home / "missing.md"), "a.md")
+    bot.receive(bot.path("missing.md"), "a.md")
     assert bot.rows() == {}
 
 
@@ -39,7 +39,7 @@ def test_the_senders_name_can_be_ignored_and_an_address_is_no_file(bot):
 def todo(bot):
     """Read as ~/handbook/todo.md."""
     path = bot.file("store/vol7/todo.md")
-    os.symlink("store/vol7", bot.home / "handbook")
+    symlink("store/vol7", bot.home / "handbook")
     bot.read("~/handbook/todo.md", chat=GROUP, by_member=True)
     return path
 
@@ -56,7 +56,7 @@ def test_a_spelling_finds_its_row_for_as_long_as_it_leads_there(bot, todo):
 
 def test_only_the_last_few_spellings_are_kept(bot, todo):
     for name in ("one", "two", "three"):
-        os.symlink("store/vol7", bot.home / name)
+        symlink("store/vol7", bot.home / name)
         bot.read(f"{name}/todo.md")
     assert [os.path.dirname(path)[-3:] for path in bot.rows()[todo].spellings] == [
         "ree",
@@ -75,12 +75,12 @@ def test_forget_reaches_a_spelling(bot, todo):
 
 def test_a_note_made_through_a_link_follows_it(bot):
     old, new = bot.file("v1/settings.toml"), bot.file("v2/settings.toml")
-    os.symlink("v1", current := bot.home / "current")
+    symlink("v1", current := bot.home / "current")
     bot.say(f"/pathnote {current}/settings.toml first")
     bot.say(f"/pathnote {old} live settings")
     bot.say(bot.say("/pathclean / --yes").splitlines()[-1])
     current.unlink()
-    os.symlink("v2", current)
+    symlink("v2", current)
     assert {row.path: row.note for row in bot.rows().values()} == {old: "", new: "live settings"}
     assert "Removed the note" in bot.say(f"/pathnote {current}/settings.toml --remove")
-    assert bot.sheet.read_text() == ""
+    assert bot.sheet.read_text("utf-8") == ""

@@ -19,14 +19,14 @@ def notes(bot):
 def test_note_search_replace_remove(bot):
     path = bot.file("My Docs/q3.xlsx")
     bot.say(f'/pathnote "{path}" the "expense"   sheet\nof 2026 --remove')
-    assert bot.sheet.read_text() == f'- `{path}` the "expense" sheet of 2026 --remove\n'
+    assert bot.sheet.read_text("utf-8") == f'- `{path}` the "expense" sheet of 2026 --remove\n'
     bot.say(f'/pathnote "{path}" "报销 单"')
     assert bot.say("/pathsearch 报销").splitlines()[1:] == [
         f"✓ [misc] [pinned] ✕1 {path}",
         "  ↳ ⟪报销⟫ 单",
     ]
     bot.say(f'/pathnote "{path}" --remove')
-    assert (bot.sheet.read_text(), notes(bot), bot.hits()) == ("", {}, {path: 1})
+    assert (bot.sheet.read_text("utf-8"), notes(bot), bot.hits()) == ("", {}, {path: 1})
 
 
 def test_a_hand_edit_is_seen_by_the_next_query(bot):
@@ -113,7 +113,7 @@ def test_the_bot_and_the_script_write_at_once_without_losing_a_line(bot):
         assert "Noted" in bot.say(f"/pathnote /bot/{written}.md b")
         written += 1
     assert [script.returncode for script in scripts] == [0] * 8
-    assert len(notes(bot)) == len(bot.sheet.read_text().splitlines()) == written + 8
+    assert len(notes(bot)) == len(bot.sheet.read_text("utf-8").splitlines()) == written + 8
 
 
 @pytest.mark.parametrize("name", ["报销 2026.csv", "周报\u3000第1周.md", "a b c.md"])

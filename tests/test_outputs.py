@@ -14,7 +14,7 @@ from astrpathcompass.support import limits, window
 from astrpathcompass.support.readers import results
 from astrpathcompass.support.readers.found import Found
 from astrpathcompass.support.tools import Outcome
-from helpers import GROUP, MEMBER, SHELL, WRITE, paths_in
+from helpers import GROUP, MEMBER, SHELL, WRITE, paths_in, symlink
 
 PYTHON = "astrbot_execute_python"
 
@@ -57,7 +57,7 @@ def test_a_new_file_in_a_folder_that_the_call_used(bot, any_disk, command, made,
     bot.file("Downloads/old.pdf")
     shell(bot, command, lambda: download(bot, made), late=late)
     assert written(bot) == [made]
-    assert bot.hits()[str(bot.home / made)] == 1
+    assert bot.hits()[bot.path(made)] == 1
 
 
 @pytest.mark.parametrize("as_json", [False, True])
@@ -101,10 +101,10 @@ def test_of_a_clone_or_many_files_only_the_top_folder_and_what_was_named(bot, co
 
 @pytest.mark.parametrize("command", ["ls", "find .", "cat list.txt"])
 def test_what_is_only_printed_is_not_indexed(bot, command):
-    listing = "\n".join([bot.file("a.md"), bot.file("sub/b.md"), "a.md", str(bot.home / "sub")])
+    listing = "\n".join([bot.file("a.md"), bot.file("sub/b.md"), "a.md", bot.path("sub")])
     bot.file("list.txt", listing)
     shell(bot, command, lambda: listing)
-    assert written(bot) == [] and not {str(bot.home / "a.md")} & set(bot.rows())
+    assert written(bot) == [] and not {bot.path("a.md")} & set(bot.rows())
 
 
 @pytest.mark.parametrize("command", ["python job.py", "tail app.log"])
@@ -165,7 +165,7 @@ def test_a_subagents_answer(bot):
 
 def test_a_members_outputs_count_inside_the_workspace_only(bot):
     (outside := bot.root / "outside").mkdir()
-    os.symlink(outside, bot.home / "link")
+    symlink(outside, bot.home / "link")
 
     def does():
         (outside / "secret.md").write_text("x")
@@ -203,7 +203,7 @@ def test_the_call_before_keeps_its_own_write(bot):
     at = os.stat(bot.home / "a.md").st_mtime + window.TICK / 2
     ticket = bot.recorder.begin(Call.of(SHELL, {"command": "make"}, at))
     bot.recorder.end(ticket, Outcome.WORKED)
-    assert bot.hits() == {str(bot.home / "a.md"): 1}
+    assert bot.hits() == {bot.path("a.md"): 1}
 
 
 def test_no_result_is_stored_and_no_file_is_opened(bot):

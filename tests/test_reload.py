@@ -20,7 +20,7 @@ def test_between_the_hooks_of_a_write(bot):
         bot.file("new.md")
 
     bot.call(WRITE, {"path": "new.md"}, does)
-    assert bot.hits() == {str(bot.home / "new.md"): 1}
+    assert bot.hits() == {bot.path("new.md"): 1}
 
 
 def test_while_a_long_move_is_written_and_hooks_still_fire(bot, monkeypatch):
@@ -40,7 +40,7 @@ def test_while_a_long_move_is_written_and_hooks_still_fire(bot, monkeypatch):
     bot.recorder.end(ticket, Outcome.WORKED)
     assert started.wait(30)
     bot.restart()
-    assert {str(bot.home / "q/a.md"), later} <= set(bot.rows())
+    assert {bot.path("q/a.md"), later} <= set(bot.rows())
 
 
 def test_in_an_import(bot):

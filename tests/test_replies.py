@@ -85,7 +85,7 @@ def test_since_a_day(bot, since):
         bot.seed(bot.file(name), ago=days * DAY)
     since = since.replace("date", f"{datetime.fromtimestamp(time.time() - DAY):%Y-%m-%d}")
     found = paths_in(bot.say(f"/pathsearch --since {since}"))
-    assert found == [str(bot.home / "today"), str(bot.home / "yesterday")]
+    assert found == [bot.path("today"), bot.path("yesterday")]
 
 
 def test_an_error_gives_the_value_and_the_accepted_forms(bot):

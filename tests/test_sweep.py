@@ -1,6 +1,7 @@
 import os
 
 from astrpathcompass.support import files
+from helpers import symlink
 
 
 def test_a_sweep_flips_flags_and_deletes_nothing(bot):
@@ -10,7 +11,7 @@ def test_a_sweep_flips_flags_and_deletes_nothing(bot):
     os.unlink(gone)
     os.utime(edited, (1, 1))
     os.unlink(link)
-    os.symlink("nowhere", link)
+    symlink("nowhere", link)
     bot.file("e/more.md")
     assert bot.say("/pathsweep").endswith("checked 5, dead 2, revived 0, changed 1, errors 0")
     assert bot.say("/pathsweep").endswith("checked 5, dead 0, revived 0, changed 0, errors 0")

@@ -1,14 +1,24 @@
 """Export, import and history: rows on their way out and in."""
 
 import json
-import os
 import time
 
 import pytest
 
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.support import limits
-from helpers import ADMIN_IN_GROUP, DAY, MEMBER, READ, SHELL, Bot, conversation, json_lines, whole
+from helpers import (
+    ADMIN_IN_GROUP,
+    DAY,
+    MEMBER,
+    READ,
+    SHELL,
+    Bot,
+    conversation,
+    json_lines,
+    symlink,
+    whole,
+)
 
 
 def import_bytes(bot, content, options=""):
@@ -55,9 +65,9 @@ def test_export_then_import_gives_the_same_rows(full, tmp_path):
 def test_an_export_replaces_only_with_force_and_never_our_own_data(full):
     mine = full.file("mine.txt", "precious")
     assert "add --force" in full.say(f"/pathexport {mine}")
-    assert (full.home / "mine.txt").read_text() == "precious"
+    assert (full.home / "mine.txt").read_text("utf-8") == "precious"
     assert "Exported 6" in full.say(f"/pathexport {mine} --force")
-    os.symlink(full.store.file, full.home / "link")
+    symlink(full.store.file, full.home / "link")
     for name in (full.store.file, full.sheet, "../pathcompass.db", full.home / "link", "."):
         assert "plugin's own files" in full.say(f"/pathexport {name} --force")
     assert "must stay inside" in full.say("/pathexport ../../../x.jsonl")

@@ -8,7 +8,7 @@ import legacy_db
 from astrpathcompass import db
 from astrpathcompass.operations import upkeep
 from astrpathcompass.support.store import index, migrations, schema
-from helpers import MEMBER, json_lines, paths_in, sql
+from helpers import MEMBER, json_lines, paths_in, sql, symlink
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -16,7 +16,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 @pytest.mark.parametrize("later_columns", [False, True])
 def test_the_original_plugins_database(bot, later_columns):
     path = bot.file("报告.md")
-    os.symlink(path, bot.home / "link.md")
+    symlink(path, bot.home / "link.md")
     command, body = "/opt/tool --all | grep x", "/* hunter2\n */"
     rows = [(path, 5, "first"), (f"{bot.home}/link.md", 2, "second"), ("/gone/dir/", 3, "")]
     rows += [("/gone/dir", 1, None), (command, 4, ""), (body, 9, ""), ("/tmp", 6, "")]

@@ -2,61 +2,35 @@
 
 from __future__ import annotations
 
+import ntpath
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from .. import paths
-from . import programs
-from .found import UNKNOWN, Found
+from .. import limits
+from ..pacing import paced
+from . import cmdlets, windows
+from .found import MOST_VALUES, UNKNOWN, ExhaustedError, Found
+from .powershell_words import Token, Values, joined, tokens
 
-# A construct that is never closed runs to the end, so no part of the text is read twice.
-_TOKEN = re.compile(
-    r"""(?P<blank>[ \t\r]+|`\r?\n|<\#.*?(?:\#>|\Z)|\#[^\n]*)
-    |(?P<here>@(?P<mark>['"])\r?\n(?P<body>.*?)(?:\n(?P=mark)@|\Z))
-    |(?P<redirection>[\d*]?>&\d|[\d*]?>>?)
-    |(?P<operator>&&|\|\||[$@]?\(|@?\{|[;|&)}\n,=])""",
-    re.VERBOSE | re.DOTALL,
-)
-_PIECE = re.compile(
-    r"""'(?P<single>[^']*(?:''[^']*)*)(?P<end1>'?)
-    |"(?P<double>[^"`]*(?:(?:`.?|"")[^"`]*)*)(?P<end2>"?)
-    |(?P<variable>\$(?:\{[^}\s]{0,200}\}|[\w:]+)(?=\s*=))
-    |(?P<bare>(?:\$\{[^}\s]{0,200}\}|`.?|[^\s'"`;|&(){}>,$]+|\$)+)""",
-    re.VERBOSE | re.DOTALL,
-)
-_EXPANSION = re.compile(r"`(.?)|\$\{([^}\s]{0,200})\}|\$((?:env:)?\w+)|(\$\()|\"\"", re.I | re.S)
-_PROVIDER = re.compile(r"\w{2,}:")  # Env:, HKLM: and the like
-
-# For each cmdlet and its aliases: what its unnamed arguments are, in order.
-_POSITIONS = {
-    name: positions
-    for names, positions in {
-        "set-location cd chdir sl push-location pushd": ("cd",),
-        "move-item move mv mi": ("path", "destination"),
-        "rename-item ren rni": ("path", "newname"),
-        "copy-item copy cp cpi compress-archive expand-archive": ("path", "destination"),
-        "select-string sls": ("pattern", "path"),
-        "get-content gc cat type set-content add-content ac clear-content out-file tee-object tee"
-        " get-childitem gci ls dir get-item gi new-item ni mkdir md remove-item ri rm del erase"
-        " rmdir rd test-path resolve-path invoke-item ii import-csv export-csv import-clixml"
-        " export-clixml get-filehash get-acl start-process": ("path",),
-        "write write-output echo foreach where select sort if elseif else while switch try catch"
-        " return throw function param % ?": (),
-    }.items()
-    for name in names.split()
-}
-_SYNONYMS = {"literalpath": "path", "filepath": "path", "destinationpath": "destination"}
-_PATH_PARAMETERS = ("path", "destination", "outfile", "infile", "workingdirectory")
-_SWITCHES = frozenset(
-    "recurse r force raw append nonewline file directory hidden wait passthru simplematch"
-    " casesensitive notmatch list quiet allmatches notypeinformation usebasicparsing whatif verbose"
-    " nonewwindow noclobber update".split()
-)
 _MOST_NESTING = 100
+_PASS_ON = ("where-object", "select-object", "sort-object")
 
 
 def read(text: str, cwd: str | None, found: Found) -> None:
     _Reader(cwd, found).read(text)
+
+
+@dataclass
+class _Statement:
+    """The one in progress inside a pair of brackets, or outside them all."""
+
+    method: str = ""  # whose brackets they are
+    arguments: list[Token] = field(default_factory=list)
+    piped: Values = field(default_factory=list)
+    target: Values = field(default_factory=list)  # the variable that it sets, and any + of +=
+    results: Values = field(default_factory=list)  # of the statements before it in there
+    after: str = ""  # the sign before the brackets
+    is_invoked: bool = False  # it began with &, so a quoted word is a program
 
 
 class _Reader:
@@ -64,138 +38,198 @@ class _Reader:
         self._cwd = cwd
         self._found = found
         self._pushed: list[str | None] = []
-        home = found.home or UNKNOWN
-        self._variables = {"home": home, "env:home": home, "env:userprofile": home}
+        self._variables: dict[str, Values] = {}
+        self._open = [_Statement()]
 
     def read(self, text: str) -> None:
-        # Each open bracket has a statement in progress; an argument is a list, for a,b,c.
-        statements: list[list[list[str]]] = [[]]
-        piped: str | None = None
         before = ""
-        for kind, value in self._tokens(text):
-            statement = statements[-1]
-            if kind == "word" and before == ">":
-                self._add(value)
-            elif kind == "word" and before == "," and statement:
-                statement[-1].append(value)
-            elif kind == "word" or value == "=":
-                statement.append([value])
-            elif value[-1] in "({" and len(statements) < _MOST_NESTING:
-                statements.append([])
-            elif value not in (",", "&") and kind == "operator":
-                result = self._statement(statement, piped)
-                statement.clear()
-                piped = result if value == "|" else None
-                if value in ")}" and len(statements) > 1:
-                    statements.pop()
-                    statements[-1].append([result if value == ")" else UNKNOWN])
-            to_file = kind == "redirection" and "&" not in value
-            before = ">" if to_file else value if kind == "operator" else ""
-
-    def _tokens(self, text: str) -> Iterator[tuple[str, str]]:
-        """Lazy, so that a word sees the variables set by the statements before it."""
-        at = 0
-        while at < len(text):
-            if token := _TOKEN.match(text, at):
-                at = token.end()
-                if token["here"]:
-                    body = token["body"]
-                    yield "word", self._expand(body) if token["mark"] == '"' else body
-                elif not token["blank"]:
-                    yield "redirection" if token["redirection"] else "operator", token[0]
-                continue
-            start, pieces = at, []
-            while piece := _PIECE.match(text, at):
-                at = piece.end()
-                pieces.append(self._piece(piece))
-                if piece["variable"]:
-                    break
-            at = max(at, start + 1)
-            if pieces:
-                yield "word", "".join(pieces)
-        yield "operator", ";"
-
-    def _piece(self, piece: re.Match[str]) -> str:
-        if piece["single"] is not None:
-            return piece["single"].replace("''", "'") if piece["end1"] else UNKNOWN
-        if piece["double"] is not None:
-            return self._expand(piece["double"]) if piece["end2"] else UNKNOWN
-        return piece["variable"] or self._expand(piece["bare"])
-
-    def _expand(self, text: str) -> str:
-        def value(match: re.Match[str]) -> str:
-            escaped, braced, name, command = match.groups()
-            if escaped is not None:
-                return {"n": "\n", "t": "\t", "r": "\r"}.get(escaped, escaped)
-            if not (name := (braced or name or "").lower()):
-                return UNKNOWN if command or braced is not None else '"'
-            known = (self._cwd if name == "pwd" else self._variables.get(name)) or UNKNOWN
-            self._found.spend(len(known))
-            return known
-
-        return _EXPANSION.sub(value, text)
-
-    def _statement(self, arguments: list[list[str]], piped: str | None) -> str:
-        """Read one command, and return its value if the text itself gives it."""
-        words = [word for argument in arguments for word in argument]
-        if words[1:2] == ["="] and words[0].startswith("$"):
-            rest = [] if words[3:4] == ["="] else arguments[2:]
-            self._variables[words[0].strip("${}").lower()] = self._statement(rest, piped)
-            return UNKNOWN
-        if not words:
-            return UNKNOWN
-        name = words[0].lower()
-        if name == "join-path":
-            pieces = [word for word in words[1:] if not word.startswith("-")]
-            return paths.join(*pieces[:1] or [UNKNOWN], *(p.lstrip("\\/") for p in pieces[1:]))
-        if name in ("pop-location", "popd"):
-            self._cwd = self._pushed.pop() if self._pushed else None
-        elif name in _POSITIONS or re.fullmatch(r"[a-z]+-[a-z]+", name):
-            self._cmdlet(name, arguments[1:])
-        elif name in ("cmd", "cmd.exe") and len(words) > 2:
-            self._found.run("powershell", " ".join(words[2:]), self._cwd)
-        elif len(words) > 1 or piped is not None or re.search(r"\.(ps1|exe|bat|cmd)$", name):
-            argv = [self._found.expand_home(word) for word in words]
-            programs.read(argv, self._cwd, self._found, piped)
-        return words[0] if len(words) == 1 else UNKNOWN
-
-    def _cmdlet(self, name: str, arguments: list[list[str]]) -> None:
-        given: dict[str, list[str]] = {}
-        unnamed = []
-        waiting = ""
-        for argument in arguments:
-            if match := re.fullmatch(r"-([A-Za-z]+)(?::(.*))?", argument[0], re.DOTALL):
-                parameter = _SYNONYMS.get(match[1].lower(), match[1].lower())
-                waiting = "" if match[2] or parameter in _SWITCHES else parameter
-                given[parameter] = [match[2]] if match[2] else []
-            elif waiting:
-                given[waiting], waiting = argument, ""
+        for count, token in enumerate(paced(tokens(text, self._variable))):
+            if count > limits.CALL_WORDS:
+                raise ExhaustedError
+            self._found.spend(sum(map(len, token.values)))
+            if token.kind in ("word", "value"):
+                self._argument(token, before)
+                before = ""
+            elif token.kind == "redirection":
+                before = "" if "&" in token.values[0] else ">"
             else:
-                unnamed.append(argument)
-        positions = _POSITIONS.get(name, ())
-        given |= zip((p for p in positions if p not in given), unnamed, strict=False)
-        targets = [
-            self._found.expand_home(word) for word in given.get("cd") or given.get("path", [])
-        ]
-        dests = given.get("destination")
-        if positions == ("cd",):
-            if name.startswith("push"):
-                self._pushed.append(self._cwd)
-            local = targets and not _PROVIDER.match(targets[0])
-            self._cwd = self._found.folder(targets[0], self._cwd) if local else None
-        elif targets and given.get("newname"):
-            renamed = paths.name(targets[0].replace("\\", "/").rstrip("/"))
-            folder = targets[0].rstrip("\\/").removesuffix(renamed)
-            self._found.move(targets[:1], folder + given["newname"][0], self._cwd)
-        elif targets and dests and name.startswith("m"):
-            self._found.move(targets, self._found.expand_home(dests[0]), self._cwd)
-        elif name != "split-path":
-            if name in ("get-childitem", "gci", "ls", "dir"):
-                given.setdefault("path", ["."])
-            for parameter in _PATH_PARAMETERS:
-                for word in given.get(parameter, []):
-                    self._add(word)
+                before = self._operator(token, before)
 
-    def _add(self, word: str) -> None:
-        if not _PROVIDER.match(word) and not re.search(r"[*?]", word.removeprefix("\\\\?\\")):
-            self._found.add(self._found.expand_home(word), self._cwd)
+    def _variable(self, name: str) -> Values:
+        if name in self._variables:
+            known = self._variables[name]
+        elif name == "pwd":
+            known = [self._cwd or UNKNOWN]
+        elif name == "home" or name.startswith("env:"):
+            known = [windows.variable(name.removeprefix("env:"), self._found.home)]
+        else:
+            known = [UNKNOWN]
+        self._found.spend(sum(map(len, known)))
+        return known
+
+    def _argument(self, token: Token, before: str) -> None:
+        statement = self._open[-1]
+        if before == ">":
+            self._add(token.values)
+        elif before == "," and statement.arguments and not statement.method:
+            last = statement.arguments[-1]
+            statement.arguments[-1] = last._replace(
+                values=(last.values + token.values)[: limits.CALL_PATHS]
+            )
+        else:
+            statement.arguments.append(token)
+
+    def _operator(self, token: Token, before: str) -> str:
+        """Returns the sign that the next argument comes after."""
+        statement, sign = self._open[-1], token.values[0]
+        if token.kind == "target":
+            statement.target = token.values
+        elif token.kind == "method" or sign[-1] in "({":
+            if sign == "{" and statement.piped:
+                self._variables["_"] = statement.piped
+            if len(self._open) < _MOST_NESTING:
+                self._open.append(_Statement(sign if token.kind == "method" else "", after=before))
+        elif sign == "&":
+            statement.is_invoked = True
+        elif sign == "," or (sign == "\n" and (before in (",", "|") or statement.method)):
+            return before if sign == "\n" else sign
+        else:
+            self._end(sign)
+        return sign if sign == "|" else ""
+
+    def _end(self, sign: str) -> None:
+        statement = self._open[-1]
+        result = self._run(statement)[:MOST_VALUES]
+        statement.arguments, statement.is_invoked = [], False
+        statement.piped = result if sign == "|" else []
+        if statement.target and sign != "|":
+            name, adds = statement.target
+            self._variables[name] = [UNKNOWN] if adds or not result else result
+            statement.target = []
+        statement.results += result if sign != "|" else []
+        if sign in ")}" and len(self._open) > 1:
+            self._open.pop()
+            values = statement.results[:MOST_VALUES] if sign == ")" else []
+            self._argument(Token("value", values or [UNKNOWN]), statement.after)
+        if sign == "}":
+            self._variables.pop("_", None)
+
+    def _run(self, statement: _Statement) -> Values:
+        """Read one command, and return its value as far as the text gives it."""
+        if statement.method:
+            return self._method(statement.method, _sums(statement.arguments))
+        arguments = [token.values for token in statement.arguments]
+        if not arguments:
+            return []
+        if statement.arguments[0].kind == "value" and not statement.is_invoked:
+            only, *others = _sums(statement.arguments)
+            return [UNKNOWN] if others else only
+        if arguments[0] == ["."] and arguments[1:]:
+            arguments = arguments[1:]
+        typed = arguments[0][0].lower()
+        name = cmdlets.NAMES.get(typed, typed)
+        if re.fullmatch("[a-z]+-[a-z]+", name) and name.partition("-")[0] in cmdlets.VERBS:
+            return self._cmdlet(name, cmdlets.bind(name, arguments[1:]), statement.piped)
+        argv = [word for argument in arguments for word in argument]
+        windows.run(argv, self._cwd, self._found, next(iter(statement.piped), None))
+        return [UNKNOWN]
+
+    def _cmdlet(self, name: str, given: dict[str, Values], piped: Values) -> Values:
+        targets = [self._found.expand_home(word) for word in given.get("path", [])]
+        if name in _PASS_ON or name == "write-output":
+            return given.get("inputobject") or piped
+        if name == "join-path":
+            return _join([targets, *(given[key] for key in given if key.endswith("childpath"))])
+        if name == "split-path":
+            return [UNKNOWN if "leaf" in given else ntpath.dirname(path) for path in targets]
+        if name.endswith("-location"):
+            return self._locate(name, targets)
+        if name in ("move-item", "rename-item"):
+            self._move(targets or piped, given)
+            return []
+        if name == "start-process":
+            self._start(targets, given)
+            targets = []
+        elif name == "new-item" and given.get("name"):
+            targets = _join([targets or ["."], given["name"]])
+        elif name == "get-childitem":
+            targets = targets or ["."]
+        for parameter in cmdlets.PATH_PARAMETERS:
+            self._add(targets if parameter == "path" else given.get(parameter, []))
+        if name == "get-childitem":  # the file itself, or some of the folder's entries
+            return targets + [ntpath.join(path, UNKNOWN) for path in targets if "*" not in path]
+        return targets if name in ("get-item", "resolve-path", "new-item") else [UNKNOWN]
+
+    def _locate(self, name: str, targets: Values) -> Values:
+        if name == "pop-location":
+            self._cwd = self._pushed.pop() if self._pushed else None
+        elif name != "get-location":
+            self._pushed += [self._cwd] if name == "push-location" else []
+            is_certain = len(targets) == 1 and not windows.is_provider(targets[0])
+            self._cwd = self._found.folder(targets[0], self._cwd) if is_certain else None
+        return [self._cwd or UNKNOWN] if name == "get-location" else []
+
+    def _move(self, sources: Values, given: dict[str, Values]) -> None:
+        if sources and given.get("newname"):
+            folder = ntpath.dirname(sources[0].rstrip("\\/"))
+            self._found.move(sources[:1], ntpath.join(folder, given["newname"][0]), self._cwd)
+            return
+        dest = self._found.expand_home((given.get("destination") or ["."])[0])
+        for source in sources:  # one by one, since the disk tells whether ``dest`` is a folder
+            self._found.move([source], dest, self._cwd)
+
+    def _start(self, programs: Values, given: dict[str, Values]) -> None:
+        cwd = self._cwd
+        for folder in given.get("workingdirectory", [])[:1]:
+            cwd = self._found.folder(folder, cwd)
+        arguments = windows.words(" ".join(given.get("argumentlist", [])))
+        for program in programs:
+            if ntpath.splitext(program)[1] not in ("", ".exe"):  # a document, opened by its program
+                self._add([program])
+            windows.run([program, *arguments], cwd, self._found)
+
+    def _method(self, name: str, arguments: list[Values]) -> Values:
+        for values in arguments[: cmdlets.METHODS.get(name, 0)]:
+            self._add(values)
+        if name == "move" and arguments[1:]:
+            self._found.move(arguments[0], arguments[1][0], self._cwd)
+        if name == "combine":
+            return _join(arguments)
+        if name == "gettemppath":
+            return self._variable("env:temp")
+        if name == "getfolderpath" and arguments:
+            which = arguments[0][0].rpartition("::")[2].lower()
+            variable, inside = cmdlets.SPECIAL_FOLDERS.get(which, ("", ""))
+            return [
+                path.rstrip("\\") for path in _join([self._variable(f"env:{variable}"), [inside]])
+            ]
+        return [UNKNOWN]
+
+    def _add(self, values: Values) -> None:
+        for word in values:
+            windows.add(word, self._cwd, self._found)
+
+
+def _sums(arguments: list[Token]) -> list[Values]:
+    """With each run of a + b + c joined into one value."""
+    runs: list[list[Values]] = []
+    adding = False
+    for token in arguments:
+        is_plus = token == Token("word", ["+"]) and bool(runs)
+        if adding and not is_plus:
+            runs[-1].append(token.values)
+        elif not is_plus:
+            runs.append([token.values])
+        adding = is_plus
+    return [joined(run) if run[1:] else run[0] for run in runs]
+
+
+def _join(parts: list[Values]) -> Values:
+    pieces: list[Values] = []
+    for values in parts:
+        pieces += (
+            [["\\"], [v.lstrip("\\/") for v in values]]
+            if pieces
+            else [[v.rstrip("\\/") for v in values]]
+        )
+    return joined(pieces) or [UNKNOWN]

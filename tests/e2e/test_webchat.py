@@ -1,9 +1,9 @@
 """AstrBot's own chat view, live in Chromium."""
 
-import demo
 import pytest
 from playwright.sync_api import expect
 
+import demo
 from browser import chromium, console, find_chromium
 from helpers import READ, unavailable
 
