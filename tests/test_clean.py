@@ -9,14 +9,16 @@ from contextlib import contextmanager
 import pytest
 
 from astrpathcompass.operations import cleaning
-from helpers import WINDOWS, (symlink, 
+from helpers import (
     ADMIN_IN_GROUP,
     DAY,
     GROUP,
     MEMBER,
     PRIVATE,
+    WINDOWS,
     locked,
     paths_in,
+    symlink,
     whole,
     write_sheet,
 )
@@ -60,7 +62,9 @@ def clean_rows(bot, numbers):
     for n in numbers:
         bot.seed(f"/x/{n}")
         bot.say("/pathclean /x --yes")
-    return [json.loads(file.read_text("utf-8"))["path"] for file in cleaning.trash_files(bot.compass)]
+    return [
+        json.loads(file.read_text("utf-8"))["path"] for file in cleaning.trash_files(bot.compass)
+    ]
 
 
 def test_the_trash_keeps_thirty_days_and_the_last_ten_for_longer(bot):

@@ -137,7 +137,7 @@ def test_shell(read, command, expected):
     [
         ("open('/x/a.txt', 'w').write('/x/body.txt')", ["/x/a.txt"]),
         ("open('Makefile', encoding='utf-8')", ["/w/Makefile"]),
-        ("(Path('/x') / 'a' / 'b.txt').read_text("utf-8")", ["/x/a/b.txt"]),
+        ("(Path('/x') / 'a' / 'b.txt').read_text()", ["/x/a/b.txt"]),
         ("base = '/x/p'\nopen(os.path.join(base, 'a.txt'))", ["/x/p/a.txt"]),
         ("d = '/x'\npd.read_csv(f'{d}/a.csv'); load(d + '/b.csv')", ["/x/a.csv", "/x/b.csv"]),
         ("p = '/x/a.txt'", ["/x/a.txt"]),
