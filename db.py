@@ -28,7 +28,10 @@ from .support.store.writer import Writer
 
 SOURCES = {"exact": 0.60, "shell": 0.45, "code": 0.35, "url": 0.20}
 HIGHEST_SCORE = 0.96
-_SYSTEM = re.compile(r"((/private)?/(etc|tmp|usr|bin|sbin|lib|var|run|opt|srv)|[a-z]:/windows)/")
+_SYSTEM = re.compile(
+    r"((/private)?/(etc|tmp|usr|bin|sbin|lib|var|run|opt|srv)"
+    r"|[a-z]:/(windows|users/[^/]+/appdata/local/temp))/"
+)
 
 
 def score(path: str, source: str, astrbot_root: str | None = None) -> float:
@@ -285,10 +288,12 @@ class PathStore:
         with self._transaction() as db:
             index.compact(db)
         with self._connection(_WAIT, write=True) as db:
-            self.snapshot.unlink(missing_ok=True)
-            db.execute("VACUUM")
-            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise StorageError("busy")
+            try:
+                files.remove(self.snapshot)  # first, since VACUUM may need its room
+            finally:
+                db.execute("VACUUM")
+                if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    raise StorageError("busy")
         self.take_snapshot()
 
     def take_snapshot(self) -> None:

@@ -86,6 +86,7 @@ def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
     store = compass.store
     # As plain text, and as the two ways in which JSON may spell it.
     spelled = [form for prefix in under for form in forms_of(prefix)]
+    spelled += [form.replace("\\", "/") for form in spelled]
     texts = {t for p in spelled for t in (p, json.dumps(p)[1:-1], p.replace("\\", "\\\\"))}
     needles = {needle for text in texts for needle in _encoded(text)}
     scrubbed = {store.file, *store.journals, store.snapshot, compass.sheet.file}

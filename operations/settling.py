@@ -88,6 +88,8 @@ class Settlement:
                 self._writer.restore(before.seen_as(candidate.stat)._replace(id=id_))
             return
         self._writer.settle(id_, candidate.stat)
+        if candidate.stat and self._is_in_another_case(place, before):
+            self._writer.respell(place)
         if effect == "receives":
             self._writer.add_names(place, self._call.sent_as)
             self._log(place, RECEIVED)
@@ -95,6 +97,13 @@ class Settlement:
             self._log(place, WRITTEN)
         elif place.identity not in self._done:
             self._log(place, READ)
+
+    def _is_in_another_case(self, place: Place, before: Record | None) -> bool:
+        """Windows keeps one row whatever the case, so a rename of the case alone moves nothing."""
+        if not (self._reading.moves and paths.is_windows(place.path)):
+            return before is not None and before.path != place.path
+        rows = self._writer.rows_at(place, 2)
+        return any(not row.path.startswith(place.path) for row in rows)
 
     def _wrote(self, candidate: Candidate, before: Record | None, at: float | None) -> bool:
         if at is None:

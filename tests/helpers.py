@@ -152,6 +152,15 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("PATHCOMPASS_NO_SKIPS") else pytest.skip)(reason)
 
 
+def native(path):
+    """A made-up absolute path, as this system spells it."""
+    return os.path.abspath(path)
+
+
+def not_under_wine(reason):
+    return pytest.mark.skipif(WINDOWS, reason=reason)
+
+
 def symlink(target, path):
     if os.name == "nt":
         pytest.skip("Wine's os.symlink makes no link")

@@ -13,6 +13,9 @@ import sys
 
 from astrpathcompass.support.readers import windows
 
+# Commands that only PowerShell could run, each with one that has the same effect.
+SAME_AS = {}
+
 
 def run(command, cwd):
     """Returns what it printed."""
@@ -20,7 +23,7 @@ def run(command, cwd):
         return _process(command, cwd, shell=True)
     if command.startswith(sys.executable):
         return _process(windows.words(command), cwd)
-    for part in re.split("&&|;", command):
+    for part in re.split("&&|;", SAME_AS.get(command, command)):
         name, *words = windows.words(part.replace("'", '"'))
         paths = [os.path.join(cwd, word) for word in words if word[0] not in "->"]
         paths = [found for path in paths for found in glob.glob(path) or [path]]

@@ -7,7 +7,7 @@ from astrpathcompass.capture import Call
 from astrpathcompass.support import tools
 from astrpathcompass.support.records import Hit, Place
 from astrpathcompass.support.tools import Outcome
-from helpers import GROUP, MEMBER, READ, SHELL, WRITE, paths_in, symlink
+from helpers import GROUP, MEMBER, READ, SHELL, WRITE, not_under_wine, paths_in, symlink
 
 
 def test_aliases_of_one_file_share_a_row(bot):
@@ -29,7 +29,7 @@ def test_a_written_file_is_alive_and_its_body_is_nowhere(bot, late):
     body = "/* password hunter2 */"
     bot.call(WRITE, {"path": "new.c", "content": body}, lambda: bot.file("new.c", body), late=late)
     bot.say("/pathsweep")
-    assert f"✓ [code] [written] ✕1 {bot.home}/⟪new⟫.c" in bot.say("/pathsearch new")
+    assert f"✓ [code] [written] ✕1 {bot.path('⟪new⟫.c')}" in bot.say("/pathsearch new")
     assert bot.files_holding("hunter2") == []
 
 
@@ -38,7 +38,7 @@ def test_a_removed_file_is_dead_even_with_the_sweep_off(bot, late):
     bot.restart(sweep_enabled=False)
     gone, inside = bot.file("a.md"), bot.file("dir/b.md")
     bot.read(gone, inside)
-    bot.run("rm -r a.md dir", late=late)
+    bot.run("rm a.md; rm -r dir", late=late)
     rows = bot.rows()
     assert (rows[gone].alive, rows[gone].hit_count, rows[inside].alive) == (False, 2, False)
     bot.read(bot.file("a.md"))
@@ -53,11 +53,11 @@ def test_the_first_hook_alone_records_an_admins_call(bot):
 def test_missing_paths(bot):
     home = bot.home
     bot.read(home / "no/dir/named.txt", "relative.txt")
-    bot.run(f"cat {home}/parent-exists.txt {home}/no/parent.txt other.txt")
+    bot.run(f"cat {home}/parent-exists.txt; cat {home}/no/parent.txt; cat other.txt")
     bot.call("some_tool", {"file": f"{home}/guess.txt"})
     assert {path: row.alive for path, row in bot.rows().items()} == {
-        f"{home}/no/dir/named.txt": False,
-        f"{home}/parent-exists.txt": False,
+        bot.path("no/dir/named.txt"): False,
+        bot.path("parent-exists.txt"): False,
     }
 
 
@@ -121,7 +121,7 @@ def test_relative_paths_can_be_turned_off(bot):
         ("shell_exec", {"project_dir": "{home}", "cmd": "cat b.py"}, "hb"),
         ("json_query", {"path": "{a}"}, ""),
         ("http_download", {"path": "{a}"}, ""),
-        ("http_get", {"url": "file://{a}"}, "a"),
+        ("http_get", {"url": "{url}"}, "a"),
         ("web_fetch", {"url": "https://x.example{a}"}, ""),
         ("any_other", {"x": [{"y": "{a}"}], "z": "see {b}", "n": 1, "r": "b.py"}, "a"),
         (READ, {"path": {"not": "text"}}, ""),
@@ -132,6 +132,7 @@ def test_tools(bot, monkeypatch, tool, args, expected):
     bot.restart(min_importance=0.25)
     monkeypatch.chdir(bot.root)
     known = {"a": bot.file("a.py"), "b": bot.file("b.py"), "home": str(bot.home)}
+    known["url"] = (bot.home / "a.py").as_uri()
 
     def fill(value):
         if isinstance(value, dict):
@@ -239,12 +240,13 @@ def test_tools_that_run_on_the_host_do_so_in_a_sandboxed_chat(bot):
 
 
 def test_windows_spellings_share_a_row(bot):
-    bot.read(r"C:\Users\Li\报告.md", "c:/users/li/报告.MD", r"\\?\C:\Users\x\..\Li\报告.md")
+    bot.read(r"C:\Staff\Li\报告.md", "c:/staff/li/报告.MD", r"\\?\C:\Staff\x\..\Li\报告.md")
     bot.read(r"\\NAS\Share\a.md", r"\\nas\share\A.md")
-    assert bot.hits() == {r"C:\Users\Li\报告.md": 3, r"\\NAS\Share\a.md": 2}
-    assert "Removed 1 row" in bot.say("/pathclean c:/USERS --yes")
+    assert bot.hits() == {r"C:\Staff\Li\报告.md": 3, r"\\NAS\Share\a.md": 2}
+    assert "Removed 1 row" in bot.say("/pathclean c:/STAFF --yes")
 
 
+@not_under_wine("Wine makes no links, and no names that are not Unicode")
 def test_odd_names_do_not_cost_the_other_paths(bot):
     good = bot.file("good.md")
     not_utf8 = bot.file(os.fsdecode(b"caf\xe9.md"))

@@ -1,9 +1,12 @@
+import os
+
 import pytest
 
 from astrpathcompass.frontends import arguments, chat
 from astrpathcompass.frontends.voice import Voice
 from astrpathcompass.support.records import Record
 from astrpathcompass.support.settings import DEFAULTS, KEYS, Settings
+from helpers import WINDOWS
 
 
 @pytest.mark.parametrize(
@@ -59,8 +62,8 @@ def test_a_quoted_argument_comes_back(text):
         ("/pathnote /a/b --remove", "has no note"),
         ("/pathimport", "An argument is missing"),
         ("/pathimport nope.jsonl", "There is no file"),
-        ("/pathimport /tmp", "not a plain file"),
-        ("/pathimport /dev/zero", "not a plain file"),
+        ("/pathimport ~", "not a plain file"),
+        (f"/pathimport {os.devnull}", "no file" if WINDOWS else "not a plain file"),
         ("/pathimport a --history", "does not go with"),
         ("/pathimport a --map /a", "--map cannot be /a"),
         ("/pathforget /a/b --undo", "no such ban"),
@@ -83,7 +86,7 @@ def test_the_chinese_reply_lines(bot):
     assert bot.say("/pathsearch tool.py").splitlines() == [
         "[罗盘] 命中 2 条（tool.py）:",
         "? [code] [沙箱] ✕1 /workspace/⟪tool.py⟫",
-        f"✓ [code] [变更] ✕2 {bot.home}/my_⟪tool.py⟫",
+        f"✓ [code] [变更] ✕2 {bot.path('my_⟪tool.py⟫')}",
     ]
 
 

@@ -43,18 +43,19 @@ def test_clean_previews_and_its_last_line_undoes_it(full):
     preview = full.say(f"/pathclean {full.home}/app")
     assert "4 rows under" in preview and len(paths_in(preview)) == 4
     assert whole(full) == before
-    undo = full.say("/pathclean / --yes").splitlines()[-1]
+    undo = [full.say(f"/pathclean {at} --yes").splitlines()[-1] for at in ("/workspace", full.home)]
     assert (full.rows(), full.sheet.read_text("utf-8")) == ({}, "")
     assert (full.home / "app/edited.py").exists()
-    assert full.say(undo).endswith("added 6, merged 0, skipped 0")
+    for command, count in zip(undo, (1, 5), strict=True):
+        assert full.say(command).endswith(f"added {count}, merged 0, skipped 0")
     assert whole(full) == before
 
 
 def test_clean_dead_leaves_the_living_and_their_notes(full):
     full.say(f"/pathnote {full.home}/app/gone.py dead one")
-    assert "Removed 1 row" in full.say("/pathclean / --dead --yes")
+    assert "Removed 1 row" in full.say("/pathclean ~ --dead --yes")
     assert len(full.rows()) == 5 and len(full.sheet.read_text("utf-8").splitlines()) == 3
-    assert "No such rows" in full.say("/pathclean / --dead --yes")
+    assert "No such rows" in full.say("/pathclean ~ --dead --yes")
 
 
 def clean_rows(bot, numbers):

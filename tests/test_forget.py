@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from helpers import READ, conversation, symlink, write_sheet
+from helpers import READ, conversation, native, symlink, write_sheet
 
 
 def test_forget_leaves_no_trace_and_the_ban_outlasts_the_database(bot):
@@ -59,9 +59,11 @@ def test_forget_leaves_no_trace_and_the_ban_outlasts_the_database(bot):
     ],
 )
 def test_forget_redacts_sure_mentions_and_names_the_sheet_if_unsure(bot, prefix, note, left, named):
+    if prefix.startswith("/"):
+        bot.seed(prefix)  # so that on Windows too, the prefix means just this
     bot.say(f"/pathnote /other/a.md {note}")
     assert (str(bot.sheet) in bot.say(f"/pathforget {prefix} --yes")) == named
-    assert bot.rows()["/other/a.md"].note == (left or note)
+    assert bot.rows()[native("/other/a.md")].note == (left or note)
 
 
 def test_forget_finds_a_copy_of_the_database_and_a_line_through_a_link(bot):

@@ -34,7 +34,7 @@ def test_what_was_done_newest_first_with_repeats_folded(bot, late):
         "✗ [read, removed] ~/removed.md",
     ]
     assert log(bot, "--written") == ["✓ [written] ~/new.md"]
-    assert "~/new.md" in bot.script("log", "today").stdout.replace(str(bot.home), "~")
+    assert bot.path("new.md") in bot.script("log", "today").stdout
 
 
 def test_when_and_where(bot):

@@ -29,7 +29,7 @@ def test_pins_then_the_busiest_folders_under_one_root(bot):
     bot.seed("/home/bot/app/gone.py", hits=99, alive=False)
     bot.seed("/home/bot/app/sub/a.py")
     bot.seed("/srv/b.log", hits=3)
-    bot.say("/pathnote /home/bot/old.md a: [b]")
+    write_sheet(bot, "- `/home/bot/old.md` a: [b]")
     reply = as_yaml(bot)
     assert reply.count("/home/bot") == 1
     assert load(reply) == {

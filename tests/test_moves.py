@@ -5,9 +5,28 @@ from contextlib import contextmanager
 
 import pytest
 
+import shell
 from astrpathcompass.capture import Call
 from astrpathcompass.support.tools import Outcome
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, PRIVATE, READ, SHELL, locked, write_sheet
+from helpers import (
+    ADMIN_IN_GROUP,
+    GROUP,
+    MEMBER,
+    PRIVATE,
+    READ,
+    SHELL,
+    WINDOWS,
+    locked,
+    not_under_wine,
+    write_sheet,
+)
+
+LOOP = 'cd p/p; for f in *.md; do mv "$f" "../../there/$f"; done'
+UNTAKEN = "if false; then mv draft.md final.md; else rm draft.md; fi"
+if WINDOWS:
+    LOOP = "Get-ChildItem p/p | Move-Item -Destination there"
+    UNTAKEN = "if ($false) { mv draft.md final.md } else { rm draft.md }"
+    shell.SAME_AS |= {LOOP: "mv p/p/* there", UNTAKEN: "rm draft.md"}
 
 
 def python(code):
@@ -27,7 +46,7 @@ def python(code):
         ("mv p/p/a.md t.md && mv t.md there/", "there/t.md", 3),
         ("mv p/p/*.md there/", "there/a.md", 2),
         ("cd p && mv * ../there", "there/p/a.md", 2),
-        ('cd p/p; for f in *.md; do mv "$f" "../../there/$f"; done', "there/a.md", 2),
+        (LOOP, "there/a.md", 2),
         (python("p = Path('p/p/a.md'); p.rename(p.with_name('b.md'))"), "p/p/b.md", 3),
         (python("p = Path('p/p/a.md'); p.rename(p.with_suffix('.txt'))"), "p/p/a.txt", 3),
         (
@@ -70,7 +89,7 @@ def test_a_glob_carries_only_what_it_moved(bot):
     os.unlink(removed)
     os.utime(bot.file("q/b.md"), (1, 1))  # another file of that name
     bot.run("mv p/*.md q")
-    assert set(bot.rows()) == {f"{bot.home}/q", f"{bot.home}/q/a.md", stayed, removed}
+    assert set(bot.rows()) == {bot.path("q"), bot.path("q/a.md"), stayed, removed}
 
 
 @pytest.mark.parametrize(("source", "new"), [("p/a.md", "q"), ("p", "q/a.md")])
@@ -111,21 +130,21 @@ def test_a_hand_written_line_follows_too(bot):
     write_sheet(bot, f"- {bot.home}/My Docs tax papers\n")
     bot.rows()
     bot.run("mv 'My Docs' Papers")
-    assert bot.sheet.read_text("utf-8") == f"- `{bot.home}/Papers` tax papers\n"
+    assert bot.sheet.read_text("utf-8") == f"- `{bot.path('Papers')}` tax papers\n"
 
 
 def test_moving_onto_a_noted_file_keeps_both_notes(bot):
     for name in "ab":
         bot.say(f"/pathnote {bot.file(f'{name}.md')} about {name}")
     bot.run("mv a.md b.md")
-    assert bot.sheet.read_text("utf-8") == f"- `{bot.home}/b.md` about a; about b\n"
+    assert bot.sheet.read_text("utf-8") == f"- `{bot.path('b.md')}` about a; about b\n"
 
 
 @pytest.mark.parametrize("late", [False, True])
 @pytest.mark.parametrize(
     "command",
     [
-        "if false; then mv draft.md final.md; else rm draft.md; fi",
+        UNTAKEN,
         "rm draft.md; mv draft.md final.md; ls",
     ],
 )
@@ -149,6 +168,7 @@ def test_a_file_that_came_and_went_leaves_no_row(bot, command, late):
 
 
 @pytest.mark.parametrize("late", [False, True])
+@not_under_wine("Wine's os.symlink makes no link")
 def test_a_link_left_in_place_of_a_moved_folder(bot, late):
     bot.say(f"/pathnote {bot.file('data/a.md')} noted")
     (bot.home / "big").mkdir()

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from astrpathcompass.support import paths
 from astrpathcompass.support.formats import sheet
 from astrpathcompass.support.records import Place
-from helpers import SCRIPT, paths_in, write_sheet
+from helpers import SCRIPT, native, not_under_wine, paths_in, write_sheet
+
+NO_SUCH_MOMENT = not_under_wine("Windows cannot hold the old file open while it is replaced")
 
 
 def notes(bot):
@@ -75,7 +77,7 @@ def test_lines_that_cannot_be_read_are_kept_and_named(bot):
     assert "line 3 was not read: it should start" in status
     bot.say("/pathnote /x/new.md z")
     assert bot.sheet.read_bytes().startswith(content)
-    assert notes(bot) == {"/x/ok.md": "fine", "/x/new.md": "z"}
+    assert notes(bot) == {"/x/ok.md": "fine", native("/x/new.md"): "z"}
 
 
 @given(
@@ -134,11 +136,11 @@ def test_a_note_in_rare_characters_leaves_a_gbk_sheet_readable(bot):
     write_sheet(bot, "- `/x/报销.csv` 报销单\n".encode("gbk"))
     bot.say("/pathnote /x/c.py 這個設定檔")
     notes = {row.path: row.note for row in bot.rows().values()}
-    assert notes == {"/x/报销.csv": "报销单", "/x/c.py": "這個設定檔"}
+    assert notes == {"/x/报销.csv": "报销单", native("/x/c.py"): "這個設定檔"}
     assert "⚠" not in bot.say("/pathstatus")
 
 
-@pytest.mark.parametrize("moment", ["editing", "saving"])
+@pytest.mark.parametrize("moment", ["editing", pytest.param("saving", marks=NO_SUCH_MOMENT)])
 def test_a_line_appended_while_a_command_runs_is_kept(bot, monkeypatch, moment):
     write_sheet(bot, "- `/x/a.md` old\n")
     replace = os.replace

@@ -37,8 +37,8 @@ class Model:
                 key=lambda row: (not row.here, -row.heat),
             )
             for row, weight in weigh(rows, asked).items():
-                if row.alive and (place := by_heat.index(row)) < 256:
-                    weight += 0.35 * math.log(257 / (1 + place))
+                if row.alive and (place := 0 if row.note else by_heat.index(row)) < 256:
+                    weight += 0.3 * math.log(257 / (1 + place))
                 keys.setdefault(row, (1, -round(weight, 9)))
         order = sorted(keys, key=lambda r: (not r.alive, keys[r], not r.note, not r.here, -r.heat))
         return [(row.path, len(row.seen)) for row in order[: query.limit]]
@@ -139,7 +139,7 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
 
     def some_path():
         name = "".join(pick.sample(PARTS, pick.randint(1, 2))) + pick.choice([".py", ".yaml", ".x"])
-        return "/".join([str(bot.home), *pick.choices(PARTS[:5], k=pick.randint(0, 2)), name])
+        return os.path.join(*[str(bot.home), *pick.choices(PARTS[:5], k=pick.randint(0, 2)), name])
 
     for _ in range(6):
         with store.writing() as writer:
@@ -167,9 +167,9 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
                 os.unlink(path)
                 model.alive[path] = False
         bot.say("/pathsweep")
-        prefix = "/".join([str(bot.home), *pick.choices(PARTS[:5], k=2)])
+        prefix = os.path.join(*[str(bot.home), *pick.choices(PARTS[:5], k=2)])
         bot.say(f"/pathclean {prefix} --yes")
-        for path in [path for path in model.hits if path.startswith(f"{prefix}/")]:
+        for path in [path for path in model.hits if path.startswith(prefix + os.sep)]:
             del model.hits[path]
             model.notes.pop(path, None)
         for _ in range(60):
@@ -177,7 +177,7 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
             query = Query(
                 words=tuple(pick.sample(WORDS, pick.choice([0, 1, 1, 2, 3, 7]))),
                 role=pick.choice([None, None, None, "config"]),
-                under=pick.choice([None, None, None, f"{bot.home}/a"]),
+                under=pick.choice([None, None, None, bot.path("a")]),
                 here=pick.random() < 0.2,
                 since=pick.choice([None, None, None, 1.7e9 + 25 * DAY]),
                 limit=pick.choice([1, 3, 8, 500]),

@@ -14,20 +14,22 @@ from astrpathcompass.support import limits, window
 from astrpathcompass.support.readers import results
 from astrpathcompass.support.readers.found import Found
 from astrpathcompass.support.tools import Outcome
-from helpers import GROUP, MEMBER, SHELL, WRITE, paths_in, symlink
+from helpers import GROUP, MEMBER, SHELL, WINDOWS, WRITE, not_under_wine, paths_in, symlink
 
 PYTHON = "astrbot_execute_python"
 
 
 def written(bot, viewer=None):
     rows = bot.rows(viewer) if viewer else bot.rows()
-    found = (row.path for row in rows.values() if row.last_write)
+    found = (row.path for row in rows.values() if row.last_write and not row.is_dir)
     return sorted(os.path.relpath(path, bot.home).replace(os.sep, "/") for path in found)
 
 
 def download(bot, name):
     """As wget leaves it: with the server's date."""
-    os.utime(bot.file(name), (time.time(), 1_500_000_000))
+    path = bot.file(name)
+    if not WINDOWS:  # Wine gives a file's mtime as its time of creation
+        os.utime(path, (time.time(), 1_500_000_000))
 
 
 def shell(bot, command, does, **context):
@@ -80,7 +82,7 @@ def test_an_archive_is_unpacked(bot):
         for name in ("合同.docx", "in/side.txt", "__pycache__/x"):
             archive.writestr(name, "x")
     bot.run(f"{sys.executable} -m zipfile -e a.zip out")
-    assert {"out/in/side.txt", "out/合同.docx"} == set(written(bot)) - {"out"}
+    assert written(bot) == ["out/in/side.txt", "out/合同.docx"]
 
 
 def test_python_that_writes_through_a_library(bot):
@@ -96,7 +98,8 @@ def test_of_a_clone_or_many_files_only_the_top_folder_and_what_was_named(bot, co
         return "\n".join([bot.file(marker), bot.file("said.txt"), *made])
 
     shell(bot, "git clone https://x.example/repo > said.txt", does)
-    assert written(bot) == ["repo", "said.txt"] and len(bot.rows()) == 2
+    assert {row.path for row in bot.rows().values() if row.last_write} == set(bot.rows())
+    assert set(bot.rows()) == {bot.path("repo"), bot.path("said.txt")}
 
 
 @pytest.mark.parametrize("command", ["ls", "find .", "cat list.txt"])
@@ -108,6 +111,7 @@ def test_what_is_only_printed_is_not_indexed(bot, command):
 
 
 @pytest.mark.parametrize("command", ["python job.py", "tail app.log"])
+@not_under_wine("Wine gives a file's mtime as its time of creation")
 def test_a_file_that_someone_else_appends_to(bot, any_disk, command):
     others = [bot.file("app.log"), bot.file("events.jsonl")]
 

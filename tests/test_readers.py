@@ -15,7 +15,8 @@ PYTHON = "astrbot_execute_python"
 @pytest.fixture
 def read(bot, monkeypatch):
     """What the text says, before the disk is asked."""
-    monkeypatch.setenv("HOME", "/h")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, "/h")
     extractor = Extractor(bot.store, bot.compass.settings, None)
 
     def read(tool, text, cwd="/w"):

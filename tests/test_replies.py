@@ -8,7 +8,7 @@ import pytest
 from astrpathcompass.frontends import arguments
 from astrpathcompass.frontends.chat import COMMANDS
 from astrpathcompass.support import limits
-from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, WRITE, paths_in
+from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, WRITE, native, paths_in
 
 
 def test_tags_tell_look_alikes_apart(bot):
@@ -76,7 +76,7 @@ def test_help_gives_examples_that_parse_and_does_nothing_else(bot, name, languag
 
 def test_help_inside_a_note_or_quotes_is_text(bot):
     assert "Noted" in bot.say("/pathnote /x/tool.py run it with --help")
-    assert paths_in(bot.say('/pathsearch "--help"')) == ["/x/tool.py"]
+    assert paths_in(bot.say('/pathsearch "--help"')) == [native("/x/tool.py")]
 
 
 @pytest.mark.parametrize("since", ["昨天", "yesterday", "date"])
@@ -115,7 +115,7 @@ def test_the_map_is_a_list_without_empty_folders(bot):
     assert bot.say("/pathmap").splitlines() == [
         "[Compass] Map:",
         "Pinned:",
-        "✗ /x/gone.md",
+        f"✗ {native('/x/gone.md')}",
         "  ↳ old plan",
         "Folders:",
         f"▸ {bot.home / 'app'}",
@@ -127,4 +127,4 @@ def test_the_map_is_a_list_without_empty_folders(bot):
 
 def test_forget_gives_the_whole_command_that_lifts_its_ban(bot):
     undo = bot.say('/pathforget "/x/a b" --yes').partition("send ")[2]
-    assert undo == '/pathforget "/x/a b" --undo' and "lifted" in bot.say(undo)
+    assert undo.endswith('/x/a b" --undo') and "lifted" in bot.say(undo)

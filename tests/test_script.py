@@ -133,7 +133,7 @@ def test_explain_gives_verdicts_and_writes_nothing(bot):
     calls = [
         {
             "tool": SHELL,
-            "args": {"command": f"cat a.py {noise} {bot.home}/no.py"},
+            "args": {"command": f"cat a.py; cat {noise}; cat {bot.home}/no.py"},
             "cwd": str(bot.home),
         },
         {"tool": "http_get", "args": {"url": a}, "cwd": None},
@@ -145,10 +145,11 @@ def test_explain_gives_verdicts_and_writes_nothing(bot):
     assert second == [{"path": a, "source": "url", "score": 0.32, "verdict": "below-threshold"}]
     assert third == []
     assert re.search(
-        rf"filed +shell 0.\d\d {a}", bot.script("explain", "cat a.py", cwd=bot.home).stdout
+        rf"filed +shell 0.\d\d {re.escape(a)}",
+        bot.script("explain", "cat a.py", cwd=bot.home).stdout,
     )
     as_tool = bot.script("explain", "--tool", "read_file", json.dumps({"path": a}))
-    assert re.search(rf"filed +exact 0.\d\d {a}", as_tool.stdout)
+    assert re.search(rf"filed +exact 0.\d\d {re.escape(a)}", as_tool.stdout)
     assert list(bot.data.iterdir()) == []
 
 

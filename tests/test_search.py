@@ -132,8 +132,8 @@ def test_living_rows_take_the_place_of_those_found_dead(bot, lock):
     bot.file("b/f.md", "longer")
     with lock(bot.store.file):
         assert bot.say("/pathsearch f.md").splitlines()[1:3] == [
-            f"✓ [misc] [changed] ✕2 {bot.home}/b/⟪f.md⟫",
-            f"✓ [misc] ✕1 {bot.home}/c/⟪f.md⟫",
+            f"✓ [misc] [changed] ✕2 {bot.path('b/⟪f.md⟫')}",
+            f"✓ [misc] ✕1 {bot.path('c/⟪f.md⟫')}",
         ]
 
 

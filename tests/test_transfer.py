@@ -32,7 +32,7 @@ def test_an_export_line(full):
     row = full.rows()[line["path"]]
     assert line["first_hit"].endswith("+00:00") and line["last_hit"] >= line["first_hit"]
     assert line == line | {
-        "path": f"{full.home}/app/报告 1.md",
+        "path": full.path("app/报告 1.md"),
         "role": "misc",
         "hit_count": 3,
         "alive": True,

@@ -85,7 +85,7 @@ def test_every_released_format_opens_whole(bot, version):
     found = json_lines((bot.data / "exports/now.jsonl").read_text("utf-8"))
     assert as_far_as(expected, found) == expected
     assert paths_in(bot.say("/pathsearch 报告")) == ["/home/bot/文档/报告.md"]
-    assert "banned" in bot.say("/pathnote /home/bot/secret/a.md x")
+    assert "banned" in bot.say(f"/pathimport {bot.file('list.txt', '/home/bot/secret/a.md')}")
     bot.say("/pathclean /home/bot/app --yes")
     bot.store.verify()
 

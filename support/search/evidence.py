@@ -25,7 +25,8 @@ _IN_FOLDER = 0.6  # of a term's weight
 # An everyday word weighs the same however many rows fit it.
 _KIND, _TIME, _ACTION = 3.5, 3.5, 2.5
 # The hottest rows have a head start, which falls with the logarithm of their place.
-_HEAD_START, _PLACES = 0.35, 256
+# A pin counts as first.
+_HEAD_START, _PLACES = 0.3, 256
 _FEW = 256
 _MOST_TERMS = 3 * limits.QUERY_WORDS  # a Chinese word of two characters is three terms
 
@@ -66,9 +67,10 @@ def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collectio
         else dict(evidence)
     )
     if living:
-        for place, id_ in enumerate(itertools.islice(candidates.hottest_first(True), _PLACES)):
-            if id_ in scores:
-                scores[id_] += _HEAD_START * math.log((1 + _PLACES) / (1 + place))
+        hottest = itertools.islice(candidates.hottest_first(True), _PLACES)
+        places = {id_: place for place, id_ in enumerate(hottest)} | dict.fromkeys(lookup.pinned, 0)
+        for id_ in places.keys() & scores.keys():
+            scores[id_] += _HEAD_START * math.log((1 + _PLACES) / (1 + places[id_]))
     ranks = _best(candidates, scores, limit, lookup.pinned, alive=True)
     ranks += _best(
         candidates, {id_: evidence[id_] for id_ in dead}, limit, lookup.pinned, alive=False

@@ -162,6 +162,21 @@ class Writer:
         else:
             self._db.execute("UPDATE paths SET alive = 0, changed = 0 WHERE id = ?", (id_,))
 
+    def respell(self, place: Place) -> None:
+        """A Windows path, and those below it, take the case that ``place`` has."""
+        for chunk in self.chunks([place.path], sandbox=place.sandbox):
+            for record in chunk:
+                path = paths.rebase(record.path, place.path, place.path)
+                columns = derived.derive(
+                    path, record.note, record.sent_as, "\n".join(record.spellings)
+                )
+                with index.updating(self._db, record.id):
+                    self._db.execute(
+                        f"UPDATE paths SET (path, {derived.COLUMNS}) = (:path, {derived.VALUES})"
+                        " WHERE id = :id",
+                        {**columns._asdict(), "path": path, "id": record.id},
+                    )
+
     def settle_at(self, place: Place, stat: Stat | None) -> None:
         if (id_ := self.find(place)) is not None:
             self.settle(id_, stat)

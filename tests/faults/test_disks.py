@@ -8,7 +8,7 @@ import pytest
 
 import machine
 from astrpathcompass.support import failures
-from helpers import READ, SCRIPT, paths_in, sql, unavailable
+from helpers import READ, SCRIPT, not_under_wine, paths_in, sql, unavailable
 
 
 @pytest.mark.parametrize(
@@ -72,6 +72,7 @@ def test_a_hung_mount_holds_nothing_up(bot):
     assert bot.say("/pathsweep").endswith("errors 0")
 
 
+@not_under_wine("Wine does not enforce access rights")
 def test_an_unreadable_folder_leaves_rows_unchanged(bot):
     bot.read(path := bot.file("locked/a.md"))
     (bot.home / "locked").chmod(0)
@@ -114,6 +115,7 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 
 
 @pytest.mark.parametrize("made_elsewhere", [False, True])
+@not_under_wine("Windows' SQLite has no file layer without WAL to switch to")
 def test_a_disk_on_which_sqlite_refuses_wal(bot, made_elsewhere):
     def script(*args):
         command = [sys.executable, "-c", NO_WAL, SCRIPT, "--data-dir", bot.data, *args]

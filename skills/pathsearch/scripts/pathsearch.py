@@ -2,6 +2,7 @@
 """Search Path Compass's index. Try --help."""
 
 import importlib
+import io
 import sys
 import types
 from os import path
@@ -10,6 +11,8 @@ root = path.dirname(path.dirname(path.dirname(path.dirname(path.abspath(__file__
 if sys.version_info < (3, 10):  # noqa: UP036 - it runs under whichever Python the shell finds
     sys.exit("[Compass] This script needs Python 3.10 or later.")
 if not path.isfile(path.join(root, "frontends", "cli.py")):
+    if isinstance(sys.stderr, io.TextIOWrapper):  # as the script's other output is
+        sys.stderr.reconfigure(encoding="utf-8")
     sys.exit(
         "[罗盘] 这里（沙箱）读不到索引，请管理员打开 llm_tool_enabled。"
         " The index is out of reach here (a sandbox); ask an admin to turn on llm_tool_enabled."
