@@ -164,9 +164,13 @@ class PathStore:
             return rows.records(where, f"ORDER BY p.key LIMIT {most}")
 
     def has(self, viewer: Viewer, place: Place) -> bool:
+        return bool(self.rows_at(viewer, place))
+
+    def rows_at(self, viewer: Viewer, place: Place) -> list[Record]:
+        """The one row that is exactly there, or none."""
         with self.selecting(viewer) as rows:
             key, sandbox = map(rows.bind, place.identity)
-            return bool(rows.records(f"p.key = {key} AND p.sandbox = {sandbox}"))
+            return rows.records(f"p.key = {key} AND p.sandbox = {sandbox}")
 
     def holding(self, folders: Iterable[str]) -> set[str]:
         """Those of the real paths ``folders`` that are a row or have one below them."""
@@ -227,8 +231,12 @@ class PathStore:
         *,
         dead_only: bool = False,
         trash: Path | None = None,
+        only: Place | None = None,
     ) -> int:
-        """Count or delete the rows under ``prefix``, first saving them to ``trash`` if given."""
+        """Count or delete the rows under ``prefix``, first saving them to ``trash`` if given.
+
+        ``only`` keeps the deletion to that one row.
+        """
         if count_only:
             totals = self.totals(OPERATOR, prefix)
             return totals.dead if dead_only else totals.rows
@@ -237,7 +245,10 @@ class PathStore:
             writer = Writer(db)
 
             def removed() -> Iterator[Record]:
-                for chunk in writer.chunks(under, dead_only=dead_only):
+                for found in writer.chunks([only.path] if only else under, dead_only=dead_only):
+                    chunk = [
+                        row for row in found if only is None or row.place.identity == only.identity
+                    ]
                     yield from chunk
                     writer.delete(chunk)
 

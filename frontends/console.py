@@ -4,75 +4,31 @@ from __future__ import annotations
 
 import asyncio
 import os
-import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from astrbot.api import web
 from astrbot.api.star import Context
 
-from ..operations import cleaning, exporting, mapping, notes, search
-from ..operations.compass import PLUGIN_NAME, absolute
-from ..support import files, limits, paths
+from ..operations import exporting
+from ..operations.compass import PLUGIN_NAME
+from ..support import failures, files, limits
 from ..support.errors import CompassError, StorageError
-from ..support.folding import split_matches
-from ..support.records import OPERATOR, Place, Record
+from ..support.records import OPERATOR
 from ..support.settings import LANGUAGES
-from . import arguments, commands, replies
-from .arguments import Syntax
+from . import jobs, views
 from .bot import Bot, explain_failure
+from .fields import Fields as Fields
+from .jobs import Job as Job
 from .request import Request
 from .threads import off_loop
+from .views import Json as Json
 from .voice import Voice
 
-Json = dict[str, Any]
-_PAGE_ROWS = 25
-_QUERY = Syntax(
-    "[words] [--role ROLE] [--under DIR] [--since 3d] [--kind KIND] [--written]",
-    most=None,
-    flags=("written",),
-    valued=("role", "under", "since", "kind"),
-)
-_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite cannot take it
-
-
-class Fields:
-    """A request's input. Each field is checked as it is read."""
-
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        self._given = given
-
-    def text(self, name: str) -> str:
-        value = self._given.get(name, "")
-        if not isinstance(value, str) or _SURROGATE.search(value):
-            raise CompassError("bad_request", field=name)
-        return value
-
-    def flag(self, name: str) -> bool:
-        value = self._given.get(name, False)
-        if not isinstance(value, bool):
-            raise CompassError("bad_request", field=name)
-        return value
-
-    def choice(self, name: str, *choices: str) -> str:
-        if self.text(name) not in choices:
-            raise CompassError("bad_request", field=name)
-        return self.text(name)
-
-    def options(self, *names: str) -> dict[str, list[str]]:
-        return {name: [self.text(name)] for name in names if self.text(name)}
-
-
-@dataclass
-class Job:
-    """Long work. The page starts it, and then asks how it is going."""
-
-    kind: str
-    done: int = 0
-    lines: list[str] | None = None  # the reply, once there is one
-    failed: bool = False
+_BLOCK = 262_144
+_VIEW_FIELDS = ("q", "role", "kind", "since", "written", "under", "folder", "page", "tab")
 
 
 class Console:
@@ -82,16 +38,25 @@ class Console:
         self._bot = bot
         self._job: Job | None = None
         self._task: asyncio.Task[None] | None = None
+        # The page's frame has no storage, so what it shows is kept here, in memory alone.
+        self._view: dict[str, str] = {}
 
     def register(self, context: Context) -> None:
         for method, route, view in (
-            ("GET", "search", _in_thread(_search)),
-            ("GET", "tree", _in_thread(_tree)),
-            ("GET", "health", _in_thread(_health)),
+            ("GET", "search", _in_thread(views.search)),
+            ("GET", "tree", _in_thread(views.tree)),
+            ("GET", "health", _in_thread(views.health)),
+            ("GET", "log", _in_thread(views.log)),
+            ("GET", "trash", _in_thread(views.trash)),
+            ("GET", "bans", _in_thread(views.bans)),
             ("GET", "export", _export),
             ("GET", "job", self._job_state),
-            ("POST", "note", _in_thread(_note)),
-            ("POST", "preview", _in_thread(_preview)),
+            ("GET", "view", self._last_view),
+            ("POST", "remember", self._remember),
+            ("POST", "note", _in_thread(views.note)),
+            ("POST", "preview", _in_thread(views.preview)),
+            ("POST", "lift", _in_thread(views.lift)),
+            ("POST", "upload", _upload),
             ("POST", "start", self._start),
         ):
             handler = self._handler(view)
@@ -104,7 +69,7 @@ class Console:
             compass = self._bot.compass
             voice = Voice(compass.settings.reply_language)
             try:
-                posted = web.request.method == "POST"
+                posted = web.request.method == "POST" and view is not _upload
                 given = await web.request.json() if posted else dict(web.request.query.items())
                 if not isinstance(given, dict):
                     raise CompassError("bad_request", field="JSON")
@@ -123,16 +88,18 @@ class Console:
         return handle
 
     async def _start(self, request: Request, fields: Fields) -> Json:
-        kind = fields.choice("kind", "sweep", "history", "clean", "forget")
-        run = await off_loop(lambda: _work(kind, request, fields))
+        job = Job(fields.choice("kind", *jobs.KINDS))
+        work = await off_loop(lambda: jobs.prepare(job, request, fields))
         if self._job and self._job.lines is None:
             raise CompassError("job_running")
-        job = self._job = Job(kind)
+        self._job = job
+        if job.kind == "forget":
+            self._view = {}
         request = request._replace(progress=lambda done: setattr(job, "done", done))
 
         async def finish() -> None:
             try:
-                job.lines = await off_loop(lambda: run(request))
+                job.lines = await off_loop(lambda: work(request))
             except Exception as error:  # noqa: BLE001 - the page shows it
                 job.failed, job.lines = True, [explain_failure(error, request.voice)]
 
@@ -142,17 +109,12 @@ class Console:
     async def _job_state(self, request: Request, fields: Fields) -> Json:
         return {"job": self._job and vars(self._job)}
 
+    async def _last_view(self, request: Request, fields: Fields) -> Json:
+        return {"view": self._view}
 
-def _work(kind: str, request: Request, fields: Fields) -> Callable[[Request], list[str]]:
-    """A job's input is checked before it starts, so that a mistake is an error of the request."""
-    if kind == "sweep":
-        return replies.sweep
-    if kind == "history":
-        return replies.import_history
-    prefix, dead_only = _prefix(request, fields), fields.flag("dead")
-    if kind == "clean":
-        return lambda request: replies.clean(request, prefix, dead_only)
-    return lambda request: replies.forget(request, prefix)
+    async def _remember(self, request: Request, fields: Fields) -> Json:
+        self._view = {name: fields.text(name)[: limits.PATH_CHARS] for name in _VIEW_FIELDS}
+        return {}
 
 
 def _in_thread(
@@ -161,56 +123,25 @@ def _in_thread(
     return lambda request, fields: off_loop(lambda: view(request, fields))
 
 
-def _search(request: Request, fields: Fields) -> Json:
-    pages = limits.RESULT_ROWS // _PAGE_ROWS
-    page = arguments.number(fields.text("page") or "1", "page", pages)
-    typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
-    chosen = fields.options(*_QUERY.valued)  # with the page's controls; what is typed wins
-    query = commands.query(request, typed._replace(options=chosen | typed.options))
-    offset = (page - 1) * _PAGE_ROWS
-    found = search.search(request.compass, OPERATOR, query._replace(limit=_PAGE_ROWS), offset)
-    return {
-        "rows": _rows(found.records, found.words),
-        "guesses": found.words if found.approximate else [],
-        "more": found.more and page < pages,
-    }
+async def _upload(request: Request, fields: Fields) -> Json:
+    sent = (await web.request.files()).get("file")
+    if sent is None:
+        raise CompassError("bad_request", field="file")
+    file, size = jobs.upload_file(request, upload := os.urandom(6).hex()), 0
+    await off_loop(partial(_append, file, b""))
+    while block := await sent.read(_BLOCK):
+        if (size := size + len(block)) > limits.IMPORT_BYTES:
+            await off_loop(file.unlink)
+            raise CompassError("file_too_large", most=limits.IMPORT_BYTES // 2**20)
+        await off_loop(partial(_append, file, block))
+    return {"upload": upload}
 
 
-def _tree(request: Request, fields: Fields) -> Json:
-    under = request.path(fields.text("under") or None)
-    top, branches = mapping.branches(request.compass, OPERATOR, under)
-    trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
-    return {
-        "trail": trail if top else [],
-        "branches": [{**b._asdict(), "name": paths.name(b.path) or b.path} for b in branches],
-    }
-
-
-def _health(request: Request, fields: Fields) -> Json:
-    found, warnings, facts = replies.health(request, OPERATOR)
-    totals = found.totals and {**found.totals._asdict(), "rows": found.totals.rows}
-    return {"warnings": warnings, "facts": facts, "totals": totals}
-
-
-def _note(request: Request, fields: Fields) -> Json:
-    place = Place(absolute(fields.text("path")), fields.text("sandbox"))
-    if place.sandbox and not request.compass.store.has(OPERATOR, place):
-        raise CompassError("bad_request", field="sandbox")
-    if fields.flag("remove"):
-        notes.remove_note(request.compass, place)
-    else:
-        notes.note(request.compass, place, fields.text("text"))
-    return {}
-
-
-def _prefix(request: Request, fields: Fields) -> str:
-    return cleaning.prefix_of(request.compass, fields.text("prefix"))
-
-
-def _preview(request: Request, fields: Fields) -> Json:
-    prefix = _prefix(request, fields)
-    count, sample = cleaning.preview(request.compass, OPERATOR, prefix, fields.flag("dead"))
-    return {"count": count, "rows": _rows(sample)}
+def _append(file: Path, block: bytes) -> None:
+    with failures.translated(file):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("ab") as binary:
+            binary.write(block)
 
 
 async def _export(request: Request, fields: Fields) -> Any:
@@ -225,17 +156,6 @@ def _drain(file: Path) -> Iterator[bytes]:
     """A download leaves no copy behind for /pathforget to worry about."""
     try:
         with file.open("rb") as binary:
-            yield from iter(lambda: binary.read(262_144), b"")
+            yield from iter(lambda: binary.read(_BLOCK), b"")
     finally:
         file.unlink()
-
-
-def _rows(records: Sequence[Record], words: Sequence[str] = ()) -> list[Json]:
-    return [
-        {
-            **record._asdict(),
-            "path_pieces": split_matches(record.path, words),
-            "note_pieces": split_matches(record.note, words),
-        }
-        for record in records
-    ]

@@ -342,6 +342,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "巡检已关闭，可在设置{sweep_enabled}中打开。",
         "The sweep is off; see the setting {sweep_enabled}.",
     ),
+    "count_grew": (
+        "预览时是 {previewed} 条，现在有 {count} 条，因此没有执行。请再确认一次。",
+        "The preview had {previewed}; now there are {count}, so nothing was done. Confirm again.",
+    ),
     "job_running": ("已有任务在进行，请等它结束。", "Another task is running; wait for it to end."),
     "unexpected": (
         "出错了（{kind}），详情见 AstrBot 日志。",

@@ -19,7 +19,7 @@ from .request import Request
 from .voice import Voice, Words
 
 if TYPE_CHECKING:
-    from ..operations.cleaning import Preview
+    from ..operations.cleaning import Cleaned, Preview
     from ..operations.status import Status
     from ..support.search.periods import Period
 
@@ -254,12 +254,15 @@ def clean_preview(request: Request, prefix: str | None, dead_only: bool) -> list
 def clean(request: Request, prefix: str | None, dead_only: bool) -> list[str]:
     from ..operations import cleaning
 
-    say = request.voice.say
-    done = cleaning.clean(request.compass, prefix, dead_only)
+    return cleaned(request.voice, prefix, cleaning.clean(request.compass, prefix, dead_only))
+
+
+def cleaned(voice: Voice, prefix: str | None, done: Cleaned | None) -> list[str]:
+    say = voice.say
     if done is None:
         return [say("nothing_under", prefix=prefix or "/")]
     stale = [say("pins_left", cause=done.sheet_problem)] if done.sheet_problem else []
-    undo = request.voice.literal(f"/pathimport {arguments.quote(str(done.trash))}")
+    undo = voice.literal(f"/pathimport {arguments.quote(str(done.trash))}")
     return [*stale, say("cleaned", count=done.rows), undo]
 
 

@@ -117,9 +117,11 @@ class Voice(NamedTuple):
     ) -> str:
         """A line of the journal: time, mark, what was done, and the path last."""
         done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
-        clock = datetime.fromtimestamp(at, self.zone).strftime("%H:%M")
         path = self.literal(paths.relative(record.path, root))
-        return f"{clock} {mark(record)} [{', '.join(done)}] {path}"
+        return f"{self.clock(at)} {mark(record)} [{', '.join(done)}] {path}"
+
+    def clock(self, at: float) -> str:
+        return datetime.fromtimestamp(at, self.zone).strftime("%H:%M")
 
     def _marked(self, text: str, words: Sequence[str]) -> str:
         pieces = split_matches(text, words) if self.highlights and words else [text]

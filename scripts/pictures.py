@@ -36,7 +36,10 @@ _FILES = {
     "weather/old_config.toml": 3,
     "blog/_config.yml": 9,
     "blog/posts/杭州游记.md": 14,
-    "文档/报销 2026.csv": 18,
+    "文档/差旅费报销单_202611.xlsx": 18,
+    "文档/差旅费报销单_202610.xlsx": 6,
+    "文档/报销制度.pdf": 3,
+    "Downloads/报销凭证.zip": 1,
     "文档/服务器 config 备忘.md": 5,
     "deploy/nginx/site.conf": 21,
     "deploy/configure.sh": 4,
@@ -58,11 +61,16 @@ def main() -> None:
         tab.set_content(_LOGO)
         tab.screenshot(path=ROOT / "logo.png", omit_background=True)
         _fill(host)
-        for name, locale, dark in (("console", "en-US", False), ("console-zh", "zh-CN", True)):
+        for name, locale, dark, words in (
+            ("console", "en-US", False, "the weather config we changed"),
+            ("console-zh", "zh-CN", True, "上次那个报销表"),
+        ):
+            host.api("POST", f"/api/v1/plugins/extensions/{host.name}/remember", json={})
             tab = console(browser, host, dark, locale)
             page = open_page(tab, host)
-            page.fill("#query", "config")
+            page.fill("#query", words)
             page.wait_for_selector("mark")
+            tab.wait_for_timeout(1_000)  # for the console's own animation
             tab.screenshot(path=ROOT / "docs" / f"{name}.png")
 
 
@@ -72,6 +80,8 @@ def _fill(host: Host) -> None:
         (file := host.home / name).parent.mkdir(parents=True, exist_ok=True)
         file.touch()
         row = {"path": str(file), "hit_count": hits, "last_hit": time.time() - 900 * 1.7**age}
+        if name.endswith((".yaml", ".xlsx", ".zip")):
+            row["last_write"] = row["last_hit"]
         lines.append(json.dumps(row))
     (host.root / "rows.jsonl").write_text("\n".join(lines))
     host.say(f"/pathimport {host.root}/rows.jsonl")
@@ -79,6 +89,7 @@ def _fill(host: Host) -> None:
     os.unlink(host.home / "weather/old_config.toml")
     (host.home / "blog/_config.yml").write_text("edited")
     host.say("/pathsweep")
+    host.say("/pathclean ~/shop/config --yes")
 
 
 if __name__ == "__main__":

@@ -44,17 +44,44 @@ export function latest(fetch, show, fail) {
   };
 }
 
-let hiding;
-
-/** Show a message at the foot of the page. `kind` is "working", "brief", "done" or "failed". */
+/** Say how the work went, above the page. `kind` is "working", "done" or "failed". */
 export function notify(text, kind) {
   const notice = $("#notice");
-  clearTimeout(hiding);
   notice.hidden = false;
   notice.dataset.kind = kind;
   notice.querySelector("p").textContent = text;
   notice.querySelector("progress").hidden = kind !== "working";
-  if (kind === "brief") hiding = setTimeout(() => (notice.hidden = true), 2000);
+  $("#undo").hidden = true;
 }
 
 export const complain = (error) => notify(error.message, "failed");
+
+export function onSubmit(box, action) {
+  box.querySelector("form").onsubmit = (event) => {
+    event.preventDefault();
+    action();
+  };
+}
+
+export function say(dialog, text) {
+  dialog.querySelector(".error").textContent = text;
+}
+
+const UNITS = [
+  ["year", 31536000],
+  ["month", 2592000],
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+];
+
+/** How long ago, with the exact time as its tooltip. */
+export function ago(at) {
+  const seconds = Math.max(0, Date.now() / 1000 - at);
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? UNITS.at(-1);
+  const format = new Intl.RelativeTimeFormat(bridge.getLocale(), { numeric: "auto" });
+  const date = new Date(at * 1000);
+  const exact = { dateTime: date.toISOString(), title: date.toLocaleString(bridge.getLocale()) };
+  return el("time", exact, format.format(-Math.floor(seconds / size), unit));
+}

@@ -1,40 +1,26 @@
-// Changing the index: notes, clean and forget, and the long jobs with their progress.
+// The dialogs that change rows: notes, clean and forget.
 
-import { $, breakable, complain, download, el, get, notify, post, t } from "./kit.js";
+import { beginJob, followJob } from "./jobs.js";
+import { $, breakable, el, onSubmit, post, say, t } from "./kit.js";
 import { stateOf } from "./rows.js";
 
-const POLL_MS = 300;
 const noteDialog = $("#note-dialog");
 const tidyDialog = $("#tidy-dialog");
 
 let changed;
 let noted;
+// What the dialog was opened for. While the box still has that path, it is meant exactly.
+let chosen;
 let previewed = null;
 
-/** `onChange` is called whenever the rows may have changed. */
-export function setUpTending(onChange, currentFolder) {
+/** `onChange` is called when a note has changed. */
+export function setUpTending(onChange) {
   changed = onChange;
-  $("#sweep").onclick = () => startJob({ kind: "sweep" });
-  $("#history").onclick = () => startJob({ kind: "history" });
-  $("#tidy").onclick = () => openTidy(currentFolder());
-  $("#export").onclick = () =>
-    working(async () => {
-      await download("export", { under: currentFolder() }, "pathcompass.jsonl");
-      notify(t("exported"), "done");
-    });
-  for (const button of document.querySelectorAll("[data-close]")) {
-    button.onclick = () => button.closest("dialog").close();
-  }
   $("#unpin").onclick = () => saveNote({ remove: true });
   onSubmit(noteDialog, () => saveNote({ text: $("#note-text").value }));
   onSubmit(tidyDialog, preview);
   tidyDialog.oninput = dropPreview;
-  $("#confirm").onclick = () => {
-    tidyDialog.close();
-    startJob(previewed);
-  };
-  // A job outlives the page, so take up one that is still running.
-  get("job").then(({ job }) => job && !job.lines && working(() => follow(job)), complain);
+  $("#confirm").onclick = confirm;
 }
 
 export function openNote(row) {
@@ -42,13 +28,16 @@ export function openNote(row) {
   $("#note-path").textContent = row.path;
   $("#note-text").value = row.note;
   $("#unpin").hidden = !row.pinned;
+  $("#unpin").textContent = t(row.note ? "delete_note" : "unpin");
   say(noteDialog, "");
   noteDialog.showModal();
 }
 
-export function openTidy(prefix) {
+/** For a row, or for a folder as `{ path, is_dir: true }`. */
+export function openTidy(row) {
+  chosen = row;
   tidyDialog.querySelector("form").reset();
-  $("#prefix").value = prefix;
+  $("#prefix").value = row.path;
   dropPreview();
   tidyDialog.showModal();
 }
@@ -65,13 +54,19 @@ async function saveNote(fields) {
 
 function tidyFields() {
   const kind = tidyDialog.querySelector("[name=kind]:checked").value;
-  return { kind, prefix: $("#prefix").value.trim(), dead: kind === "clean" && $("#dead").checked };
+  const isChosen = $("#prefix").value === chosen.path;
+  const prefix = isChosen ? chosen.path : $("#prefix").value.trim();
+  if (kind === "forget") return { kind, prefix };
+  const only = isChosen && (Boolean(chosen.sandbox) || !chosen.is_dir);
+  return { kind, prefix, dead: $("#dead").checked, only, sandbox: chosen.sandbox ?? "" };
 }
 
 /** Only what has been previewed can be confirmed, so any edit withdraws the button. */
 function dropPreview() {
+  const { kind, dead } = tidyFields();
   previewed = null;
-  $("#dead").disabled = tidyFields().kind !== "clean";
+  $("#dead").disabled = kind !== "clean";
+  $("#prefix").required = !dead;
   $("#preview").replaceChildren();
   $("#confirm").hidden = true;
   $("#show-preview").hidden = false;
@@ -83,14 +78,14 @@ async function preview() {
   try {
     const { count, rows } = await post("preview", fields);
     if (JSON.stringify(fields) !== JSON.stringify(tidyFields())) return;
+    const line = (row) => `${stateOf(row)[0]} ${row.path}${row.sandbox && ` (${row.sandbox})`}`;
     $("#preview").replaceChildren(
       el("p", {}, t("preview_count", { count })),
-      ...rows.map((row) =>
-        el("p", { className: "path" }, ...breakable(`${stateOf(row)[0]} ${row.path}`)),
-      ),
+      ...rows.map((row) => el("p", { className: "path" }, ...breakable(line(row)))),
+      fields.kind === "forget" ? el("p", { className: "warning" }, t("forget_warning")) : "",
     );
     if (!count && fields.kind === "clean") return;
-    previewed = fields;
+    previewed = { ...fields, previewed: count };
     $("#confirm").textContent = t(`confirm_${fields.kind}`, { count });
     $("#confirm").hidden = false;
     $("#show-preview").hidden = true;
@@ -101,34 +96,16 @@ async function preview() {
   }
 }
 
-const startJob = (fields) => working(async () => follow((await post("start", fields)).job));
-
-async function follow(job) {
-  while (job && !job.lines) {
-    notify(job.done ? t("working_count", { count: job.done }) : t("working"), "working");
-    await new Promise((resume) => setTimeout(resume, POLL_MS));
-    ({ job } = await get("job"));
+/** The server refuses if there are more rows by now; then they are previewed again. */
+async function confirm() {
+  $("#confirm").hidden = true;
+  try {
+    const job = await beginJob(previewed);
+    tidyDialog.close();
+    followJob(job);
+  } catch (error) {
+    dropPreview();
+    await preview();
+    say(tidyDialog, error.message);
   }
-  if (job) notify(job.lines.join("\n"), job.failed ? "failed" : "done");
-  else notify(t("interrupted"), "failed");
-  changed();
-}
-
-async function working(work) {
-  const buttons = document.querySelectorAll("[data-job]");
-  buttons.forEach((button) => (button.disabled = true));
-  notify(t("working"), "working");
-  await work().catch(complain);
-  buttons.forEach((button) => (button.disabled = false));
-}
-
-function onSubmit(dialog, action) {
-  dialog.querySelector("form").onsubmit = (event) => {
-    event.preventDefault();
-    action();
-  };
-}
-
-function say(dialog, text) {
-  dialog.querySelector(".error").textContent = text;
 }

@@ -2,24 +2,48 @@
 
 import { el, t } from "./kit.js";
 
-export function drawTiles(box, branches, onChoose) {
+// The least that a finger can hit, in pixels.
+const LEAST_SIDE = 24;
+
+/** `onMore` is given the branches that were too small for tiles of their own. */
+export function drawTiles(box, branches, onChoose, onMore) {
   const { clientWidth: width, clientHeight: height } = box;
-  const weights = branches.map((branch) => Math.max(branch.hits, 1));
-  const tiles = squarify(weights, width, height).map(({ x, y, w, h }, n) => {
-    const branch = branches[n];
-    const label = t("tile", branch);
+  if (!width || !height) return box.replaceChildren();
+  const [places, count] = layOut(branches, width, height);
+  const rest = branches.slice(count);
+  const tiles = places.map(({ x, y, w, h }, n) => {
+    const branch = n < count ? branches[n] : null;
+    const name = branch ? nameOf(branch) : t("more_tiles", { count: rest.length });
+    const label = branch ? t("tile", branch) : name;
     const tile = el(
       "button",
-      { className: `tile ${branch.role}`, title: label, ariaLabel: label },
-      w > 36 && h > 22 ? el("b", {}, branch.name + (branch.is_folder ? "/" : "")) : null,
-      w > 52 && h > 44 ? el("small", {}, `✕${branch.hits}`) : null,
+      { className: `tile ${branch?.role ?? "misc more"}`, title: label, ariaLabel: label },
+      el("b", {}, branch || w > 64 ? name : "…"),
+      branch && w > 52 && h > 44 ? el("small", {}, `✕${branch.hits}`) : null,
     );
-    tile.onclick = () => onChoose(branch);
-    const box = { left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` };
-    Object.assign(tile.style, box);
+    tile.onclick = () => (branch ? onChoose(branch) : onMore(rest));
+    const place = { left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` };
+    Object.assign(tile.style, place);
     return tile;
   });
-  box.replaceChildren(...(width && height ? tiles : []));
+  box.replaceChildren(...tiles);
+}
+
+/** A root's name ends in its slash already. */
+export const nameOf = ({ name, is_folder }) =>
+  is_folder && !/[/\\]$/.test(name) ? `${name}/` : name;
+
+/** As many branches as can all be hit, and after them one place for the rest. */
+function layOut(branches, width, height) {
+  const weights = branches.map((branch) => Math.max(branch.hits, 1));
+  // Enough for a strip along the whole side, which is what the last place may get.
+  const share = (LEAST_SIDE + 1) / Math.max(width, height);
+  for (let count = weights.length; ; count--) {
+    const [kept, rest] = [weights.slice(0, count), weights.slice(count)];
+    const more = rest.length ? [Math.max(sum(rest), (sum(kept) * share) / (1 - share))] : [];
+    const places = squarify([...kept, ...more], width, height);
+    if (!count || places.every(({ w, h }) => Math.min(w, h) >= LEAST_SIDE)) return [places, count];
+  }
 }
 
 /** Lay strips along the shorter side, each growing for as long as its tiles get squarer. */

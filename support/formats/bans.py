@@ -26,6 +26,11 @@ class Bans:
             return lambda path: False
         return lambda path: any(_digest(salt, at) in digests for at in paths.lineage(path))
 
+    def count(self) -> int:
+        """A prefix through a link counts twice: as it was typed, and as it really is."""
+        _, digests = self._read()
+        return len(digests)
+
     def add(self, prefixes: Iterable[str]) -> None:
         with files.locked(self._file.parent, "bans", wait=10):
             salt, digests = self._read()

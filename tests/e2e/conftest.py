@@ -26,7 +26,8 @@ def host(booted):
     """The shared host with an empty index, and its settings put back afterwards."""
     url = f"/api/v1/plugins/{booted.name}/config"
     defaults = booted.api("GET", url)["config"]
-    booted.say("/pathclean / --yes")
+    for root in ("/", "D:"):
+        booted.say(f"/pathclean {root} --yes")
     yield booted
     if booted.api("GET", url)["config"] != defaults:
         booted.set_plugin_config(defaults)

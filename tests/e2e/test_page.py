@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import project
 from browser import chromium, console, find_chromium, open_page
-from helpers import READ, json_lines, paths_in, unavailable
+from helpers import READ, WRITE, json_lines, paths_in, unavailable
 from host import Host
 
 pytestmark = pytest.mark.slow
@@ -36,6 +36,7 @@ def browser():
 def visit(browser, host):
     """Opens the page, and afterwards checks that it raised nothing and fetched nothing foreign."""
     tabs, troubles = [], []
+    host.api("POST", f"{API}/remember", json={})
 
     def visit(**options):
         tabs.append(tab := console(browser, host, **options))
@@ -89,21 +90,23 @@ def test_search_as_you_type_by_keyboard_with_names_as_text(host, file, visit):
 
 
 def test_paging_and_the_treemap(host, file, visit):
-    many = [file(f"big/{n}.py") for n in range(30)]
-    host.say(f"/pathimport {file('list.txt', chr(10).join([*many, file('small/a.log')]))}")
+    many = [file(f"big/{n}.py") for n in range(28)]
+    small = [file(f"small/{n}.log") for n in range(4)]
+    host.say(f"/pathimport {file('list.txt', chr(10).join([*many, *small]))}")
     page = visit()
     expect(page.locator(".row")).to_have_count(25)
     page.click("#next")
-    expect(page.locator(".row")).to_have_count(6)
+    expect(page.locator(".row")).to_have_count(7)
+    expect(page.locator("#remark")).to_have_text("32 rows.")
     expect(page.locator("#next")).to_be_disabled()
     big, small = (page.locator(f".tile.{role}").bounding_box() for role in ("code", "log"))
     assert big["width"] * big["height"] / (small["width"] * small["height"]) == pytest.approx(
-        30, rel=0.05
+        7, rel=0.05
     )
     page.press(".tile.log", "Enter")
-    expect(page.locator("#rows .path")).to_have_text([f"{file.folder}/small/a.log"])
+    expect(page.locator("#rows .path")).to_have_count(4)
     expect(page.locator("#trail button").last).to_have_text("small")
-    page.click("#under button")
+    page.click("#clear")
     expect(page.locator(".row")).to_have_count(25)
 
 
@@ -140,7 +143,7 @@ def test_tending(host, file, visit):
     page.click("#show-preview")
     expect(page.locator("#preview")).to_contain_text(gone)
     page.click("#confirm")
-    expect(page.locator("#notice")).to_contain_text("/pathimport")
+    expect(page.locator("#notice")).to_contain_text("Removed 1 row.")
     expect(page.locator(".row")).to_have_count(2)
 
     row(secret).locator(".do-remove").click()
@@ -152,13 +155,188 @@ def test_tending(host, file, visit):
     assert list((host.data_dir / "exports").iterdir()) == []
 
 
+def import_rows(host, file, *rows):
+    lines = (json.dumps(row if isinstance(row, dict) else {"path": row}) for row in rows)
+    host.say(f"/pathimport {file('rows.jsonl', chr(10).join(lines))}")
+
+
+def remove(page, row):
+    row.locator(".do-remove").click()
+    page.click("#show-preview")
+    page.click("#confirm")
+    expect(page.locator("#undo")).to_be_enabled()
+
+
+def test_undo_outlasts_a_copy_and_the_trash_restores(host, file, visit):
+    import_rows(host, file, *(file(f"{n}.md") for n in range(26)))
+    page = visit()
+    page.click("#next")
+    expect(page.locator(".row")).to_have_count(1)
+    remove(page, page.locator(".row"))
+    expect(page.locator(".row")).to_have_count(25)
+    page.locator(".do-copy").first.click()
+    page.click("#undo")
+    expect(page.locator("#remark")).to_have_text("26 rows.")
+    remove(page, page.locator(".row").first)
+    expect(page.locator("#remark")).to_have_text("25 rows.")
+    page.locator(".do-restore").first.click()
+    expect(page.locator("#remark")).to_have_text("26 rows.")
+    notice, pager = (page.locator(name).bounding_box() for name in ("#notice", "#pager"))
+    assert notice["y"] + notice["height"] < pager["y"]
+
+
+def test_import_by_upload_and_an_export_that_says_what_it_holds(host, file, visit):
+    fill(host, file("other/b.md"))
+    path, page = file("系统/a.md"), visit()
+    page.click("#import")
+    expect(page.locator("#history-too")).to_be_visible()
+    listing = {"name": "a.txt", "mimeType": "text/plain", "buffer": "/old/系统/a.md".encode("gbk")}
+    page.set_input_files("#file", listing)
+    page.fill("#encoding", "gbk")
+    page.fill("#mapping", "/old")
+    page.click("#upload")
+    expect(page.locator("#import-dialog .error")).to_contain_text("OLD=NEW")
+    page.fill("#mapping", f"/old={file.folder}")
+    page.click("#upload")
+    expect(page.locator(".row.alive", has_text=path)).to_be_visible()
+    assert list(host.data_dir.glob(".pathcompass-*")) == []
+
+    page.click(".tile:has-text('系统')")
+    for button, name, rows, said in (
+        ("#export-part", "pathcompass-part.jsonl", 1, "not a full backup"),
+        ("#export", "pathcompass.jsonl", 2, "whole index: 2 rows"),
+    ):
+        with page.page.expect_download() as download:
+            page.click(button)
+        assert download.value.suggested_filename == name
+        assert len(json_lines(download.value.path().read_text("utf-8"))) == rows
+        expect(page.locator("#notice")).to_contain_text(said)
+
+
+def test_forget_warns_and_asks_again_and_its_ban_can_be_lifted(host, file, visit):
+    fill(host, first := file("secret/a.md"))
+    host.say(f"/pathnote {first} a note")
+    page, folder = visit(), os.path.dirname(first)
+    page.click(".do-note")
+    expect(page.locator("#unpin")).to_have_text("Delete the note and unpin")
+    page.press("#note-text", "Escape")
+    page.click("#tidy")
+    page.fill("#prefix", folder)
+    page.check("[value=forget]")
+    page.click("#show-preview")
+    expect(page.locator("#preview")).to_contain_text("Mentions in other notes go too")
+    fill(host, file("secret/b.md"))
+    page.click("#confirm")
+    expect(page.locator("#tidy-dialog .error")).to_contain_text("now there are 2")
+    assert len(paths_in(host.say("/pathsearch secret"))) == 2
+    page.click("#confirm:has-text('Forget 2 rows')")
+    expect(page.locator("#notice")).to_contain_text("Erased 2 rows")
+    bans = host.api("GET", f"{API}/bans")["count"]
+    expect(page.locator("#bans-title")).to_contain_text(f"{bans} ban")
+    page.fill("#ban", folder)
+    page.press("#ban", "Enter")
+    expect(page.locator("#notice")).to_contain_text("The ban is lifted")
+    assert host.api("GET", f"{API}/bans")["count"] == bans - 1
+
+
+def test_activity_kinds_and_counts_that_follow_a_check(host, file, visit):
+    fill(host, gone := file("gone.md"), file("photo.png"))
+    host.agent([(WRITE, {"path": f"{file.folder}/sheet.csv", "content": "x"})])
+    page = visit()
+    expect(page.locator(".row", has_text="sheet.csv").locator(".tag")).to_have_text("Written")
+    page.select_option("#kind", "image")
+    expect(page.locator("#rows .path")).to_have_text([f"{file.folder}/photo.png"])
+    os.unlink(gone)
+    page.select_option("#kind", "")
+    expect(page.locator("#totals .dead b")).to_have_text("1")
+    page.click("#tab-activity")
+    expect(page.locator("#days h3")).to_have_count(1)
+    expect(page.locator("#days .tag")).to_have_text(["Written", "Read", "Read"])
+    page.click("#tidy")
+    page.check("#dead")
+    page.click("#show-preview")
+    page.click("#confirm:has-text('Clean 1 row')")
+    expect(page.locator("#days .tag")).to_have_text(["Written", "Read"])
+
+
+def test_an_input_method_and_a_search_that_survives_leaving_the_page(host, file, visit):
+    fill(host, path := file("差旅费报销单.xlsx"), file("other.md"))
+    page, asked = visit(), []
+    tab = page.page
+    expect(page.locator(".row")).to_have_count(2)
+    tab.on("request", lambda request: asked.append(request.url) if "q=bao" in request.url else None)
+    page.click("#query")
+    keyboard = tab.context.new_cdp_session(tab)
+    keyboard.send(
+        "Input.imeSetComposition", {"text": "bao'xiao", "selectionStart": 8, "selectionEnd": 8}
+    )
+    expect(page.locator("#query")).to_have_value("bao'xiao")
+    tab.wait_for_timeout(400)  # longer than the page waits after a key
+    with tab.expect_response(lambda response: "remember" in response.url):
+        keyboard.send("Input.insertText", {"text": "报销表"})
+    expect(page.locator("#rows .path")).to_have_text([path])
+    assert asked == []
+    tab.goto(f"{host.url}/#/about")
+    expect(tab.locator("iframe[src*=compass]")).to_have_count(0)
+    page = open_page(tab, host)
+    expect(page.locator("#query")).to_have_value("报销表")
+    expect(page.locator("#rows .path")).to_have_text([path])
+
+
+def test_one_sandbox_row_and_a_name_with_odd_spaces(host, file, visit):
+    odd, plain = file("a\u00a0 b.md "), file("a\u00a0 b.md")
+    boxed = [{"path": "/workspace/a.py", "sandbox": f"qq:GroupMessage:{n}"} for n in (1, 2)]
+    import_rows(host, file, {"path": odd, "hit_count": 9}, {"path": plain}, *boxed)
+    page = visit()
+    page.locator(".do-copy").first.click()
+    page.press("#query", "ControlOrMeta+V")
+    assert page.input_value("#query") == odd
+    page.fill("#query", "")
+    expect(page.locator(".row")).to_have_count(4)
+    remove(page, page.locator(".row", has_text="Sandbox of qq:GroupMessage:1"))
+    expect(page.locator(".row")).to_have_count(3)
+    remove(page, page.locator(".row").first)
+    expect(page.locator(".row")).to_have_count(2)
+    left = {(row["path"], row["sandbox"]) for row in host.api("GET", f"{API}/search")["rows"]}
+    assert left == {(plain, ""), ("/workspace/a.py", "qq:GroupMessage:2")}
+
+
+def test_the_map_on_a_phone_and_where_paging_stops(host, file, visit):
+    small = [f"/many/d{n % 40}/{n}.md" for n in range(1_001)]
+    import_rows(
+        host,
+        file,
+        {"path": "/many/big/a.py", "hit_count": 9_000},
+        *small,
+        {"path": "D:\\a\\b", "hit_count": 5_000},
+    )
+    page = visit(width=390)
+    expect(page.locator("#remark")).to_have_text("More than 1,000 rows.")
+    expect(page.locator(".tile b")).to_have_text(["/", "D:\\"])
+    top = page.locator("#tiles").bounding_box()["y"]
+    assert top < 500
+    page.locator(".tile").first.click()
+    expect(page.locator(".tile.more")).to_be_visible()
+    assert page.locator("#tiles").bounding_box()["y"] == top
+    boxes = [tile.bounding_box() for tile in page.locator(".tile").all()]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 23.5
+    page.click(".tile.more")
+    page.locator("#small button").last.click()
+    expect(page.locator("#remark")).to_have_text("25 rows.")
+
+    host.api("POST", f"{API}/remember", json={"tab": "paths", "page": "40"})
+    page = visit(width=390)
+    expect(page.locator("#page")).to_contain_text("Paging stops at 1,000 rows")
+    expect(page.locator("#next")).to_be_disabled()
+
+
 def test_an_empty_index_in_dark_chinese_on_a_phone(host, file, visit):
     fill(host, path := file(f"{'很长的目录名' * 10}/past.md"))
     host.say("/pathclean / --yes")
     host.set_plugin_config({"search_limit": 99})
     page = visit(dark=True, locale="zh-CN", width=390)
     expect(page.locator("#empty")).to_contain_text("索引还是空的")
-    expect(page.locator("#warnings")).to_contain_text("search_limit 超出范围")
+    expect(page.locator("#warnings")).to_contain_text("（search_limit）的值 99 不在")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.click("#history")
     expect(page.locator(".row", has_text=path)).to_be_visible()
@@ -170,7 +348,7 @@ def test_an_empty_index_in_dark_chinese_on_a_phone(host, file, visit):
     [
         ("search", {"page": "0"}),
         ("search", {"role": "x"}),
-        ("search", {"q": "a " * 99}),
+        ("search", {"q": "a" * 1_001}),
         ("search", {"lang": "fr"}),
         ("tree", {"under": "relative"}),
         ("note", {"path": 5}),
@@ -180,6 +358,11 @@ def test_an_empty_index_in_dark_chinese_on_a_phone(host, file, visit):
         ("preview", {"prefix": "/", "dead": "no"}),
         ("start", {"kind": "clean"}),
         ("start", {"kind": "drop"}),
+        ("start", {"kind": "restore", "name": "../pathcompass.db"}),
+        ("start", {"kind": "import", "upload": "../x"}),
+        ("start", {"kind": "forget", "prefix": "/x", "previewed": "1"}),
+        ("lift", {"prefix": "/never/banned"}),
+        ("upload", {}),
     ],
     ids=repr,
 )
@@ -193,7 +376,10 @@ def test_routes_check_their_input(host, route, given):
 
 def test_routes_need_the_login_and_an_enabled_plugin(host):
     routes = [("GET", name) for name in ("search", "tree", "health", "export", "job")]
-    routes += [("POST", name) for name in ("note", "preview", "start")]
+    routes += [("GET", name) for name in ("log", "trash", "bans", "view")]
+    routes += [
+        ("POST", name) for name in ("note", "preview", "start", "lift", "upload", "remember")
+    ]
     with httpx.Client(base_url=host.url, trust_env=False) as stranger:
         assert {stranger.request(m, f"{API}/{name}").status_code for m, name in routes} == {401}
     host.set_enabled(False)

@@ -1,0 +1,97 @@
+"""The console page's long work. The page starts a job, and then asks how it is going."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..operations import cleaning
+from ..support import files
+from ..support.errors import CompassError
+from ..support.records import OPERATOR
+from . import arguments, replies, views
+from .fields import Fields
+from .request import Request
+
+KINDS = ("sweep", "history", "clean", "forget", "restore", "import")
+
+
+@dataclass
+class Job:
+    kind: str
+    done: int = 0
+    lines: list[str] | None = None  # the reply, once there is one
+    failed: bool = False
+    undo: str = ""  # the name of the trash file that a clean has made
+
+
+Work = Callable[[Request], list[str]]
+
+
+def prepare(job: Job, request: Request, fields: Fields) -> Work:
+    """Input is checked before the work starts, so that a mistake is an error of the request."""
+    if job.kind == "sweep":
+        return replies.sweep
+    if job.kind == "history":
+        return replies.import_history
+    return {"clean": _clean, "forget": _forget, "restore": _restore, "import": _import}[job.kind](
+        job, request, fields
+    )
+
+
+def upload_file(request: Request, upload: str) -> Path:
+    """A scratch file, which is cleared away later even if no import follows."""
+    if not re.fullmatch("[0-9a-f]{12}", upload):
+        raise CompassError("bad_request", field="upload")
+    return request.compass.data_dir / f".pathcompass-{upload}{files.PARTIAL}"
+
+
+def _clean(job: Job, request: Request, fields: Fields) -> Work:
+    prefix, dead_only, only = what = views.what_to_clean(request, fields)
+    _expect(fields, cleaning.preview(request.compass, OPERATOR, *what).rows)
+
+    def work(request: Request) -> list[str]:
+        done = cleaning.clean(request.compass, prefix, dead_only, only)
+        if done:
+            job.done, job.undo = done.rows, done.trash.name
+        return replies.cleaned(request.voice, prefix, done)
+
+    return work
+
+
+def _forget(job: Job, request: Request, fields: Fields) -> Work:
+    prefix = views.prefix_of(request, fields)
+    _expect(fields, cleaning.preview(request.compass, OPERATOR, prefix).rows)
+    return lambda request: replies.forget(request, prefix)
+
+
+def _expect(fields: Fields, rows: int) -> None:
+    previewed = fields.count("previewed")
+    if previewed is not None and rows > previewed:
+        raise CompassError("count_grew", count=rows, previewed=previewed)
+
+
+def _restore(job: Job, request: Request, fields: Fields) -> Work:
+    known = {file.name: file for file in cleaning.trash_files(request.compass)}
+    file = known[fields.choice("name", *known)]
+    return lambda request: replies.import_file(request, str(file), ())
+
+
+def _import(job: Job, request: Request, fields: Fields) -> Work:
+    file = upload_file(request, fields.text("upload"))
+    try:
+        typed = (line.strip() for line in fields.text("map").splitlines())
+        mappings, encoding = arguments.mappings([*filter(None, typed)]), fields.text("encoding")
+    except CompassError:
+        files.remove(file)
+        raise
+
+    def work(request: Request) -> list[str]:
+        try:
+            return replies.import_file(request, str(file), mappings, encoding.strip() or None)
+        finally:
+            files.remove(file)
+
+    return work
