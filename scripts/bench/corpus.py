@@ -11,6 +11,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from astrpathcompass.support import hanzi
+
 _FOLDERS = "src lib tests docs utils core api models data config scripts static logs build".split()
 _NAMES = "__init__.py index.js README.md main.py utils.py config.yaml models.py setup.py".split()
 _EXTENSIONS = ["py"] * 8 + "js ts md json yaml txt html c h png csv log db".split()
@@ -20,6 +22,25 @@ _CHINESE = (
     " 论文 实验 旅行 账单"
 ).split()
 _QUERIES_OF_A_KIND = 200
+# Model-written ways to ask, with blanks for words of a file's path.
+_SENTENCES = {
+    "zh": "上次那个{}{}发我|昨天改的{}文档在哪|帮我找一下{}的{}表格"
+    "|上周你写的那份{}|{}相关的{}还在吗",
+    "en": "where is the {} {} file|the {} config we changed yesterday"
+    "|that {} script in the {} folder|can you find my notes about {} and {} from last week"
+    "|show me the {} log",
+}
+_DEAD_SHARE = 10  # one file in so many is in a folder that has been deleted
+_GONE = "mothballed"
+NAME_KINDS = (
+    "whole name",
+    "fragment",
+    "two words",
+    "common word",
+    "2 Chinese characters",
+    "typo",
+    "rare 1-2 letters",
+)
 
 
 class Corpus:
@@ -38,8 +59,11 @@ class Corpus:
     def grow(self, size: int) -> list[str]:
         """Create files until there are ``size``, and return the new ones."""
         new = list(itertools.islice(self._files, size - len(self.paths)))
-        for path in new:
-            os.close(os.open(path, os.O_CREAT))
+        for n, path in enumerate(new):
+            if n % _DEAD_SHARE:
+                os.close(os.open(path, os.O_CREAT))
+            else:
+                new[n] = path.replace("/home/bot/", f"/home/bot/{_GONE}/")
         self.paths += new
         return new
 
@@ -63,6 +87,24 @@ class Corpus:
             at = pick.randrange(1, len(name := stem()) - 2)
             return (name[:at] + name[at + 1] + name[at] + name[at + 2 :],)
 
+        def sentence(language: str) -> tuple[str, ...]:
+            words = (
+                pick.sample(_CHINESE, 2) if language == "zh" else pick.choices(path_words(), k=2)
+            )
+            return tuple(pick.choice(_SENTENCES[language].split("|")).format(*words).split())
+
+        def path_words() -> list[str]:
+            below_home = pick.choice(self.paths).partition("/home/bot/")[2]
+            return re.findall("[a-z]{3,}", below_home)
+
+        def pinyin() -> tuple[str, ...]:
+            syllables = [hanzi.readings(char)[0] for char in "".join(pick.sample(_CHINESE, 2))]
+            return (pick.choice(["".join(syllables[:2]), "".join(s[0] for s in syllables)]),)
+
+        def glob() -> tuple[str, ...]:
+            extension = pick.choice(_EXTENSIONS)
+            return (pick.choice([f"*.{extension}", f"{stem()[:5]}*.{extension}"]),)
+
         kinds: dict[str, Callable[[], tuple[str, ...]]] = {
             "whole name": lambda: (Path(pick.choice(self.paths)).name,),
             "fragment": fragment,
@@ -71,6 +113,12 @@ class Corpus:
             "2 Chinese characters": lambda: (pick.choice(_CHINESE),),
             "typo": typo,
             "rare 1-2 letters": lambda: (pick.choice("qzxj@") + pick.choice(["", *"qzxjvk"]),),
+            "Chinese sentence": lambda: sentence("zh"),
+            "English sentence": lambda: sentence("en"),
+            "pinyin": pinyin,
+            "glob": glob,
+            "16 words": lambda: tuple(pick.choice(path_words()) for _ in range(16)),
+            "all matches dead": lambda: (_GONE,),
         }
         return {kind: [make() for _ in range(_QUERIES_OF_A_KIND)] for kind, make in kinds.items()}
 

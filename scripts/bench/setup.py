@@ -1,48 +1,79 @@
-"""An index of the corpus, as months of use would leave it."""
+"""An index of the corpus, as months of use would leave it, in this or another version."""
 
 from __future__ import annotations
 
+import importlib
 import logging
 import os
 import random
+import sys
 import time
+import types
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from astrpathcompass.operations.compass import Compass
-from astrpathcompass.support.records import Hit, Place, Sight, Stat, Viewer
-from astrpathcompass.support.settings import Settings
+import project
 
-ADMIN = Viewer(Sight.EVERYTHING, "qq:FriendMessage:1")
-MEMBER = Viewer(Sight.MEMBER, "qq:GroupMessage:0")
+ADMIN_CHAT, GROUP_CHAT = "qq:FriendMessage:1", "qq:GroupMessage:0"
 _DAY = 86_400
 _BATCH = 2_000
+_AGEING_HITS = 50_000
+_WRITES = 0.1  # of the hits
 
 
-def open_compass(folder: Path) -> Compass:
-    return Compass(folder, Settings(), logging.getLogger("bench"))
+class Version:
+    """A tree of the plugin, used only through the names that every release has."""
+
+    def __init__(self, root: Path = project.ROOT) -> None:
+        self.root = root
+        self._package = project.NAME if root == project.ROOT else "other_version"
+        sys.modules.setdefault(self._package, types.ModuleType(self._package)).__path__ = [
+            str(root)
+        ]
+        self.records = self.module("support.records")
+
+    def module(self, name: str) -> Any:
+        return importlib.import_module(f"{self._package}.{name}")
+
+    def open(self, folder: Path) -> Any:
+        settings = self.module("support.settings").Settings()
+        return self.module("operations.compass").Compass(
+            folder, settings, logging.getLogger("bench")
+        )
+
+    def build(self, folder: Path, paths: Sequence[str]) -> Any:
+        """A hit on each path in the past 90 days, then more on favourites in the past week."""
+        compass, pick, now = self.open(folder), random.Random(3), time.time()
+        uses = [(path, now - pick.uniform(0, 90 * _DAY)) for path in paths]
+        favourites = pick.sample(paths, len(paths) // 4)
+        for n in range(_AGEING_HITS):
+            path = favourites[int(len(favourites) * pick.random() ** 4)]
+            uses.append((path, now - 7 * _DAY * (1 - n / _AGEING_HITS)))
+        for start in range(0, len(uses), _BATCH):
+            with compass.store.writing() as writer:
+                for path, at in uses[start : start + _BATCH]:
+                    writer.hit(self._hit(path, at, pick))
+        self.module("operations.upkeep").sweep(compass)
+        return compass
+
+    def _hit(self, path: str, at: float, pick: random.Random) -> Any:
+        """Half the calls are in the admin's private chat, the rest in ten groups."""
+        records, group = self.records, pick.random() < 0.5
+        chat = f"qq:GroupMessage:{pick.randrange(10)}" if group else ADMIN_CHAT
+        stat = (
+            records.Stat(True, False, 0, os.lstat(path).st_mtime)
+            if os.path.exists(path)
+            else records.Stat(False)
+        )
+        hit = records.Hit(records.Place(path), at, stat, chat, group and pick.random() < 0.4)
+        is_write = pick.random() < _WRITES
+        return hit._replace(action="written") if is_write and "action" in hit._fields else hit
+
+    def search(self, compass: Any, words: tuple[str, ...]) -> object:
+        viewer = self.records.Viewer(self.records.Sight.EVERYTHING, ADMIN_CHAT)
+        return self.module("operations.search").search(compass, viewer, self.records.Query(words))
 
 
-def fill(compass: Compass, paths: Sequence[str]) -> None:
-    """One hit each, at some time in the past 90 days."""
-    pick, now = random.Random(3), time.time()
-    _hit(compass, [(path, now - pick.uniform(0, 90 * _DAY)) for path in paths], pick)
-
-
-def age(compass: Compass, paths: Sequence[str], hits: int) -> None:
-    """More hits over the past week, most of them on a few favourites."""
-    pick, now = random.Random(4), time.time()
-    favourites = pick.sample(paths, len(paths) // 4)
-    chosen = [favourites[int(len(favourites) * pick.random() ** 4)] for _ in range(hits)]
-    _hit(compass, [(p, now - 7 * _DAY * (1 - n / hits)) for n, p in enumerate(chosen)], pick)
-
-
-def _hit(compass: Compass, uses: list[tuple[str, float]], pick: random.Random) -> None:
-    """Half the calls are in the admin's private chat, the rest in ten groups."""
-    for start in range(0, len(uses), _BATCH):
-        with compass.store.writing() as writer:
-            for path, at in uses[start : start + _BATCH]:
-                group = pick.random() < 0.5
-                chat = f"qq:GroupMessage:{pick.randrange(10)}" if group else ADMIN.chat
-                stat = Stat(True, False, 0, os.lstat(path).st_mtime)
-                writer.hit(Hit(Place(path), at, stat, chat, group and pick.random() < 0.4))
+def open_compass(folder: Path) -> Any:
+    return Version().open(folder)

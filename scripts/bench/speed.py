@@ -6,7 +6,6 @@ import contextlib
 import os
 import platform
 import random
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,7 +14,6 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import project
 from astrpathcompass.capture import Call
 from astrpathcompass.operations import cleaning, importing, upkeep
 from astrpathcompass.operations.compass import Compass
@@ -23,41 +21,47 @@ from astrpathcompass.operations.filing import Ticket
 from astrpathcompass.operations.recording import Recorder
 from astrpathcompass.operations.search import search
 from astrpathcompass.support import tools
-from astrpathcompass.support.records import Hit, Place, Query
+from astrpathcompass.support.records import Hit, Place, Query, Sight, Viewer
 
-from . import memory, peers, setup
+from . import memory, peers, setup, versus
 from .corpus import Corpus
-from .setup import ADMIN, MEMBER
+from .setup import ADMIN_CHAT, GROUP_CHAT, Version
 from .timing import percentile, process, timed, with_lag
+from .versus import Side
 
 Figures = Iterator[tuple[str, str]]
-_AGEING_HITS = 50_000
+ADMIN, MEMBER = Viewer(Sight.EVERYTHING, ADMIN_CHAT), Viewer(Sight.MEMBER, GROUP_CHAT)
 _CHURN_ROWS = 5_000
 _PLAIN_KINDS = 5  # the kinds of query before the typo
 
 
-def main(sizes: Sequence[int]) -> None:
+def main(sizes: Sequence[int], against: Path | None = None, only_searches: bool = False) -> None:
     print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version},", end=" ")
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}. Times in ms.")
     table: dict[str, list[str]] = {}
+    versions = [Version(), *([Version(against.absolute())] if against else [])]
+    others = () if only_searches else (_filters, _hooks, _starts, _bulk, _whole_index)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(os.path.realpath(folder))
-        corpus, base = Corpus(scratch), setup.open_compass(scratch / "base")
+        corpus = Corpus(scratch)
         for size in sorted(sizes):
             print(f"Measuring {size:,} rows…", file=sys.stderr)
-            setup.fill(base, corpus.grow(size))
-            compass = setup.open_compass(shutil.copytree(base.data_dir, scratch / str(size)))
-            setup.age(compass, corpus.paths, _AGEING_HITS)
-            upkeep.start_up(compass)
+            corpus.grow(size)
+            folders = (scratch / f"{size}-{n}" for n in range(len(versions)))
+            sides = [
+                Side(v, v.build(at, corpus.paths)) for v, at in zip(versions, folders, strict=True)
+            ]
             os.sync()
-            for part in (_sizes, _searches, _filters, _hooks, _starts, _bulk, _whole_index):
-                for name, figure in part(compass, corpus):
-                    table.setdefault(name, []).append(figure)
-            shutil.rmtree(compass.data_dir)
+            compass = sides[0].compass
+            figures = [*_sizes(compass, corpus), *_searches(compass, corpus)]
+            figures += versus.figures(sides, corpus) if against else ()
+            figures += (figure for part in others for figure in part(compass, corpus))
+            for name, figure in figures:
+                table.setdefault(name, []).append(figure)
     print("\n| measure |", " | ".join(f"{size:,} rows" for size in sorted(sizes)), "|")
     print("|---" * (len(sizes) + 1) + "|")
-    for name, figures in table.items():
-        print(f"| {name} | {' | '.join(figures)} |")
+    for name, cells in table.items():
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 def _spread(times: Sequence[float]) -> str:
@@ -157,13 +161,9 @@ def _starts(compass: Compass, corpus: Corpus) -> Figures:
         fresh.close()
 
     yield "plugin start and stop", f"{percentile([timed(start) for _ in range(40)], 0.5):.1f}"
-    script = project.ROOT / "skills/pathsearch/scripts/pathsearch.py"
-    command = [sys.executable, script, "--data-dir", compass.data_dir, "search"]
+    side, bare = Side(Version(), compass), [sys.executable, "-c", "pass"]
     names = corpus.queries()["whole name"][:30]
-    # Python's default, whatever this shell says: compiled modules are kept.
-    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
-    bare = [sys.executable, "-c", "pass"]
-    pairs = [(process([*command, *name], env=env), process(bare, env=env)) for name in names]
+    pairs = [(versus.cold_script(side, name), process(bare)) for name in names]
     yield "cold script search", f"{percentile([pair[0] for pair in pairs], 0.5):.1f}"
     yield "`python -c pass`", f"{percentile([pair[1] for pair in pairs], 0.5):.1f}"
 
@@ -171,7 +171,7 @@ def _starts(compass: Compass, corpus: Corpus) -> Figures:
 def _bulk(compass: Compass, corpus: Corpus) -> Figures:
     def bare() -> None:
         for path in corpus.paths:
-            os.lstat(path)
+            os.path.lexists(path)
 
     turns = [(timed(upkeep.sweep, compass), timed(bare)) for _ in range(5)]
     yield "sweep", f"{percentile([turn[0] for turn in turns], 0.5):.0f}"

@@ -1,0 +1,83 @@
+"""This tree beside another version of the plugin, in turns."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .corpus import NAME_KINDS, Corpus
+from .setup import ADMIN_CHAT, Version
+from .timing import percentile, process, timed
+
+_IMPORT_ROWS = 5_000
+_IMPORTS = 5
+
+
+class Side(NamedTuple):
+    version: Version
+    compass: Any
+
+
+def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
+    """Each is our median as a multiple of theirs."""
+    queries = corpus.queries()
+
+    def ratio(time_of: Callable[[Side, Any], float], cases: Sequence[Any]) -> str:
+        turns = [[time_of(side, case) for side in sides] for case in cases]
+        ours, theirs = (percentile(times, 0.5) for times in zip(*turns, strict=True))
+        return f"{ours / theirs:.2f}"
+
+    for kind in NAME_KINDS:
+        yield f"to the other version: {kind}", ratio(_search, queries[kind])
+    yield "to the other version: cold script", ratio(cold_script, queries["whole name"][:30])
+    listing = sides[0].compass.data_dir / "list.txt"
+    listing.write_text("".join(f"{path}\n" for path in corpus.paths[:_IMPORT_ROWS]), "utf-8")
+    yield "to the other version: import", ratio(_import, [listing] * _IMPORTS)
+    recorders = {
+        side: side.version.module("operations.recording").Recorder(side.compass, lambda chat: None)
+        for side in sides
+    }
+    yield "to the other version: two hooks", ratio(partial(_hooks, recorders), corpus.paths[:200])
+    for recorder in recorders.values():
+        recorder.stop()
+
+
+def cold_script(side: Side, words: Sequence[str]) -> float:
+    script = side.version.root / "skills/pathsearch/scripts/pathsearch.py"
+    # Python's default, whatever this shell says: compiled modules are kept.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    return process(
+        [sys.executable, script, "--data-dir", side.compass.data_dir, "search", *words], env=env
+    )
+
+
+def _search(side: Side, words: tuple[str, ...]) -> float:
+    return timed(side.version.search, side.compass, words)
+
+
+def _import(side: Side, listing: Path) -> float:
+    empty = side.version.open(side.compass.data_dir / "empty")
+    took = timed(side.version.module("operations.importing").import_file, empty, str(listing))
+    shutil.rmtree(empty.data_dir)
+    return took
+
+
+def _hooks(recorders: dict[Side, Any], side: Side, path: str) -> float:
+    call, tools = side.version.module("capture").Call, side.version.module("support.tools")
+    recorder, result = recorders[side], "file contents\n" * 100
+
+    def both() -> None:
+        ticket = recorder.begin(
+            call.of("astrbot_file_read_tool", {"path": path}, time.time(), chat=ADMIN_CHAT)
+        )
+        recorder.end(ticket, tools.outcome(result))
+
+    took = timed(both)
+    recorder.flush(60)
+    return took
