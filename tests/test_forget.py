@@ -88,5 +88,5 @@ def test_a_damaged_ban_list_stops_filing_instead_of_lifting_the_bans(bot):
 @pytest.mark.parametrize("home", ["~", None])
 def test_forget_names_a_list_in_any_encoding_that_import_reads(bot, encoding, home):
     (listing := bot.data / "exports/list.txt").parent.mkdir()
-    listing.write_text(f"{home or bot.home}/私人", encoding)
+    listing.write_text(os.path.join(home or bot.home, "私人"), encoding)
     assert bot.say("/pathforget ~/私人 --yes").splitlines()[-1] == str(listing)

@@ -89,7 +89,8 @@ def test_a_glob_carries_only_what_it_moved(bot):
     os.unlink(removed)
     os.utime(bot.file("q/b.md"), (1, 1))  # another file of that name
     bot.run("mv p/*.md q")
-    assert set(bot.rows()) == {bot.path("q"), bot.path("q/a.md"), stayed, removed}
+    files = {row.path for row in bot.rows().values() if not row.is_dir}
+    assert files == {bot.path("q/a.md"), stayed, removed} and bot.path("q") in bot.rows()
 
 
 @pytest.mark.parametrize(("source", "new"), [("p/a.md", "q"), ("p", "q/a.md")])

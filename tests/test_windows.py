@@ -80,7 +80,13 @@ def test_what_cmd_really_makes(bot):
 @pytest.mark.parametrize(("old", "new", "file"), [("a.md", "A.md", ""), ("docs", "Docs", "/a.md")])
 def test_a_rename_of_the_case_alone(bot, old, new, file):
     bot.say(f"/pathnote {bot.file(old + file)} noted")
-    bot.call(SHELL, {"command": f"mv {old} {new}"}, lambda: os.rename(bot.path(old), bot.path(new)))
+
+    def rename():
+        """In two steps, since Wine takes the one for a rename to the same name."""
+        os.rename(bot.path(old), bot.path("between"))
+        os.rename(bot.path("between"), bot.path(new))
+
+    bot.call(SHELL, {"command": f"mv {old} {new}"}, rename)
     files = {row.path: row.note for row in bot.rows().values() if not row.is_dir}
     assert files == {bot.path(new + file): "noted"}
     bot.store.verify()
