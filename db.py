@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -78,6 +78,7 @@ class PathStore:
         self.bans = bans or Bans(self.file.parent)
         # Once set, long work stops at its next step and leaves the file as it was.
         self.closing = threading.Event()
+        self._shared = threading.local()
 
     # Reading
 
@@ -366,15 +367,31 @@ class PathStore:
 
     # Connections
 
+    @contextmanager
+    def reading_often(self) -> Iterator[None]:
+        """This thread's reads in the block share a connection, which is slow to open."""
+        try:
+            with ExitStack() as self._shared.stack:
+                yield
+        finally:
+            self._shared.stack = self._shared.db = None
+
     def stop_if_closing(self) -> None:
         if self.closing.is_set():
             raise StorageError("stopped")
 
     @contextmanager
     def _reading(self) -> Iterator[Connection]:
-        with self._connection(_WAIT, write=False) as db:
-            db.execute("BEGIN")  # one view of the file for all the statements of a read
-            yield db
+        with ExitStack() as own:
+            db = getattr(self._shared, "db", None)
+            if db is None:
+                lasting = getattr(self._shared, "stack", None)
+                db = (lasting or own).enter_context(self._connection(_WAIT, write=False))
+                self._shared.db = db if lasting else None
+            with failures.translated(self.file):
+                db.execute("BEGIN")  # one view of the file for all the statements of a read
+                own.callback(db.rollback)
+                yield db
 
     @contextmanager
     def _transaction(self, wait: float = _WAIT) -> Iterator[Connection]:

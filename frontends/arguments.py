@@ -14,7 +14,7 @@ from ..support.errors import CompassError
 
 # Keyboards pair curly quotes carelessly, so any one of a family closes any other.
 _QUOTES = ('"“”＂„', "'‘’", "`", "「」", "『』")
-_TOKEN = re.compile(
+_TOKEN = (  # as text, since the script never needs it compiled
     r"(?P<option>[-–—－]+[A-Za-z]+[=＝])?(?:"
     + "|".join(rf"[{family}](.*?)[{family}](?=\s|$)" for family in _QUOTES)
     + r"|[“「『](.*?)[”」』])|\S+"  # Chinese goes on after a quote without a space
@@ -97,7 +97,7 @@ def split(message: str) -> Iterator[Token]:
         raise CompassError("message_too_long", most=limits.MESSAGE_CHARS)
     message = re.sub("[⟪⟫\u200b\u200e\u200f\u202a\u202c\ufeff]", "", message)
     message = re.sub(r"～(?=[/\\])", "~", message)
-    for match in _TOKEN.finditer(message):
+    for match in re.finditer(_TOKEN, message):
         inside = next((text for text in match.groups()[1:] if text is not None), None)
         text = match[0] if inside is None else (match["option"] or "") + inside
         yield Token(text, inside is not None and not match["option"], message, match.start())

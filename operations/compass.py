@@ -6,6 +6,7 @@ import functools
 import os
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -95,20 +96,28 @@ class Compass:
 
 
 def operation(
-    work: Callable[Concatenate[Compass, P], T],
+    work: Callable[Concatenate[Compass, P], T], brief: bool = False
 ) -> Callable[Concatenate[Compass, P], T]:
     """An operation starts from fresh rows, survives damage, and fails only with CompassError."""
 
     @functools.wraps(work)
     def run(compass: Compass, /, *args: P.args, **kwargs: P.kwargs) -> T:
         def attempt() -> T:
-            with failures.translated(compass.store.file):
+            reading = compass.store.reading_often() if brief else nullcontext()
+            with failures.translated(compass.store.file), reading:
                 compass.catch_up()
                 return work(compass, *args, **kwargs)
 
         return recovery.recovering(compass.store, compass.log, attempt)
 
     return run
+
+
+def brief_operation(
+    work: Callable[Concatenate[Compass, P], T],
+) -> Callable[Concatenate[Compass, P], T]:
+    """One that ends too soon to mind if the file is swapped meanwhile, and so keeps it open."""
+    return operation(work, brief=True)
 
 
 def absolute(text: str, cwd: str | None = None) -> str:

@@ -10,14 +10,14 @@ from ..support.errors import CompassError, StorageError
 from ..support.kinds import KINDS
 from ..support.records import OPERATOR, Matches, Query, Ranked, Record, Viewer
 from ..support.roles import ROLES
-from .compass import Compass, operation
+from .compass import Compass, brief_operation
 
 # The rest of a search's 200 ms is for storing what the check found.
 _CHECK_SECONDS = 0.15
 _LOCK_WAIT = 0.02
 
 
-@operation
+@brief_operation
 def search(
     compass: Compass, viewer: Viewer, query: Query, offset: int = 0, with_tallies: bool = False
 ) -> Matches:
@@ -55,7 +55,7 @@ def search(
     )
 
 
-@operation
+@brief_operation
 def count(compass: Compass, viewer: Viewer, query: Query) -> int:
     """How many rows match. One more than ``RESULT_ROWS`` stands for any number above that."""
     query = _checked(compass, viewer, query)

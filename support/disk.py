@@ -63,8 +63,8 @@ class Disk:
 
     def look(self, spellings: Sequence[str], within: float = math.inf) -> list[Look]:
         """Resolve absolute ``spellings`` to real paths, and check those."""
-        listing = cache(_listing)
-        looks = self._each(lambda path: _look(path, listing), spellings, within)
+        listing, realpath = cache(_listing), cache(os.path.realpath)
+        looks = self._each(lambda path: _look(path, listing, realpath), spellings, within)
         return [
             look or Look(paths.normalise(path), None)
             for path, look in zip(spellings, looks, strict=True)
@@ -151,11 +151,13 @@ def _names(folder: str, most: int) -> list[str] | None:
         return None
 
 
-def _look(path: str, listing: Callable[[str], dict[str, str]]) -> Look | None:
+def _look(
+    path: str, listing: Callable[[str], dict[str, str]], realpath: Callable[[str], str]
+) -> Look | None:
     if not paths.is_absolute(path) or paths.is_windows(path) != (os.name == "nt"):
         return Look(paths.normalise(path), MISSING)
     try:
-        real = paths.normalise(os.path.realpath(path))
+        real = paths.normalise(_resolved(path, realpath))
     except (OSError, ValueError, RecursionError):
         return None
     found = _stat(real)
@@ -167,6 +169,14 @@ def _look(path: str, listing: Callable[[str], dict[str, str]]) -> Look | None:
     if _stat(folder) != _FOLDER:
         return Look(real, found)
     return Look(os.path.join(_respell(folder, listing), name), found, True)
+
+
+def _resolved(path: str, realpath: Callable[[str], str]) -> str:
+    """Files come by the folder, and POSIX resolves each of its names with a call of its own."""
+    folder, name = os.path.split(path)
+    if os.name == "nt" or name in ("", ".", "..") or os.path.islink(path):
+        return realpath(path)
+    return os.path.join(realpath(folder), name)
 
 
 def _respell(path: str, listing: Callable[[str], dict[str, str]]) -> str:

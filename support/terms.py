@@ -12,15 +12,18 @@ from .folding import fold
 
 CHINESE = "\u3400-\u9fff"
 _UNSPACED = f"{CHINESE}\u3040-\u30ff\uac00-\ud7a3"  # with Japanese and Korean
-_RUN = re.compile(rf"([{_UNSPACED}]+)|(\d+)|[^\W\d_{_UNSPACED}]+")
+# Patterns with wide ranges are left as text: they are slow to compile, and a search for a name
+# needs none.
+_RUN = rf"([{_UNSPACED}]+)|(\d+)|[^\W\d_{_UNSPACED}]+"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = "[\u0300-\u036f]"
 _UNACCENTED = str.maketrans("ıøłđ", "iold")  # no accent comes off these by itself
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?(?:\d{4}|\d{6})?")
 DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
 # A numeral counts only where it numbers something: 一下 and 三亚 are no numbers.
-_NUMERAL = re.compile(
-    r"(?<=[第周])[一二三四五六七八九十]{1,3}|[一二三四五六七八九十两]{1,3}(?=[月号日版期章节集季课届])"
+_NUMERAL = (
+    r"(?<=[第周])[一二三四五六七八九十]{1,3}"
+    r"|[一二三四五六七八九十两]{1,3}(?=[月号日版期章节集季课届])"
 )
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -45,7 +48,7 @@ def composed(text: str) -> str:
 
 def terms(text: str) -> Iterator[Term]:
     """Words without plural or accents, numbers, and Chinese characters singly and in pairs."""
-    for run in _RUN.finditer(composed(text)):
+    for run in re.finditer(_RUN, composed(text)):
         if run[1]:
             yield from _characters(hanzi.simplified(run[1]), run.start())
         elif run[2]:
@@ -63,7 +66,7 @@ def words(name: str) -> list[str]:
 def stem(word: str) -> str:
     """One form for singular and plural. It need not be a word."""
     if not word.isascii():
-        bare = _ACCENT.sub("", unicodedata.normalize("NFD", fold(word)))
+        bare = re.sub(_ACCENT, "", unicodedata.normalize("NFD", fold(word)))
         word = unicodedata.normalize("NFC", bare).translate(_UNACCENTED)
     word = word.lower()
     if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
@@ -98,7 +101,7 @@ def _characters(run: str, start: int) -> Iterator[Term]:
         yield Term(char, start + at, start + at + 1)
         if at:
             yield Term(run[at - 1 : at + 1], start + at - 1, start + at + 1)
-    for numeral in _NUMERAL.finditer(run):
+    for numeral in re.finditer(_NUMERAL, run):
         yield Term(str(value_of(numeral[0])), start + numeral.start(), start + numeral.end())
 
 

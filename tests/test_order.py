@@ -103,11 +103,18 @@ class Row:
 
 def weigh(rows, asked):
     weights, shown = defaultdict(float), set()
-    for term in asked.wanted:
+    in_path = {row: tokens.of_text(row.path) | tokens.of_name(row.name) for row in rows}
+    sizes = {term: sum(term.token in in_path[row] for row in rows) for term in asked.wanted}
+    room, taken = max(evidence._ROWS_READ, len(rows) // 4), 0
+    for term in sorted(asked.wanted, key=lambda term: (not term.telling, sizes[term])):
+        if sizes[term] > room and taken >= 2:
+            continue
+        room -= sizes[term]
         shares, certainty = {row: row.share(term.token) for row in rows}, 1
         if not any(shares.values()) and term.telling and re.fullmatch("[A-Za-z]{3,}", term.typed):
             shares, certainty = {row: row.share_inside(term.typed.lower()) for row in rows}, 0.6
         holders = [row for row in rows if shares[row]]
+        taken += bool(holders)
         for row in holders:
             rarity = math.log(1 + len(rows) / len(holders))
             weights[row] += term.share * certainty * rarity * shares[row]
@@ -126,13 +133,13 @@ def weigh(rows, asked):
     return {row: weights[row] for row in shown}
 
 
-@pytest.mark.parametrize("rounds", [literal._ROUNDS, ((2, 2), (12, 8))])
+@pytest.mark.parametrize("few", [None, 6])
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
-def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, rounds):
+def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
     # Small budgets make a few hundred rows take every turn that a million would.
-    if rounds != literal._ROUNDS:
-        monkeypatch.setattr(literal, "_ROUNDS", rounds)
-        monkeypatch.setattr(literal, "_FEW", 15)
+    if few:
+        monkeypatch.setattr(literal, "_FEW", few)
+        monkeypatch.setattr(evidence, "_ROWS_READ", 60)
         monkeypatch.setattr(evidence, "_FEW", 0)
     bot.clock = lambda: NOW + 1
     pick, model, store = random.Random(seed), Model(), bot.store

@@ -48,9 +48,7 @@ class Candidates:
             self._filters.append(f"SELECT id FROM paths WHERE last_write >= {since}")
         if query.since is not None:
             rows.conditions.append(f"{rows.use}.last_hit >= {rows.bind(query.since)}")
-            # A row is at least as hot as its last hit alone would make it.
-            least = rows.bind(ranking.heat(query.since - 1))
-            self._filters.append(f"SELECT id FROM paths WHERE alive IN (0, 1) AND heat >= {least}")
+            self._filters.append(f"SELECT id FROM paths WHERE last_hit >= {rows.bind(query.since)}")
 
     def probe(self, *expressions: str) -> str:
         """SQL for the ids that may satisfy all the index ``expressions``."""
@@ -80,6 +78,20 @@ class Candidates:
             return found
         sql = "SELECT group_concat(rowid) FROM term_index WHERE term_index MATCH ?"
         return _numbers(self.rows.db.execute(sql, (" OR ".join(wanted),))) + found
+
+    def how_many(self, *wanted: str) -> int:
+        """The sum of what ``having`` would give for each, at a fraction of its cost."""
+        count = sum(len(self._unindexed.get(token, ())) for token in wanted)
+        if self._indexed:
+            sql = f"SELECT total(doc) FROM {self._vocabulary} WHERE term = ?"
+            count += sum(int(self.rows.db.execute(sql, (token,)).fetchone()[0]) for token in wanted)
+        return count
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        module = "fts5vocab(main, term_index, row)"
+        self.rows.db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING {module}")
+        return "vocabulary"
 
     def ids(self, sql: str) -> list[int]:
         """All that ``sql`` lists. One text costs a third of what a row for each would."""
@@ -131,6 +143,10 @@ class Candidates:
         return bool(self.rows.db.execute("SELECT 1 FROM paths WHERE alive = 0 LIMIT 1").fetchall())
 
     @cached_property
+    def has_pins(self) -> bool:
+        return bool(self.rows.db.execute(f"SELECT 1 FROM {PINS} WHERE pinned LIMIT 1").fetchall())
+
+    @cached_property
     def _unindexed(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         for id_, its_tokens in index.unindexed(self.rows.db, self._indexed):
@@ -169,4 +185,5 @@ class Candidates:
 
 def _numbers(cursor: Cursor) -> list[int]:
     [(listed,)] = cursor
-    return list(json.loads(f"[{listed or ''}]"))
+    numbers: list[int] = json.loads(f"[{listed}]") if listed else []
+    return numbers

@@ -9,7 +9,7 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from .. import limits
@@ -17,7 +17,7 @@ from ..kinds import FOLDER
 from ..records import RECEIVED, WRITTEN
 from ..store import journal, ranking, tokens
 from ..store.ranking import Rank
-from .candidates import BY_ID, Candidates
+from .candidates import BY_ID, CHAT_ROWS, Candidates
 from .holders import Holders, Lookup
 from .wording import Wording
 
@@ -27,7 +27,11 @@ _KIND, _TIME, _ACTION = 3.5, 3.5, 2.5
 # The hottest rows have a head start, which falls with the logarithm of their place.
 # A pin counts as first.
 _HEAD_START, _PLACES = 0.3, 256
-_FEW = 256
+_FEW = 64
+# Terms are taken rarest first, until their rows add up to more than this, or a quarter of all.
+# The commoner ones would cost most to read and say least. Some are taken whatever they cost.
+_ROWS_READ, _LEAST_TERMS = 2_000, 2
+_TWO_DAYS = 2 * 86_400
 _MOST_TERMS = 3 * limits.QUERY_WORDS  # a Chinese word of two characters is three terms
 
 
@@ -47,53 +51,49 @@ class _Clue(NamedTuple):
 def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collection[int]) -> Weighed:
     """The best ``limit`` living rows and the best dead ones, leaving out the ``known``."""
     lookup = Lookup(candidates)
-    evidence: dict[int, float] = {}
-    shown: set[int] = set()
-    for weight, holders, telling in _clues(lookup, wording):
-        _add(evidence, holders.by_name, weight)
-        _add(evidence, holders.by_folder, weight * _IN_FOLDER)
-        if telling or not wording.names_something:
-            shown.update(holders.by_name, holders.by_folder)
+    clues = _clues(lookup, wording)
     cues = list(_cues(lookup, candidates, wording))
-    for weight, ids in cues:
-        _add(evidence, ids, weight)
-    shown |= _by_cues_alone(wording, [ids for _, ids in cues])
+    shown = _by_cues_alone(wording, [ids for _, ids in cues])
+    for clue in clues:
+        if clue.telling or not wording.names_something:
+            shown.update(clue.holders.by_name, clue.holders.by_folder)
     shown.difference_update(known)
-    dead = shown & candidates.dead
-    living = shown - dead
-    scores = (
-        {id_: evidence[id_] for id_ in living}
-        if dead or len(living) < len(evidence)
-        else dict(evidence)
-    )
-    if living:
+    evidence = dict.fromkeys(shown, 0.0)
+    shares = [(clue.weight, clue.holders.by_name) for clue in clues]
+    shares += [(clue.weight * _IN_FOLDER, clue.holders.by_folder) for clue in clues]
+    for weight, ids in (*shares, *cues):
+        for id_ in shown.intersection(ids):
+            evidence[id_] += weight
+    scores = evidence.copy()
+    dead = {id_: scores.pop(id_) for id_ in (shown & candidates.dead if shown else ())}
+    if scores:
         hottest = itertools.islice(candidates.hottest_first(True), _PLACES)
         places = {id_: place for place, id_ in enumerate(hottest)} | dict.fromkeys(lookup.pinned, 0)
         for id_ in places.keys() & scores.keys():
             scores[id_] += _HEAD_START * math.log((1 + _PLACES) / (1 + places[id_]))
     ranks = _best(candidates, scores, limit, lookup.pinned, alive=True)
-    ranks += _best(
-        candidates, {id_: evidence[id_] for id_ in dead}, limit, lookup.pinned, alive=False
-    )
+    ranks += _best(candidates, dead, limit, lookup.pinned, alive=False)
     return Weighed(ranks, {r.id: evidence[r.id] for r in ranks}, lookup.matched, lookup.inside)
 
 
-def _add(evidence: dict[int, float], ids: Iterable[int], weight: float) -> None:
-    so_far = evidence.get
-    for id_ in ids:
-        evidence[id_] = so_far(id_, 0) + weight
-
-
 def _clues(lookup: Lookup, wording: Wording) -> list[_Clue]:
-    clues = []
-    for term in wording.wanted:
+    """Of the most telling terms."""
+    sizes = lookup.sizes([term.token for term in wording.wanted])
+    clues: list[_Clue] = []
+    room = max(_ROWS_READ, lookup.rows // 4)
+    for term in sorted(wording.wanted, key=lambda term: (not term.telling, sizes[term.token])):
+        if len(clues) == _MOST_TERMS:
+            break
+        if sizes[term.token] > room and len(clues) >= _LEAST_TERMS:
+            continue
+        room -= sizes[term.token]
         holders = lookup.term(term.token)
         if not holders and term.telling:
             holders = lookup.guess(term.typed)
         if holders:
             weight = term.share * holders.certainty * math.log(1 + lookup.rows / len(holders))
             clues.append(_Clue(weight, holders, term.telling))
-    return heapq.nlargest(_MOST_TERMS, clues, key=lambda clue: (clue.telling, clue.weight))
+    return clues
 
 
 def _cues(
@@ -108,19 +108,21 @@ def _cues(
         if FOLDER in kinds:
             ids.update(candidates.where("is_dir", "paths p INDEXED BY paths_folders"))
         yield _KIND, ids
+    # The indexes of ``paths`` answer these alone, which is far quicker than reading rows.
+    own = "SELECT id FROM paths WHERE" if rows.viewer.sees_all else f"{CHAT_ROWS} AND"
     if wording.period:
-        start, end = map(rows.bind, wording.period)
-        times = ("last_hit", "first_hit", "last_write")
-        used = " OR ".join(
-            f"{rows.use}.{at} >= {start} AND {rows.use}.{at} < {end}" for at in times
+        start, end = wording.period
+        since, until = rows.bind(start), rows.bind(end)
+        times = (
+            f"{at} >= {since} AND {at} < {until}" for at in ("last_hit", "first_hit", "last_write")
         )
-        ids = set(candidates.where(f"({used})"))
-        entries = f"SELECT path_id AS id FROM journal j WHERE {journal.seen(rows, *wording.period)}"
-        yield _TIME, ids.union(lookup.visible(candidates.ids(entries)))
+        used = f"{own} last_hit >= {since} AND coalesce({' OR '.join(times)}, 0)"
+        if end - start < _TWO_DAYS:  # a file of that day may have been used again since
+            used += f" UNION ALL {journal.ids_in(rows, start, end)}"
+        yield _TIME, set(lookup.visible(candidates.ids(used)))
     if wording.action:
         column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
-        done = f"p.{column} IS NOT NULL AND {rows.use}.{column} IS NOT NULL"
-        yield _ACTION, set(candidates.where(done))
+        yield _ACTION, set(lookup.visible(candidates.ids(f"{own} {column} IS NOT NULL")))
 
 
 def _by_cues_alone(wording: Wording, fitting: list[set[int]]) -> set[int]:

@@ -36,6 +36,7 @@ class Lookup:
     def __init__(self, candidates: Candidates) -> None:
         self._candidates, self._rows = candidates, candidates.rows
         self._guesses = self._corrections = 0
+        self._read: dict[str, tuple[Collection[int], Collection[int]]] = {}
         self.matched: set[str] = set()
         self.inside: set[str] = set()
 
@@ -53,10 +54,27 @@ class Lookup:
         allowed = self._candidates.allowed
         return ids if allowed is None else allowed.intersection(ids)
 
+    def sizes(self, wanted: list[str]) -> dict[str, int]:
+        """How many of the rows have each token in their path."""
+        if self._candidates.allowed is not None:
+            return {
+                token: sum(len(self.visible(ids)) for ids in self._in_path(token))
+                for token in wanted
+            }
+        found = {
+            token: self._candidates.how_many(IN_NAME + token, IN_FOLDER + token) for token in wanted
+        }
+        self._read |= {token: ((), ()) for token in wanted if not found[token]}
+        return found
+
+    def _in_path(self, token: str) -> tuple[Collection[int], Collection[int]]:
+        if token not in self._read:
+            having = self._candidates.having
+            self._read[token] = having(IN_NAME + token), having(IN_FOLDER + token)
+        return self._read[token]
+
     def term(self, token: str) -> Holders:
-        having = self._candidates.having
-        by_name: Collection[int] = having(IN_NAME + token)
-        by_folder: Collection[int] = having(IN_FOLDER + token)
+        by_name, by_folder = self._in_path(token)
         if others := self._by_alias(token) | self._by_note(token):
             by_name, by_folder = others.union(by_name), set(by_folder) - others
         found = Holders(self.visible(by_name), self.visible(by_folder))

@@ -18,9 +18,8 @@ from ..store import index, ranking, tokens
 from ..store.ranking import Rank, Shape
 from .candidates import BY_ID, CHAT_ROWS, PINS, Candidates
 
-# Each round: how many ids may be listed, and how many rows read. An id costs a tenth of a row.
-_ROUNDS = ((192, 192), (768, 512))
-_FEW = 768
+_FEW = 192  # rows, which are as quickly read as searched for
+_MOST_PROBED = 4  # words; more cost the index more than they save in checking
 
 
 class Literal:
@@ -47,13 +46,14 @@ class Literal:
     def ranks(self) -> list[Rank]:
         """In order. There may be more than were asked for; the best dead row is among them
         if it matches better than the living."""
-        if self._rows.viewer.sees_all:
+        if self._rows.viewer.sees_all and self._candidates.has_pins:
             # Pins jump the order of heat, and their notes are not in the index.
             self._sort("pinned", PINS)
         pieces = [piece for word in self._words for piece in _pieces(word)]
+        pieces = sorted(pieces, key=len)[-_MOST_PROBED:]
         words = index.all_of(map(index.in_path, pieces)) if pieces else ""
         # Usually so few rows have these words that there is no need to go tier by tier.
-        if not self._sort_if_few(self._candidates.probe(words), *_ROUNDS[0]):
+        if not self._sort_if_few(self._candidates.probe(words)):
             self._search_tiers(words, dead=False, need=self._limit)
             if self._candidates.has_dead:
                 living = sum(not rank.dead for rank in self._found)
@@ -95,9 +95,8 @@ class Literal:
 
     def _search_level(self, probe: str, dead: bool, tier: float, need: int) -> None:
         level = f"p.alive = {not dead:d} AND {self._holds} AND {self._sql['tier']} = {tier}"
-        for reach, budget in _ROUNDS:
-            if self._sort_if_few(probe, reach, budget) or self._walk(level, dead, budget, need):
-                return
+        if self._sort_if_few(probe) or self._walk(level, dead, need):
+            return
         ids = self._candidates.covering(probe) - self._sorted
         ids = ids & self._candidates.dead if dead else ids - self._candidates.dead
         if len(ids) <= _FEW:
@@ -109,8 +108,8 @@ class Literal:
             need -= self._take(f"p.id IN ({_listed(chunk)}) AND {level}", "", BY_ID)
             size *= 2
 
-    def _sort_if_few(self, probe: str, reach: int, budget: int) -> bool:
-        ids = self._candidates.within(probe, reach, budget)
+    def _sort_if_few(self, probe: str) -> bool:
+        ids = self._candidates.within(probe, _FEW, _FEW)
         if ids is not None:
             self._sort_ids(ids - self._sorted)
         return ids is not None
@@ -126,16 +125,16 @@ class Literal:
         if found == self._limit and self._candidates.has_dead:
             self._take(f"{where} AND NOT p.alive AND {self._holds}", order, source)
 
-    def _walk(self, level: str, dead: bool, budget: int, need: int) -> bool:
-        """Try to fill the page from one level, reading ``budget`` rows at most."""
+    def _walk(self, level: str, dead: bool, need: int) -> bool:
+        """Try to fill the page from one level, reading only a few rows."""
 
         def take(by_heat: str, where: str, most: int) -> int:
             # CROSS JOIN keeps the walk as the outer loop, so rows come out in its order.
-            source = f"({by_heat} LIMIT {budget}) walk CROSS JOIN paths p ON p.id = walk.id"
+            source = f"({by_heat} LIMIT {_FEW}) walk CROSS JOIN paths p ON p.id = walk.id"
             return self._take(where, f"LIMIT {most}", source)
 
         need -= take(f"{CHAT_ROWS} ORDER BY heat DESC, path_id DESC", level, need)
-        if need and not self._rows.in_chat and not self._chat_exceeds(budget):
+        if need and not self._rows.in_chat and not self._chat_exceeds(_FEW):
             others = f"SELECT id FROM paths WHERE alive = {not dead:d} ORDER BY heat DESC, id DESC"
             need -= take(others, f"{level} AND t.scope IS NULL", need)
         return not need

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from .. import terms
-from ..folding import fold, split_matches
+from ..folding import fold
 from ..records import Matches, Query, Ranked, Record
 from ..store import tokens
 from ..store.ranking import Rank
@@ -75,19 +75,30 @@ def _texts(record: Record) -> Iterator[str]:
 
 def _shared(record: Record, weighed: Weighed) -> Iterator[str]:
     """The stretches of a row's texts that have a term of the request."""
-    for text in map(terms.composed, _texts(record)):
-        found = [
-            fold(text[term.start : term.end])
-            for term in terms.terms(text)
-            if not weighed.matched.isdisjoint(tokens.of_term(term.text))
-        ]
-        yield from map(fold, split_matches(text, [*found, *weighed.inside])[1::2])
+    for text in _texts(record):
+        for part in text.replace("\\", "/").split("/"):
+            if not weighed.matched.isdisjoint(tokens.of_text(part)):
+                yield from _stretches(terms.composed(part), weighed.matched)
+        yield from (word for word in weighed.inside if word in fold(text))
+
+
+def _stretches(text: str, matched: set[str]) -> Iterator[str]:
+    """Terms that overlap or touch make one stretch."""
+    found = (t for t in terms.terms(text) if not matched.isdisjoint(tokens.of_term(t.text)))
+    spans: list[list[int]] = []
+    for _, start, end in sorted(found, key=lambda term: term.start):
+        if spans and start <= spans[-1][1]:
+            spans[-1][1] = max(spans[-1][1], end)
+        else:
+            spans.append([start, end])
+    return (fold(text[start:end]) for start, end in spans)
 
 
 def _lacking(record: Record, numbers: Sequence[str]) -> tuple[str, ...]:
     if not numbers:
         return ()
-    has = frozenset().union(*map(tokens.of_text, _texts(record)))
+    parts = (part for text in _texts(record) for part in text.split("/"))
+    has = frozenset().union(*map(tokens.of_text, parts))
 
     def is_there(number: str) -> bool:
         whole, *parts = (term.text for term in terms.terms(number))

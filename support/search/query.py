@@ -63,12 +63,12 @@ class Search:
         worded = wording.read(self._words, self._now, self._zone)
         if ranks and is_one_word and not worded.is_everyday:
             return ranks
-        if not ranks:
-            index.spot_check(self._candidates.rows.db)
         if is_one_word and not ranks and (ranks := self._corrected(worded)):
             return ranks
         self.wording = worded
         self.weighed = evidence.weigh(self._candidates, worded, self._limit, {r.id for r in ranks})
+        if not (ranks or self.weighed.ranks):
+            index.spot_check(self._candidates.rows.db)
         return sorted(ranks + self.weighed.ranks)
 
     def _literal(self, words: Sequence[str]) -> list[Rank]:

@@ -69,12 +69,21 @@ def seen(rows: Selection, start: float, end: float) -> str:
     """SQL for the entries ``j`` of that time which the viewer may know of."""
     where = f"j.at >= {rows.bind(start)} AND j.at < {rows.bind(end)}"
     where += f" AND j.slot BETWEEN {rows.bind(start / _SLOT - 1)} AND {rows.bind(end / _SLOT)}"
+    return f"{where} AND {_may_know(rows)}"
+
+
+def ids_in(rows: Selection, start: float, end: float) -> str:
+    """SQL for the rows with such an entry between two midnights, which the index alone answers."""
+    slots = f"j.slot >= {rows.bind(start // _SLOT)} AND j.slot < {rows.bind(end // _SLOT)}"
+    return f"SELECT path_id FROM journal j WHERE {slots} AND {_may_know(rows)}"
+
+
+def _may_know(rows: Selection) -> str:
     if rows.viewer.sight is Sight.MEMBER:
-        return f"{where} AND j.scope = :scope"
+        return "j.scope = :scope"
     if rows.viewer.sight is Sight.GROUP:
-        chat = rows.bind(rows.viewer.chat)
-        return f"{where} AND j.scope IN (SELECT id FROM scopes WHERE chat = {chat})"
-    return where
+        return f"j.scope IN (SELECT id FROM scopes WHERE chat = {rows.bind(rows.viewer.chat)})"
+    return "1"
 
 
 def entries(rows: Selection, start: float, end: float, written: bool, most: int) -> list[Entry]:

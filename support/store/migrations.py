@@ -86,6 +86,7 @@ def writes_journal_and_aliases(db: Connection) -> None:
         UPDATE paths SET name_words = name_words(path), kind = kind_of(path);
         ALTER TABLE touches ADD COLUMN last_write INTEGER;
         ALTER TABLE touches ADD COLUMN last_received INTEGER;
+        CREATE INDEX paths_by_time ON paths (last_hit, first_hit, last_write);
         CREATE INDEX paths_by_write ON paths (last_write) WHERE last_write IS NOT NULL;
         CREATE INDEX paths_by_receipt ON paths (last_received) WHERE last_received IS NOT NULL;
         CREATE INDEX paths_aliased ON paths (id) WHERE sent_as != '' OR spellings != '';
