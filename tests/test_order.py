@@ -16,7 +16,20 @@ from astrpathcompass.support.store import ranking, tokens
 from helpers import DAY
 
 PARTS = ["a", "ab", "auth", "Models", "model", "src", "报告", "报", "x y", "data"]
-WORDS = [*PARTS, "py", "a.py", "ode", "a*.py", "配置", "昨天", "改过的", "的报告", "the"]
+WORDS = [
+    *PARTS,
+    "py",
+    "a.py",
+    "ode",
+    "a*.py",
+    "models",
+    "*b*",
+    "配置",
+    "昨天",
+    "改过的",
+    "的报告",
+    "the",
+]
 CHATS = ["one", "two", "three"]
 NOW = 1.7e9 + 30 * DAY
 
@@ -105,7 +118,7 @@ def weigh(rows, asked):
     weights, shown = defaultdict(float), set()
     in_path = {row: tokens.of_text(row.path) | tokens.of_name(row.name) for row in rows}
     sizes = {term: sum(term.token in in_path[row] for row in rows) for term in asked.wanted}
-    room, taken = max(evidence._ROWS_READ, len(rows) // 4), 0
+    room, taken = max(evidence._ROWS_READ, len(rows) // 8), 0
     for term in sorted(asked.wanted, key=lambda term: (not term.telling, sizes[term])):
         if sizes[term] > room and taken >= 2:
             continue
@@ -136,7 +149,7 @@ def weigh(rows, asked):
 @pytest.mark.parametrize("few", [None, 6])
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
-    # Small budgets make a few hundred rows take every turn that a million would.
+    # Small budgets make a few hundred rows take every turn that a large index would.
     if few:
         monkeypatch.setattr(literal, "_FEW", few)
         monkeypatch.setattr(evidence, "_ROWS_READ", 60)

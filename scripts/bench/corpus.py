@@ -95,7 +95,7 @@ class Corpus:
 
         def path_words() -> list[str]:
             below_home = pick.choice(self.paths).partition("/home/bot/")[2]
-            return re.findall("[a-z]{3,}", below_home)
+            return re.findall("[A-Za-z]{3,}", below_home)
 
         def pinyin() -> tuple[str, ...]:
             syllables = [hanzi.readings(char)[0] for char in "".join(pick.sample(_CHINESE, 2))]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from sqlite3 import Connection, Cursor
 
@@ -16,6 +16,7 @@ from ..store.selection import Selection
 CHAT_ROWS = "SELECT path_id AS id FROM touches WHERE scope = :scope"
 BY_ID = "paths p NOT INDEXED"
 PINS = "paths p INDEXED BY paths_pinned"
+_LOOKED_UP = 500  # rows; for more, a list from an index is quicker
 
 
 class Candidates:
@@ -79,13 +80,14 @@ class Candidates:
         sql = "SELECT group_concat(rowid) FROM term_index WHERE term_index MATCH ?"
         return _numbers(self.rows.db.execute(sql, (" OR ".join(wanted),))) + found
 
-    def how_many(self, *wanted: str) -> int:
-        """The sum of what ``having`` would give for each, at a fraction of its cost."""
-        count = sum(len(self._unindexed.get(token, ())) for token in wanted)
+    def how_many(self, wanted: Sequence[str]) -> dict[str, int]:
+        """The length of what ``having`` would give for each, at a fraction of its cost."""
+        counts = {token: len(self._unindexed.get(token, ())) for token in wanted}
         if self._indexed:
-            sql = f"SELECT total(doc) FROM {self._vocabulary} WHERE term = ?"
-            count += sum(int(self.rows.db.execute(sql, (token,)).fetchone()[0]) for token in wanted)
-        return count
+            sql = f"SELECT doc FROM {self._vocabulary} WHERE term = ?"
+            for token in counts:
+                counts[token] += sum(rows for (rows,) in self.rows.db.execute(sql, (token,)))
+        return counts
 
     @cached_property
     def _vocabulary(self) -> str:
@@ -134,9 +136,15 @@ class Candidates:
         """Whether the index covers every row."""
         return bool(self._indexed) and not self._unindexed
 
+    def dead_among(self, ids: Set[int]) -> set[int]:
+        if len(ids) < _LOOKED_UP:
+            listed = ",".join(map(str, ids))
+            return set(self.ids(f"SELECT id FROM paths WHERE +alive = 0 AND id IN ({listed})"))
+        return set(filter(ids.__contains__, self._dead))
+
     @cached_property
-    def dead(self) -> set[int]:
-        return set(self.ids("SELECT id FROM paths WHERE alive = 0"))
+    def _dead(self) -> list[int]:
+        return self.ids("SELECT id FROM paths WHERE alive = 0")
 
     @cached_property
     def has_dead(self) -> bool:

@@ -18,8 +18,8 @@ from ..records import RECEIVED, WRITTEN
 from ..store import journal, ranking, tokens
 from ..store.ranking import Rank
 from .candidates import BY_ID, CHAT_ROWS, Candidates
-from .holders import Holders, Lookup
-from .wording import Wording
+from .holders import Lookup
+from .wording import Wanted, Wording
 
 _IN_FOLDER = 0.6  # of a term's weight
 # An everyday word weighs the same however many rows fit it.
@@ -27,8 +27,8 @@ _KIND, _TIME, _ACTION = 3.5, 3.5, 2.5
 # The hottest rows have a head start, which falls with the logarithm of their place.
 # A pin counts as first.
 _HEAD_START, _PLACES = 0.3, 256
-_FEW = 64
-# Terms are taken rarest first, until their rows add up to more than this, or a quarter of all.
+_FEW = 256
+# Terms are taken rarest first, until their rows add up to more than this, or an eighth of all.
 # The commoner ones would cost most to read and say least. Some are taken whatever they cost.
 _ROWS_READ, _LEAST_TERMS = 2_000, 2
 _TWO_DAYS = 2 * 86_400
@@ -42,9 +42,15 @@ class Weighed(NamedTuple):
     inside: set[str]  # what was found inside longer words, corrected or not
 
 
-class _Clue(NamedTuple):
+class _Share(NamedTuple):
+    """What each of those rows gains."""
+
     weight: float
-    holders: Holders
+    ids: Collection[int]
+
+
+class _Clue(NamedTuple):
+    shares: tuple[_Share, _Share]
     telling: bool
 
 
@@ -53,61 +59,88 @@ def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collectio
     lookup = Lookup(candidates)
     clues = _clues(lookup, wording)
     cues = list(_cues(lookup, candidates, wording))
-    shown = _by_cues_alone(wording, [ids for _, ids in cues])
-    for clue in clues:
-        if clue.telling or not wording.names_something:
-            shown.update(clue.holders.by_name, clue.holders.by_folder)
-    shown.difference_update(known)
-    evidence = dict.fromkeys(shown, 0.0)
-    shares = [(clue.weight, clue.holders.by_name) for clue in clues]
-    shares += [(clue.weight * _IN_FOLDER, clue.holders.by_folder) for clue in clues]
-    for weight, ids in (*shares, *cues):
-        for id_ in shown.intersection(ids):
-            evidence[id_] += weight
-    scores = evidence.copy()
-    dead = {id_: scores.pop(id_) for id_ in (shown & candidates.dead if shown else ())}
+    scores = _sums(clues, cues, wording.names_something)
+    for id_ in known:
+        scores.pop(id_, None)
+    dead = {id_: scores.pop(id_) for id_ in candidates.dead_among(scores.keys())}
+    plain: dict[int, float] = {}  # the evidence of those that get a head start
     if scores:
         hottest = itertools.islice(candidates.hottest_first(True), _PLACES)
         places = {id_: place for place, id_ in enumerate(hottest)} | dict.fromkeys(lookup.pinned, 0)
-        for id_ in places.keys() & scores.keys():
+        plain = {id_: scores[id_] for id_ in places if id_ in scores}
+        for id_ in plain:
             scores[id_] += _HEAD_START * math.log((1 + _PLACES) / (1 + places[id_]))
     ranks = _best(candidates, scores, limit, lookup.pinned, alive=True)
     ranks += _best(candidates, dead, limit, lookup.pinned, alive=False)
-    return Weighed(ranks, {r.id: evidence[r.id] for r in ranks}, lookup.matched, lookup.inside)
+    evidence = {rank.id: plain.get(rank.id, -rank.tier) for rank in ranks}
+    return Weighed(ranks, evidence, lookup.matched, lookup.inside)
+
+
+def _sums(clues: list[_Clue], cues: list[_Share], names_something: bool) -> dict[int, float]:
+    """The evidence of each row that has a reason to be shown."""
+    reasons: list[_Share] = []
+    others: list[_Share] = []
+    for clue in clues:
+        (reasons if clue.telling or not names_something else others).extend(clue.shares)
+    (others if names_something else reasons).extend(cues)
+    # The longest list starts the sums, which spares it the loop.
+    first, *reasons = sorted(reasons, key=lambda share: -len(share.ids)) or [_Share(0, ())]
+    sums = dict.fromkeys(first.ids, first.weight)
+    for weight, ids in reasons:
+        for id_ in ids:
+            sums[id_] = sums.get(id_, 0) + weight
+    if names_something:
+        # One everyday word is too little then: 护照照片 is not any photo.
+        for a, b in itertools.combinations(cues, 2):
+            sums |= dict.fromkeys(itertools.filterfalse(sums.__contains__, _both(a, b)), 0)
+    for weight, ids in others:
+        for id_ in filter(sums.__contains__, ids):
+            sums[id_] += weight
+    return sums
+
+
+def _both(a: _Share, b: _Share) -> set[int]:
+    fewer, more = sorted((a.ids, b.ids), key=len)
+    return set(fewer).intersection(more)
 
 
 def _clues(lookup: Lookup, wording: Wording) -> list[_Clue]:
     """Of the most telling terms."""
+    if len(wording.wanted) <= _LEAST_TERMS:
+        return list(filter(None, (_clue(lookup, term) for term in wording.wanted)))
     sizes = lookup.sizes([term.token for term in wording.wanted])
     clues: list[_Clue] = []
-    room = max(_ROWS_READ, lookup.rows // 4)
+    room = max(_ROWS_READ, lookup.rows // 8)
     for term in sorted(wording.wanted, key=lambda term: (not term.telling, sizes[term.token])):
         if len(clues) == _MOST_TERMS:
             break
-        if sizes[term.token] > room and len(clues) >= _LEAST_TERMS:
-            continue
-        room -= sizes[term.token]
-        holders = lookup.term(term.token)
-        if not holders and term.telling:
-            holders = lookup.guess(term.typed)
-        if holders:
-            weight = term.share * holders.certainty * math.log(1 + lookup.rows / len(holders))
-            clues.append(_Clue(weight, holders, term.telling))
+        if sizes[term.token] <= room or len(clues) < _LEAST_TERMS:
+            room -= sizes[term.token]
+            clues += filter(None, [_clue(lookup, term)])
     return clues
 
 
-def _cues(
-    lookup: Lookup, candidates: Candidates, wording: Wording
-) -> Iterator[tuple[float, set[int]]]:
+def _clue(lookup: Lookup, term: Wanted) -> _Clue | None:
+    holders = lookup.term(term.token)
+    if not holders and term.telling:
+        holders = lookup.guess(term.typed)
+    if not holders:
+        return None
+    weight = term.share * holders.certainty * math.log(1 + lookup.rows / len(holders))
+    shares = _Share(weight, holders.by_name), _Share(weight * _IN_FOLDER, holders.by_folder)
+    return _Clue(shares, term.telling)
+
+
+def _cues(lookup: Lookup, candidates: Candidates, wording: Wording) -> Iterator[_Share]:
     """For each sort of everyday word in the request, the rows that fit it."""
     rows = candidates.rows
     if wording.kinds:
         kinds = {kind for fitting in wording.kinds for kind in fitting}
         wanted = (kind[1:] if kind[0] == "." else tokens.kind(kind) for kind in kinds - {FOLDER})
-        ids = {id_ for token in wanted for id_ in lookup.term(token).by_name}
+        ids = set[int]().union(*(lookup.term(token).by_name for token in wanted))
         if FOLDER in kinds:
             ids.update(candidates.where("is_dir", "paths p INDEXED BY paths_folders"))
-        yield _KIND, ids
+        yield _Share(_KIND, ids)
     # The indexes of ``paths`` answer these alone, which is far quicker than reading rows.
     own = "SELECT id FROM paths WHERE" if rows.viewer.sees_all else f"{CHAT_ROWS} AND"
     if wording.period:
@@ -119,17 +152,10 @@ def _cues(
         used = f"{own} last_hit >= {since} AND coalesce({' OR '.join(times)}, 0)"
         if end - start < _TWO_DAYS:  # a file of that day may have been used again since
             used += f" UNION ALL {journal.ids_in(rows, start, end)}"
-        yield _TIME, set(lookup.visible(candidates.ids(used)))
+        yield _Share(_TIME, lookup.visible(set(candidates.ids(used))))
     if wording.action:
         column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
-        yield _ACTION, set(lookup.visible(candidates.ids(f"{own} {column} IS NOT NULL")))
-
-
-def _by_cues_alone(wording: Wording, fitting: list[set[int]]) -> set[int]:
-    """With a name in the request, one everyday word is too little: 护照照片 is not any photo."""
-    if not wording.names_something:
-        return set().union(*fitting)
-    return set().union(*(a & b for a, b in itertools.combinations(fitting, 2)))
+        yield _Share(_ACTION, lookup.visible(candidates.ids(f"{own} {column} IS NOT NULL")))
 
 
 def _best(
@@ -140,9 +166,9 @@ def _best(
     least = heapq.nlargest(limit, scores.values())[-1]
     chosen = [id_ for id_, score in scores.items() if score >= least]
     if len(chosen) > limit + _FEW:  # many tie for the last places, and the hottest take them
-        tied = {id_ for id_ in chosen if scores[id_] == least}
-        hottest = filter(tied.__contains__, candidates.hottest_first(alive))
-        chosen = [*(set(chosen) - tied), *(tied & pinned), *itertools.islice(hottest, limit)]
+        tied = (id_ for id_ in candidates.hottest_first(alive) if scores.get(id_) == least)
+        chosen = [id_ for id_ in chosen if scores[id_] > least or id_ in pinned]
+        chosen += itertools.islice(tied, limit)
     rows = candidates.rows
     sql = ranking.rank_sql(0, rows.viewer.sees_all)
     found = rows.select(

@@ -36,7 +36,7 @@ class Lookup:
     def __init__(self, candidates: Candidates) -> None:
         self._candidates, self._rows = candidates, candidates.rows
         self._guesses = self._corrections = 0
-        self._read: dict[str, tuple[Collection[int], Collection[int]]] = {}
+        self._read: dict[str, Collection[int]] = {}
         self.matched: set[str] = set()
         self.inside: set[str] = set()
 
@@ -61,17 +61,15 @@ class Lookup:
                 token: sum(len(self.visible(ids)) for ids in self._in_path(token))
                 for token in wanted
             }
-        found = {
-            token: self._candidates.how_many(IN_NAME + token, IN_FOLDER + token) for token in wanted
-        }
-        self._read |= {token: ((), ()) for token in wanted if not found[token]}
-        return found
+        found = self._candidates.how_many([at + t for t in wanted for at in (IN_NAME, IN_FOLDER)])
+        self._read |= {token: () for token in found if not found[token]}
+        return {token: found[IN_NAME + token] + found[IN_FOLDER + token] for token in wanted}
 
     def _in_path(self, token: str) -> tuple[Collection[int], Collection[int]]:
-        if token not in self._read:
-            having = self._candidates.having
-            self._read[token] = having(IN_NAME + token), having(IN_FOLDER + token)
-        return self._read[token]
+        for placed in (IN_NAME + token, IN_FOLDER + token):
+            if placed not in self._read:
+                self._read[placed] = self._candidates.having(placed)
+        return self._read[IN_NAME + token], self._read[IN_FOLDER + token]
 
     def term(self, token: str) -> Holders:
         by_name, by_folder = self._in_path(token)

@@ -19,6 +19,7 @@ from ..store.ranking import Rank, Shape
 from .candidates import BY_ID, CHAT_ROWS, PINS, Candidates
 
 _FEW = 192  # rows, which are as quickly read as searched for
+_STEPS_A_ROW = 4  # of a walk by heat, in the time that sorting takes for one row
 _MOST_PROBED = 4  # words; more cost the index more than they save in checking
 
 
@@ -81,12 +82,17 @@ class Literal:
 
     def _probe(self, tier: float, words: str) -> str:
         candidates = self._candidates
-        if tier == ranking.IN_PATH or any(shape.is_glob for shape in self._shapes):
+        globs = [word for word in self._words if "*" in word]
+        if globs and tier > ranking.EXACT_NAME:  # no glob matched, so the stars are real
+            return candidates.probe(words, *map(index.in_path, globs))
+        if tier == ranking.IN_PATH or any("/" in glob for glob in globs):
             return candidates.probe(words)
         names = [ranking.last_name(word) for word in self._words]
-        if tier == ranking.WORD_IN_NAME and len(names) == 1 and self._shapes[0].is_letters:
-            return candidates.probe_terms(tokens.IN_NAME + terms.stem(names[0]))
+        is_term = self._shapes[0].is_letters and names == [terms.stem(names[0])]
+        if tier == ranking.WORD_IN_NAME and is_term:
+            return candidates.probe_terms(tokens.IN_NAME + names[0])
         options = list(map(index.is_name if tier <= ranking.EXACT_NAME else index.in_name, names))
+        options += [index.all_of(map(index.in_name, _pieces(f"/{glob}/"))) for glob in globs]
         if tier == ranking.EXACT_NAME and names[1:]:
             options.append(index.all_of(map(index.in_name, names)))
         # A word in the name is in the path too, and the path's lists are far longer.
@@ -98,15 +104,18 @@ class Literal:
         if self._sort_if_few(probe) or self._walk(level, dead, need):
             return
         ids = self._candidates.covering(probe) - self._sorted
-        ids = ids & self._candidates.dead if dead else ids - self._candidates.dead
-        if len(ids) <= _FEW:
-            self._sort_ids(ids)
-            return
-        in_order = filter(ids.__contains__, self._candidates.hottest_first(alive=not dead))
+        gone = self._candidates.dead_among(ids)
+        ids = gone if dead else ids - gone
+        # Walk on, but no further than it would cost to sort them all.
+        steps = _STEPS_A_ROW * len(ids) if len(ids) > _FEW else 0
+        walk = itertools.islice(self._candidates.hottest_first(alive=not dead), steps)
+        in_order = filter(ids.__contains__, walk)
         size = 4 * need
         while need > 0 and (chunk := list(itertools.islice(in_order, size))):
             need -= self._take(f"p.id IN ({_listed(chunk)}) AND {level}", "", BY_ID)
             size *= 2
+        if need > 0:
+            self._sort_ids(ids)
 
     def _sort_if_few(self, probe: str) -> bool:
         ids = self._candidates.within(probe, _FEW, _FEW)

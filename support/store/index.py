@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from .. import paths
 from ..errors import DamageError
 from . import schema, tokens
 
@@ -196,7 +197,8 @@ def verify(db: Connection) -> None:
     if is_available(db) and (last := upto(db)):
         rows = 0
         for row in _rows(db, f"id <= {last}"):
-            _expect(db, row)
+            path, name = in_path(row.folded_path or "/"), in_name(f"/{row.folded_name}/")
+            _expect(db, row, all_of([path, name, has_role(row.role)]), tokens.kind(row.role))
             rows += 1
         if db.execute(_COUNT, (in_name("/"),)).fetchone()[0] != rows:
             raise DamageError("damaged", cause="search index")
@@ -206,14 +208,14 @@ def spot_check(db: Connection) -> None:
     """FTS5 reads some damage as an empty index, which must not pass for "nothing found"."""
     newest = list(_rows(db, f"id <= {upto(db)} ORDER BY id DESC LIMIT 1"))
     for row in newest if is_available(db) else ():
-        _expect(db, row)
+        # Its name alone, since few rows share that and the lists are short.
+        parts = paths.parts(row.path)
+        term = tokens.whole_name(parts[-1]) if parts else tokens.kind(row.role)
+        _expect(db, row, in_name(f"/{row.folded_name}/"), term)
 
 
-def _expect(db: Connection, row: _Row) -> None:
-    wanted = [in_path(row.folded_path or "/"), in_name(f"/{row.folded_name}/"), has_role(row.role)]
-    for table, expression in zip(
-        _TABLES, (all_of(wanted), tokens.IN_NAME + tokens.kind(row.role)), strict=True
-    ):
+def _expect(db: Connection, row: _Row, trigrams: str, term: str) -> None:
+    for table, expression in zip(_TABLES, (trigrams, tokens.IN_NAME + term), strict=True):
         found = f"SELECT 1 FROM {table} WHERE {table} MATCH ? AND rowid = ?"
         if not db.execute(found, (expression, row.id)).fetchall():
             raise DamageError("damaged", cause="search index")
