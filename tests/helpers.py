@@ -214,3 +214,13 @@ def conversation(*calls, workspace=None, **more):
 def write_sheet(bot, content):
     bot.sheet.parent.mkdir(exist_ok=True)
     bot.sheet.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def as_far_as(old, new):
+    """``new`` without the fields that came after ``old`` was written."""
+    if isinstance(old, dict):
+        assert list(new)[: len(old)] == list(old)
+        return {key: as_far_as(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
+    return new

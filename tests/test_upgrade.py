@@ -8,7 +8,7 @@ import legacy_db
 from astrpathcompass import db
 from astrpathcompass.operations import upkeep
 from astrpathcompass.support.store import index, migrations, schema
-from helpers import MEMBER, json_lines, paths_in, sql, symlink
+from helpers import MEMBER, as_far_as, json_lines, paths_in, sql, symlink
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -60,16 +60,6 @@ def test_every_format_has_a_fixture():
     assert {file.name for file in FIXTURES.glob("*.db")} == {
         f"format-{n}.db" for n in range(1, schema.VERSION + 1)
     }
-
-
-def as_far_as(old, new):
-    """``new`` without the fields that came after ``old`` was written."""
-    if isinstance(old, dict):
-        assert list(new)[: len(old)] == list(old)
-        return {key: as_far_as(old[key], new[key]) for key in old}
-    if isinstance(old, list):
-        return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
-    return new
 
 
 @pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
