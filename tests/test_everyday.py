@@ -93,6 +93,30 @@ def test_the_first_row(index, rows, requests):
         assert names(index, words)[:1] == [rows.split()[0]], words
 
 
+def test_a_time_word_also_fits_the_date_in_a_name(index):
+    index.clock = lambda: datetime(2031, 3, 10, 12).timestamp()
+    wanted = {
+        "上个月的订单": "订单_203102.csv",
+        "last month's orders": "2031/orders_feb.csv",
+        "去年的订单": "订单_2030.csv",
+        "昨天的日志": "app-2031-03-09.log",
+    }
+    fill(index, ", ".join(f"{name} 1" for name in wanted.values()))
+    fill(index, "订单_203101.csv 9, 订单_202902.csv 9, 2031/orders_jan.csv 9, app-2031-03-08.log 9")
+    assert {words: names(index, words)[0] for words in wanted} == wanted
+
+
+def test_written_then_beats_written_once_and_read_then(index):
+    fill(index, "thesis/method.md 1 w 1, thesis/review.md 1 w 30, thesis/review.md 9 1")
+    assert names(index, "the thesis file you edited yesterday")[0] == "thesis/method.md"
+
+
+def test_a_number_in_a_shared_folder_does_not_blunt_the_one_in_a_name(bot):
+    bot.restart(sweep_enabled=False)
+    fill(bot, ", ".join(f"disk8/{month}月对账单.xlsx {month * month}" for month in range(1, 13)))
+    assert names(bot, "八月份的对账单")[0] == "disk8/8月对账单.xlsx"
+
+
 def test_a_glob_finds_all_that_fit(index):
     fill(index, "a.yaml 1, b/b.yaml 1, c.yaml 1, d.yaml 1, e.yaml 1, a.yaml.bak 9, yaml/a.py 9")
     assert sorted(names(index, "*.yaml")) == ["a.yaml", "b/b.yaml", "c.yaml", "d.yaml", "e.yaml"]

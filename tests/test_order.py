@@ -11,7 +11,7 @@ import pytest
 
 from astrpathcompass.support.records import READ, WRITTEN, Hit, Place, Query, Sight, Stat, Viewer
 from astrpathcompass.support.roles import role_of
-from astrpathcompass.support.search import evidence, literal, wording
+from astrpathcompass.support.search import cues, evidence, literal, wording
 from astrpathcompass.support.store import ranking, tokens
 from helpers import DAY
 
@@ -136,11 +136,11 @@ def weigh(rows, asked):
     for row in rows:
         start, end = asked.period or (0, 0)
         fits = [
-            evidence._KIND * any(role_of(row.path) in kinds for kinds in asked.kinds),
-            evidence._TIME * any(start <= hit.at < end for hit in row.seen),
-            evidence._ACTION * (asked.action == WRITTEN and row.last_write > 0),
+            cues._KIND * any(role_of(row.path) in kinds for kinds in asked.kinds),
+            cues._TIME * any(start <= hit.at < end for hit in row.seen),
+            cues._ACTION * (asked.action == WRITTEN and row.last_write > 0),
         ]
-        weights[row] += sum(fits)
+        weights[row] += sum(fits) + cues._ACTION_THEN * (fits[2] and start <= row.last_write < end)
         if sum(map(bool, fits)) > asked.names_something:
             shown.add(row)
     return {row: weights[row] for row in shown}

@@ -9,21 +9,18 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
 from .. import limits
-from ..kinds import FOLDER
-from ..records import RECEIVED, WRITTEN
-from ..store import journal, ranking, tokens
+from ..store import ranking
 from ..store.ranking import Rank
-from .candidates import BY_ID, CHAT_ROWS, Candidates
+from .candidates import BY_ID, Candidates
+from .cues import Share, cues_of
 from .holders import Lookup
 from .wording import Wanted, Wording
 
 _IN_FOLDER = 0.6  # of a term's weight
-# An everyday word weighs the same however many rows fit it.
-_KIND, _TIME, _ACTION = 3.5, 3.5, 2.5
 # The hottest rows have a head start, which falls with the logarithm of their place.
 # A pin counts as first.
 _HEAD_START, _PLACES = 0.3, 256
@@ -31,7 +28,6 @@ _FEW = 256
 # Terms are taken rarest first, until their rows add up to more than this, or an eighth of all.
 # The commoner ones would cost most to read and say least. Some are taken whatever they cost.
 _ROWS_READ, _LEAST_TERMS = 2_000, 2
-_TWO_DAYS = 2 * 86_400
 _MOST_TERMS = 3 * limits.QUERY_WORDS  # a Chinese word of two characters is three terms
 
 
@@ -42,15 +38,8 @@ class Weighed(NamedTuple):
     inside: set[str]  # what was found inside longer words, corrected or not
 
 
-class _Share(NamedTuple):
-    """What each of those rows gains."""
-
-    weight: float
-    ids: Collection[int]
-
-
 class _Clue(NamedTuple):
-    shares: tuple[_Share, _Share]
+    shares: tuple[Share, Share]
     telling: bool
 
 
@@ -58,7 +47,7 @@ def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collectio
     """The best ``limit`` living rows and the best dead ones, leaving out the ``known``."""
     lookup = Lookup(candidates)
     clues = _clues(lookup, wording)
-    cues = list(_cues(lookup, candidates, wording))
+    cues = list(cues_of(lookup, candidates, wording))
     scores = _sums(clues, cues, wording.names_something)
     for id_ in known:
         scores.pop(id_, None)
@@ -76,15 +65,15 @@ def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collectio
     return Weighed(ranks, evidence, lookup.matched, lookup.inside)
 
 
-def _sums(clues: list[_Clue], cues: list[_Share], names_something: bool) -> dict[int, float]:
+def _sums(clues: list[_Clue], cues: list[Share], names_something: bool) -> dict[int, float]:
     """The evidence of each row that has a reason to be shown."""
-    reasons: list[_Share] = []
-    others: list[_Share] = []
+    reasons: list[Share] = []
+    others: list[Share] = []
     for clue in clues:
         (reasons if clue.telling or not names_something else others).extend(clue.shares)
     (others if names_something else reasons).extend(cues)
     # The longest list starts the sums, which spares it the loop.
-    first, *reasons = sorted(reasons, key=lambda share: -len(share.ids)) or [_Share(0, ())]
+    first, *reasons = sorted(reasons, key=lambda share: -len(share.ids)) or [Share(0, ())]
     sums = dict.fromkeys(first.ids, first.weight)
     for weight, ids in reasons:
         for id_ in ids:
@@ -99,7 +88,7 @@ def _sums(clues: list[_Clue], cues: list[_Share], names_something: bool) -> dict
     return sums
 
 
-def _both(a: _Share, b: _Share) -> set[int]:
+def _both(a: Share, b: Share) -> set[int]:
     fewer, more = sorted((a.ids, b.ids), key=len)
     return set(fewer).intersection(more)
 
@@ -127,35 +116,11 @@ def _clue(lookup: Lookup, term: Wanted) -> _Clue | None:
     if not holders:
         return None
     weight = term.share * holders.certainty * math.log(1 + lookup.rows / len(holders))
-    shares = _Share(weight, holders.by_name), _Share(weight * _IN_FOLDER, holders.by_folder)
-    return _Clue(shares, term.telling)
-
-
-def _cues(lookup: Lookup, candidates: Candidates, wording: Wording) -> Iterator[_Share]:
-    """For each sort of everyday word in the request, the rows that fit it."""
-    rows = candidates.rows
-    if wording.kinds:
-        kinds = {kind for fitting in wording.kinds for kind in fitting}
-        wanted = (kind[1:] if kind[0] == "." else tokens.kind(kind) for kind in kinds - {FOLDER})
-        ids = set[int]().union(*(lookup.term(token).by_name for token in wanted))
-        if FOLDER in kinds:
-            ids.update(candidates.where("is_dir", "paths p INDEXED BY paths_folders"))
-        yield _Share(_KIND, ids)
-    # The indexes of ``paths`` answer these alone, which is far quicker than reading rows.
-    own = "SELECT id FROM paths WHERE" if rows.viewer.sees_all else f"{CHAT_ROWS} AND"
-    if wording.period:
-        start, end = wording.period
-        since, until = rows.bind(start), rows.bind(end)
-        times = (
-            f"{at} >= {since} AND {at} < {until}" for at in ("last_hit", "first_hit", "last_write")
-        )
-        used = f"{own} last_hit >= {since} AND coalesce({' OR '.join(times)}, 0)"
-        if end - start < _TWO_DAYS:  # a file of that day may have been used again since
-            used += f" UNION ALL {journal.ids_in(rows, start, end)}"
-        yield _Share(_TIME, lookup.visible(set(candidates.ids(used))))
-    if wording.action:
-        column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
-        yield _Share(_ACTION, lookup.visible(candidates.ids(f"{own} {column} IS NOT NULL")))
+    in_folder = Share(weight * _IN_FOLDER, holders.by_folder)
+    if term.token.isdigit() and holders.by_name:
+        # A number in some folder above them all, as in /mnt/disk8, leaves August as rare as it is.
+        weight = term.share * math.log(1 + lookup.rows / len(holders.by_name))
+    return _Clue((Share(weight, holders.by_name), in_folder), term.telling)
 
 
 def _best(

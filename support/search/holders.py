@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from .. import hanzi, terms
@@ -109,6 +109,13 @@ class Lookup:
             or self._run_together(word)
             or self._corrected(word)
         )
+
+    def dated(self, date: Sequence[str]) -> Collection[int]:
+        """The rows whose name has the last number of a date, and whose path has the others."""
+        if not date or not (in_name := self.term(date[-1]).by_name):
+            return ()
+        found = self._all_of(list(date))
+        return {*found.by_name, *found.by_folder}.intersection(in_name)
 
     def _run_together(self, word: str) -> Holders:
         """Two words without the gap, such as worldbackup."""

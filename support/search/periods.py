@@ -82,6 +82,16 @@ def ago(unit: str, first: int, last: int, today: date, zone: tzinfo | None) -> P
     return Period(midnight(start, zone), midnight(end, zone))
 
 
+def as_numbers(period: Period, zone: tzinfo | None) -> tuple[str, ...]:
+    """Year, month and day, as far as the period is exactly one of those."""
+    first = datetime.fromtimestamp(period.start, zone).date()
+    numbers = tuple(map(str, (first.year, first.month, first.day)))
+    for count, unit in enumerate(("year", "month", "day"), 1):
+        if period == ago(unit, 0, 0, first, zone):
+            return numbers[:count]
+    return ()
+
+
 def midnight(day: date, zone: tzinfo | None) -> float:
     return datetime.combine(day, time(), zone).timestamp()
 

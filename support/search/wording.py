@@ -42,6 +42,7 @@ class Wording(NamedTuple):
     period: Period | None
     action: str  # WRITTEN, RECEIVED or nothing
     numbers: tuple[str, ...]  # as typed
+    date: tuple[str, ...]  # the period as a file's name would have it
 
     @property
     def is_everyday(self) -> bool:
@@ -84,6 +85,7 @@ def read(typed: Sequence[str], now: float, zone: tzinfo | None) -> Wording:
         period,
         next((p.sort for p in reversed(phrases) if p.sort in (WRITTEN, RECEIVED)), ""),
         tuple(dict.fromkeys(numbers)),
+        periods.as_numbers(period, zone) if period else (),
     )
 
 
