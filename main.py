@@ -141,7 +141,7 @@ class PathCompass(Star):
             try:
                 job = await self.context.cron_manager.add_basic_job(
                     name=JOB_NAME,
-                    description="Path Compass: check that the filed paths still exist",
+                    description="Path Compass: check that the indexed paths still exist",
                     cron_expression=compass.settings.sweep_cron,
                     timezone=self._bot.host.zone_name,
                     handler=self._sweep,

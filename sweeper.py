@@ -1,4 +1,4 @@
-"""AliveSweeper: checks that filed paths still exist. It flips flags and deletes nothing."""
+"""AliveSweeper: checks that indexed paths still exist. It flips flags and deletes nothing."""
 
 from __future__ import annotations
 

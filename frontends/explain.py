@@ -1,4 +1,4 @@
-"""The script's ``explain``: why a call's paths would or would not be filed."""
+"""The script's ``explain``: why a call's paths would or would not be indexed."""
 
 from __future__ import annotations
 

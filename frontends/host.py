@@ -25,7 +25,7 @@ from .voice import find_zone
 try:
     from astrbot.core import workspace as workspaces
     from astrbot.core.utils.astrbot_path import get_astrbot_root
-except ImportError:  # not a public API; without it, only absolute paths are filed
+except ImportError:  # not a public API; without it, only absolute paths are indexed
     logger.warning("Path Compass cannot find this AstrBot's workspaces")
     workspaces, get_astrbot_root = None, os.getcwd
 

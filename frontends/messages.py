@@ -1,4 +1,4 @@
-"""Everything the plugin says in chat, in the script and to the page: key → (Chinese, English).
+"""The replies of chat, script and routes: key → (Chinese, English). ``--help`` is in help.py.
 
 ``{s}`` is the English plural of ``count``. A setting's key in braces gives its label and its key.
 """

@@ -1,4 +1,4 @@
-"""Erasing a path that should never have been filed, and keeping it out."""
+"""Erasing a path that should never have been indexed, and keeping it out."""
 
 from __future__ import annotations
 

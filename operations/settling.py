@@ -184,7 +184,7 @@ class Settlement:
         if not candidate.admitted:
             if (id_ := self._writer.find(place)) is None:
                 return
-            # Nor must naming one that their own call would not have filed.
+            # Nor must naming one that their own call would not have indexed.
             if hit.by_member and not self._writer.is_known_to_members(id_, hit.chat):
                 hit = hit._replace(by_member=False)
         self._writer.hit(hit)

@@ -1,4 +1,4 @@
-"""Paths that are never worth filing."""
+"""Paths that are never worth indexing."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Prefixes that must never be filed again, kept as salted hashes so the file names none."""
+"""Prefixes that must never be indexed again, kept as salted hashes so the file names none."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ class Rank(NamedTuple):
     unpinned: int
     elsewhere: int  # not touched in the asking chat
     cold: float
-    age: int  # the negated id: of two equal rows, the one filed later comes first
+    age: int  # the negated id: of two equal rows, the one indexed later comes first
 
     @property
     def id(self) -> int:
