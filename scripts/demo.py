@@ -14,7 +14,14 @@ _FILES = {
     "weather/config.yaml": "city: Hangzhou\n",
     "weather/logs/app.log": "started\n",
     "old_probe/tool.py": "print('probe')\n",
-    "文档/报销 2026.csv": "date,amount\n",
+    "文档/报销制度.pdf": "%PDF",
+    "文档/scan_0042.pdf": "%PDF",
+    "bin/expenses.py": "open('差旅费报销单_202611.xlsx', 'w').close()\n",
+}
+# Ways to ask for the expense sheet, the config and the scan.
+_REQUESTS = {
+    "zh": ("上次那个报销表", "改过的那个配置", "租房合同"),
+    "en": ("上次那个报销表", "the weather config we changed", "rental contract"),
 }
 
 
@@ -22,7 +29,7 @@ def main() -> None:
     language = "zh" if "--zh" in sys.argv else "en"
     print("Starting AstrBot on loopback…", flush=True)
     with Host(plugin_config={"reply_language": language}) as host:
-        _play(host)
+        _play(host, *_REQUESTS[language])
         if "--serve" in sys.argv:
             admit_login(host)
             print(f"\nConsole: {host.url}\nLogin:   astrbot / {host.password}")
@@ -37,7 +44,7 @@ def admit_login(host: Host) -> None:
     host.configure({"admins_id": [str(USERS["admin"]), "astrbot"]})
 
 
-def _play(host: Host) -> None:
+def _play(host: Host, sheet: str, config: str, scan: str) -> None:
     home = host.home
     for name, text in _FILES.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
@@ -54,27 +61,29 @@ def _play(host: Host) -> None:
             show(f"  {tool}: {next(iter(args.values()))}")
         return host.agent(calls)
 
-    show("\nThe agent works:")
+    show("\nThe agent works. No call names the sheet that the script writes:")
     work(
-        _read(home / "weather/tool.py"),
+        _read(home / "文档/报销制度.pdf"),
+        _shell("cd ~/文档 && python3 ~/bin/expenses.py"),
         _shell("cd ~/weather && grep -n forecast tool.py my_tool.py && tail logs/app.log"),
-        ("astrbot_execute_python", {"code": f"print(open('{home}/weather/config.yaml').read())"}),
-        _shell("wc -l ~/weather/tool.py ~/old_probe/tool.py ~/文档/'报销 2026.csv'"),
+        _shell("echo 'days: 3' >> ~/weather/config.yaml"),
+        _shell("wc -c ~/weather/tool.py ~/old_probe/tool.py ~/文档/scan_0042.pdf"),
     )
-    chat("/pathsearch tool.py")
+    chat(f"/pathsearch {sheet}")
+    chat(f"/pathsearch {config}")
+    chat(f"/pathnote scan_0042.pdf {scan}")
+    chat(f"/pathsearch {scan}")
+    chat("/pathlog --written")
     show("\nSomeone deletes old_probe/tool.py and edits weather/my_tool.py.")
     (home / "old_probe/tool.py").unlink()
     (home / "weather/my_tool.py").write_text("UNITS = 'imperial'\n", "utf-8")
-    chat("/pathsweep")
     chat("/pathsearch tool.py")
-    chat('/pathnote "~/文档/报销 2026.csv" expense sheet')
-    chat("/pathsearch expense")
-    chat("/pathsearch confgi")
     chat("/pathmap")
     chat("/pathsearch tool.py", who="member", group=42)
     show("\nThe model searches, as its skill card tells it to:")
     script = host.root / "data/plugins" / host.name / "skills/pathsearch/scripts/pathsearch.py"
-    show(work(_shell(f'python3 "{script}" search 报销'))[0].partition("Output:\n")[2].rstrip())
+    [result] = work(_shell(f'python3 "{script}" search --brief "{sheet}"'))
+    show(result.partition("Output:\n")[2].rstrip())
     chat("/pathstatus")
 
 

@@ -32,7 +32,8 @@ def main() -> int:
     test.add_argument("--python", metavar="3.N", help="run the tests that need no host on this one")
     test.add_argument("--windows", action="store_true", help="the same on Windows Python, in Wine")
     test.add_argument("--all", action="store_true", help="the slow tests too")
-    commands.add_parser("zip", help="write the plugin market's archive to dist/")
+    archive = commands.add_parser("zip", help="write the plugin market's archive to dist/")
+    archive.add_argument("--repo", type=_repository, metavar="URL", help="the market needs one")
     commands.add_parser("bench", help="ranking FILE, speed, or cost", add_help=False)
     commands.add_parser("crash", help="kill the plugin at random moments", add_help=False)
     options, rest = parser.parse_known_args()
@@ -40,7 +41,7 @@ def main() -> int:
         parser.error(f"unknown arguments: {' '.join(rest)}")
 
     if options.command == "zip":
-        print(project.build_zip(ROOT / "dist"))
+        print(project.build_zip(ROOT / "dist", options.repo))
         return 0
     if options.command == "bench" and rest[:1] == ["cost"]:
         return _run(_environment(), "scripts/cost.py")
@@ -54,6 +55,14 @@ def main() -> int:
         return _run(_environment(), "scripts/demo.py", *sys.argv[2:])
     rest = rest if options.all else ["-m", "not slow", *rest]
     return wine.test(rest) if options.windows else _test(options.astrbot, options.python, rest)
+
+
+def _repository(typed: str) -> str:
+    """AstrBot updates the plugin from this address."""
+    url = typed.strip().rstrip("/").removesuffix(".git")
+    if not re.fullmatch(r"https://[\w.-]+(/[\w.-]+){2}", url):
+        raise argparse.ArgumentTypeError(f"{typed} is not like https://github.com/OWNER/NAME")
+    return url
 
 
 def _test(astrbot: str | None, version: str | None, rest: Sequence[str]) -> int:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 import shutil
 import sys
 import types
@@ -34,6 +36,8 @@ _SHIPPED = (
     "docs/*.md",
     "docs/*.png",
 )
+# The console shows README.md alone, so in the archive that holds all of these.
+_IN_CONSOLE = ("README_zh.md", "docs/guide_zh.md", "README.md")
 
 
 def shipped_files() -> list[str]:
@@ -48,21 +52,38 @@ def copy_plugin(target: Path) -> Path:
     return target
 
 
-def build_zip(folder: Path) -> Path:
+def build_zip(folder: Path, repo: str | None = None) -> Path:
     """The same bytes from the same sources: no dates, owners or line endings of this machine."""
-    lines = (ROOT / "metadata.yaml").read_text("utf-8").splitlines()
-    version = next(line for line in lines if line.startswith("version:")).split('"')[1]
+    metadata = (ROOT / "metadata.yaml").read_text("utf-8")
+    [version] = re.findall(r'^version: "(.+)"', metadata, re.MULTILINE)
+    rewritten = {
+        "README.md": "\n---\n\n".join(map(_without_relative_links, _IN_CONSOLE)),
+        "metadata.yaml": metadata + (f"repo: {repo}\n" if repo else ""),
+    }
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / f"{NAME}-{version}.zip"
     with zipfile.ZipFile(target, "w") as archive:
         for name in shipped_files():
             entry = zipfile.ZipInfo(f"{NAME}/{name}", date_time=(1980, 1, 1, 0, 0, 0))
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            content = (ROOT / name).read_bytes()
+            content = rewritten[name].encode() if name in rewritten else (ROOT / name).read_bytes()
             if not name.endswith(".png"):
                 content = content.replace(b"\r\n", b"\n")
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=9)
     return target
+
+
+def _without_relative_links(name: str) -> str:
+    """The console resolves none, so a link becomes the name of a file in the plugin's folder."""
+
+    def as_text(link: re.Match[str]) -> str:
+        file = posixpath.normpath(posixpath.join(posixpath.dirname(name), link[2]))
+        return f"{link[1]} (`{file}`)" if link[2] and file not in _IN_CONSOLE else link[1]
+
+    text = (ROOT / name).read_text("utf-8")
+    text = text[text.index("# ") :]  # above the title is the language switch
+    text = re.sub(r"!\[.*\]\(.*\)\n+", "", text)
+    return re.sub(r"\[([^][]*)\]\((?!https:)([^)#]*)[^)]*\)", as_text, text)
 
 
 def load() -> None:

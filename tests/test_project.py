@@ -4,8 +4,10 @@ import ast
 import graphlib
 import json
 import re
+import shutil
 import string
 import struct
+import subprocess
 import sys
 import zipfile
 
@@ -69,6 +71,11 @@ def layer(name):
 
 def blanks(text):
     return {name for _, name, _, _ in string.Formatter().parse(text) if name} - {"s", *KEYS}
+
+
+def anchors(page):
+    headings = re.findall("^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def flatten(tree, above=""):
@@ -160,8 +167,9 @@ def test_every_column_is_documented(bot):
 def test_links_in_the_docs_stay_inside_the_archive():
     shipped = {ROOT / name for name in project.shipped_files()}
     for page in (file for file in shipped if file.suffix == ".md"):
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).resolve() in shipped, (page.name, target)
+        for name, part in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+            target = (page.parent / name).resolve() if name else page
+            assert target in shipped and (not part or part in anchors(target)), (page, name, part)
     for page in (ROOT / "docs").glob("*.md"):
         assert all(f"(docs/{page.name})" in read(readme) for readme in READMES), page.name
 
@@ -224,9 +232,51 @@ def test_the_archive_is_small_reproducible_and_complete(tmp_path):
     assert struct.unpack(">II", logo[16:24]) == (256, 256)
 
 
+def test_the_readme_in_the_archive_needs_no_other_file_and_starts_in_chinese(tmp_path):
+    with zipfile.ZipFile(project.build_zip(tmp_path)) as archive:
+        text = archive.read(f"{project.NAME}/README.md").decode()
+        named = {f"{project.NAME}/{name}" for name in re.findall(r"\(`([\w/]+\.md)`\)", text)}
+        assert named and named <= {*archive.namelist()}
+    assert not re.search(r"!\[|\]\((?!https:)", text)
+    titles = re.findall("^# (.+)", text, re.MULTILINE)
+    assert titles == ["路径罗盘（Path Compass）", "使用指南", "Path Compass (路径罗盘)"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        (None, None),
+        ("https://github.com/owner/name", "https://github.com/owner/name"),
+        (" https://github.com/owner/name.git/ ", "https://github.com/owner/name"),
+    ],
+)
+def test_the_archive_has_an_address_only_if_given_one(tmp_path, typed, written):
+    assert make_zip(tmp_path, *(["--repo", typed] if typed else [])).returncode == 0
+    [file] = (tmp_path / "dist").iterdir()
+    with zipfile.ZipFile(file) as archive:
+        metadata = yaml.safe_load(archive.read(f"{project.NAME}/metadata.yaml"))
+    assert metadata.pop("repo", None) == written
+    assert metadata == yaml.safe_load(read("metadata.yaml"))
+
+
+@pytest.mark.parametrize("typed", ["owner/name", "git@github.com:a/b", "https://a.b/c/d\nname: x"])
+def test_an_address_that_is_none_is_refused(tmp_path, typed):
+    done = make_zip(tmp_path, "--repo", typed)
+    assert done.returncode == 2 and b"OWNER/NAME" in done.stderr
+    assert not (tmp_path / "dist").exists()
+
+
+def make_zip(folder, *options):
+    """In a copy, since it writes to dist/."""
+    shutil.copytree(ROOT / "scripts", project.copy_plugin(folder) / "scripts")
+    command = [sys.executable, folder / "scripts/dev.py", "zip", *options]
+    return subprocess.run(command, capture_output=True, check=False)
+
+
 def test_the_metadata():
     metadata = yaml.safe_load(read("metadata.yaml"))
     assert all(isinstance(value, str) for value in metadata.values())
     assert metadata["name"] == project.NAME
+    assert metadata["category"] == "ai_tools"
     assert "repo" not in metadata  # the host would update from that address
     assert f"## {metadata['version']}" in read("CHANGELOG.md")

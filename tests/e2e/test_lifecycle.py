@@ -4,15 +4,18 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib import metadata
 
 import pytest
 
 import legacy_db
 import project
-from helpers import READ, SHELL, paths_in
+from helpers import READ, SHELL, as_far_as, json_lines, paths_in, unavailable
 from host import Host
 
 pytestmark = pytest.mark.slow
+
+RELEASE_1_0_0 = "89f5579"
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +73,45 @@ def test_the_zip_works_and_its_data_outlives_uninstall(installed, file, tmp_path
     assert installed.cron_jobs() == []
     installed.upload(project.build_zip(tmp_path))
     assert paths_in(installed.say("/pathsearch 报告")) == [path]
+
+
+def test_release_1_0_0_upgrades_through_the_zip_with_nothing_lost(bare, file, tmp_path):
+    host, old = bare, tmp_path / "old.zip"
+    pack = ["git", "archive", f"--prefix={project.NAME}/", f"--output={old}", RELEASE_1_0_0]
+    if subprocess.run(pack, cwd=project.ROOT, capture_output=True, check=False).returncode:
+        unavailable("release 1.0.0 is not in this folder's git history")
+    host.upload(old)
+    host.set_plugin_config({"reply_language": "en", "search_limit": 5})
+    sheet, cleaned, secret = file("差旅费报销单.xlsx"), file("old/a.md"), file("secret/key.md")
+    host.agent([(READ, {"path": path}) for path in (sheet, sheet, cleaned, secret)])
+    (shared := host.workspace(7) / "rules.md").parent.mkdir(parents=True, exist_ok=True)
+    shared.write_text("x")
+    host.agent([(READ, {"path": str(shared)})], who="member", group=7)
+    host.say(f"/pathnote {sheet} 十一月")
+    host.say(f"/pathnote {cleaned} kept in the trash")
+    undo = host.say(f"/pathclean {cleaned} --yes").splitlines()[-1]
+    host.say(f"/pathforget {file.folder}/secret --yes")
+    host.say("/pathexport before.jsonl")
+    assert host.plugin()["version"] == "1.0.0"
+
+    if metadata.version("astrbot").startswith("4.27."):  # it refuses an upload over a plugin
+        host.uninstall()
+    host.upload(project.build_zip(tmp_path))
+    host.wait(lambda: "Exported 2" in host.say("/pathexport after.jsonl"), "the upgrade")
+    before, after = (
+        json_lines((host.data_dir / f"exports/{name}.jsonl").read_text("utf-8"))
+        for name in ("before", "after")
+    )
+    assert as_far_as(before, after) == before
+    assert host.plugin()["version"] != "1.0.0" and len(host.cron_jobs()) == 1
+    assert host.api("GET", f"/api/v1/plugins/{host.name}/config")["config"]["search_limit"] == 5
+    assert paths_in(host.say("/pathsearch 上次那个报销表")) == [sheet]
+    assert paths_in(host.say("/pathsearch", "member", 7)) == [str(shared)]
+    assert "added 1" in host.say(undo)
+    assert paths_in(host.say("/pathsearch kept in the trash")) == [cleaned]
+    assert "added 0, merged 2" in host.say("/pathimport before.jsonl")
+    assert not does_the_main_job(host, secret) and does_the_main_job(host, file("new.md"))
+    assert "before-upgrade" in host.say("/pathstatus") and "Traceback" not in host.log
 
 
 def test_a_clone_under_another_name_works_and_one_job_survives_a_crash(bare, file, tmp_path):
