@@ -86,9 +86,7 @@ class Arguments(NamedTuple):
         text = self.value(option)
         if text is None:
             return None
-        for unit in units:
-            text = text.removesuffix(unit)
-        return number(text, option, most)
+        return number(text, option, most, units)
 
 
 def split(message: str) -> Iterator[Token]:
@@ -176,11 +174,14 @@ def _free_text(first: Token, others: list[Token], looks_like_option: bool) -> st
     return first.rest or " ".join(token.text for token in (first, *others))
 
 
-def number(text: str, option: str, most: int) -> int:
-    """A whole number from 1 to ``most``, as the value of ``option``."""
-    if not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= most):
+def number(text: str, option: str, most: int, units: Sequence[str] = ()) -> int:
+    """A whole number from 1 to ``most``, as the value of ``option``. A unit may follow it."""
+    digits = text
+    for unit in units:
+        digits = digits.removesuffix(unit)
+    if not (digits.isdecimal() and len(digits) < 9 and 1 <= int(digits) <= most):
         raise UsageError("bad_number", option=f"--{option}", value=text, most=most)
-    return int(text)
+    return int(digits)
 
 
 def duration(text: str, option: str = "--since") -> float:

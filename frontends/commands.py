@@ -57,7 +57,7 @@ def period(request: Request, text: str, option: str) -> Period:
 
 
 def log(request: Request, args: Arguments) -> list[str]:
-    when = period(request, " ".join(args.operands), "when")
+    when = period(request, " ".join(args.operands), request.voice.say("when"))
     under = request.path(args.value("under"))
     return replies.log(request, request.viewer_for(args), when, under, args.has("written"))
 

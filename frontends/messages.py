@@ -21,6 +21,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "reply_cut": ("……放不下，省略了 {count} 行。", "…{count} more line{s} did not fit."),
     "on": ("开", "on"),
     "off": ("关", "off"),
+    "when": ("时间", "when"),
     # Search and map
     "found": ("命中 {count} 条（{words}）:", "{count} found ({words}):"),
     "found_hottest": ("最近用过的 {count} 条:", "{count} recently used:"),
@@ -46,7 +47,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "miss_filtered_hint": ("可以去掉筛选条件再试。", "Try again without the filters."),
     "member_hint": (
-        "{hint}只搜索普通成员在本会话用过的文件。",
+        "{hint}这里只能搜到普通成员在本会话用过的文件。",
         "{hint} Only files that members have used in this chat are searched.",
     ),
     "map_pins": ("置顶:", "Pinned:"),
@@ -74,10 +75,13 @@ MESSAGES: dict[str, tuple[str, str]] = {
     # The journal
     "log": ("文件动态:", "Activity:"),
     "log_empty": (
-        "这段时间没有文件动态（只保留 {days} 天）。",
-        "No activity in that time; the journal keeps {days} days.",
+        "没有符合条件的文件动态（只保留最近 {days} 天）。",
+        "No such activity; the journal keeps {days} days.",
     ),
-    "log_more": ("……还有更早的；可以指定日期或目录。", "…and earlier; name a day or a folder."),
+    "log_more": (
+        "……还有更早的；可以缩小时间或目录范围。",
+        "…and earlier; narrow the time or the folder.",
+    ),
     "did_read": ("读取", "read"),
     "did_write": ("写入", "written"),
     "did_receive": ("收到", "received"),
@@ -138,7 +142,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "forms_whole_number": ("整数", "a whole number"),
     "forms_list": ("文本列表", "a list of texts"),
     "forms_cron": (
-        "会到来的五段 cron 时间（分 时 日 月 周），如 17 * * * *",
+        "有效的 cron 表达式（分 时 日 月 周），如 17 * * * *",
         "five cron fields for a time that comes, such as 17 * * * *",
     ),
     "forms_language": (" zh 或 en", "zh or en"),
@@ -224,6 +228,12 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "目录变了就加 --map 旧=新。",
         "{count} path{s} not on this disk, kept as ✗; the first is {path}. If it is garbled, give"
         " --encoding (such as gbk); if its folder has moved, --map OLD=NEW.",
+    ),
+    "import_missing_in_group": (
+        "其中 {count} 条在本机不存在，已标为 ✗；私聊时再导入一次会给出例子。"
+        "名字是乱码就加 --encoding（如 gbk）；目录变了就加 --map 旧=新。",
+        "{count} path{s} not on this disk, kept as ✗; the same import in private shows the first."
+        " If it is garbled, give --encoding (such as gbk); if its folder has moved, --map OLD=NEW.",
     ),
     "bad_encoding": (
         "无法按编码 {encoding} 读取；可以试试 utf-8、gbk、big5、utf-16-le。",
@@ -375,8 +385,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{option} cannot be {value}: give a whole number from 1 to {most}.",
     ),
     "bad_time": (
-        "{option} 不能是 {value}：这不是时间。"
-        "可以写 90m、12h、3d、2w、今天、昨天、上周或 2026-03-09。",
+        "{option} 不能是 {value}：看不懂这个时间。"
+        "可以写 90m、12h、3d、2w、昨天、3天前、周一、上周或 2026-03-09。",
         "{option} cannot be {value}: that is no time. Give 90m, 12h, 3d, 2w, today, yesterday,"
         " last week or 2026-03-09.",
     ),
@@ -387,8 +397,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "help_usage": ("用法：{usage}", "Usage: {usage}"),
     "help_examples": ("例如：", "For example:"),
     "name_unknown": (
-        "{name} 不是绝对路径，也没有记录叫这个名字。请给出完整路径。",
-        "{name} is neither an absolute path nor the name of a row. Give the whole path.",
+        "{name} 不是绝对路径，在这里也搜不到叫这个名字的记录。请给出完整路径。",
+        "{name} is neither an absolute path nor the name of a row here. Give the whole path.",
     ),
     "name_ambiguous": (
         "有 {count} 条记录叫 {name}，请改用其中一条的完整路径:",
@@ -436,7 +446,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "path_banned": ("该路径已被 /pathforget 禁止收录。", "The path was banned with /pathforget."),
     "path_ignored": ("该路径在{ignore_patterns}中。", "The path is covered by {ignore_patterns}."),
     "no_ban": (
-        "没有这条禁止；请使用当初的前缀。",
+        "没有这条禁止规则；请填写当初抹去的路径。",
         "There is no such ban; give the prefix as it was forgotten.",
     ),
     "no_note": ("{path} 没有备注。", "{path} has no note."),

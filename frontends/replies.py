@@ -229,7 +229,8 @@ def import_file(
     causes = [say("skipped_line", line=line, cause=cause) for line, cause in report.causes]
     lines: list[str] = [say("imported", **vars(report)), *causes]
     if report.missing:
-        lines.append(say("import_missing", count=report.missing, path=report.first_missing))
+        key = "import_missing" if request.viewer.sees_all else "import_missing_in_group"
+        lines.append(say(key, count=report.missing, path=report.first_missing))
     return lines
 
 

@@ -139,7 +139,10 @@ class CheatSheet:
 def _take_in(draft: Draft, queued: Sequence[SheetChange]) -> None:
     for _, place, note, moved_to, spelled in queued:
         if moved_to:  # each noted row has a change of its own, so nothing below goes along
-            draft.move(place, place._replace(path=moved_to), moved_to.__ne__)
+            moved = place._replace(path=moved_to)
+            draft.move(place, moved, moved_to.__ne__)
+            if spelled and moved in draft.notes:
+                draft.put(moved, draft.notes[moved], spelled)
         else:
             draft.offer({place: note}, spelled)
 

@@ -10,7 +10,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -159,12 +158,11 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
     if not (ours or paths.is_absolute(path)):
         raise CompassError("line_not_absolute")
     record = record._replace(path=path)
-    for old, new in () if record.sandbox else mappings:
-        if paths.is_under(paths.normalise(path), old):
+    if mappings and not record.sandbox:
+        record = record.with_paths(lambda other: paths.mapped(other, mappings))
+        if (moved := paths.mapped(path, mappings)) != path:
             # A copy has its own mtime, which is no sign of a change.
-            moved = paths.rebase(paths.normalise(path), old, new)
             record = record._replace(path=moved, size=None, mtime=None)
-            break
     return _Row(line.number, record, ours, bool(fields.get("last_hit") or fields.get("first_hit")))
 
 
@@ -181,7 +179,7 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport, undoing: bo
                 continue
             if is_through_link(listed.path, record.path):
                 record = record._replace(chats=())  # they knew the old place, not this one
-            record = record.without_paths(partial(gate.refuses, wanted=True))
+            record = record.with_paths(lambda path: "" if gate.refuses(path, wanted=True) else path)
             if not dated and writer.find(record.place) is not None:
                 record = record._replace(last_hit=0)  # being on a list is no new use
             report.count(writer.merge(record))
@@ -189,7 +187,7 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport, undoing: bo
                 link = looks.get(record.noted_as)
                 spelled = record.noted_as if link and link.path == record.path else ""
                 writer.queue_note(record.place, sheet.bounded(record.note), spelled=spelled)
-            if not (record.alive or undoing):
+            if not record.alive and (listed.alive or not undoing):  # a cleaned ✗ row is no news
                 report.missing += 1
                 report.first_missing = report.first_missing or record.path
 

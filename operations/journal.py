@@ -43,8 +43,12 @@ def log(
         key = datetime.fromtimestamp(event.at, zone).date(), record.id
         actions = folded.setdefault(key, Activity(record, event.at, {})).actions
         actions[event.action] = actions.get(event.action, 0) + event.times
+    shown = list(folded.items())[:most]
+    rows = {id_: found.record for (_, id_), found in shown}
+    if compass.settings.sweep_enabled:
+        rows = {row.id: row for row in compass.sweeper.check_page(list(rows.values()))}
     days: dict[date, list[Activity]] = {}
-    for (day, _), found in list(folded.items())[:most]:
+    for (day, id_), found in shown:
         in_order = {action: found.actions[action] for action in ACTIONS if action in found.actions}
-        days.setdefault(day, []).append(found._replace(actions=in_order))
+        days.setdefault(day, []).append(Activity(rows[id_], found.at, in_order))
     return Log(days, more=len(folded) > most or len(entries) == _ENTRIES)

@@ -20,6 +20,7 @@ class Leads(NamedTuple):
     cwd: str | None
     named: Sequence[str]  # in the call's own text
     printed: Sequence[str] = ()  # in its result
+    shared: str = ""  # where the host keeps what is sent in every chat
 
 
 class Outputs(NamedTuple):
@@ -90,7 +91,10 @@ class _Search:
 
     def _follow(self, leads: Leads) -> dict[str, float]:
         """Look at the leads themselves, and return those of the named that were written."""
-        folders = [*filter(None, [leads.cwd]), *map(paths.parent, leads.named)]
+        parents = map(paths.parent, leads.named)
+        # What appears beside a received file is most likely another chat's attachment.
+        beside = (at for at in parents if paths.key(at) != paths.key(leads.shared))
+        folders = [*filter(None, [leads.cwd]), *beside]
         spelled = list(dict.fromkeys([*folders, *leads.named, *leads.printed]))
         looks = zip(spelled, self._disk.look(spelled, self._time_left), strict=True)
         real = {path: look.path for path, look in looks if look.exists}

@@ -2,28 +2,63 @@
 
 from __future__ import annotations
 
+import math
 import os
+from collections import deque
 
-from ..support import paths
-from ..support.records import Place, Stat
+from ..support import limits, paths
+from ..support.records import Place, Record, Stat
 from ..support.store.writer import Writer
 from .compass import Compass
 
 
 def follow_root(compass: Compass) -> None:
-    """Rows that were under the old place go to the new one, where their file is there."""
-    old, new = compass.store.state("data_dir"), os.path.realpath(compass.data_dir)
-    if old == new:
+    """Rows and bans that were under the old place go to the new one, where their file is there."""
+    was, now = compass.store.state("data_dir"), os.path.realpath(compass.data_dir)
+    if was == now:
         return
+    moves = _moves(compass, was, now) if was else []
+    for old, new in moves:
+        _carry_bans(compass, old, new)
     with compass.store.writing() as writer:
-        if old and all(paths.name(paths.parent(at)) == "plugin_data" for at in (old, new)):
-            old_data, new_data = (paths.parent(paths.parent(at)) for at in (old, new))
-            _follow(compass, writer, old_data, new_data)
-            # The rest of the root has come along only if the old one is no more.
-            old_root, new_root = paths.parent(old_data), paths.parent(new_data)
-            if paths.parts(old_root) and not compass.disk.look([old_root])[0].exists:
-                _follow(compass, writer, old_root, new_root)
-        writer.set_state("data_dir", new)
+        for old, new in moves:
+            _follow(compass, writer, old, new)
+        writer.set_state("data_dir", now)
+
+
+def _moves(compass: Compass, was: str, now: str) -> list[tuple[str, str]]:
+    """The folders that came along with the plugin's own."""
+    if any(paths.name(paths.parent(at)) != "plugin_data" for at in (was, now)):
+        return []
+    old_data, new_data = (paths.parent(paths.parent(at)) for at in (was, now))
+    moves = [(old_data, new_data)]
+    # The rest of the root has come along only if the old one is no more.
+    old_root, new_root = paths.parent(old_data), paths.parent(new_data)
+    if paths.parts(old_root) and not compass.disk.look([old_root])[0].exists:
+        moves.append((old_root, new_root))
+    return moves
+
+
+def _carry_bans(compass: Compass, old: str, new: str) -> None:
+    """A ban is a hash, so the only way to move it is to try the names that are in the new place."""
+    if not compass.bans.count():
+        return
+    gate, disk = compass.gate(), compass.disk
+    found, folders, left = [], deque([new]), limits.BAN_ENTRIES
+    while folders and left > 0:
+        folder = folders.popleft()
+        entries = [paths.join(folder, name) for name in disk.names(folder, left, math.inf)]
+        left -= len(entries)
+        for path, times in zip(entries, disk.times(entries), strict=True):
+            if gate.banned(path) or gate.noise.is_in_noise(path):
+                continue
+            if gate.banned(paths.rebase(path, new, old)):
+                found.append(path)
+            elif times and times.is_dir and not times.is_link:
+                folders.append(path)
+    compass.bans.add(found)
+    if left <= 0:
+        compass.log.warning(f"Path Compass stopped looking for banned paths in {new}: too many")
 
 
 def _follow(compass: Compass, writer: Writer, old: str, new: str) -> None:
@@ -39,7 +74,17 @@ def _follow(compass: Compass, writer: Writer, old: str, new: str) -> None:
                 # A copy has its own mtime, which is no sign of a change.
                 is_same = not row.changed and row.size == look.stat.size
                 there[path] = look.stat if is_same else Stat(True, row.is_dir, row.size, row.mtime)
+                if row.noted_as:
+                    _carry_linked_note(compass, writer, row, old, new)
     writer.move(Place(old), Place(new), lambda path: path not in there, renamed=True)
     for path, stat in there.items():
         if row_now := writer.record(Place(path)):
             writer.restore(row_now._replace(alive=True, size=stat.size, mtime=stat.mtime))
+
+
+def _carry_linked_note(compass: Compass, writer: Writer, row: Record, old: str, new: str) -> None:
+    """Its line names the link, which may lead nowhere by now, rather than the row."""
+    path, link = paths.rebase(row.path, old, new), paths.mapped(row.noted_as, [(old, new)])
+    line_leads_to, link_leads_to = (look.path for look in compass.disk.look([row.noted_as, link]))
+    spelled = link if link_leads_to == path else ""
+    writer.queue_note(Place(line_leads_to), moved_to=path, spelled=spelled)

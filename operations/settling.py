@@ -10,7 +10,7 @@ from ..support import paths
 from ..support.disk import MISSING, Disk, Look
 from ..support.gate import Gate
 from ..support.readers.found import Spelling
-from ..support.records import MOVED, READ, RECEIVED, REMOVED, WRITTEN, Hit, Place, Record
+from ..support.records import MOVED, READ, RECEIVED, REMOVED, WRITTEN, Hit, Place, Record, Stat
 from ..support.store.writer import Writer
 from ..support.tools import Outcome
 from ..support.window import Window
@@ -78,7 +78,8 @@ class Settlement:
         place, effect = candidate.place, self._call.tool.effect
         before = self.before.get(place, self._writer.record(place))
         wrote = self._wrote(candidate, before, written_at)
-        if not wrote and candidate.spelled in self._reading.unnamed:
+        is_unnamed = candidate.spelled in self._reading.unnamed
+        if is_unnamed and (not wrote or _is_accounted_for(before, candidate.stat)):
             return
         self._count(candidate)
         if (id_ := self._writer.find(place)) is None:
@@ -91,7 +92,7 @@ class Settlement:
         if candidate.stat and self._is_in_another_case(place, before):
             self._writer.respell(place)
         if effect == "receives":
-            self._writer.add_names(place, self._call.sent_as)
+            self._writer.name_as_sent(place, self._call.sent_as)
             self._log(place, RECEIVED)
         elif wrote or (effect == "writes" and outcome is Outcome.WORKED):
             self._log(place, WRITTEN)
@@ -203,3 +204,10 @@ class Settlement:
         call = self._call
         chat = call.scope or call.chat
         return Hit(place, call.at, None, chat, call.by_member, call.plugin_name, action)
+
+
+def _is_accounted_for(row: Record | None, stat: Stat | None) -> bool:
+    """Whether another call wrote the file as it now is, or someone sent it, during this call."""
+    if row is None or stat is None or stat.mtime is None:
+        return False
+    return row.alive and row.mtime == stat.mtime and bool(row.last_write or row.last_received)

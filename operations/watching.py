@@ -40,6 +40,8 @@ class Watcher:
         if call.by_member and not (call.workspace and step.outcome is Outcome.WORKED):
             return Outputs({})
         compass = self._compass
+        if compass.astrbot_root:
+            leads = leads._replace(shared=paths.join(compass.astrbot_root, "data/temp"))
         found = find_outputs(compass.disk, compass.gate(), leads, Window(start, step.ticket.ended))
         return self._inside(found, call.workspace or "") if call.by_member else found
 

@@ -85,6 +85,12 @@ def rebase(path: str, old: str, new: str) -> str:
     return join(new, *parts(path)[len(parts(old)) :])
 
 
+def mapped(path: str, moves: Iterable[tuple[str, str]]) -> str:
+    """``path`` after the first of ``moves``, each from a folder to another, that concerns it."""
+    clean = normalise(path)
+    return next((rebase(clean, old, new) for old, new in moves if is_under(clean, old)), path)
+
+
 def lineage(path: str) -> list[str]:
     """``path`` and then each folder above it, up to the root."""
     line = [path]

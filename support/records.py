@@ -128,12 +128,12 @@ class Record(NamedTuple):
             return self
         return self._replace(alive=stat.exists, changed=changed)
 
-    def without_paths(self, unwanted: Callable[[str], bool]) -> Record:
-        """This row, less those of the other paths it remembers that are ``unwanted``."""
+    def with_paths(self, change: Callable[[str], str]) -> Record:
+        """This row, with each of the other paths it remembers changed. An empty one is dropped."""
         return self._replace(
-            moved_from="" if self.moved_from and unwanted(self.moved_from) else self.moved_from,
-            noted_as="" if self.noted_as and unwanted(self.noted_as) else self.noted_as,
-            spellings=tuple(path for path in self.spellings if not unwanted(path)),
+            moved_from=self.moved_from and change(self.moved_from),
+            noted_as=self.noted_as and change(self.noted_as),
+            spellings=tuple(filter(None, map(change, self.spellings))),
         )
 
     def _differs(self, stat: Stat) -> bool:

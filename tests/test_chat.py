@@ -49,6 +49,7 @@ def test_a_quoted_argument_comes_back(text):
         ("/pathsearch a\0b", "control characters"),
         ("/pathsearch " + "a" * 1_001, "1000 characters"),
         ("/pathsearch " + "a" * 100_000, "characters at most"),
+        ("/pathmap --days 昨天", "--days cannot be 昨天:"),
         ("/pathmap --days 0", "--days cannot be 0"),
         ("/pathmap /" + "a" * 5_000, "4096 characters"),
         ("/pathnote /a/b", "An argument is missing"),

@@ -127,6 +127,7 @@ def test_a_folders_note_counts_for_what_is_in_it(index):
     index.read(api, api, log, other := index.file("other.log"), other, chat=GROUP, by_member=True)
     index.say(f"/pathnote {os.path.dirname(api)} 天气插件")
     assert names(index, "天气插件的日志")[0] == log
+    assert "天气插件" in index.say("/pathsearch 天气插件的日志").partition("→")[2].splitlines()[0]
     assert names(index, "天气插件的日志", MEMBER) == []
     assert names(index, "weather --kind folder") == [os.path.dirname(api)]
 

@@ -1,3 +1,4 @@
+import os
 import re
 import time
 from datetime import datetime, timedelta
@@ -45,6 +46,9 @@ def test_when_and_where(bot):
         "": ["today", "yesterday", "earlier"],
         "昨天": ["yesterday"],
         "Yesterday": ["yesterday"],
+        "5天前": ["earlier"],
+        "five days ago": ["earlier"],
+        f"周{'一二三四五六日'[earlier.weekday()]}": ["earlier"],
         "3d": ["today", "yesterday"],
         f"{earlier:%Y-%m-%d}": ["earlier"],
         f"{earlier.month}月{earlier.day}日": ["earlier"],
@@ -102,3 +106,9 @@ def test_the_map_keeps_a_file_under_each_day_of_its_use(bot):
     days = yaml.safe_load(bot.script("map", "--days", "7").stdout)["days"]
     assert [day["folders"][0]["hot"] for day in days] == [["a.md"], ["a.md"]]
     assert bot.say("/pathmap --days 7", MEMBER).count("a.md") == 1
+
+
+def test_its_marks_are_those_of_the_disk(bot):
+    bot.read(path := bot.file("a.md"))
+    os.unlink(path)
+    assert log(bot) == ["✗ [read] ~/a.md"]

@@ -1,10 +1,11 @@
 """A row's other names: the sender's, and paths through links."""
 
 import os
+import time
 
 import pytest
 
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, paths_in, symlink
+from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, PRIVATE, paths_in, symlink
 
 
 def test_a_received_file_is_found_by_its_name_by_those_who_saw_it_sent(bot):
@@ -84,3 +85,32 @@ def test_a_note_made_through_a_link_follows_it(bot):
     assert {row.path: row.note for row in bot.rows().values()} == {old: "", new: "live settings"}
     assert "Removed the note" in bot.say(f"/pathnote {current}/settings.toml --remove")
     assert bot.sheet.read_text("utf-8") == ""
+
+
+@pytest.mark.parametrize("second", ["表.xlsx", ""])
+def test_a_file_that_is_sent_again_shows_no_chat_the_others_name(bot, second):
+    path = bot.file("temp/9f3a")
+    bot.receive(path, "工资表.xlsx")
+    bot.say("/pathexport first.jsonl")
+    time.sleep(1.1)
+    bot.receive(path, second, chat=GROUP, by_member=True)
+    private = ADMIN_IN_GROUP._replace(chat=PRIVATE)
+    for _ in range(2):
+        assert bot.rows()[path].sent_as == bot.rows(MEMBER)[path].sent_as == second
+        assert bot.rows(private)[path].sent_as == ""
+        assert paths_in(bot.say("/pathsearch 工资", MEMBER)) == []
+        bot.say("/pathimport first.jsonl")
+    bot.store.verify()
+
+
+def test_map_moves_a_rows_other_paths_too(bot):
+    bot.file("old/v1/settings.toml")
+    symlink("v1", bot.home / "old/current")
+    bot.say(f"/pathnote {bot.path('old/current/settings.toml')} live")
+    bot.say("/pathexport all.jsonl")
+    bot.say("/pathclean / --yes")
+    os.rename(bot.path("old"), bot.path("new"))
+    bot.say(f"/pathimport all.jsonl --map {bot.path('old')}={bot.path('new')}")
+    [row] = bot.rows().values()
+    assert (row.note, row.noted_as) == ("live", bot.path("new/current/settings.toml"))
+    assert row.spellings == (row.noted_as,)

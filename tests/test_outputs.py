@@ -14,7 +14,17 @@ from astrpathcompass.support import limits, window
 from astrpathcompass.support.readers import results
 from astrpathcompass.support.readers.found import Found
 from astrpathcompass.support.tools import Outcome
-from helpers import GROUP, MEMBER, SHELL, WINDOWS, WRITE, not_under_wine, paths_in, symlink
+from helpers import (
+    ADMIN_IN_GROUP,
+    GROUP,
+    MEMBER,
+    SHELL,
+    WINDOWS,
+    WRITE,
+    not_under_wine,
+    paths_in,
+    symlink,
+)
 
 PYTHON = "astrbot_execute_python"
 
@@ -241,3 +251,28 @@ def test_writes_are_known_for_each_chat_and_can_be_searched_for(bot):
     assert (written(bot), written(bot, MEMBER)) == (["ours.md", "theirs.md"], ["ours.md"])
     bot.run("mv ours.md new.md")
     assert (written(bot), written(bot, MEMBER)) == (["new.md", "theirs.md"], [])
+
+
+def test_what_another_call_has_written_meanwhile_is_no_output(bot):
+    def meanwhile():
+        bot.call(WRITE, {"path": "secret.md"}, lambda: bot.file("secret.md"))
+        bot.receive(bot.file("9f3a"), "工资表.xlsx")
+        bot.file("ours.png")
+
+    shell(bot, "python plot.py", meanwhile, chat=GROUP)
+    assert list(bot.rows(ADMIN_IN_GROUP)) == [bot.path("ours.png")]
+    assert bot.hits() == {bot.path(name): 1 for name in ("secret.md", "9f3a", "ours.png")}
+
+
+def test_another_chats_attachment_beside_a_named_one_is_no_output(bot):
+    temp = bot.root / "data/temp"
+    temp.mkdir()
+    (temp / "a.docx").write_text("x")
+
+    def converts():
+        (temp / "a stranger's.jpg").write_text("x")
+        (temp / "a.pdf").write_text("x")
+        return f"wrote {temp / 'a.pdf'}"
+
+    shell(bot, f"python convert.py {temp / 'a.docx'}", converts)
+    assert [path for path, row in bot.rows().items() if row.last_write] == [str(temp / "a.pdf")]

@@ -11,7 +11,7 @@ import pytest
 from astrpathcompass.operations import recording, upkeep
 from astrpathcompass.support.store.writer import Writer
 from astrpathcompass.support.tools import Outcome
-from helpers import GROUP, MEMBER, READ, SHELL, WRITE, Bot
+from helpers import GROUP, MEMBER, READ, SHELL, WRITE, Bot, symlink
 
 
 def test_between_the_hooks_of_a_write(bot):
@@ -50,21 +50,31 @@ def test_in_an_import(bot):
     assert bot.rows()[path].note == "kept" and "kept" in bot.sheet.read_text("utf-8")
 
 
-@pytest.mark.parametrize("how", ["renamed", "copied"])
-def test_workspace_rows_and_pins_follow_astrbot_to_a_new_root(tmp_path, how):
+def relocated(old, how):
+    """The bot after its root has become ``new``, before it has started."""
+    old.compass.close()
+    new = old.root.parent / "new"
+    if how == "renamed":
+        os.rename(old.root, new)
+    else:
+        shutil.copytree(old.root / "data", new / "data", symlinks=True, copy_function=shutil.copy)
+    return Bot(new)
+
+
+@pytest.fixture
+def old(tmp_path):
     (tmp_path / "old").mkdir()
-    old = Bot(tmp_path / "old")
+    return Bot(tmp_path / "old")
+
+
+@pytest.mark.parametrize("how", ["renamed", "copied"])
+def test_workspace_rows_and_pins_follow_astrbot_to_a_new_root(old, how):
     plan, lost = (old.file(old.root / f"data/workspaces/w/{name}") for name in ("plan.md", "b.md"))
     old.read(plan, plan, lost, chat=GROUP, by_member=True)
     old.say(f"/pathnote {plan} the plan")
     old.say(f"/pathnote {lost} left behind")
-    old.compass.close()
-    if how == "renamed":
-        os.rename(old.root, tmp_path / "new")
-    else:
-        shutil.copytree(old.root / "data", tmp_path / "new/data", copy_function=shutil.copy)
-    os.unlink(tmp_path / "new/data/workspaces/w/b.md")
-    new = Bot(tmp_path / "new")
+    new = relocated(old, how)
+    os.unlink(new.root / "data/workspaces/w/b.md")
     upkeep.start_up(new.compass)
     new.say("/pathsweep")
     moved = str(new.root / "data/workspaces/w/plan.md")
@@ -72,4 +82,31 @@ def test_workspace_rows_and_pins_follow_astrbot_to_a_new_root(tmp_path, how):
     rows = new.rows()
     assert (rows[moved].note, rows[moved].alive, rows[moved].changed) == ("the plan", 1, 0)
     assert rows[lost].note == "left behind"
+    new.compass.close()
+
+
+@pytest.mark.parametrize("how", ["renamed", "copied"])
+def test_bans_follow_astrbot_to_a_new_root(old, how):
+    names = ["data/workspaces/w/secrets/key.pem", "data/workspaces/w/open.md"]
+    old.read(*(old.file(old.root / name) for name in names))
+    old.say(f"/pathforget {old.root / 'data/workspaces/w/secrets'} --yes")
+    new = relocated(old, how)
+    upkeep.start_up(new.compass)
+    new.read(*(new.root / name for name in names))
+    assert list(new.rows()) == [str(new.root / names[1])]
+    assert "ban is lifted" in new.say(f"/pathforget {(new.root / names[0]).parent} --undo")
+    new.compass.close()
+
+
+@pytest.mark.parametrize("how", ["renamed", "copied"])
+def test_a_note_made_through_a_link_follows_astrbot_to_a_new_root(old, how):
+    old.file(old.root / "data/w/v1/settings.toml")
+    symlink("v1", old.root / "data/w/current")
+    old.say(f"/pathnote {old.root}/data/w/current/settings.toml live")
+    new = relocated(old, how)
+    upkeep.start_up(new.compass)
+    [row] = new.rows().values()
+    link = f"{new.root}/data/w/current/settings.toml"
+    assert (row.path, row.note) == (f"{new.root}/data/w/v1/settings.toml", "live")
+    assert (row.noted_as, row.spellings) == (link, (link,))
     new.compass.close()

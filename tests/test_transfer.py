@@ -1,6 +1,7 @@
 """Export, import and history: rows on their way out and in."""
 
 import json
+import os
 import time
 
 import pytest
@@ -259,3 +260,16 @@ def test_bytes_that_are_valid_in_two_encodings_are_exposed_and_settled_by_the_op
 )
 def test_an_encoding_that_is_given(bot, content, encoding, reply):
     assert reply in import_bytes(bot, content, f"--encoding {encoding}")
+
+
+def test_an_import_in_a_group_counts_missing_paths_but_names_none(bot):
+    listed = bot.file("list.txt", bot.path("private/plan.md"))
+    reply = bot.say(f"/pathimport {listed}", ADMIN_IN_GROUP)
+    assert "1 path not on this disk" in reply and "plan.md" not in reply
+
+
+def test_an_undo_reports_only_the_paths_that_have_gone_since_the_clean(bot):
+    bot.read(gone := bot.file("gone.md"), bot.path("never.md"))
+    undo = bot.say("/pathclean / --yes").splitlines()[-1]
+    os.unlink(gone)
+    assert f"1 path not on this disk, kept as ✗; the first is {gone}." in bot.say(undo)

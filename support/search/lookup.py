@@ -38,6 +38,10 @@ def matches(candidates: Candidates, query: Query) -> Matches:
     if search.weighed and search.wording:
         for record in guessed:
             words += _shared(record, search.weighed)
+        if guessed and not words:  # they matched by a folder's note, which no row shows
+            telling = {term.token for term in search.wording.wanted if term.telling}
+            asked = terms.composed(" ".join(query.words))
+            words += _stretches(asked, telling & search.weighed.matched)
         lacking = {row.id: _lacking(row, search.wording.numbers) for row in guessed}
     return Matches(
         records,

@@ -39,14 +39,15 @@ class Period(NamedTuple):
 
 
 def named(text: str, now: float, zone: tzinfo | None) -> Period | None:
-    """The period of a word of the table, or of a date. A date without a year is the last such."""
+    """The period that the whole of ``text`` names. A date without a year is the last such."""
     text = fold(text).strip()
     today = datetime.fromtimestamp(now, zone).date()
     if text in _NAMED:
         return ago(*_NAMED[text], today, zone)
-    if (day := _date(text, today)) is None:
-        return None
-    return Period(midnight(day, zone), midnight(day + timedelta(days=1), zone))
+    if day := _date(text, today):
+        return Period(midnight(day, zone), midnight(day + timedelta(days=1), zone))
+    found = first_in(text, today, zone)
+    return found.period if found and found.end - found.start == len(text) else None
 
 
 class Mention(NamedTuple):

@@ -101,7 +101,7 @@ class Writer:
             for members in {False, hit.by_member}:
                 self._touch(id_, hit.chat, members, use, _ADD)
         if hit.spelled and is_through_link(hit.spelled, hit.place.path):
-            self.add_names(hit.place, spellings=[paths.normalise(hit.spelled)])
+            self._add_spellings(hit.place, [paths.normalise(hit.spelled)])
         self.log(id_, hit)
 
     def log(self, id_: int, hit: Hit) -> None:
@@ -126,11 +126,17 @@ class Writer:
     def trim_journal(self, now: float) -> None:
         journal.trim(self._db, now)
 
-    def add_names(self, place: Place, sent_as: str = "", spellings: Sequence[str] = ()) -> None:
-        """Let a row be found by the sender's name for it, or by paths through links."""
+    def name_as_sent(self, place: Place, sent_as: str) -> None:
+        """A row has its last sender's name for it, which earlier senders' chats must not see."""
+        if (record := self.record(place)) and record.sent_as != sent_as:
+            unsent = "UPDATE touches SET last_received = NULL WHERE path_id = ?"
+            self._db.execute(unsent, (record.id,))
+            self._rename(record, sent_as, record.spellings)
+
+    def _add_spellings(self, place: Place, spellings: Sequence[str]) -> None:
         if record := self.record(place):
             newest = tuple(dict.fromkeys([*spellings, *record.spellings]))[: limits.SPELLINGS]
-            self._rename(record, record.sent_as or sent_as, newest)
+            self._rename(record, record.sent_as, newest)
 
     def drop_spellings(self, place: Place, unwanted: Callable[[str], bool]) -> None:
         if record := self.record(place):
@@ -207,13 +213,24 @@ class Writer:
             id_ = self._insert(record, _use(record))
         else:
             self._db.execute(f"UPDATE paths SET {rule} WHERE id = :id", {**_use(record), "id": id_})
+        if record.sent_as or record.last_received:
+            record = self._merge_name(record)
         for tally in record.chats:
             self._touch(id_, tally.chat, tally.members, _use(tally), rule)
         for event in record.journal:
             journal.write(self._db, id_, event, add)
-        if record.sent_as or record.spellings:
-            self.add_names(record.place, record.sent_as, record.spellings)
+        if record.spellings:
+            self._add_spellings(record.place, record.spellings)
         return new
+
+    def _merge_name(self, record: Record) -> Record:
+        """``record``, with chats that know of no receipt if the row has a later sender's name."""
+        row = self.record(record.place)
+        assert row is not None
+        if row.sent_as == record.sent_as or (record.last_received or 0) >= (row.last_received or 0):
+            self.name_as_sent(record.place, record.sent_as)
+            return record
+        return record._replace(chats=tuple(t._replace(last_received=None) for t in record.chats))
 
     def flag(self, changes: Iterable[tuple[Record, Record]]) -> None:
         """Store checked flags, except on rows that the agent has touched since they were read."""
@@ -238,7 +255,9 @@ class Writer:
                     continue
                 carried.append(record)
                 moved = with_chats(self._db, record)._replace(path=path)
-                if not renamed:
+                if renamed:
+                    moved = moved.with_paths(lambda at: paths.mapped(at, [(old.path, new.path)]))
+                else:
                     events = tuple(event._replace(chat="") for event in moved.journal)
                     moved = moved._replace(chats=(), journal=events, moved_from=record.path)
                 self._carry(record, moved)
