@@ -127,7 +127,9 @@ def test_a_format_1_export_and_trash_import_whole(bot):
     shutil.copy(
         FIXTURES / "format-1.jsonl", trash := bot.data / "trash/clean-20260921-000000-001.jsonl"
     )
-    assert bot.say(f"/pathimport {trash}").endswith(f"added {len(old)}, merged 0, skipped 0")
+    done, missing = bot.say(f"/pathimport {trash}").splitlines()
+    assert done.endswith(f"added {len(old)}, merged 0, skipped 0")
+    assert "not on this disk" in missing  # they were there when they were cleaned
     bot.say("/pathexport now.jsonl")
     found = as_far_as(old, json_lines((bot.data / "exports/now.jsonl").read_text("utf-8")))
     assert found == [{**row, "alive": row["alive"] and False} for row in old]  # not on this disk

@@ -169,7 +169,8 @@ def reset(db: Connection) -> None:
 
 def _empty(db: Connection, table: str) -> None:
     """Through its shadow tables, which works where FTS5 cannot open it or is not there."""
-    if sys.version_info >= (3, 12):  # Apple's SQLite guards those tables unless told not to
+    # Apple's SQLite guards those tables unless told not to. Before 3.26 there is no such guard.
+    if sys.version_info >= (3, 12) and sqlite3.sqlite_version_info >= (3, 26):
         db.setconfig(sqlite3.SQLITE_DBCONFIG_DEFENSIVE, False)
     try:
         db.execute(f"DELETE FROM {table}_idx")
