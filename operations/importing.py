@@ -148,9 +148,9 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
             fields = {key.strip().lower(): value for key, value in json.loads(line.text).items()}
         except (ValueError, AttributeError, RecursionError):
             raise CompassError("line_bad_json") from None
+        record = exchange.from_fields(fields, now)
     else:
-        fields = {"path": unquote(line.text)}
-    record = exchange.from_fields(fields, now)
+        fields, record = {}, exchange.from_path(unquote(line.text), now)
     if not paths.is_storable(record.path):
         raise CompassError("line_bad_path")
     path = record.path if record.sandbox else os.path.expanduser(record.path)

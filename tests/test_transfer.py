@@ -8,6 +8,7 @@ import pytest
 
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.support import limits
+from astrpathcompass.support.formats import exchange
 from helpers import (
     ADMIN_IN_GROUP,
     DAY,
@@ -273,3 +274,7 @@ def test_an_undo_reports_only_the_paths_that_have_gone_since_the_clean(bot):
     undo = bot.say("/pathclean / --yes").splitlines()[-1]
     os.unlink(gone)
     assert f"1 path not on this disk, kept as ✗; the first is {gone}." in bot.say(undo)
+
+
+def test_a_bare_path_reads_as_a_row_with_no_other_field():
+    assert exchange.from_path("/w/a.md", 1.7e9) == exchange.from_fields({"path": "/w/a.md"}, 1.7e9)

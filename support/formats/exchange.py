@@ -66,6 +66,11 @@ def to_line(record: Record) -> str:
     return json.dumps(fields, ensure_ascii=False)
 
 
+def from_path(path: str, now: float) -> Record:
+    """What ``from_fields`` makes of a path alone, at a fraction of the cost."""
+    return Record(path, first_hit=int(now), last_hit=int(now), alive=False)
+
+
 def from_fields(fields: Mapping[str, Any], now: float) -> Record:
     """Only ``path`` is required. A field that is there and unreadable is an error, not a guess."""
     if not isinstance(fields.get("path"), str):

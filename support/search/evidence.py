@@ -44,13 +44,14 @@ class _Clue(NamedTuple):
 
 
 def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collection[int]) -> Weighed:
-    """The best ``limit`` living rows and the best dead ones, leaving out the ``known``."""
+    """The best ``limit`` living rows and the dead that rival them, leaving out the ``known``."""
     lookup = Lookup(candidates)
     clues = _clues(lookup, wording)
     cues = list(cues_of(lookup, candidates, wording))
     scores = _sums(clues, cues, wording.names_something)
     for id_ in known:
         scores.pop(id_, None)
+    scores = _contenders(candidates, scores, limit)
     dead = {id_: scores.pop(id_) for id_ in candidates.dead_among(scores.keys())}
     plain: dict[int, float] = {}  # the evidence of those that get a head start
     if scores:
@@ -58,11 +59,26 @@ def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collectio
         places = {id_: place for place, id_ in enumerate(hottest)} | dict.fromkeys(lookup.pinned, 0)
         plain = {id_: scores[id_] for id_ in places if id_ in scores}
         for id_ in plain:
-            scores[id_] += _HEAD_START * math.log((1 + _PLACES) / (1 + places[id_]))
+            scores[id_] += _head_start(places[id_])
     ranks = _best(candidates, scores, limit, lookup.pinned, alive=True)
     ranks += _best(candidates, dead, limit, lookup.pinned, alive=False)
     evidence = {rank.id: plain.get(rank.id, -rank.tier) for rank in ranks}
     return Weighed(ranks, evidence, lookup.matched, lookup.inside)
+
+
+def _head_start(place: int) -> float:
+    return _HEAD_START * math.log((1 + _PLACES) / (1 + place))
+
+
+def _contenders(candidates: Candidates, scores: dict[int, float], limit: int) -> dict[int, float]:
+    """Without the rows that no head start could bring to the page, which are most of them."""
+    if len(scores) <= _FEW:
+        return scores
+    leaders = heapq.nlargest(2 * limit, scores, key=scores.__getitem__)
+    if len(leaders) - len(candidates.dead_among(set(leaders))) < limit:
+        return scores
+    least = scores[leaders[-1]] - _head_start(0)
+    return {id_: score for id_, score in scores.items() if score >= least}
 
 
 def _sums(clues: list[_Clue], cues: list[Share], names_something: bool) -> dict[int, float]:

@@ -48,10 +48,15 @@ def of_name(name: str) -> set[str]:
     return {*of_text(name), whole_name(name), kind(kind_of(name))} if name else set()
 
 
+@lru_cache(maxsize=64)
+def _of_folders(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(of_text, names))
+
+
 def of_row(path: str, role: str, sent_as: str, spellings: str) -> list[str]:
     *folders, name = paths.parts(path) or [""]
     in_name = of_name(name) | {kind(role)}
-    in_folders = set().union(*map(of_text, folders))
+    in_folders = _of_folders(tuple(folders))
     in_aliases = (of_name(sent_as) | (of_text(spellings) - in_folders)) - in_name
     return [
         *(IN_NAME + token for token in in_name),
