@@ -53,7 +53,8 @@ function showRows({ rows, guesses, more, approximate, total, capped }, failure =
   $("#rows").querySelectorAll("button")[focused]?.focus();
   $("#days").replaceChildren();
   const count = t(capped ? "matches_capped" : "matches", { count: total });
-  const how = t(guesses.length ? "approximate" : "described", { words: guesses.slice(0, 4) });
+  const words = guesses.slice(0, 4).join(" ");
+  const how = t(words ? "approximate" : "described", { words });
   const remark = rows.length ? `${count} ${approximate ? how : ""}` : t("no_match");
   showFrame(failure || remark.trim(), Boolean(failure));
   $("#pager").hidden = view.page === 1 && !more;

@@ -78,6 +78,8 @@ def test_search_as_you_type_by_keyboard_with_names_as_text(host, file, visit):
     page.select_option("#role", "")
     page.fill("#query", f"tool --under {file.folder}/a")
     expect(shown).to_have_text([f"{file.folder}/a/tool.py"])
+    page.fill("#query", "where is tool yaml")
+    expect(page.locator("#remark")).to_contain_text("ones: tool yaml")
     page.fill("#query", "onerorr")
     expect(page.locator("#remark")).to_contain_text("approximate")
     expect(shown).to_have_text([evil])
