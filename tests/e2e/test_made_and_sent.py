@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import sys
+from importlib import metadata
 
 import pytest
 
@@ -57,6 +58,9 @@ def test_a_file_that_is_sent(host):
     assert len(list((host.root / "data/temp").glob("*报名*"))) == 1
 
 
+@pytest.mark.skipif(
+    metadata.version("astrbot").startswith("4.27."), reason="it deletes a picture after the reply"
+)
 def test_pictures_count_only_from_admins(host):
     logo = base64.b64encode((project.ROOT / "logo.png").read_bytes()).decode()
     picture = [{"type": "image", "data": {"file": f"base64://{logo}"}}]

@@ -326,6 +326,7 @@ def test_the_map_on_a_phone_and_where_paging_stops(host, file, visit):
     page.locator("#small button").last.click()
     expect(page.locator("#remark")).to_have_text("25 rows.")
 
+    host.wait(lambda: "/many/d" in host.api("GET", f"{API}/view")["view"]["under"], "the view")
     host.api("POST", f"{API}/remember", json={"tab": "paths", "page": "40"})
     page = visit(width=390)
     expect(page.locator("#page")).to_contain_text("Paging stops at 1,000 rows")

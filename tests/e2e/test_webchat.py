@@ -21,7 +21,9 @@ def test_the_demos_login_reads_a_long_reply_whole(host, file):
     with chromium() as browser:
         tab = console(browser, host)
         tab.goto(f"{host.url}/#/chat")
-        box = tab.locator("textarea:visible, [contenteditable=true]:visible").first
+        box = tab.locator(
+            "textarea:visible, [contenteditable=true]:visible, .chat-text-input"
+        ).first
         box.fill("/pathsearch")
         box.press("Enter")
         for path in (paths[0], paths[-1]):
