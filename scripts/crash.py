@@ -64,15 +64,16 @@ def run(seed: int) -> bool:
             assert victim.stdout.readline() == "ready\n", f"seed {seed}: the {kind} ended too soon"
             if kind == "capture":
                 time.sleep(random.Random(seed).uniform(0, _CAPTURE_SECONDS))
+            was_working = victim.poll() is None
             victim.kill()
             killed_at = time.time()
             calls = [float(line) for line in victim.stdout]
-        assert victim.returncode <= 0, f"seed {seed}: the {kind} failed by itself"
+        assert was_working or not victim.returncode, f"seed {seed}: the {kind} failed by itself"
         try:
             _check(kind, compass, len(calls), sum(at < killed_at - 1 for at in calls))
         except Exception as error:
             raise AssertionError(f"seed {seed}: unsound after a kill during {kind}") from error
-        return victim.returncode < 0
+        return was_working
 
 
 def _open(folder: Path) -> Compass:

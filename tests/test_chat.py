@@ -4,6 +4,7 @@ from astrpathcompass.frontends import arguments, chat
 from astrpathcompass.frontends.voice import Voice
 from astrpathcompass.support.records import Record
 from astrpathcompass.support.settings import DEFAULTS, KEYS, Settings
+from helpers import WINDOWS
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_a_quoted_argument_comes_back(text):
         ("/pathimport", "An argument is missing"),
         ("/pathimport nope.jsonl", "There is no file"),
         ("/pathimport ~", "not a plain file"),
-        ("/pathimport /dev/zero", "not a plain file"),
+        ("/pathimport /dev/zero", "There is no file" if WINDOWS else "not a plain file"),
         ("/pathimport a --history", "does not go with"),
         ("/pathimport a --map /a", "--map cannot be /a"),
         ("/pathforget /a/b --undo", "no such ban"),
