@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import itertools
 import logging
+import os
 import random
 import sqlite3
 import subprocess
@@ -100,6 +101,7 @@ def _pause_at(statement: int) -> None:
 def _work(kind: str, folder: Path, seed: int) -> None:
     compass = _open(folder)
     if kind == "capture":
+        upkeep.start_up(compass)
         print("ready", flush=True)
     else:
         _pause_at(random.Random(seed).randrange(_STATEMENTS[kind]))
@@ -111,7 +113,7 @@ def _work(kind: str, folder: Path, seed: int) -> None:
         upkeep.start_up(compass)
     else:
         recorder = Recorder(compass, lambda chat: None)
-        for path in itertools.cycle(_PATHS[:100]):
+        for path in itertools.cycle(map(os.path.abspath, _PATHS[:100])):  # Windows needs a drive
             print(time.time(), flush=True)
             recorder.begin(Call.of("read_file", {"path": path}, time.time()))
             time.sleep(0.005)
