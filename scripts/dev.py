@@ -110,7 +110,10 @@ def _environment(astrbot: str | None = None, version: str | None = None) -> str:
             sys.exit(f"{base} cannot make a virtual environment. On Debian, install python3-venv.")
     if not receipt.exists() or receipt.read_text().split() != wanted:
         print(f"Installing {' '.join(wanted)} (a few minutes, once)", flush=True)
-        command = [python, "-m", "pip", "install", "--quiet", *wanted]
+        if uv := shutil.which("uv"):  # it takes seconds where pip takes minutes
+            command = [uv, "pip", "install", "--quiet", "--python", python, *wanted]
+        else:
+            command = [python, "-m", "pip", "install", "--quiet", *wanted]
         pip = subprocess.run(command, capture_output=True, text=True, check=False)
         if pip.returncode:
             sys.exit(f"{pip.stderr[-3000:]}\npip failed; it needs to reach a package index.")
