@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
+from .compat import add_released_names
 from .db import PathStore, score
 from .support import limits, paths, tools
 from .support.disk import Disk, Look
@@ -192,10 +193,6 @@ class Extractor:
         looks, banned = self.look(readings), self._bans.matcher()
         return [self.judge(reading, looks, banned) for reading in readings]
 
-    def is_ignored(self, place: Place, spelled: str) -> bool:
-        """Whether the path is kept out, bans aside."""
-        return Gate(self._noise, lambda path: False).refuses(place.path, spelled)
-
     def _may_resolve(self, spelling: Spelling) -> bool:
         return self._settings.resolve_relative or not spelling.relative
 
@@ -257,3 +254,6 @@ class Extractor:
         if call.sandboxed and call.tool.side == "either" and certain:
             return _Located(Place(paths.normalise(spelling.path), call.chat), None, True)
         return _Located(Place(look.path), look.stat, certain and (named or look.has_parent))
+
+
+add_released_names(__name__)

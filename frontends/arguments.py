@@ -20,6 +20,7 @@ _TOKEN = (  # as text, since the script never needs it compiled
     + r"|[“「『](.*?)[”」』])|\S+"  # Chinese goes on after a quote without a space
 )
 _OPTION = re.compile(r"(?:[-–—－]{2,}|[–—])([A-Za-zａ-ｚ][\w-]*)(?:[=＝](.*))?", re.DOTALL)
+_SHOWN_OPTION = re.compile(r"--([\w-]+)( [A-Z0-9])?")
 _DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?)([smhdw]?|分钟|小时|天|周)")
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "": 86_400}
 _SECONDS |= {"分钟": 60, "小时": 3_600, "天": 86_400, "周": 604_800}
@@ -58,13 +59,18 @@ class Syntax(NamedTuple):
 
     def takes_value(self, option: str) -> bool | None:
         """None if there is no such option."""
-        if option in (*self.flags, *self.valued):
-            return option in self.valued
-        if self.flags or self.valued:
-            return None
-        from .released import takes_value
+        declared = self if self.flags or self.valued else self.with_options_shown()
+        if option in (*declared.flags, *declared.valued):
+            return option in declared.valued
+        return None
 
-        return takes_value(self.usage, option)
+    def with_options_shown(self) -> Syntax:
+        """With the options that ``usage`` shows: ``--name`` is a flag, ``--name N`` has a value."""
+        shown = _SHOWN_OPTION.findall(self.usage)
+        return self._replace(
+            flags=tuple(name for name, value in shown if not value),
+            valued=tuple(name for name, value in shown if value),
+        )
 
 
 class Arguments(NamedTuple):

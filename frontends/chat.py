@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..compat import add_released_names
 from ..support.errors import CompassError
 from ..support.records import Sight
 from . import arguments, commands
 from .arguments import Arguments, Syntax, UsageError
-from .platforms import PLATFORMS
-from .platforms import messages as messages
 from .request import Request
 
 
@@ -72,8 +71,6 @@ COMMANDS = {
     ),
 }
 
-MARKDOWN_PLATFORMS = frozenset(name for name in PLATFORMS if PLATFORMS[name].markdown)
-
 
 def answer(name: str, message: str, request: Request) -> list[str]:
     """The reply to ``message``, whose first word is the command under whatever name it has."""
@@ -93,3 +90,6 @@ def answer(name: str, message: str, request: Request) -> list[str]:
         return [voice.say("usage", cause=error, usage=usage)]
     except CompassError as error:
         return [voice.error(error)]
+
+
+add_released_names(__name__)

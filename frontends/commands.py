@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ..compat import add_released_names
 from ..operations import search as searching
 from ..support import limits
 from ..support.records import Matches, Query
 from . import arguments, replies
 from .arguments import Arguments, UsageError
-from .replies import health as health
-from .request import Request as Request
+from .request import Request
 from .voice import Voice
 
 if TYPE_CHECKING:
@@ -153,3 +153,6 @@ def forget(request: Request, args: Arguments) -> list[str]:
         return [request.voice.say("ban_lifted")]
     reply = replies.forget if args.has("yes") else replies.forget_preview
     return reply(request, prefix)
+
+
+add_released_names(__name__)

@@ -20,11 +20,11 @@ from ..support.records import OPERATOR
 from ..support.settings import LANGUAGES
 from . import jobs, views
 from .bot import Bot, explain_failure
-from .fields import Fields as Fields
-from .jobs import Job as Job
+from .fields import Fields
+from .jobs import Job
 from .request import Request
 from .threads import off_loop
-from .views import Json as Json
+from .views import Json
 from .voice import Voice
 
 _BLOCK = 262_144

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from ..compat import add_released_names
 from ..db import PathStore
 from ..support import failures, files, limits
 from ..support.disk import Disk
@@ -15,8 +16,7 @@ from ..support.errors import CompassError, StorageError
 from ..support.gate import Gate
 from ..support.noise import Noise
 from ..support.records import Hit, Place, SheetChange
-from .draft import Draft as Draft
-from .draft import Moves as Moves
+from .draft import Draft, Moves
 
 _WAIT = 10.0
 _QUERY_WAIT = 0.2
@@ -71,12 +71,6 @@ class CheatSheet:
         with_rows = self._store.holding(draft.entries[number].place.path for number in refused)
         found = [(n, refused[n]) for n in refused if draft.entries[n].place.path not in with_rows]
         return sorted(draft.problems + found, key=lambda problem: problem[0])
-
-    def follow(self, moves: Moves, refused: Callable[[str], bool]) -> None:
-        """Carry notes over to new paths. ``Writer.move`` sees to that for the rows it moves."""
-        with self.editing(moves=moves) as draft:
-            for old, new in moves:
-                draft.move(old, new, refused)
 
     @contextmanager
     def editing(self, wait: float = _WAIT, moves: Moves = ()) -> Iterator[Draft]:
@@ -158,3 +152,6 @@ def _write_through(file: Path, content: bytes) -> None:
 def _stamp(content: bytes) -> str:
     """Of the content, since an edit within one tick of the clock leaves the mtime as it was."""
     return f"{len(content)}:{zlib.crc32(content):08x}"
+
+
+add_released_names(__name__)

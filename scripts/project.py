@@ -19,6 +19,7 @@ _SHIPPED = (
     "capture.py",
     "db.py",
     "sweeper.py",
+    "compat/*.py",
     "frontends/**/*.py",
     "operations/**/*.py",
     "support/**/*.py",

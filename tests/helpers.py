@@ -16,7 +16,7 @@ import project
 import shell
 from astrpathcompass.capture import Call
 from astrpathcompass.frontends import chat
-from astrpathcompass.frontends.commands import Request
+from astrpathcompass.frontends.request import Request
 from astrpathcompass.frontends.voice import Voice
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.history import Conversation

@@ -28,7 +28,7 @@ READMES = ("README.md", "README_zh.md")
 SOURCES = [name for name in project.shipped_files() if name.endswith(".py")]
 # A module may import from its own layer and the later ones.
 LAYERS = [
-    "main",
+    "main compat",
     "frontends",
     "operations",
     "capture sweeper",

@@ -1,40 +1,55 @@
-"""What programs written for release 1.0.0 rely on."""
+"""What programs written for releases 1.0.0 and 1.1.0 rely on."""
 
 import importlib
-import inspect
-import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+import released_names
 from astrpathcompass.capture import Call, Extractor, Verdict
 from astrpathcompass.db import PathStore, score
-from astrpathcompass.frontends import arguments
-from astrpathcompass.support.records import OPERATOR, Hit, Query
+from astrpathcompass.frontends import arguments, chat
+from astrpathcompass.support.records import OPERATOR, Hit, Place, Query
+from astrpathcompass.support.search.candidates import Candidates
 from astrpathcompass.support.settings import Settings
+from astrpathcompass.support.store import ranking
 from astrpathcompass.sweeper import AliveSweeper
 from helpers import READ, SCRIPT, Log
-
-# The public names of that release's host-free modules, with their parameters.
-RELEASED = json.loads((Path(__file__).parent / "fixtures/names-1.0.0.json").read_text("utf-8"))
+from project import ROOT
 
 
-@pytest.mark.parametrize("module", RELEASED)
-def test_released_names_import_from_their_old_paths_and_take_their_old_calls(module):
-    old = importlib.import_module(f"astrpathcompass.{module}")
-    assert old is sys.modules[old.__name__]
-    for name, parameters in RELEASED[module].items():
-        value = old
-        for part in name.split("."):
-            value = getattr(value, part)
-        if parameters is not None:
-            signature = inspect.signature(value)
-            names = parameters.split()
-            assert [name for name in signature.parameters if name in names] == names, name
-            added = [p for p in signature.parameters.values() if p.name not in names]
-            assert all(p.default is not p.empty for p in added), name
+@pytest.mark.parametrize(("release", "module"), released_names.modules(host_facing=False))
+def test_released_names_import_from_their_old_paths_and_take_their_old_calls(release, module):
+    released_names.assert_they_hold(release, module)
+
+
+@pytest.mark.parametrize("old", ["frontends.released", "support.query"])
+def test_an_old_path_may_be_a_programs_first_import(old):
+    program = f"import project; project.load(); import astrpathcompass.{old}"
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT / "scripts", check=False)
+    assert done.returncode == 0
+
+
+def test_a_name_that_was_never_released_is_missing():
+    assert not hasattr(chat, "health")
+    with pytest.raises(ModuleNotFoundError):
+        importlib.import_module("astrpathcompass.frontends.nothing")
+
+
+def test_dropped_methods_work_on_todays_objects(bot):
+    old, new = bot.file("old.md"), bot.file("new.md")
+    bot.say(f"/pathnote {old} the plan")
+    bot.compass.sheet.follow([(Place(old), Place(new))], lambda path: False)
+    assert bot.compass.sheet.read().notes == {Place(new): "the plan"}
+    extractor = Extractor(bot.store, Settings(), None)
+    assert extractor.is_ignored(Place("/x/.git/HEAD"), "")
+    assert not extractor.is_ignored(Place(old), "")
+    assert "telegram" in chat.MARKDOWN_PLATFORMS and "wecom" not in chat.MARKDOWN_PLATFORMS
+    search = importlib.import_module("astrpathcompass.support.query").Search
+    with bot.store.selecting(OPERATOR) as rows:
+        [(rank, record)] = search(Candidates(rows.db, OPERATOR, Query(), []), ["old"], 1).best()
+    assert (record.path, rank.level) == (old, (0, 0, ranking.EXACT_NAME))
 
 
 def test_the_script_starts_without_what_only_old_callers_need(bot):

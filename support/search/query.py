@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
+from ...compat import add_released_names
 from .. import limits
 from ..folding import fold
 from ..records import Record
@@ -39,10 +40,6 @@ class Search:
         self.corrected: list[str] = []  # the spellings that took the one word's place
         self.wording: Wording | None = None
         self.weighed: Weighed | None = None
-
-    def best(self) -> list[tuple[Rank, Record]]:
-        ranks = self.ranks()[: self._limit]
-        return list(zip(ranks, self.records(ranks), strict=True))
 
     def records(self, ranks: Sequence[Rank]) -> list[Record]:
         ids = ",".join(str(rank.id) for rank in ranks)
@@ -93,3 +90,6 @@ class Search:
 def _may_be_everyday(word: str) -> bool:
     """Spares a search for a file's name the loading of the tables."""
     return word.replace(" ", "").isalpha()
+
+
+add_released_names(__name__)

@@ -6,6 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...compat import add_released_names
+
 # A hit loses 63% of its weight in this time. Three days is long enough for a daily habit to
 # beat one stray read, and short enough for today's work to beat last week's.
 DECAY_SECONDS = 3 * 86_400
@@ -39,11 +41,6 @@ class Rank(NamedTuple):
     @property
     def id(self) -> int:
         return -self.age
-
-    @property
-    def level(self) -> tuple[int, int, float]:
-        """How well the row matches, before its use is considered."""
-        return self.dead, self.missing_words, self.tier
 
     @property
     def if_alive(self) -> tuple[float, ...]:
@@ -116,3 +113,6 @@ def _tests(n: int, shape: Shape, private: bool) -> _Tests:
     as_typed = f"({exact} AND instr(substr(p.path, -length(p.folded_name)), :typed{n}))"
     found = f"({in_path} OR {note} OR {sent} OR {link} OR {glob})"
     return _Tests(found, named, whole, exact, as_typed if shape.minds_case else "0")
+
+
+add_released_names(__name__)

@@ -16,6 +16,15 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="module")
+def astrbot_root(tmp_path_factory):
+    """Importing AstrBot makes a data folder, and sending a message reports it to its makers."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASTRBOT_ROOT", str(tmp_path_factory.mktemp("astrbot")))
+        patch.setenv("ASTRBOT_DISABLE_METRICS", "1")
+        yield
+
+
+@pytest.fixture(scope="module")
 def booted():
     with Host() as host:
         yield host

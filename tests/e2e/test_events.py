@@ -8,14 +8,7 @@ import pytest
 
 from helpers import READ, paths_in
 
-
-@pytest.fixture(scope="module", autouse=True)
-def astrbot_root(tmp_path_factory):
-    """Importing AstrBot makes a data folder, and sending a message reports it to its makers."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ASTRBOT_ROOT", str(tmp_path_factory.mktemp("astrbot")))
-        patch.setenv("ASTRBOT_DISABLE_METRICS", "1")
-        yield
+pytestmark = pytest.mark.usefixtures("astrbot_root")
 
 
 def event_of(platform, module, name, *more, text="", group="", session="s", role="admin", raw=None):

@@ -1,0 +1,94 @@
+"""Keeps the Python names of releases 1.0.0 and 1.1.0 working. No live code needs any of them.
+
+This file lists them. Their code is in released.py, which is loaded when one is first used.
+"""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+# Each old module, and where it is now.
+_MOVED = {
+    "frontends.released": "compat.released",
+    "support.bans": "support.formats.bans",
+    "support.candidates": "support.search.candidates",
+    "support.exchange": "support.formats.exchange",
+    "support.index": "support.store.index",
+    "support.legacy": "support.store.legacy",
+    "support.mentions": "support.formats.mentions",
+    "support.query": "support.search.query",
+    "support.ranking": "support.store.ranking",
+    "support.schema": "support.store.schema",
+    "support.selection": "support.store.selection",
+    "support.sheet": "support.formats.sheet",
+    "support.summaries": "support.store.summaries",
+    "support.textfile": "support.formats.textfile",
+    "support.typos": "support.search.typos",
+    "support.writer": "support.store.writer",
+}
+# Each of today's modules, and what it or its classes used to have.
+_DROPPED = {
+    "capture": "Extractor.is_ignored",
+    "frontends.chat": "MARKDOWN_PLATFORMS messages",
+    "frontends.commands": "health",
+    "operations.cheatsheet": "CheatSheet.follow",
+    "support.search.query": "Search.best",
+    "support.store.ranking": "Rank.level",
+}
+_PLUGIN = __name__.removesuffix("compat")
+
+
+def add_released_names(name: str) -> None:
+    """Give a module its dropped names. One that has not moved calls this on its last line."""
+    module = sys.modules[name]
+    dropped = _DROPPED.get(name.removeprefix(_PLUGIN), "").split()
+
+    def missing(attribute: str) -> Any:
+        if attribute not in dropped:
+            raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
+        return getattr(_released(), attribute)
+
+    vars(module)["__getattr__"] = missing
+    for owner, _, member in (entry.partition(".") for entry in dropped):
+        if member:
+            setattr(getattr(module, owner), member, _Member(owner, member))
+
+
+def _released() -> ModuleType:
+    return importlib.import_module(f"{__name__}.released")
+
+
+class _Member:
+    """Stands in a live class for the method or property of its namesake in released.py."""
+
+    def __init__(self, owner: str, name: str) -> None:
+        self._owner, self._name = owner, name
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        member = vars(getattr(_released(), self._owner))[self._name]
+        return member.__get__(instance, owner)
+
+
+class _OldPaths:
+    """Python asks this last, so it costs nothing until an old path is imported."""
+
+    def find_spec(self, name: str, *where: object) -> ModuleSpec | None:
+        is_old = name.startswith(_PLUGIN) and name.removeprefix(_PLUGIN) in _MOVED
+        return ModuleSpec(name, self) if is_old else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """The default will do, since it is replaced at once."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        new = _PLUGIN + _MOVED[module.__name__.removeprefix(_PLUGIN)]
+        sys.modules[module.__name__] = importlib.import_module(new)
+        add_released_names(new)
+
+
+# Each reload of the plugin runs this again, and must not leave a finder behind.
+sys.meta_path[:] = [f for f in sys.meta_path if not type(f).__module__.startswith(_PLUGIN)]
+sys.meta_path.append(_OldPaths())
