@@ -11,8 +11,8 @@ from astrbot.api.star import Context, Star, StarTools
 
 from .frontends import tool
 from .frontends.bot import Bot
-from .frontends.console import Console
 from .frontends.host import Host
+from .frontends.page.console import Console
 from .frontends.threads import off_loop
 from .operations import upkeep
 from .operations.compass import PLUGIN_NAME, Compass

@@ -13,7 +13,18 @@ from typing import Any
 
 # Each old module, and where it is now.
 _MOVED = {
+    "frontends.console": "frontends.page.console",
+    "frontends.fields": "frontends.page.fields",
+    "frontends.help": "frontends.text.help",
+    "frontends.jobs": "frontends.page.jobs",
+    "frontends.list_map": "frontends.text.list_map",
+    "frontends.map_size": "frontends.text.map_size",
+    "frontends.messages": "frontends.text.messages",
+    "frontends.platforms": "frontends.text.platforms",
     "frontends.released": "compat.released",
+    "frontends.views": "frontends.page.views",
+    "frontends.voice": "frontends.text.voice",
+    "frontends.yaml_map": "frontends.text.yaml_map",
     "support.bans": "support.formats.bans",
     "support.candidates": "support.search.candidates",
     "support.exchange": "support.formats.exchange",

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .. import capture
-from ..frontends import platforms, replies
+from ..frontends import replies
 from ..frontends.arguments import Syntax
+from ..frontends.text import platforms
 from ..operations import cheatsheet
 from ..operations.draft import Moves
 from ..support.gate import Gate

@@ -14,11 +14,12 @@ from ..operations.recording import Recorder
 from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
 from ..support.tools import Outcome
-from . import chat, host, platforms, received
+from . import chat, host, received
 from .host import Host
 from .request import Request
+from .text import platforms
+from .text.voice import Voice
 from .threads import off_loop
-from .voice import Voice
 
 _OPEN_CALL = "astrpathcompass.ticket"
 _PROGRESS_SECONDS = 10.0

@@ -81,7 +81,7 @@ def answer(name: str, message: str, request: Request) -> list[str]:
             raise CompassError("admins_only")
         tokens = list(arguments.split(message))[1:]
         if arguments.asks_for_help(tokens, command.syntax):
-            from .help import help_for
+            from .text.help import help_for
 
             return help_for(name.removeprefix("path"), f"/{name}", command.syntax, voice)
         return command.run(request, arguments.parse(tokens, command.syntax))

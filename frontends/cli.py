@@ -22,7 +22,7 @@ from . import arguments, commands
 from .arguments import Arguments, Syntax, Token, UsageError
 from .chat import COMMANDS, FILTERS, SEARCH, Command
 from .request import Request
-from .voice import Voice, find_zone
+from .text.voice import Voice, find_zone
 
 _PLUGIN_DIR = Path(__file__).absolute().parents[1]
 
@@ -114,7 +114,7 @@ def main(argv: Sequence[str]) -> int:
         if name in ("-h", "--help", "help"):
             lines = list(_help())
         elif name in SUBCOMMANDS and _asks_for_help(words[1:], SUBCOMMANDS[name].syntax):
-            from .help import help_for
+            from .text.help import help_for
 
             lines = help_for(name, f"pathsearch.py {name}", SUBCOMMANDS[name].syntax, voice)
         elif name not in SUBCOMMANDS:

@@ -13,7 +13,7 @@ from ..support.records import Matches, Query
 from . import arguments, replies
 from .arguments import Arguments, UsageError
 from .request import Request
-from .voice import Voice
+from .text.voice import Voice
 
 if TYPE_CHECKING:
     from ..support.search.periods import Period

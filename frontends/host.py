@@ -20,7 +20,7 @@ from ..operations.history import Conversation
 from ..support import tools
 from ..support.errors import CompassError, StorageError
 from ..support.records import Sight, Viewer
-from .voice import find_zone
+from .text.voice import find_zone
 
 try:
     from astrbot.core import workspace as workspaces

@@ -16,7 +16,7 @@ from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments
 from .arguments import UsageError
 from .request import Request
-from .voice import Voice, Words
+from .text.voice import Voice, Words
 
 if TYPE_CHECKING:
     from ..operations.cleaning import Cleaned, Preview
@@ -84,7 +84,7 @@ def yaml_map(
 ) -> list[str]:
     """Hints are comments, so that the whole stays YAML."""
     from ..operations.mapping import atlas
-    from .yaml_map import render
+    from .text.yaml_map import render
 
     found = atlas(request.compass, viewer, under, days, request.voice.zone)
     hints = [f"# {hint}" for hint in request.hints(viewer, not any(found.folders.values()))]
@@ -93,7 +93,7 @@ def yaml_map(
 
 def list_map(request: Request, viewer: Viewer, under: str | None, days: int | None) -> list[str]:
     from ..operations.mapping import atlas
-    from .list_map import render
+    from .text.list_map import render
 
     voice = request.voice
     found = atlas(request.compass, viewer, under, days, voice.zone)

@@ -11,7 +11,7 @@ from ..operations.typed import meant
 from ..support.errors import CompassError
 from ..support.records import Sight, Viewer
 from .arguments import Arguments
-from .voice import Voice
+from .text.voice import Voice
 
 if TYPE_CHECKING:
     from ..operations.history import Conversation

@@ -12,8 +12,8 @@ from . import arguments, commands, host, replies
 from .bot import Bot, explain_failure
 from .chat import SEARCH
 from .request import Request
+from .text.voice import Voice
 from .threads import off_loop
-from .voice import Voice
 
 NAME = "pathsearch"
 _DESCRIPTION = (

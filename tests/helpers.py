@@ -17,7 +17,7 @@ import shell
 from astrpathcompass.capture import Call
 from astrpathcompass.frontends import chat
 from astrpathcompass.frontends.request import Request
-from astrpathcompass.frontends.voice import Voice
+from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.operations.recording import Recorder

@@ -1,7 +1,7 @@
 import pytest
 
 from astrpathcompass.frontends import arguments, chat
-from astrpathcompass.frontends.voice import Voice
+from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.support.records import Record
 from astrpathcompass.support.settings import DEFAULTS, KEYS, Settings
 from helpers import WINDOWS

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from astrpathcompass.frontends import commands, replies
 from astrpathcompass.frontends.arguments import Arguments
-from astrpathcompass.frontends.voice import Voice
+from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.operations.mapping import branches
 from astrpathcompass.support import paths
 from astrpathcompass.support.formats import sheet

@@ -17,7 +17,7 @@ import yaml
 import project
 from astrpathcompass.frontends.chat import COMMANDS
 from astrpathcompass.frontends.cli import SUBCOMMANDS
-from astrpathcompass.frontends.messages import LABELS, MESSAGES
+from astrpathcompass.frontends.text.messages import LABELS, MESSAGES
 from astrpathcompass.support import limits
 from astrpathcompass.support.settings import DEFAULTS, KEYS
 from helpers import sql
@@ -29,8 +29,9 @@ SOURCES = [name for name in project.shipped_files() if name.endswith(".py")]
 # A module may import from its own layer and the later ones.
 LAYERS = [
     "main compat",
-    "frontends",
-    "operations",
+    "page",
+    "frontends text",
+    "operations intake",
     "capture sweeper",
     "db",
     "search",
@@ -41,7 +42,7 @@ LAYERS = [
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
 HOST_FACING = {
     "main.py",
-    *(f"frontends/{name}.py" for name in ("bot", "console", "host", "received", "tool")),
+    *(f"frontends/{name}.py" for name in ("bot", "page/console", "host", "received", "tool")),
 }
 
 

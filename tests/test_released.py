@@ -24,7 +24,7 @@ def test_released_names_import_from_their_old_paths_and_take_their_old_calls(rel
     released_names.assert_they_hold(release, module)
 
 
-@pytest.mark.parametrize("old", ["frontends.released", "support.query"])
+@pytest.mark.parametrize("old", ["frontends.voice", "operations.typed", "support.query"])
 def test_an_old_path_may_be_a_programs_first_import(old):
     program = f"import project; project.load(); import astrpathcompass.{old}"
     done = subprocess.run([sys.executable, "-c", program], cwd=ROOT / "scripts", check=False)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..support.kinds import KINDS
-from ..support.roles import ROLES
-from ..support.settings import LANGUAGES
-from .arguments import Syntax
+from ...support.kinds import KINDS
+from ...support.roles import ROLES
+from ...support.settings import LANGUAGES
+from ..arguments import Syntax
 from .voice import Voice
 
 _ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)

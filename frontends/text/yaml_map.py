@@ -6,10 +6,10 @@ import json
 import re
 from datetime import date
 
-from ..operations.mapping import Atlas
-from ..support import paths
-from ..support.records import Record
-from ..support.store.summaries import Folder
+from ...operations.mapping import Atlas
+from ...support import paths
+from ...support.records import Record
+from ...support.store.summaries import Folder
 from .map_size import fitted, short_note
 
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..operations import cleaning, forgetting, journal, mapping, notes
-from ..operations import search as searching
-from ..operations.compass import absolute
-from ..support import limits, paths
-from ..support.errors import CompassError
-from ..support.folding import split_matches
-from ..support.kinds import KINDS
-from ..support.records import OPERATOR, Place, Record
-from . import arguments, commands, replies
-from .arguments import Syntax
+from ...operations import cleaning, forgetting, journal, mapping, notes
+from ...operations import search as searching
+from ...operations.compass import absolute
+from ...support import limits, paths
+from ...support.errors import CompassError
+from ...support.folding import split_matches
+from ...support.kinds import KINDS
+from ...support.records import OPERATOR, Place, Record
+from .. import arguments, commands, replies
+from ..arguments import Syntax
+from ..request import Request
 from .fields import Fields
-from .request import Request
 
 Json = dict[str, Any]
 _PAGE_ROWS = 25

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
-from ..support import paths
-from ..support.errors import CompassError
-from ..support.folding import fold, split_matches
-from ..support.formats.sheet import code_span
-from ..support.records import ACTIONS, Record
-from ..support.settings import LANGUAGES
+from ...support import paths
+from ...support.errors import CompassError
+from ...support.folding import fold, split_matches
+from ...support.formats.sheet import code_span
+from ...support.records import ACTIONS, Record
+from ...support.settings import LANGUAGES
 from .messages import LABELS, MESSAGES
 
 _ECHO_CHARS = 300

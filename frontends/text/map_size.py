@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 
-from ..operations.mapping import Atlas
-from ..support.records import Record
+from ...operations.mapping import Atlas
+from ...support.records import Record
 
 # Pins may not crowd out the folders, which are what tells a reader where things are.
 _PIN_SHARE = 0.6

@@ -12,20 +12,20 @@ from typing import Any
 from astrbot.api import web
 from astrbot.api.star import Context
 
-from ..operations import exporting
-from ..operations.compass import PLUGIN_NAME
-from ..support import failures, files, limits
-from ..support.errors import CompassError, StorageError
-from ..support.records import OPERATOR
-from ..support.settings import LANGUAGES
+from ...operations import exporting
+from ...operations.compass import PLUGIN_NAME
+from ...support import failures, files, limits
+from ...support.errors import CompassError, StorageError
+from ...support.records import OPERATOR
+from ...support.settings import LANGUAGES
+from ..bot import Bot, explain_failure
+from ..request import Request
+from ..text.voice import Voice
+from ..threads import off_loop
 from . import jobs, views
-from .bot import Bot, explain_failure
 from .fields import Fields
 from .jobs import Job
-from .request import Request
-from .threads import off_loop
 from .views import Json
-from .voice import Voice
 
 _BLOCK = 262_144
 _VIEW_FIELDS = ("q", "role", "kind", "since", "written", "under", "folder", "page", "tab")

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..operations import cleaning
-from ..support import files
-from ..support.errors import CompassError
-from ..support.records import OPERATOR
-from . import arguments, replies, views
+from ...operations import cleaning
+from ...support import files
+from ...support.errors import CompassError
+from ...support.records import OPERATOR
+from .. import arguments, replies
+from ..request import Request
+from . import views
 from .fields import Fields
-from .request import Request
 
 KINDS = ("sweep", "history", "clean", "forget", "restore", "import")
 

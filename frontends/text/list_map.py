@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from ..operations.mapping import Atlas
-from ..support import paths
-from ..support.store.summaries import Folder
+from ...operations.mapping import Atlas
+from ...support import paths
+from ...support.store.summaries import Folder
 from .map_size import fitted, short_note
 from .voice import Voice, Words, mark
 

@@ -1,0 +1,1 @@
+"""The console page's routes and jobs."""
