@@ -19,7 +19,7 @@ from .support.errors import DamageError, StorageError
 from .support.formats import exchange
 from .support.formats.bans import Bans
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, SheetChange, Viewer
-from .support.search import lookup
+from .support.search import matches
 from .support.search.candidates import Candidates
 from .support.store import derived, index, journal, schema, summaries
 from .support.store.journal import Entry
@@ -86,7 +86,7 @@ class PathStore:
         """The best ``query.limit`` rows. ``with_tallies`` adds each row's chats."""
         under = self.spellings(query.under)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
-            found = lookup.matches(candidates, query)
+            found = matches.best(candidates, query)
             if with_tallies and viewer.sees_all:
                 ranked = tuple(
                     row._replace(record=with_chats(db, row.record)) for row in found.ranked
@@ -99,7 +99,7 @@ class PathStore:
         """How many rows match, up to ``query.limit``."""
         under = self.spellings(query.under)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
-            return lookup.count(candidates, query)
+            return matches.count(candidates, query)
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:

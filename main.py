@@ -16,7 +16,7 @@ from .frontends.page.console import Console
 from .frontends.threads import off_loop
 from .operations import upkeep
 from .operations.compass import PLUGIN_NAME, Compass
-from .operations.recording import Recorder
+from .operations.intake.recorder import Recorder
 from .support.errors import CompassError
 from .support.settings import DEFAULTS, Settings
 

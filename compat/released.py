@@ -10,9 +10,11 @@ from ..frontends.arguments import Syntax
 from ..frontends.text import platforms
 from ..operations import cheatsheet
 from ..operations.draft import Moves
+from ..operations.intake import batch, call_changes, output_watcher
 from ..support.gate import Gate
 from ..support.records import Place, Record
-from ..support.search import query
+from ..support.search import matches as search_matches
+from ..support.search import search
 from ..support.store import ranking
 
 # frontends
@@ -27,6 +29,10 @@ def takes_value(usage: str, option: str) -> bool | None:
 
 
 # capture and operations
+
+file_steps = batch.store_steps
+Settlement = call_changes.CallChanges
+Watcher = output_watcher.OutputWatcher
 
 
 class Extractor(capture.Extractor):
@@ -45,8 +51,11 @@ class CheatSheet(cheatsheet.CheatSheet):
 
 # support
 
+matches = search_matches.best
+count = search_matches.count
 
-class Search(query.Search):
+
+class Search(search.Search):
     def best(self) -> list[tuple[ranking.Rank, Record]]:
         ranks = self.ranks()[: self._limit]
         return list(zip(ranks, self.records(ranks), strict=True))

@@ -10,7 +10,7 @@ from astrbot.api import logger
 from astrbot.api.event import AstrMessageEvent, MessageChain
 
 from ..operations.compass import Compass, Progress
-from ..operations.recording import Recorder
+from ..operations.intake.recorder import Recorder
 from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
 from ..support.tools import Outcome

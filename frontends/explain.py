@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 
 from ..capture import Call, Candidate
-from ..operations.filing import extractor_of
+from ..operations.intake.batch import extractor_of
 from ..support import paths
 from ..support.errors import CompassError
 from .arguments import Arguments, UsageError

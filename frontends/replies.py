@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..operations import search as searching
 from ..operations.compass import absolute
-from ..operations.typed import meant
+from ..operations.typed_paths import meant
 from ..support import limits
 from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments

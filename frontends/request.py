@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..operations import search as searching
 from ..operations.compass import Compass, Progress, no_progress
-from ..operations.typed import meant
+from ..operations.typed_paths import meant
 from ..support.errors import CompassError
 from ..support.records import Sight, Viewer
 from .arguments import Arguments

@@ -13,7 +13,7 @@ from ..support import files, limits, paths
 from ..support.errors import StorageError
 from ..support.records import OPERATOR, Place, Record, Viewer
 from .compass import Compass, operation
-from .typed import meant
+from .typed_paths import meant
 
 TRASH = "trash"
 _PREVIEW_ROWS = 5

@@ -11,8 +11,8 @@ from ..capture import Call, Verdict
 from ..support import tools
 from ..support.records import Place, Record
 from .compass import Compass, Progress, no_progress, operation
-from .filing import extractor_of
 from .importing import ImportReport
+from .intake.batch import extractor_of
 
 _BATCH = 2_000
 _BETWEEN = re.compile(r"[\s,\[]*")

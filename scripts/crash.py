@@ -24,7 +24,7 @@ project.load()
 from astrpathcompass.capture import Call  # noqa: E402
 from astrpathcompass.operations import cleaning, importing, upkeep  # noqa: E402
 from astrpathcompass.operations.compass import Compass  # noqa: E402
-from astrpathcompass.operations.recording import Recorder  # noqa: E402
+from astrpathcompass.operations.intake.recorder import Recorder  # noqa: E402
 from astrpathcompass.operations.search import search  # noqa: E402
 from astrpathcompass.support.records import OPERATOR, Query  # noqa: E402
 from astrpathcompass.support.settings import Settings  # noqa: E402

@@ -20,7 +20,7 @@ from astrpathcompass.frontends.request import Request
 from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.history import Conversation
-from astrpathcompass.operations.recording import Recorder
+from astrpathcompass.operations.intake.recorder import Recorder
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
 from astrpathcompass.support.settings import Settings
 from astrpathcompass.support.tools import RECEIVING, Outcome

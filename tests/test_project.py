@@ -193,7 +193,7 @@ def test_imports_run_one_way(name):
 
 def test_no_imports_run_in_a_circle():
     graph = {name: set(imported(name)) for name in SOURCES}
-    assert "operations/filing.py" in graph["operations/recording.py"]
+    assert "operations/intake/batch.py" in graph["operations/intake/recorder.py"]
     assert sorted(graphlib.TopologicalSorter(graph).static_order()) == SOURCES
 
 

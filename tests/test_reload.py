@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from astrpathcompass.operations import recording, upkeep
+from astrpathcompass.operations import upkeep
+from astrpathcompass.operations.intake import recorder
 from astrpathcompass.support.store.writer import Writer
 from astrpathcompass.support.tools import Outcome
 from helpers import GROUP, MEMBER, READ, SHELL, WRITE, Bot, symlink
@@ -33,7 +34,7 @@ def test_while_a_long_move_is_written_and_hooks_still_fire(bot, monkeypatch):
         bot.recorder.end(bot.begin(READ, {"path": later}), Outcome.WORKED)
         move(*args)
 
-    monkeypatch.setattr(recording, "_STOP_WAIT", 0.05)
+    monkeypatch.setattr(recorder, "_STOP_WAIT", 0.05)
     monkeypatch.setattr(Writer, "move", slow_move)
     ticket = bot.begin(SHELL, {"command": "mv p q"})
     os.rename(bot.home / "p", bot.home / "q")

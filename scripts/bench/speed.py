@@ -17,8 +17,8 @@ from pathlib import Path
 from astrpathcompass.capture import Call
 from astrpathcompass.operations import cleaning, importing, upkeep
 from astrpathcompass.operations.compass import Compass
-from astrpathcompass.operations.filing import Ticket
-from astrpathcompass.operations.recording import Recorder
+from astrpathcompass.operations.intake.batch import Ticket
+from astrpathcompass.operations.intake.recorder import Recorder
 from astrpathcompass.operations.search import search
 from astrpathcompass.support import tools
 from astrpathcompass.support.records import Hit, Place, Query, Sight, Viewer

@@ -39,7 +39,7 @@ def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
     listing = sides[0].compass.data_dir / "list.txt"
     listing.write_text("".join(f"{path}\n" for path in corpus.paths[:_IMPORT_ROWS]), "utf-8")
     yield "to the other version: import", ratio(_import, [listing] * _IMPORTS)
-    recorders = {
+    recorders = {  # by the old path, which every version has
         side: side.version.module("operations.recording").Recorder(side.compass, lambda chat: None)
         for side in sides
     }

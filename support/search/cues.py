@@ -9,7 +9,7 @@ from ..kinds import FOLDER
 from ..records import RECEIVED, WRITTEN
 from ..store import journal, tokens
 from .candidates import CHAT_ROWS, Candidates
-from .holders import Lookup
+from .lookup import Lookup
 from .periods import Period
 from .wording import Wording
 

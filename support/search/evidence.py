@@ -17,7 +17,7 @@ from ..store import ranking
 from ..store.ranking import Rank
 from .candidates import BY_ID, Candidates
 from .cues import Share, cues_of
-from .holders import Lookup
+from .lookup import Lookup
 from .wording import Wanted, Wording
 
 _IN_FOLDER = 0.6  # of a term's weight

@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..support import limits, paths
-from ..support.disk import Disk
-from ..support.gate import Gate
-from ..support.roles import role_of
-from ..support.window import Times, Window
+from ...support import limits, paths
+from ...support.disk import Disk
+from ...support.gate import Gate
+from ...support.roles import role_of
+from ...support.window import Times, Window
 
 
 class Leads(NamedTuple):

@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..capture import Call, Extractor, Reading, Verdict
-from ..support.disk import Look
-from ..support.errors import CompassError
-from ..support.readers.found import Spelling
-from ..support.records import Place, Record
-from ..support.tools import Outcome
-from ..support.window import Window
-from .compass import Compass
+from ...capture import Call, Extractor, Reading, Verdict
+from ...support.disk import Look
+from ...support.errors import CompassError
+from ...support.readers.found import Spelling
+from ...support.records import Place, Record
+from ...support.tools import Outcome
+from ...support.window import Window
+from ..compass import Compass
+from .call_changes import CallChanges
 from .outputs import written_among
-from .settling import Settlement
 
 _LOCK_WAIT = 0.5
 Identities = frozenset[tuple[str, str]]
@@ -31,7 +31,7 @@ class Ticket:
     counted: Identities = frozenset()
     owner: object = None  # the recorder that it began with
     resumed: bool = False  # it began before a reload
-    before: Mapping[Place, Record | None] = field(default_factory=dict)  # as in Settlement
+    before: Mapping[Place, Record | None] = field(default_factory=dict)  # as in CallChanges
     is_read: bool = False
     ended: float = 0
     result: str = ""  # its start and end, until the worker has looked for outputs
@@ -51,7 +51,7 @@ def extractor_of(compass: Compass) -> Extractor:
     )
 
 
-def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
+def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
     """Store ``steps`` in one transaction. If that fails, they can be given again."""
     readings = {step: reading for step in steps if (reading := _to_file(step))}
     looks = extractor.look(readings.values())
@@ -62,13 +62,13 @@ def file_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) ->
     }
     if any(reading.moves for reading in readings.values()):
         _sync_sheet(compass)  # only a note that the database knows of can follow its file
-    latest: dict[Ticket, Settlement] = {}
+    latest: dict[Ticket, CallChanges] = {}
     with compass.store.writing(_LOCK_WAIT) as writer:
         gate = compass.gate()  # read under the lock, so that a forget cannot slip between
         for step, reading in readings.items():
             ticket, outcome = step
             so_far = latest.get(ticket) or ticket
-            settlement = latest[ticket] = Settlement(writer, compass.disk, gate, reading, looks)
+            settlement = latest[ticket] = CallChanges(writer, compass.disk, gate, reading, looks)
             settlement.counted, settlement.before = set(so_far.counted), dict(so_far.before)
             candidates = extractor.judge(reading, looks, gate.banned, outcome is Outcome.WORKED)
             wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
-from ...compat import add_released_names
 from .. import limits
 from ..folding import fold
 from ..records import Record
@@ -73,7 +72,7 @@ class Search:
 
     def _corrected(self, worded: Wording) -> list[Rank]:
         """One word with one slip in it, unless all its parts are known as they are."""
-        from .holders import Lookup
+        from .lookup import Lookup
         from .typos import corrections
 
         lookup = Lookup(self._candidates)
@@ -90,6 +89,3 @@ class Search:
 def _may_be_everyday(word: str) -> bool:
     """Spares a search for a file's name the loading of the tables."""
     return word.replace(" ", "").isalpha()
-
-
-add_released_names(__name__)

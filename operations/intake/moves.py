@@ -7,12 +7,12 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..support import paths
-from ..support.disk import MISSING, Disk
-from ..support.readers.found import Move, Spelling
-from ..support.records import Place, Record, Stat
-from ..support.store.writer import Writer
-from ..support.window import Window
+from ...support import paths
+from ...support.disk import MISSING, Disk
+from ...support.readers.found import Move, Spelling
+from ...support.records import Place, Record, Stat
+from ...support.store.writer import Writer
+from ...support.window import Window
 
 _WITNESSES = 20
 _LONGEST_CHAIN = 6

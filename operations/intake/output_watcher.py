@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from ..capture import Extractor, Reading
-from ..support import paths, tools
-from ..support.tools import Outcome
-from ..support.window import Window
-from .compass import Compass
-from .filing import Step
+from ...capture import Extractor, Reading
+from ...support import paths, tools
+from ...support.tools import Outcome
+from ...support.window import Window
+from ..compass import Compass
+from .batch import Step
 from .outputs import Leads, Outputs, find_outputs
 
 _MOST_RUNNING = 64
 _MOST_PRINTED = 500
 
 
-class Watcher:
+class OutputWatcher:
     """For the worker alone."""
 
     def __init__(self, compass: Compass, extractor: Extractor) -> None:

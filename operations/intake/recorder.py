@@ -8,15 +8,15 @@ from collections.abc import Callable
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from ..capture import Call
-from ..support import limits
-from ..support.errors import StorageError
-from ..support.readers import results
-from ..support.tools import Outcome
-from . import recovery
-from .compass import Compass
-from .filing import Identities, Step, Ticket, extractor_of, file_steps
-from .watching import Watcher
+from ...capture import Call
+from ...support import limits
+from ...support.errors import StorageError
+from ...support.readers import results
+from ...support.tools import Outcome
+from .. import recovery
+from ..compass import Compass
+from .batch import Identities, Step, Ticket, extractor_of, store_steps
+from .output_watcher import OutputWatcher
 
 _BATCH_STEPS = 400
 _BATCH_PATHS = 2_000
@@ -35,7 +35,7 @@ class Recorder:
         self._compass = compass
         self._workspace = workspace
         self._extractor = extractor_of(compass)
-        self._watcher = Watcher(compass, self._extractor)
+        self._watcher = OutputWatcher(compass, self._extractor)
         self._queue: SimpleQueue[Step | None] = SimpleQueue()
         # Each counter has one writer, the hooks or the worker, so the hooks need no lock.
         self._steps_in = self._steps_out = self._chars_in = self._chars_out = 0
@@ -193,7 +193,7 @@ class Recorder:
         while steps:
             self._retry_now.clear()
             try:
-                work = partial(file_steps, compass, self._extractor, steps)
+                work = partial(store_steps, compass, self._extractor, steps)
                 recovery.recovering(compass.store, compass.log, work)
                 break
             except StorageError as error:

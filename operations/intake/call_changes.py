@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import islice
 
-from ..capture import Candidate, Reading, Verdict
-from ..support import paths
-from ..support.disk import MISSING, Disk, Look
-from ..support.gate import Gate
-from ..support.readers.found import Spelling
-from ..support.records import MOVED, READ, RECEIVED, REMOVED, WRITTEN, Hit, Place, Record, Stat
-from ..support.store.writer import Writer
-from ..support.tools import Outcome
-from ..support.window import Window
+from ...capture import Candidate, Reading, Verdict
+from ...support import paths
+from ...support.disk import MISSING, Disk, Look
+from ...support.gate import Gate
+from ...support.readers.found import Spelling
+from ...support.records import MOVED, READ, RECEIVED, REMOVED, WRITTEN, Hit, Place, Record, Stat
+from ...support.store.writer import Writer
+from ...support.tools import Outcome
+from ...support.window import Window
 from .moves import Moved, Tracker
 
 Identity = tuple[str, str]
 
 
-class Settlement:
+class CallChanges:
     """One call's changes within one transaction.
 
     ``counted`` are the rows that have had its hit. ``before`` has those that the first hook
