@@ -246,12 +246,14 @@ class PathStore:
             writer = Writer(db)
 
             def removed() -> Iterator[Record]:
-                for found in writer.chunks([only.path] if only else under, dead_only=dead_only):
+                for found in writer.rows.chunks(
+                    [only.path] if only else under, dead_only=dead_only
+                ):
                     chunk = [
                         row for row in found if only is None or row.place.identity == only.identity
                     ]
                     yield from chunk
-                    writer.delete(chunk)
+                    writer.rows.delete(chunk)
 
             if trash is None:
                 return sum(1 for _ in removed())
@@ -292,7 +294,7 @@ class PathStore:
         with self._transaction() as db:
             index.reset(db)
             schema.check(db, "integrity_check")
-            Writer(db).rederive()
+            Writer(db).repair.rederive()
         self._catch_up()
 
     def scrub(self) -> None:

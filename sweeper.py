@@ -70,7 +70,7 @@ class AliveSweeper:
         if changes := [(r, seen[r.id]) for r in on_host if seen[r.id] is not r]:
             try:
                 with self._store.writing(_PAGE_LOCK_WAIT) as writer:
-                    writer.flag(changes)
+                    writer.flags.flag(changes)
             except StorageError as error:  # the reply is right all the same
                 self._log.warning(f"Path Compass left new flags to the next sweep: {error}")
         return [seen.get(record.id, record) for record in records]
@@ -86,7 +86,7 @@ class AliveSweeper:
                 changes.append((row, seen))
         if changes:
             with self._store.writing() as writer:
-                writer.flag(changes)
+                writer.flags.flag(changes)
         return SweepReport(
             report.at,
             report.checked + len(rows),

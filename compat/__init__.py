@@ -50,36 +50,42 @@ _MOVED = {
     "support.typos": "support.search.typos",
     "support.writer": "support.store.writer",
 }
-# Each of today's modules, and what it or its classes used to have.
+# Today's module, or module:class, and the names that it used to have.
 _DROPPED = {
-    "capture": "Extractor.is_ignored",
+    "capture:Extractor": "is_ignored",
     "frontends.chat": "MARKDOWN_PLATFORMS messages",
     "frontends.commands": "health",
-    "operations.cheatsheet": "CheatSheet.follow",
+    "operations.cheatsheet:CheatSheet": "follow",
     "operations.intake.batch": "file_steps",
     "operations.intake.call_changes": "Settlement",
     "operations.intake.output_watcher": "Watcher",
     "support.search.lookup": "count matches",
-    "support.search.search": "Search.best",
-    "support.store.ranking": "Rank.level",
+    "support.search.search:Search": "best",
+    "support.store.ranking:Rank": "level",
+    "support.store.writer:Writer": (
+        "bury children chunks clamp_times delete dequeue_notes drop_spellings erase_mentions"
+        " find flag is_known_to_members log merge move moved_to name_as_sent pin queue_note"
+        " record rederive respell restore rows_at settle settle_at take_back_read trim_journal"
+    ),
 }
 _PLUGIN = __name__.removesuffix("compat")
 
 
 def add_released_names(name: str) -> None:
     """Give a module its dropped names. One that has not moved calls this on its last line."""
-    module = sys.modules[name]
-    dropped = _DROPPED.get(name.removeprefix(_PLUGIN), "").split()
+    module, key = sys.modules[name], name.removeprefix(_PLUGIN)
 
     def missing(attribute: str) -> Any:
-        if attribute not in dropped:
+        if attribute not in _DROPPED.get(key, "").split():
             raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
         return getattr(_released(), attribute)
 
     vars(module)["__getattr__"] = missing
-    for owner, _, member in (entry.partition(".") for entry in dropped):
-        if member:
-            setattr(getattr(module, owner), member, _Member(owner, member))
+    for place, members in _DROPPED.items():
+        if place.startswith(f"{key}:"):
+            owner = place.removeprefix(f"{key}:")
+            for member in members.split():
+                setattr(getattr(module, owner), member, _Member(owner, member))
 
 
 def _released() -> ModuleType:

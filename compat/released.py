@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
+from typing import Any
 
 from .. import capture
 from ..frontends import replies
 from ..frontends.arguments import Syntax
 from ..frontends.text import platforms
-from ..operations import cheatsheet
-from ..operations.draft import Moves
+from ..operations import cheatsheet, draft
 from ..operations.intake import batch, call_changes, output_watcher
 from ..support.gate import Gate
 from ..support.records import Place, Record
 from ..support.search import matches as search_matches
 from ..support.search import search
-from ..support.store import ranking
+from ..support.store import ranking, writer
+from ..support.store.flags import Flags
+from ..support.store.hits import Hits
+from ..support.store.moves import Moves
+from ..support.store.names import Names
+from ..support.store.pins import Pins
+from ..support.store.repair import Repair
+from ..support.store.rows import Rows
 
 # frontends
 
@@ -42,11 +50,11 @@ class Extractor(capture.Extractor):
 
 
 class CheatSheet(cheatsheet.CheatSheet):
-    def follow(self, moves: Moves, refused: Callable[[str], bool]) -> None:
+    def follow(self, moves: draft.Moves, refused: Callable[[str], bool]) -> None:
         """Carry notes over to new paths."""
-        with self.editing(moves=moves) as draft:
+        with self.editing(moves=moves) as sheet:
             for old, new in moves:
-                draft.move(old, new, refused)
+                sheet.move(old, new, refused)
 
 
 # support
@@ -66,3 +74,41 @@ class Rank(ranking.Rank):
     def level(self) -> tuple[int, int, float]:
         """How well the row matches, before its use is considered."""
         return self.dead, self.missing_words, self.tier
+
+
+def _of_part(part: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def forward(self: writer.Writer, *args: Any, **kwargs: Any) -> Any:
+        return method(getattr(self, part), *args, **kwargs)
+
+    return forward
+
+
+class Writer(writer.Writer):
+    find = _of_part("rows", Rows.find)
+    record = _of_part("rows", Rows.record)
+    rows_at = _of_part("rows", Rows.rows_at)
+    moved_to = _of_part("rows", Rows.moved_to)
+    children = _of_part("rows", Rows.children)
+    chunks = _of_part("rows", Rows.chunks)
+    is_known_to_members = _of_part("rows", Rows.is_known_to_members)
+    delete = _of_part("rows", Rows.delete)
+    settle = _of_part("flags", Flags.settle)
+    settle_at = _of_part("flags", Flags.settle_at)
+    restore = _of_part("flags", Flags.restore)
+    bury = _of_part("flags", Flags.bury)
+    flag = _of_part("flags", Flags.flag)
+    name_as_sent = _of_part("names", Names.name_as_sent)
+    drop_spellings = _of_part("names", Names.drop_spellings)
+    respell = _of_part("names", Names.respell)
+    erase_mentions = _of_part("names", Names.erase_mentions)
+    pin = _of_part("pins", Pins.pin)
+    queue_note = _of_part("pins", Pins.queue_note)
+    dequeue_notes = _of_part("pins", Pins.dequeue_notes)
+    log = _of_part("hits", Hits.log)
+    take_back_read = _of_part("hits", Hits.take_back_read)
+    trim_journal = _of_part("hits", Hits.trim_journal)
+    merge = _of_part("hits", Hits.merge)
+    move = _of_part("moves", Moves.move)
+    clamp_times = _of_part("repair", Repair.clamp_times)
+    rederive = _of_part("repair", Repair.rederive)

@@ -109,18 +109,18 @@ class CheatSheet:
         on_host = [place.path for place in draft.notes if not place.sandbox]
         stats = dict(zip(map(Place, on_host), self._disk.check(on_host), strict=True))
         with self._store.writing(wait) as writer:
-            if not writer.dequeue_notes(queued):
+            if not writer.pins.dequeue_notes(queued):
                 return  # a noted file has just moved, and its old line must not get a new row
             gate = self._gate()
             for number, (place, _) in draft.entries.items():
                 spelled = draft.spellings[number]
-                if writer.find(place) is None and not gate.refuses(
+                if writer.rows.find(place) is None and not gate.refuses(
                     place.path, spelled, wanted=True
                 ):
                     writer.hit(
                         Hit(place, self._clock(), stats.get(place), action="", spelled=spelled)
                     )
-            writer.pin(draft.notes, draft.links)
+            writer.pins.pin(draft.notes, draft.links)
             writer.set_state("sheet_stamp", f"{stamp} links" if draft.links else stamp)
 
     def _content(self) -> bytes:

@@ -34,7 +34,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     with compass.sheet.editing() as draft:
         rows = store.clean_by_prefix(prefix, count_only=False)
         with store.writing() as writer:
-            writer.erase_mentions(under)
+            writer.names.erase_mentions(under)
         draft.remove(lambda place: paths.is_under_any(place.path, under))
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
     doubtful += [file for file in trash_files(compass) if _scrub_trash(file, under, mentions)]

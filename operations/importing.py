@@ -180,13 +180,13 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport, undoing: bo
             if is_through_link(listed.path, record.path):
                 record = record._replace(chats=())  # they knew the old place, not this one
             record = record.with_paths(lambda path: "" if gate.refuses(path, wanted=True) else path)
-            if not dated and writer.find(record.place) is not None:
+            if not dated and writer.rows.find(record.place) is not None:
                 record = record._replace(last_hit=0)  # being on a list is no new use
-            report.count(writer.merge(record))
+            report.count(writer.hits.merge(record))
             if record.pinned:
                 link = looks.get(record.noted_as)
                 spelled = record.noted_as if link and link.path == record.path else ""
-                writer.queue_note(record.place, sheet.bounded(record.note), spelled=spelled)
+                writer.pins.queue_note(record.place, sheet.bounded(record.note), spelled=spelled)
             if not record.alive and (listed.alive or not undoing):  # a cleaned ✗ row is no news
                 report.missing += 1
                 report.first_missing = report.first_missing or record.path

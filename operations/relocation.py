@@ -64,7 +64,7 @@ def _carry_bans(compass: Compass, old: str, new: str) -> None:
 def _follow(compass: Compass, writer: Writer, old: str, new: str) -> None:
     gate = compass.gate()
     there: dict[str, Stat] = {}
-    for rows in writer.chunks([old], sandbox=""):
+    for rows in writer.rows.chunks([old], sandbox=""):
         wanted = [paths.rebase(row.path, old, new) for row in rows]
         for row, path, look in zip(rows, wanted, compass.disk.look(wanted), strict=True):
             # A link there leads to another file, which these chats have never seen.
@@ -76,10 +76,10 @@ def _follow(compass: Compass, writer: Writer, old: str, new: str) -> None:
                 there[path] = look.stat if is_same else Stat(True, row.is_dir, row.size, row.mtime)
                 if row.noted_as:
                     _carry_linked_note(compass, writer, row, old, new)
-    writer.move(Place(old), Place(new), lambda path: path not in there, renamed=True)
+    writer.moves.move(Place(old), Place(new), lambda path: path not in there, renamed=True)
     for path, stat in there.items():
-        if row_now := writer.record(Place(path)):
-            writer.restore(row_now._replace(alive=True, size=stat.size, mtime=stat.mtime))
+        if row_now := writer.rows.record(Place(path)):
+            writer.flags.restore(row_now._replace(alive=True, size=stat.size, mtime=stat.mtime))
 
 
 def _carry_linked_note(compass: Compass, writer: Writer, row: Record, old: str, new: str) -> None:
@@ -87,4 +87,4 @@ def _carry_linked_note(compass: Compass, writer: Writer, row: Record, old: str, 
     path, link = paths.rebase(row.path, old, new), paths.mapped(row.noted_as, [(old, new)])
     line_leads_to, link_leads_to = (look.path for look in compass.disk.look([row.noted_as, link]))
     spelled = link if link_leads_to == path else ""
-    writer.queue_note(Place(line_leads_to), moved_to=path, spelled=spelled)
+    writer.pins.queue_note(Place(line_leads_to), moved_to=path, spelled=spelled)

@@ -37,8 +37,8 @@ def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
     report = compass.sweeper.sweep(progress)
     if (now := compass.clock()) > _PLAUSIBLE:
         with compass.store.writing() as writer:
-            writer.clamp_times(now)
-            writer.trim_journal(now)
+            writer.repair.clamp_times(now)
+            writer.hits.trim_journal(now)
         cleaning.tend_trash(compass)
     compass.store.prepare()
     recovery.refresh_snapshot(compass.store)

@@ -10,12 +10,12 @@ import released_names
 from astrpathcompass.capture import Call, Extractor, Verdict
 from astrpathcompass.db import PathStore, score
 from astrpathcompass.frontends import arguments, chat
-from astrpathcompass.support.records import OPERATOR, Hit, Place, Query
+from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Record, Stat
 from astrpathcompass.support.search.candidates import Candidates
 from astrpathcompass.support.settings import Settings
 from astrpathcompass.support.store import ranking
 from astrpathcompass.sweeper import AliveSweeper
-from helpers import READ, SCRIPT, Log
+from helpers import READ, SCRIPT, Log, native
 from project import ROOT
 
 
@@ -50,6 +50,19 @@ def test_dropped_methods_work_on_todays_objects(bot):
     with bot.store.selecting(OPERATOR) as rows:
         [(rank, record)] = search(Candidates(rows.db, OPERATOR, Query(), []), ["old"], 1).best()
     assert (record.path, rank.level) == (old, (0, 0, ranking.EXACT_NAME))
+
+
+def test_a_writer_has_the_methods_that_went_to_its_parts(bot):
+    old, new = Place(native("/x/old.md")), Place(native("/x/new.md"))
+    with bot.store.writing() as writer:
+        assert writer.merge(Record(old.path, hit_count=3))
+        writer.move(old, new, refused=lambda path: False)
+        writer.pin({new: "the plan"})
+        writer.settle(writer.find(new), Stat(exists=False))
+        row = writer.record(new)
+        assert (writer.find(old), row.hit_count, row.note, row.alive) == (None, 3, "the plan", 0)
+        writer.delete([row])
+    assert bot.rows() == {}
 
 
 def test_the_script_starts_without_what_only_old_callers_need(bot):

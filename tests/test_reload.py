@@ -10,7 +10,7 @@ import pytest
 
 from astrpathcompass.operations import upkeep
 from astrpathcompass.operations.intake import recorder
-from astrpathcompass.support.store.writer import Writer
+from astrpathcompass.support.store.moves import Moves
 from astrpathcompass.support.tools import Outcome
 from helpers import GROUP, MEMBER, READ, SHELL, WRITE, Bot, symlink
 
@@ -26,7 +26,7 @@ def test_between_the_hooks_of_a_write(bot):
 
 def test_while_a_long_move_is_written_and_hooks_still_fire(bot, monkeypatch):
     bot.read(bot.file("p/a.md"))
-    later, move, started = bot.file("later.md"), Writer.move, threading.Event()
+    later, move, started = bot.file("later.md"), Moves.move, threading.Event()
 
     def slow_move(*args):
         started.set()
@@ -35,7 +35,7 @@ def test_while_a_long_move_is_written_and_hooks_still_fire(bot, monkeypatch):
         move(*args)
 
     monkeypatch.setattr(recorder, "_STOP_WAIT", 0.05)
-    monkeypatch.setattr(Writer, "move", slow_move)
+    monkeypatch.setattr(Moves, "move", slow_move)
     ticket = bot.begin(SHELL, {"command": "mv p q"})
     os.rename(bot.home / "p", bot.home / "q")
     bot.recorder.end(ticket, Outcome.WORKED)

@@ -61,5 +61,5 @@ def test_a_check_does_not_overrule_a_later_hit(bot):
     stale = bot.rows()[path]
     bot.read(bot.file("a.md", "rewritten by the agent"))
     with bot.store.writing() as writer:
-        writer.flag([(stale, stale._replace(changed=True))])
+        writer.flags.flag([(stale, stale._replace(changed=True))])
     assert not bot.rows()[path].changed

@@ -78,7 +78,7 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
                 settlement.begin(wanted)
             else:
                 settlement.end(wanted, outcome, written[step])
-        writer.trim_journal(compass.clock())
+        writer.hits.trim_journal(compass.clock())
     for ticket, settlement in latest.items():
         ticket.counted, ticket.before = frozenset(settlement.counted), settlement.before
     if any(settlement.has_moved for settlement in latest.values()):

@@ -47,7 +47,7 @@ class CallChanges:
         dests = {self._place(move.dest) for move in self._reading.moves}
         for candidate in candidates:
             place = candidate.place
-            row = self._writer.record(place)
+            row = self._writer.rows.record(place)
             if place in dests or (place in sources and (row is None or candidate.stat == MISSING)):
                 continue
             self._count(candidate, READ)
@@ -59,7 +59,7 @@ class CallChanges:
     ) -> None:
         """``written`` are the real paths that the disk shows it to have written, with when."""
         for place in self.before:
-            self._writer.take_back_read(self._hit(place, READ))
+            self._writer.hits.take_back_read(self._hit(place, READ))
         worked = outcome is Outcome.WORKED
         tracker = Tracker(self._disk, self._writer, self._place, worked, self._window)
         for move in tracker.follow(self._reading.moves):
@@ -76,23 +76,23 @@ class CallChanges:
         self, candidate: Candidate, outcome: Outcome, written_at: float | None
     ) -> None:
         place, effect = candidate.place, self._call.tool.effect
-        before = self.before.get(place, self._writer.record(place))
+        before = self.before.get(place, self._writer.rows.record(place))
         wrote = self._wrote(candidate, before, written_at)
         is_unnamed = candidate.spelled in self._reading.unnamed
         if is_unnamed and (not wrote or _is_accounted_for(before, candidate.stat)):
             return
         self._count(candidate)
-        if (id_ := self._writer.find(place)) is None:
+        if (id_ := self._writer.rows.find(place)) is None:
             return
         if outcome is Outcome.REFUSED and not wrote:  # the agent has not seen what is there now
             if before:
-                self._writer.restore(before.seen_as(candidate.stat)._replace(id=id_))
+                self._writer.flags.restore(before.seen_as(candidate.stat)._replace(id=id_))
             return
-        self._writer.settle(id_, candidate.stat)
+        self._writer.flags.settle(id_, candidate.stat)
         if candidate.stat and self._is_in_another_case(place, before):
-            self._writer.respell(place)
+            self._writer.names.respell(place)
         if effect == "receives":
-            self._writer.name_as_sent(place, self._call.sent_as)
+            self._writer.names.name_as_sent(place, self._call.sent_as)
             self._log(place, RECEIVED)
         elif wrote or (effect == "writes" and outcome is Outcome.WORKED):
             self._log(place, WRITTEN)
@@ -103,7 +103,7 @@ class CallChanges:
         """Windows keeps one row whatever the case, so a rename of the case alone moves nothing."""
         if not (self._reading.moves and paths.is_windows(place.path)):
             return before is not None and before.path != place.path
-        rows = self._writer.rows_at(place, 2)
+        rows = self._writer.rows.rows_at(place, 2)
         return any(not row.path.startswith(place.path) for row in rows)
 
     def _wrote(self, candidate: Candidate, before: Record | None, at: float | None) -> bool:
@@ -118,23 +118,23 @@ class CallChanges:
 
     def _end_missing(self, candidate: Candidate, tracker: Tracker) -> None:
         place = candidate.place
-        row = self._writer.record(place)
+        row = self._writer.rows.record(place)
         if self._came_and_went(candidate, row):
-            self._writer.delete([row] if row else [])
+            self._writer.rows.delete([row] if row else [])
             return
         before = self.before.get(place) or row
         self._count(candidate)
         for move in tracker.returns(place):
             self._move(move, tracker)
-            self._writer.settle_at(move.new, self._disk.check([move.new.path])[0])
-        self._writer.settle_at(place, MISSING)
-        self._writer.bury(place.path)
+            self._writer.flags.settle_at(move.new, self._disk.check([move.new.path])[0])
+        self._writer.flags.settle_at(place, MISSING)
+        self._writer.flags.bury(place.path)
         if self._has_removed(place, before):
             self._log(place, REMOVED)
 
     def _has_removed(self, place: Place, before: Record | None) -> bool:
         """Not if someone else had done so earlier, and the call merely found it gone."""
-        was_there = (before and before.alive) or self._writer.children(place.path, 1)
+        was_there = (before and before.alive) or self._writer.rows.children(place.path, 1)
         return bool(was_there) and self._has_stirred_above(place)
 
     def _came_and_went(self, candidate: Candidate, row: Record | None) -> bool:
@@ -145,7 +145,7 @@ class CallChanges:
             is_new = self.before.get(candidate.place, row) is None
             if not is_new or row.is_dir or (row.mtime and not self._window.has_begun_by(row.mtime)):
                 return False
-        holds_rows = self._writer.children(candidate.place.path, 1)
+        holds_rows = self._writer.rows.children(candidate.place.path, 1)
         return not holds_rows and self._has_stirred_above(candidate.place)
 
     def _has_stirred_above(self, place: Place) -> bool:
@@ -158,8 +158,8 @@ class CallChanges:
         old, new, named = move
         if self._refuses(new.path):
             return
-        self._writer.move(old, new, self._refuses)
-        if named and self._writer.find(new) is not None:
+        self._writer.moves.move(old, new, self._refuses)
+        if named and self._writer.rows.find(new) is not None:
             has_its_hit = bool({old.identity, new.identity} & self.counted)
             self._writer.hit(self._hit(new, ""), counted=has_its_hit)
             self.counted.add(new.identity)
@@ -183,17 +183,17 @@ class CallChanges:
             return
         hit = self._hit(place, action)._replace(stat=candidate.stat, spelled=candidate.spelled)
         if not candidate.admitted:
-            if (id_ := self._writer.find(place)) is None:
+            if (id_ := self._writer.rows.find(place)) is None:
                 return
             # Nor must naming one that their own call would not have indexed.
-            if hit.by_member and not self._writer.is_known_to_members(id_, hit.chat):
+            if hit.by_member and not self._writer.rows.is_known_to_members(id_, hit.chat):
                 hit = hit._replace(by_member=False)
         self._writer.hit(hit)
         self.counted.add(place.identity)
 
     def _log(self, place: Place, action: str) -> None:
-        if (id_ := self._writer.find(place)) is not None:
-            self._writer.log(id_, self._hit(place, action))
+        if (id_ := self._writer.rows.find(place)) is not None:
+            self._writer.hits.log(id_, self._hit(place, action))
 
     def _place(self, spelling: Spelling) -> Place:
         if self._reading.sandbox:

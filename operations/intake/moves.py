@@ -48,7 +48,7 @@ class Tracker:
         for n, move in enumerate(moves):
             named = not move.some_of
             for old in [self._source(move)] if named else self._gone_from(self._place(move.source)):
-                rows = self._writer.rows_at(old, _WITNESSES)
+                rows = self._writer.rows.rows_at(old, _WITNESSES)
                 if not rows or paths.is_under(self._place(move.dest).path, old.path):
                     continue
                 if old.sandbox:
@@ -60,7 +60,7 @@ class Tracker:
 
     def returns(self, gone: Place) -> list[Moved]:
         """A file that was moved aside and then removed lives on in what has taken its old name."""
-        rows = self._writer.moved_to(gone)
+        rows = self._writer.rows.moved_to(gone)
         looks = self._disk.look([row.moved_from for row in rows])
         return [
             Moved(row.place, Place(look.path), named=False)
@@ -70,12 +70,14 @@ class Tracker:
 
     def revive(self, place: Place) -> None:
         """A search or a sweep during the call may have marked the rows ✗ under their old path."""
-        for rows in self._writer.chunks([place.path], sandbox="", dead_only=True):
+        for rows in self._writer.rows.chunks([place.path], sandbox="", dead_only=True):
             stats = self._disk.check([row.path for row in rows])
-            self._writer.flag((r, r.seen_as(stat)) for r, stat in zip(rows, stats, strict=True))
+            self._writer.flags.flag(
+                (r, r.seen_as(stat)) for r, stat in zip(rows, stats, strict=True)
+            )
 
     def _gone_from(self, folder: Place) -> list[Place]:
-        inside = [] if folder.sandbox else self._writer.children(folder.path)
+        inside = [] if folder.sandbox else self._writer.rows.children(folder.path)
         return list(map(Place, self._gone(inside)))
 
     def _gone(self, old: list[str]) -> list[str]:

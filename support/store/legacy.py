@@ -35,11 +35,13 @@ def adopt(db: Connection, disk: Disk, banned: Callable[[str], bool], now: float)
             if banned(path):
                 continue
             is_dir = look.stat is not None and look.stat.is_dir
-            writer.merge(record._replace(path=path, is_dir=is_dir).seen_as(look.stat), add=True)
+            writer.hits.merge(
+                record._replace(path=path, is_dir=is_dir).seen_as(look.stat), add=True
+            )
             if record.pinned and record.note not in notes.get(path, ""):
                 notes[path] = f"{notes[path]}; {record.note}" if path in notes else record.note
     for path, note in notes.items():
-        writer.queue_note(Place(path), paths.CONTROL.sub(" ", note))
+        writer.pins.queue_note(Place(path), paths.CONTROL.sub(" ", note))
     for table in ("records_fts", "records", "meta"):
         if schema.has_table(db, table):
             db.execute(f"DROP TABLE {table}")

@@ -1,0 +1,62 @@
+"""Carrying rows to the path that their files have moved to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+from .. import paths
+from ..records import Place, Record
+from .flags import Flags
+from .hits import Hits
+from .pins import Pins
+from .rows import Rows
+from .selection import with_chats
+
+
+class Moves:
+    """A moved row keeps its hits, its journal and its note."""
+
+    def __init__(self, db: Connection, rows: Rows, hits: Hits, flags: Flags, pins: Pins) -> None:
+        self._db = db
+        self._rows = rows
+        self._hits = hits
+        self._flags = flags
+        self._pins = pins
+
+    def move(
+        self, old: Place, new: Place, refused: Callable[[str], bool], renamed: bool = False
+    ) -> None:
+        """Carry the rows at and below ``old``, and their notes, over to ``new``.
+
+        The chats that knew them lose sight of them. Not so with ``renamed``, which means that
+        AstrBot's own folder has moved and the files are where they were within it.
+        """
+        for chunk in self._rows.chunks([old.path], sandbox=old.sandbox):
+            carried = []
+            for record in chunk:
+                path = paths.rebase(record.path, old.path, new.path)
+                if refused(path):
+                    continue
+                carried.append(record)
+                moved = with_chats(self._db, record)._replace(path=path)
+                if renamed:
+                    moved = moved.with_paths(lambda at: paths.mapped(at, [(old.path, new.path)]))
+                else:
+                    events = tuple(event._replace(chat="") for event in moved.journal)
+                    moved = moved._replace(chats=(), journal=events, moved_from=record.path)
+                self._carry(record, moved)
+            self._rows.delete(carried)
+
+    def _carry(self, old: Record, new: Record) -> None:
+        self._hits.merge(new, add=True)
+        id_ = self._rows.find(new.place)
+        assert id_ is not None
+        if old.alive:
+            self._flags.restore(new._replace(id=id_))
+        self._db.execute(
+            "UPDATE paths SET moved_from = ?, pinned = max(pinned, ?) WHERE id = ?",
+            (new.moved_from, old.pinned, id_),
+        )
+        if old.pinned:
+            self._pins.queue_note(old.place, moved_to=new.path)
