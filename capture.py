@@ -57,7 +57,7 @@ class Call:
 
 @dataclass
 class Reading:
-    """What a call's text says, before the disk is asked. ``cut`` if a limit was reached."""
+    """What a call's text says, before the disk is asked. ``cut`` is true if a limit ended it."""
 
     call: Call
     sandbox: str
@@ -167,7 +167,7 @@ class Extractor:
         banned: Callable[[str], bool],
         worked: bool = False,
     ) -> list[Candidate]:
-        """One candidate for each real path. ``worked`` if the call is known to have."""
+        """One candidate for each real path. ``worked`` is true if the call surely succeeded."""
         gate = Gate(self._noise, banned)
         best: dict[tuple[str, str], Candidate] = {}
         for spelling, source in reading.sources.items():

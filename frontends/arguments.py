@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 import re
 import unicodedata
@@ -132,11 +131,14 @@ def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
 
 def asks_for_help(tokens: Sequence[Token], syntax: Syntax) -> bool:
     """Whether ``--help`` stands where an option could, which is not inside a note."""
-    unquoted = (
-        token.text for token in tokens[: 2 if syntax.free_text else None] if not token.quoted
-    )
-    options = map(_option, itertools.takewhile("--".__ne__, unquoted))
-    return any(option and option.name == "help" for option in options)
+    if syntax.free_text:
+        tokens = tokens[:2]
+    for text in (token.text for token in tokens if not token.quoted):
+        if text == "--":
+            break
+        if (option := _option(text)) and option.name == "help":
+            return True
+    return False
 
 
 class _Option(NamedTuple):

@@ -82,7 +82,7 @@ class Bot:
         return Request(
             self.compass,
             viewer,
-            voice._replace(zone=self.host.zone, now=self.compass.clock()),
+            voice._replace(zone=self.host.zone, now=self.compass.clock(), detailed=True),
             sandbox=host.session_of(viewer.chat) if runtime == "sandbox" else "",
             conversations=self.host.conversations,
             host_warnings=[CompassError(key) for key in problems if problems[key]],

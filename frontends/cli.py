@@ -141,8 +141,7 @@ def _run(name: str, words: list[str], compass: Compass, voice: Voice) -> list[st
     if name in ("status", "log", "search") or args.has("days"):
         host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json")
         voice = voice._replace(zone=find_zone((host_settings or {}).get("timezone")))
-    if args.has("brief"):
-        voice = voice._replace(now=compass.clock(), brief=True)
+    voice = voice._replace(now=compass.clock(), brief=args.has("brief"), detailed=args.has("brief"))
     lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)
     return lines if name in _UNSIGNED else voice.signed(lines)
 

@@ -34,16 +34,17 @@ def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
         *voice.rows(found.records, found.words, found.lacking),
     ]
     hints = request.hints(viewer, not found.records)
-    if voice.now is None:
+    if not voice.is_detailed:
         return lines + hints
-    if not found.records:
-        is_empty = voice.say("empty_hint") in hints
-        return lines + ([] if is_empty else [_what_to_try(voice, viewer, query)]) + hints
-    return lines + hints + ([_more(request, viewer, query)] if found.more else [])
+    if not found.records and voice.say("empty_hint") not in hints:
+        return [*lines, _what_to_try(voice, viewer, query), *hints]
+    if found.more:
+        return [*lines, *hints, _more(request, viewer, query)]
+    return lines + hints
 
 
 def _what_to_try(voice: Voice, viewer: Viewer, query: Query) -> str:
-    """The same for a member whatever the index holds, or it would tell them something."""
+    """Advice after a miss. It never depends on the index, which a member must not learn of."""
     filters = (query.role, query.kind, query.under, query.here, query.since, query.written)
     hint = voice.say("miss_filtered_hint" if any(filters) else "miss_hint")
     if viewer.sight is not Sight.MEMBER:
@@ -111,26 +112,14 @@ def log(
     written: bool = False,
 ) -> list[str]:
     from ..operations import journal
+    from .text.journal import render
 
     voice = request.voice
     found = journal.log(request.compass, viewer, period, voice.zone, under, written)
     hints = request.hints(viewer, not found.days)
     if not found.days:
         return [voice.say("log_empty", days=limits.JOURNAL_DAYS), *hints]
-    root = voice.shared_folder([a.record.path for listed in found.days.values() for a in listed])
-    head = [voice.say("log"), *([f"root: {root}"] if root else [])]
-    lines = head
-    more = voice.say("log_more")
-    room = limits.MAP_CHARS - sum(len(line) + 1 for line in voice.signed([*lines, more, *hints]))
-    for day, activities in found.days.items():
-        heading = [str(day)]
-        for activity in activities:
-            entry = [*heading, voice.activity(activity.record, activity.at, activity.actions, root)]
-            room -= sum(len(line) + 1 for line in entry)
-            if room < 0 and lines is not head:
-                return [*lines, more, *hints]
-            lines, heading = lines + entry, []
-    return [*lines, *([more] if found.more else []), *hints]
+    return render(found, limits.MAP_CHARS - sum(len(hint) + 1 for hint in hints), voice) + hints
 
 
 def note(request: Request, path: str, text: str | None) -> list[str]:
@@ -292,5 +281,7 @@ def forget(request: Request, prefix: str) -> list[str]:
 
 
 def _sample(request: Request, preview: Preview) -> list[str]:
-    hidden = not request.viewer.sees_all and len(preview.sample) < preview.rows
-    return request.voice.rows(preview.sample) + [request.voice.say("group_sample")] * hidden
+    lines = request.voice.rows(preview.sample)
+    if not request.viewer.sees_all and len(preview.sample) < preview.rows:
+        lines.append(request.voice.say("group_sample"))
+    return lines

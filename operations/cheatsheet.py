@@ -132,13 +132,17 @@ class CheatSheet:
 
 def _take_in(draft: Draft, queued: Sequence[SheetChange]) -> None:
     for _, place, note, moved_to, spelled in queued:
-        if moved_to:  # each noted row has a change of its own, so nothing below goes along
-            moved = place._replace(path=moved_to)
-            draft.move(place, moved, moved_to.__ne__)
-            if spelled and moved in draft.notes:
-                draft.put(moved, draft.notes[moved], spelled)
+        if moved_to:
+            _move_line(draft, place, place._replace(path=moved_to), spelled)
         else:
             draft.offer({place: note}, spelled)
+
+
+def _move_line(draft: Draft, old: Place, new: Place, spelled: str) -> None:
+    """The lines below a folder do not go along, since each has a queued change of its own."""
+    draft.move(old, new, refused=lambda path: path != new.path)
+    if spelled and new in draft.notes:
+        draft.put(new, draft.notes[new], spelled)
 
 
 def _write_through(file: Path, content: bytes) -> None:

@@ -94,7 +94,7 @@ def _drop_stale_spellings(compass: Compass, shown: list[Record], followed: set[i
     try:
         with compass.store.writing(_LOCK_WAIT) as writer:
             for place, gone in stale.items():
-                writer.names.drop_spellings(place, gone.__contains__)
+                writer.names.drop_spellings(place, unwanted=gone.__contains__)
     except StorageError as error:
         compass.log.warning(f"Path Compass kept spellings that lead elsewhere by now: {error}")
         return False

@@ -14,7 +14,7 @@ _GIT_BASH = re.compile(r"/([A-Za-z])(/.*)?")
 
 
 def meant(compass: Compass, text: str, cwd: str | None = None) -> str:
-    """Absolute, or refused."""
+    """``text`` as an absolute path, also from Windows' other spellings. Raises if it is none."""
     if re.fullmatch("[A-Za-z]:", text):
         text += "\\"
     if os.name != "nt":

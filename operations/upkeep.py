@@ -49,4 +49,6 @@ def check(compass: Compass, repair: bool) -> Literal["sound", "reindexed", "repl
     """Without ``repair`` this only looks, and damage is an error."""
     replaced = repair and recovery.recover(compass.store, compass.log)
     compass.store.verify()
-    return "replaced" if replaced else "reindexed" if repair else "sound"
+    if replaced:
+        return "replaced"
+    return "reindexed" if repair else "sound"

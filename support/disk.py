@@ -37,7 +37,7 @@ _new_stat = partial(tuple.__new__, Stat)
 class Look(NamedTuple):
     """The disk's answer about one spelling: the real path that it leads to, and its state.
 
-    ``stat`` is None where the disk could not tell. ``has_parent`` if its folder exists.
+    ``stat`` is None where the disk could not tell. ``has_parent`` is true if its folder exists.
     """
 
     path: str

@@ -195,7 +195,10 @@ class Ranked(NamedTuple):
 
 
 class Matches(NamedTuple):
-    """``words`` are what matched, folded. ``approximate`` if the first row lacks a typed word."""
+    """The rows that a search found, with the folded ``words`` that matched.
+
+    ``approximate`` is true if the first row lacks a typed word.
+    """
 
     records: list[Record]
     words: tuple[str, ...]

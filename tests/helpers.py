@@ -122,7 +122,9 @@ class Bot:
 
     def say(self, message, viewer=ADMIN, **extra):
         settings = self.compass.settings
-        voice = Voice(settings.reply_language, highlights=settings.highlight, now=self.clock())
+        voice = Voice(
+            settings.reply_language, highlights=settings.highlight, now=self.clock(), detailed=True
+        )
         request = Request(self.compass, viewer, voice, **extra)
         return "\n".join(voice.signed(chat.answer(message.split()[0][1:], message, request)))
 

@@ -78,9 +78,7 @@ class Console:
                 compass.store.stop_if_closing()  # the host keeps routes after disable and uninstall
                 answer = await view(self._bot.request(OPERATOR, voice), fields)
             except Exception as error:  # noqa: BLE001 - every failure gets a sentence
-                known = isinstance(error, CompassError)
-                status = 503 if isinstance(error, StorageError) else 400 if known else 500
-                return web.error_response(explain_failure(error, voice), status_code=status)
+                return web.error_response(explain_failure(error, voice), status_code=_status(error))
             if isinstance(answer, dict):
                 return web.json_response({"status": "ok", "data": answer})
             return answer
@@ -117,6 +115,12 @@ class Console:
         return {}
 
 
+def _status(error: Exception) -> int:
+    if isinstance(error, StorageError):
+        return 503
+    return 400 if isinstance(error, CompassError) else 500
+
+
 def _in_thread(
     view: Callable[[Request, Fields], Json],
 ) -> Callable[[Request, Fields], Awaitable[Json]]:
@@ -127,7 +131,8 @@ async def _upload(request: Request, fields: Fields) -> Json:
     sent = (await web.request.files()).get("file")
     if sent is None:
         raise CompassError("bad_request", field="file")
-    file, size = jobs.upload_file(request, upload := os.urandom(6).hex()), 0
+    upload = os.urandom(6).hex()
+    file, size = jobs.upload_file(request, upload), 0
     await off_loop(partial(_append, file, b""))
     while block := await sent.read(_BLOCK):
         if (size := size + len(block)) > limits.IMPORT_BYTES:
@@ -153,7 +158,7 @@ async def _export(request: Request, fields: Fields) -> Any:
 
 
 def _drain(file: Path) -> Iterator[bytes]:
-    """A download leaves no copy behind for /pathforget to worry about."""
+    """Read the file and then delete it, so that no copy outlasts a /pathforget."""
     try:
         with file.open("rb") as binary:
             yield from iter(lambda: binary.read(_BLOCK), b"")

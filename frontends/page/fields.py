@@ -12,7 +12,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite can
 
 
 class Fields:
-    """Each field is checked as it is read."""
+    """A request's fields. Reading one of the wrong type raises an error that names it."""
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self._given = given

@@ -32,14 +32,13 @@ Work = Callable[[Request], list[str]]
 
 
 def prepare(job: Job, request: Request, fields: Fields) -> Work:
-    """Input is checked before the work starts, so that a mistake is an error of the request."""
+    """Check the input and return the work, so that a mistake fails the request, not the job."""
     if job.kind == "sweep":
         return replies.sweep
     if job.kind == "history":
         return replies.import_history
-    return {"clean": _clean, "forget": _forget, "restore": _restore, "import": _import}[job.kind](
-        job, request, fields
-    )
+    with_input = {"clean": _clean, "forget": _forget, "restore": _restore, "import": _import}
+    return with_input[job.kind](job, request, fields)
 
 
 def upload_file(request: Request, upload: str) -> Path:
@@ -50,8 +49,8 @@ def upload_file(request: Request, upload: str) -> Path:
 
 
 def _clean(job: Job, request: Request, fields: Fields) -> Work:
-    prefix, dead_only, only = what = views.what_to_clean(request, fields)
-    _expect(fields, cleaning.preview(request.compass, OPERATOR, *what).rows)
+    prefix, dead_only, only = views.what_to_clean(request, fields)
+    _expect(fields, cleaning.preview(request.compass, OPERATOR, prefix, dead_only, only).rows)
 
     def work(request: Request) -> list[str]:
         done = cleaning.clean(request.compass, prefix, dead_only, only)
@@ -69,6 +68,7 @@ def _forget(job: Job, request: Request, fields: Fields) -> Work:
 
 
 def _expect(fields: Fields, rows: int) -> None:
+    """Refuse to take more rows than the operator saw in the preview."""
     previewed = fields.count("previewed")
     if previewed is not None and rows > previewed:
         raise CompassError("count_grew", count=rows, previewed=previewed)

@@ -45,7 +45,7 @@ def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]
 
     If it is longer than the platform takes at all, its end is left out: the best rows come first.
     """
-    _, most, left, _ = named(platform)
+    most, left = named(platform).message_bytes, named(platform).messages
     newline = "  \n" if voice.markdown else "\n"  # Markdown joins lines that end in nothing
     again = voice.signed([voice.say("continued")])[0]
     text, *rest = (p for line in voice.signed(lines) for p in _pieces(line, most - 2 * _RESERVE))
@@ -60,12 +60,13 @@ def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]
             yield text
             text = f"{again}\n```" if fenced else again
         text += ("\n" if fenced else newline) + line
-        fenced ^= line in ("```", "```yaml")
+        if line in ("```", "```yaml"):
+            fenced = not fenced
     yield text
 
 
 def _pieces(line: str, most: int) -> Iterator[str]:
-    """Only a line that no message could hold is cut."""
+    """The line itself or, if no message could hold it, pieces of at most ``most`` bytes."""
     while len(line.encode()) > most:
         head = line.encode()[:most].decode(errors="ignore")
         yield head

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import NamedTuple
@@ -32,9 +33,15 @@ class Voice(NamedTuple):
     zone: tzinfo | None = None
     markdown: bool = False  # the platform would turn __init__.py into a bold "init"
     highlights: bool = False
-    # With it, replies have the tags and hints that came after the script's output was fixed.
-    now: float | None = None
+    now: float | None = None  # tags such as "yesterday" count from here; None is the present
     brief: bool = False  # for a model, which pays for each character
+    # Whether rows have tags of age and use, and replies say what to try. The script's plain
+    # output has neither, since programs parse it. Left out, it is true if ``now`` is given.
+    detailed: bool | None = None
+
+    @property
+    def is_detailed(self) -> bool:
+        return self.now is not None if self.detailed is None else self.detailed
 
     def say(self, key: str, **values: object) -> Words:
         """The message ``key``, with ``values`` in its blanks."""
@@ -44,7 +51,7 @@ class Voice(NamedTuple):
         return Words(template.format(**shown, s="" if values.get("count") == 1 else "s"))
 
     def error(self, error: CompassError) -> Words:
-        """What someone typed is echoed, but not at any length."""
+        """The error's message. A long text that someone typed is echoed only in part."""
         values = {
             name: f"{v[:_ECHO_CHARS]}…" if isinstance(v, str) and len(v) > _ECHO_CHARS else v
             for name, v in error.values.items()
@@ -52,7 +59,7 @@ class Voice(NamedTuple):
         return self.say(error.key, **values)
 
     def signed(self, lines: Sequence[str]) -> list[str]:
-        """With the plugin's name before the first line."""
+        """The lines, with the plugin's name before the first."""
         return [f"{self.say('prefix')} {lines[0]}", *lines[1:]]
 
     def literal(self, text: str) -> str:
@@ -66,7 +73,7 @@ class Voice(NamedTuple):
         words: Sequence[str] = (),
         lacking: Mapping[int, Sequence[str]] | None = None,
     ) -> list[str]:
-        """``words`` are highlighted. ``lacking`` has the typed numbers that a row is without."""
+        """The rows' lines, with ``words`` marked. ``lacking`` has the typed numbers each lacks."""
         root = self.shared_folder([record.path for record in records])
         lines = [f"root: {root}"] if root else []
         for record in records:
@@ -95,11 +102,8 @@ class Voice(NamedTuple):
             "tag_pinned": record.pinned,
         }
         days = 0
-        if self.now is not None:
-            today, used = (
-                datetime.fromtimestamp(at, self.zone) for at in (self.now, record.last_hit)
-            )
-            days = (today.date() - used.date()).days
+        if self.is_detailed:
+            days = self._days_since(record.last_hit)
             has |= {
                 "tag_folder": record.is_dir,
                 "tag_written": record.last_write is not None,
@@ -108,9 +112,14 @@ class Voice(NamedTuple):
                 "tag_days_ago": days > 1,
             }
         has["tag_lacking"] = bool(lacking)
-        return [
-            self.say(tag, count=days, numbers=Words(" ".join(lacking))) for tag in has if has[tag]
-        ]
+        numbers = Words(" ".join(lacking))
+        return [self.say(tag, count=days, numbers=numbers) for tag in has if has[tag]]
+
+    def _days_since(self, at: float) -> int:
+        """By the calendar, so that last night is one day ago."""
+        now = time.time() if self.now is None else self.now
+        today, then = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
+        return (today - then).days
 
     def activity(
         self, record: Record, at: float, actions: Mapping[str, int], root: str = ""
@@ -145,14 +154,16 @@ class Voice(NamedTuple):
 
 
 def _other_names(record: Record, words: Sequence[str]) -> list[str]:
-    """The sender's name for it, and a path through a link if that is what matched."""
+    """The sender's name for the file, and its path through a link if that is what matched."""
     unseen = [word for word in words if word not in fold(record.path)]
     links = [path for path in record.spellings if any(word in fold(path) for word in unseen)]
     return [*filter(None, [record.sent_as]), *links[:1]]
 
 
 def mark(record: Record) -> str:
-    return "?" if record.sandbox else "✓" if record.alive else "✗"
+    if record.sandbox:
+        return "?"
+    return "✓" if record.alive else "✗"
 
 
 def find_zone(name: object) -> tzinfo | None:

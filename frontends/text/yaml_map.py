@@ -25,10 +25,11 @@ def _lines(atlas: Atlas, more: bool) -> list[str]:
     lines = [f"root: {_text(root)}"] if root else []
     if atlas.pins:
         lines += ["pins:", *(_pin(pin, root) for pin in atlas.pins)]
-    lines.append(("folders:" if None in atlas.folders else "days:") + ("" if folders else " []"))
+    heading = "folders:" if None in atlas.folders else "days:"
+    lines.append(heading if folders else f"{heading} []")
     for day, listed in atlas.folders.items():
         lines += _day(day, [_folder(folder, root) for folder in listed])
-    return lines + ["more: true"] * more
+    return [*lines, "more: true"] if more else lines
 
 
 def _day(day: date | None, folders: list[str]) -> list[str]:
@@ -41,7 +42,10 @@ def _pin(pin: Record, root: str) -> str:
     fields = [f"path: {_relative(pin.path, root)}"]
     if pin.note:
         fields.append(f"note: {_text(short_note(pin))}")
-    fields += ["sandbox: true"] * bool(pin.sandbox) + ["missing: true"] * (not pin.alive)
+    if pin.sandbox:
+        fields.append("sandbox: true")
+    if not pin.alive:
+        fields.append("missing: true")
     return f"- {{{', '.join(fields)}}}"
 
 
@@ -50,7 +54,8 @@ def _folder(folder: Folder, root: str) -> str:
     if folder.hottest:
         fields.append(f"roles: {{{', '.join(f'{r}: {n}' for r, n in folder.roles.items())}}}")
         fields.append(f"hot: [{', '.join(_text(paths.name(r.path)) for r in folder.hottest)}]")
-    fields += ["sandbox: true"] * folder.sandboxed
+    if folder.sandboxed:
+        fields.append("sandbox: true")
     return f"- {{{', '.join(fields)}}}"
 
 

@@ -1,4 +1,4 @@
-"""Storing a batch of hook firings in one transaction."""
+"""Storing a batch of the hooks' steps in one transaction."""
 
 from __future__ import annotations
 
@@ -26,15 +26,15 @@ class Ticket:
     """Ties a call's two hooks together, so that it counts once for each path."""
 
     call: Call
-    admitted: bool = False
+    admitted: bool = False  # the queue has taken its first step
     reading: Reading | None = None
-    counted: Identities = frozenset()
+    counted: Identities = frozenset()  # the rows that have had its hit
     owner: object = None  # the recorder that it began with
     resumed: bool = False  # it began before a reload
-    before: Mapping[Place, Record | None] = field(default_factory=dict)  # as in CallChanges
+    before: Mapping[Place, Record | None] = field(default_factory=dict)  # see CallChanges
     is_read: bool = False
     ended: float = 0
-    result: str = ""  # its start and end, until the worker has looked for outputs
+    result: str = ""  # the two ends of its text, kept until the worker has looked for outputs
     outputs: Mapping[str, float] | None = None  # None if they were not looked for
 
 
@@ -53,7 +53,7 @@ def extractor_of(compass: Compass) -> Extractor:
 
 def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
     """Store ``steps`` in one transaction. If that fails, they can be given again."""
-    readings = {step: reading for step in steps if (reading := _to_file(step))}
+    readings = {step: reading for step in steps if (reading := _to_store(step))}
     looks = extractor.look(readings.values())
     written = {
         step: _written(compass, step.ticket, reading, looks)
@@ -68,25 +68,25 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
         for step, reading in readings.items():
             ticket, outcome = step
             so_far = latest.get(ticket) or ticket
-            settlement = latest[ticket] = CallChanges(writer, compass.disk, gate, reading, looks)
-            settlement.counted, settlement.before = set(so_far.counted), dict(so_far.before)
+            changes = latest[ticket] = CallChanges(writer, compass.disk, gate, reading, looks)
+            changes.counted, changes.before = set(so_far.counted), dict(so_far.before)
             candidates = extractor.judge(reading, looks, gate.banned, outcome is Outcome.WORKED)
             wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
             if (name := reading.call.sent_as) and gate.noise.is_listed(f"/{name}"):
                 continue
             if outcome is None:
-                settlement.begin(wanted)
+                changes.begin(wanted)
             else:
-                settlement.end(wanted, outcome, written[step])
+                changes.end(wanted, outcome, written[step])
         writer.hits.trim_journal(compass.clock())
-    for ticket, settlement in latest.items():
-        ticket.counted, ticket.before = frozenset(settlement.counted), settlement.before
-    if any(settlement.has_moved for settlement in latest.values()):
+    for ticket, changes in latest.items():
+        ticket.counted, ticket.before = frozenset(changes.counted), changes.before
+    if any(changes.has_moved for changes in latest.values()):
         _sync_sheet(compass)
 
 
-def _to_file(step: Step) -> Reading | None:
-    """What the call named, and at its end its outputs, which score as a tool's own argument."""
+def _to_store(step: Step) -> Reading | None:
+    """The paths that the call named and, at its end, those that it made. None for no paths."""
     reading, outputs = step.ticket.reading, step.ticket.outputs
     if reading is None:
         return None
@@ -96,6 +96,7 @@ def _to_file(step: Step) -> Reading | None:
     ):
         reading = replace(reading, sources={}, moves=[])
     if step.outcome and outputs:
+        # An output scores as high as a tool's own argument.
         made = {Spelling(path, relative=False): "exact" for path in outputs}
         unnamed = frozenset(outputs) - {spelling.path for spelling in reading.sources}
         reading = replace(reading, sources=reading.sources | made, unnamed=unnamed)
@@ -105,6 +106,7 @@ def _to_file(step: Step) -> Reading | None:
 def _written(
     compass: Compass, ticket: Ticket, reading: Reading, looks: Mapping[str, Look]
 ) -> dict[str, float]:
+    """The real paths that the disk shows the call to have written, each with its time."""
     if reading.sandbox or reading.call.tool.effect != "makes":
         return {}
     if ticket.outputs is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import islice
 
 from ...capture import Candidate, Reading, Verdict
 from ...support import paths
@@ -22,8 +21,8 @@ Identity = tuple[str, str]
 class CallChanges:
     """One call's changes within one transaction.
 
-    ``counted`` are the rows that have had its hit. ``before`` has those that the first hook
-    counted, as they were until then, with None for those that it made.
+    ``counted`` holds the rows that have had the call's hit. ``before`` holds each row that the
+    first hook counted, in its earlier state, or None if that hook made the row.
     """
 
     def __init__(
@@ -33,7 +32,7 @@ class CallChanges:
         self._reading, self._looks, self._call = reading, looks, reading.call
         self._window = Window(reading.call.at)
         self._moves: list[Moved] = []
-        self._done: set[Identity] = set()  # the two ends of those
+        self._moved: set[Identity] = set()  # the old and new places of those moves
         self.counted: set[Identity] = set()
         self.before: dict[Place, Record | None] = {}
 
@@ -42,7 +41,7 @@ class CallChanges:
         return bool(self._moves)
 
     def begin(self, candidates: list[Candidate]) -> None:
-        """The tool may have run by now, so what a move changes is left for ``end``."""
+        """Count each path as read. The tool may have run already, so moves wait for ``end``."""
         sources = {self._place(move.source) for move in self._reading.moves}
         dests = {self._place(move.dest) for move in self._reading.moves}
         for candidate in candidates:
@@ -57,7 +56,7 @@ class CallChanges:
     def end(
         self, candidates: list[Candidate], outcome: Outcome, written: Mapping[str, float]
     ) -> None:
-        """``written`` are the real paths that the disk shows it to have written, with when."""
+        """Store what the call did. ``written`` has the time of each real path that it wrote."""
         for place in self.before:
             self._writer.hits.take_back_read(self._hit(place, READ))
         worked = outcome is Outcome.WORKED
@@ -96,7 +95,7 @@ class CallChanges:
             self._log(place, RECEIVED)
         elif wrote or (effect == "writes" and outcome is Outcome.WORKED):
             self._log(place, WRITTEN)
-        elif place.identity not in self._done:
+        elif place.identity not in self._moved:
             self._log(place, READ)
 
     def _is_in_another_case(self, place: Place, before: Record | None) -> bool:
@@ -107,6 +106,7 @@ class CallChanges:
         return any(not row.path.startswith(place.path) for row in rows)
 
     def _wrote(self, candidate: Candidate, before: Record | None, at: float | None) -> bool:
+        """Whether the write that the disk shows ``at`` that time was this call's."""
         if at is None:
             return False
         mtime = candidate.stat and candidate.stat.mtime
@@ -133,9 +133,9 @@ class CallChanges:
             self._log(place, REMOVED)
 
     def _has_removed(self, place: Place, before: Record | None) -> bool:
-        """Not if someone else had done so earlier, and the call merely found it gone."""
+        """Whether this call removed the path, rather than found it gone."""
         was_there = (before and before.alive) or self._writer.rows.children(place.path, 1)
-        return bool(was_there) and self._has_stirred_above(place)
+        return bool(was_there) and self._has_changed_above(place)
 
     def _came_and_went(self, candidate: Candidate, row: Record | None) -> bool:
         """Whether a missing path was only a command's scratch file, as far as its folder tells."""
@@ -146,15 +146,16 @@ class CallChanges:
             if not is_new or row.is_dir or (row.mtime and not self._window.has_begun_by(row.mtime)):
                 return False
         holds_rows = self._writer.rows.children(candidate.place.path, 1)
-        return not holds_rows and self._has_stirred_above(candidate.place)
+        return not holds_rows and self._has_changed_above(candidate.place)
 
-    def _has_stirred_above(self, place: Place) -> bool:
+    def _has_changed_above(self, place: Place) -> bool:
         """Whether the nearest folder that is there gained or lost an entry during the call."""
         above = filter(None, self._disk.times(paths.lineage(place.path)[1:]))
-        return any(self._window.has_begun_by(times.mtime) for times in islice(above, 1))
+        nearest = next(above, None)
+        return nearest is not None and self._window.has_begun_by(nearest.mtime)
 
     def _move(self, move: Moved, tracker: Tracker) -> None:
-        """The call is one hit on a file that it named, whichever name that had at the time."""
+        """Carry the rows over. A file that the call named gains one hit, not one for each name."""
         old, new, named = move
         if self._refuses(new.path):
             return
@@ -163,19 +164,20 @@ class CallChanges:
             has_its_hit = bool({old.identity, new.identity} & self.counted)
             self._writer.hit(self._hit(new, ""), counted=has_its_hit)
             self.counted.add(new.identity)
-        self._done |= {old.identity, new.identity}
+        self._moved |= {old.identity, new.identity}
         self._moves.append(move)
         tracker.revive(new)
 
     def _refuses(self, path: str) -> bool:
-        """Also by the way in which the call spelled a destination that holds ``path``."""
+        """Whether the gate refuses ``path``, as it really is or as the call spelled it."""
         dests = ((self._place(move.dest).path, move.dest.path) for move in self._reading.moves)
         spelled = (paths.rebase(path, at, text) for at, text in dests if paths.is_under(path, at))
         return self._gate.refuses(path, next(spelled, path))
 
     def _count(self, candidate: Candidate, action: str = "") -> None:
+        """Give the path this call's one hit, unless it has had it or may not have it."""
         place = candidate.place
-        has_left = candidate.stat == MISSING and place.identity in self._done
+        has_left = candidate.stat == MISSING and place.identity in self._moved
         if place.identity in self.counted or has_left:
             return
         # Naming a file that is not there must not show a member that we have a row for it.

@@ -27,7 +27,10 @@ class Moved(NamedTuple):
 
 
 class Tracker:
-    """``place`` resolves the call's spellings; ``worked`` if the call is known to have."""
+    """Checks one call's moves against the disk.
+
+    ``place`` resolves the call's spellings. ``worked`` is true if the call surely succeeded.
+    """
 
     def __init__(
         self,
@@ -44,10 +47,11 @@ class Tracker:
         self._window = window or Window(-math.inf)
 
     def follow(self, moves: Sequence[Move]) -> Iterator[Moved]:
-        """Lazy, so that the caller can carry out each before the next is looked for."""
+        """The moves that took place. Store each before taking the next, which may build on it."""
         for n, move in enumerate(moves):
             named = not move.some_of
-            for old in [self._source(move)] if named else self._gone_from(self._place(move.source)):
+            sources = [self._source(move)] if named else self._gone_from(self._place(move.source))
+            for old in sources:
                 rows = self._writer.rows.rows_at(old, _WITNESSES)
                 if not rows or paths.is_under(self._place(move.dest).path, old.path):
                     continue
@@ -59,7 +63,7 @@ class Tracker:
                     yield Moved(old, old._replace(path=new), named)
 
     def returns(self, gone: Place) -> list[Moved]:
-        """A file that was moved aside and then removed lives on in what has taken its old name."""
+        """The moves back of rows whose file was set aside, replaced, and has now been removed."""
         rows = self._writer.rows.moved_to(gone)
         looks = self._disk.look([row.moved_from for row in rows])
         return [
@@ -69,7 +73,7 @@ class Tracker:
         ]
 
     def revive(self, place: Place) -> None:
-        """A search or a sweep during the call may have marked the rows ✗ under their old path."""
+        """Check the moved rows again: a search or sweep during the call may have marked them ✗."""
         for rows in self._writer.rows.chunks([place.path], sandbox="", dead_only=True):
             stats = self._disk.check([row.path for row in rows])
             self._writer.flags.flag(
@@ -81,7 +85,7 @@ class Tracker:
         return list(map(Place, self._gone(inside)))
 
     def _gone(self, old: list[str]) -> list[str]:
-        """A row is a real path. A link in its place, or the name in another case, is not it."""
+        """Those of the paths that are missing, or are now a link or a name in another case."""
         looks = zip(old, self._disk.look(old), strict=True)
         return [
             at for at, look in looks if look.stat == MISSING or (look.exists and look.path != at)
@@ -96,11 +100,15 @@ class Tracker:
         return Place(paths.join(folder, paths.name(spelled)))
 
     def _in_sandbox(self, old: str, move: Move) -> str | None:
+        """Where the file went, judged by the names alone, since that disk cannot be seen."""
+        if not self._worked:
+            return None
         dest = self._place(move.dest).path
-        into = move.into or (paths.extension(old) and not paths.extension(dest))
-        return self._landings(old, move)[0 if into else -1] if self._worked else None
+        is_folder = move.into or (paths.extension(old) and not paths.extension(dest))
+        return paths.join(dest, paths.name(old)) if is_folder else dest
 
     def _on_host(self, old: str, rows: list[Record], chain: Sequence[Move]) -> str | None:
+        """Where the file went: of the places that the moves allow, the one with most ``rows``."""
         if not self._gone([old]):
             return None
         options = self._landings(old, chain[0])
@@ -121,7 +129,10 @@ class Tracker:
         return next((option for option in likely if self._arrived(option, ends)), None)
 
     def _arrived(self, path: str, ends: list[str]) -> bool:
-        """Renaming an entry sets its ctime; on Windows, only the mtime of its new folder."""
+        """Whether ``path`` came there during the call.
+
+        Renaming an entry sets its ctime; on Windows, only the mtime of its new folder.
+        """
         # A later move of the chain may have taken a folder that holds it.
         line = [at for at in paths.lineage(path) if at == path or paths.is_under_any(at, ends[1:])]
         if os.name == "nt":
@@ -144,7 +155,7 @@ class Tracker:
         return trusted and (os.name != "nt" or self._window.has_begun_by(stat.mtime or 0))
 
     def _landings(self, old: str, move: Move) -> list[str]:
-        """After "mv a b", only the files can tell whether b was a folder that took a in."""
+        """Where ``old`` may be now: after "mv a b" that is b/a or b, as b was a folder or not."""
         dest = self._place(move.dest).path
         inside = paths.join(dest, paths.name(old))
         return [inside] if move.into else [inside, dest]

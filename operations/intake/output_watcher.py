@@ -15,7 +15,7 @@ _MOST_PRINTED = 500
 
 
 class OutputWatcher:
-    """For the worker alone."""
+    """Remembers the commands that are still running. Only the worker's thread may use it."""
 
     def __init__(self, compass: Compass, extractor: Extractor) -> None:
         self._compass = compass
@@ -23,7 +23,7 @@ class OutputWatcher:
         self._running: dict[tuple[str, str], tuple[float, Leads]] = {}  # by chat and session
 
     def outputs(self, step: Step, reading: Reading) -> Outputs:
-        """Of a call that has ended. A command that is still running has none yet."""
+        """What a call made, once it has ended. A command that is still running has none yet."""
         call, result = reading.call, step.ticket.result
         start = call.at
         leads = Leads(reading.cwd, [*(s.path for s in reading.spellings), *reading.mentioned])
@@ -46,7 +46,7 @@ class OutputWatcher:
         return self._inside(found, call.workspace or "") if call.by_member else found
 
     def _inside(self, outputs: Outputs, workspace: str) -> Outputs:
-        """A member's text can point anywhere, and anyone may have been writing there."""
+        """Only those in the workspace: a member's text can point at files that others wrote."""
         home, *looks = self._compass.disk.look([workspace, *outputs.made])
         found = zip(outputs.made.items(), looks, strict=True)
         made = {path: at for (path, at), look in found if paths.is_under(look.path, home.path)}

@@ -15,7 +15,7 @@ from ...support.window import Times, Window
 
 
 class Leads(NamedTuple):
-    """Where to look, as absolute spellings."""
+    """Where to look for a call's outputs, as absolute spellings."""
 
     cwd: str | None
     named: Sequence[str]  # in the call's own text
@@ -24,7 +24,7 @@ class Leads(NamedTuple):
 
 
 class Outputs(NamedTuple):
-    """Spellings, each with when it was made or written. ``cut`` if a limit ended the search."""
+    """The time of each spelling that was written. ``cut`` is true if a limit ended the search."""
 
     made: dict[str, float]
     cut: bool = False
@@ -41,7 +41,7 @@ def find_outputs(disk: Disk, gate: Gate, leads: Leads, window: Window) -> Output
 
 
 def written_among(disk: Disk, real_paths: Sequence[str], window: Window) -> dict[str, float]:
-    """Those that the call has made or written, each with when."""
+    """Those of the paths that the call has made or written, each with its time."""
     found = zip(real_paths, disk.times(real_paths), strict=True)
     return {path: at for path, times in found if times and (at := _written_at(path, times, window))}
 
@@ -90,7 +90,7 @@ class _Search:
         return self._deadline - time.monotonic()
 
     def _follow(self, leads: Leads) -> dict[str, float]:
-        """Look at the leads themselves, and return those of the named that were written."""
+        """Look at the leads themselves. Returns the paths that the call both named and wrote."""
         parents = map(paths.parent, leads.named)
         # What appears beside a received file is most likely another chat's attachment.
         beside = (at for at in parents if paths.key(at) != paths.key(leads.shared))
@@ -154,7 +154,7 @@ class _Search:
                 self._keep(folder.top, spelled, real, max(times.born, times.mtime))
 
     def _is_noise(self, real: str, spelled: str) -> bool:
-        """Unlike the gate, this lets a one-level folder such as /tmp be looked into."""
+        """Whether it is in a cache or the like. Unlike the gate, this lets /tmp be searched."""
         return any(map(self._gate.noise.is_in_noise, (real, paths.normalise(spelled))))
 
     def _keep(self, top: str, spelled: str, real: str, at: float) -> None:

@@ -26,8 +26,9 @@ _STOP_WAIT = 5.0
 
 
 class Recorder:
-    """``begin``, ``pair`` and ``end`` are for the hooks: they never wait and never touch the disk.
+    """Queues the steps of tool calls, and stores them on a thread of its own.
 
+    ``begin``, ``pair`` and ``end`` are for the hooks: they never wait and never touch the disk.
     ``workspace`` finds a chat's working folder. It may be slow, so the worker calls it.
     """
 
@@ -53,7 +54,7 @@ class Recorder:
         return self._steps_in - self._steps_out
 
     def begin(self, call: Call) -> Ticket:
-        """The first hook comes before the permission check, so a member's call must wait."""
+        """Queue a call's start. A member's waits for its end, as the host may yet refuse it."""
         ticket = Ticket(call, owner=self)
         if not call.by_member:
             self._admit(Step(ticket, None))
@@ -64,7 +65,7 @@ class Recorder:
         return Ticket(call, counted=counted, owner=self, resumed=True)
 
     def end(self, ticket: Ticket, outcome: Outcome, result: str = "") -> None:
-        """``result`` is searched for the paths of outputs, and then dropped."""
+        """Queue a call's end. ``result`` is searched for the paths of outputs, then dropped."""
         call, step = ticket.call, Step(ticket, outcome)
         ticket.ended = time.time()
         may_have_made = self._extractor.looks_for_outputs(call)
@@ -92,7 +93,7 @@ class Recorder:
         return begun
 
     def fail(self, error: Exception) -> None:
-        """Call from an ``except`` block. Only the type is kept: the text may quote a call."""
+        """Count and log the error being handled. Status gets its type, not its text."""
         self.failures += 1
         self.last_failure = type(error).__name__
         self._compass.log.exception("Path Compass could not record a tool call")
@@ -116,6 +117,7 @@ class Recorder:
             self._compass.log.warning(f"Path Compass stopped with {self.backlog} hits unwritten")
 
     def _admit(self, step: Step, always: bool = False) -> None:
+        """Queue a call's first step if there is room. One without text is queued if ``always``."""
         size = step.ticket.call.size
         if not (size or always):
             return
@@ -145,7 +147,7 @@ class Recorder:
                 self._progress.notify_all()
 
     def _next_batch(self) -> tuple[list[Step], bool]:
-        """Whatever is waiting, within bounds; and whether more will come."""
+        """The waiting steps, up to a batch's size, and False once the recorder is told to stop."""
         batch: list[Step] = []
         found = 0
         while len(batch) < _BATCH_STEPS and found < _BATCH_PATHS:
@@ -158,10 +160,11 @@ class Recorder:
             batch.append(step)
             found += self._read(step.ticket)
             if step.outcome:
-                self._watch(step)
+                self._find_outputs(step)
         return batch, True
 
     def _read(self, ticket: Ticket) -> int:
+        """Find the call's paths, once, and let go of its text. Returns their number."""
         call = ticket.call
         if not ticket.is_read:
             ticket.is_read = True
@@ -176,7 +179,7 @@ class Recorder:
             call.args = {}
         return len(ticket.reading.sources) if ticket.reading else 0
 
-    def _watch(self, step: Step) -> None:
+    def _find_outputs(self, step: Step) -> None:
         ticket = step.ticket
         if ticket.reading and self._extractor.looks_for_outputs(ticket.call):
             try:
@@ -205,7 +208,7 @@ class Recorder:
                 ):
                     return False
                 self._retry_now.wait(_RETRY_SECONDS)
-            except Exception as error:  # noqa: BLE001 - nor must it cost the others their hits
+            except Exception as error:  # noqa: BLE001 - one odd call must not cost others a hit
                 if len(steps) > 1:
                     return all(self._write([step]) for step in steps)
                 self.fail(error)

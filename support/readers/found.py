@@ -20,7 +20,7 @@ _PATTERN_OR_LIST = re.compile(r"[*?]|.{2}[:;][/\\]")
 
 
 class Spelling(NamedTuple):
-    """An absolute path. ``doubtful`` if the text is as likely to be something else."""
+    """An absolute path. It is ``doubtful`` if its text is as likely to be something else."""
 
     path: str
     relative: bool
@@ -28,7 +28,7 @@ class Spelling(NamedTuple):
 
 
 class Move(NamedTuple):
-    """``into`` if ``dest`` is surely a folder that takes ``source`` in, under its own name."""
+    """A move that a call asks for. ``into`` is true if ``dest`` is surely a folder."""
 
     source: Spelling
     dest: Spelling

@@ -25,7 +25,7 @@ class Step:
 
 @dataclass
 class Block:
-    """Each arm comes with the keyword that opens it. ``name`` if it is a function's body."""
+    """Each arm comes with the keyword that opens it. Only a function's body has a ``name``."""
 
     kind: str
     arms: list[tuple[str, list[Step]]] = field(default_factory=list)

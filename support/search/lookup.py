@@ -20,7 +20,7 @@ _SHORTEST_PART, _LONGEST_SYLLABLE, _LONGEST_GUESS = 3, 6, 40
 
 
 class Holders:
-    """Ids, each in one of the two."""
+    """The rows that have a term in a name or note, and of those with it in a folder."""
 
     def __init__(
         self, by_name: Collection[int] = (), by_folder: Collection[int] = (), certainty: float = 1
@@ -32,7 +32,7 @@ class Holders:
 
 
 class Lookup:
-    """For one search."""
+    """Finds the holders of terms, and remembers what matched. Make one for each search."""
 
     def __init__(self, candidates: Candidates) -> None:
         self._candidates, self._rows = candidates, candidates.rows
@@ -82,20 +82,20 @@ class Lookup:
         return found
 
     def is_known(self, token: str) -> bool:
-        """Whether any of the rows has it. For a common term, far quicker than ``term``."""
+        """Whether any row has the token. For a common one, this is far quicker than ``term``."""
         probe = self._candidates.probe_terms(IN_NAME + token, IN_FOLDER + token)
         if self._candidates.allowed is None and self._candidates.is_indexed:
             return bool(self._rows.db.execute(f"{probe} LIMIT 1", self._rows.values).fetchall())
         return bool(self.term(token))
 
     def guess(self, typed: str) -> Holders:
-        """For what is no term: the same in the other script, cut otherwise, or mistyped."""
+        """The holders of an unknown word, taken as pinyin, a part, two words in one or a typo."""
         word = fold(typed)
         if not word.isascii():
             spelled = (self.term(terms.stem(a + b)) for a, b in terms.sounds(word))
             return next(filter(None, spelled), Holders())
         self._guesses += 1
-        is_letters = word.isascii() and word.isalpha() and len(word) <= _LONGEST_GUESS
+        is_letters = word.isalpha() and len(word) <= _LONGEST_GUESS
         if not is_letters or self._guesses > _MOST_GUESSES:
             return Holders()
         for syllables in itertools.islice(_syllables(word), _MOST_READINGS):
@@ -119,7 +119,7 @@ class Lookup:
         return {*found.by_name, *found.by_folder}.intersection(in_name)
 
     def _run_together(self, word: str) -> Holders:
-        """Two words without the gap, such as worldbackup."""
+        """The holders of both halves of a word such as worldbackup."""
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
         halves = ([terms.stem(word[:cut]), terms.stem(word[cut:])] for cut in cuts)
         known = (
@@ -133,9 +133,11 @@ class Lookup:
         before = set(self.matched)
         for n, token in enumerate(wanted):
             found = self.term(token)
-            by_name = by_name.intersection(found.by_name) if n else set(found.by_name)
             here = {*found.by_name, *found.by_folder}
-            anywhere = anywhere & here if n else here
+            if n == 0:
+                by_name, anywhere = set(found.by_name), here
+            else:
+                by_name, anywhere = by_name.intersection(found.by_name), anywhere & here
             if not anywhere:
                 self.matched = before
                 break
@@ -202,7 +204,7 @@ class Lookup:
 
     @cached_property
     def _pins(self) -> list[tuple[int, str, str, str, bool]]:
-        """Also those that a filter leaves out, since what is in them may pass it."""
+        """Every pin, even one that a filter leaves out: the files in a pinned folder may pass."""
         sql = (
             "SELECT id, note, key, sandbox, is_dir FROM paths INDEXED BY paths_pinned WHERE pinned"
         )

@@ -21,6 +21,7 @@ _MOST_LACKING = 2
 
 
 def best(candidates: Candidates, query: Query) -> Matches:
+    """The first ``query.limit`` rows, and the best dead row beyond them."""
     search = _search(candidates, query)
     ranks = search.ranks()
     beyond = [rank for rank in ranks[query.limit :] if rank.dead][:1]
@@ -33,7 +34,10 @@ def best(candidates: Candidates, query: Query) -> Matches:
     records = [row.record for row in page]
     typed = [piece for word in query.words for piece in _marks_of(fold(word))]
     guessed = [row.record for row, rank in zip(ranked, ranks, strict=True) if rank.missing_words]
-    words = list(search.corrected) or (typed if len(guessed) < len(ranked) or not ranked else [])
+    all_are_guessed = bool(ranked) and len(guessed) == len(ranked)
+    words = list(search.corrected)
+    if not words and not all_are_guessed:
+        words = typed
     lacking = {}
     if search.weighed and search.wording:
         for record in guessed:
@@ -64,9 +68,10 @@ def _search(candidates: Candidates, query: Query) -> Search:
 
 
 def _fit(rank: Rank, weighed: Weighed | None) -> tuple[int, float]:
-    return rank.missing_words, -weighed.evidence[
-        rank.id
-    ] if weighed and rank.missing_words else rank.tier
+    """How well a row matches, whatever its heat: by its evidence if it lacks a word."""
+    if weighed and rank.missing_words:
+        return rank.missing_words, -weighed.evidence[rank.id]
+    return rank.missing_words, rank.tier
 
 
 def _marks_of(word: str) -> list[str]:
@@ -99,6 +104,7 @@ def _stretches(text: str, matched: set[str]) -> Iterator[str]:
 
 
 def _lacking(record: Record, numbers: Sequence[str]) -> tuple[str, ...]:
+    """The first few of the request's numbers that the row does not have."""
     if not numbers:
         return ()
     parts = (part for text in _texts(record) for part in text.split("/"))

@@ -46,7 +46,7 @@ class Search:
         return [found[rank.id] for rank in ranks]
 
     def ranks(self) -> list[Rank]:
-        """In order. Beyond the limit, only the best dead row is sure to be there."""
+        """The best rows in order. More than the limit may come, the best dead row among them."""
         fits = len(self._words) <= limits.QUERY_WORDS
         ranks = self._literal(self._words) if fits else []
         if not self._words or sum(not rank.dead for rank in ranks) >= self._limit:
@@ -71,7 +71,7 @@ class Search:
         return Literal(self._candidates, words, self._limit).ranks()
 
     def _corrected(self, worded: Wording) -> list[Rank]:
-        """One word with one slip in it, unless all its parts are known as they are."""
+        """The rows that hold the one word with a typo mended; none if it is spelled right."""
         from .lookup import Lookup
         from .typos import corrections
 
@@ -87,5 +87,5 @@ class Search:
 
 
 def _may_be_everyday(word: str) -> bool:
-    """Spares a search for a file's name the loading of the tables."""
+    """A quick test, so that a search for a file's name need not load the word tables."""
     return word.replace(" ", "").isalpha()
