@@ -11,6 +11,7 @@ from astrbot.api.star import Context, Star, StarTools
 
 from .frontends import tool
 from .frontends.bot import Bot
+from .frontends.commands import TABLE
 from .frontends.host import Host
 from .frontends.page.console import Console
 from .frontends.threads import off_loop
@@ -22,6 +23,22 @@ from .support.settings import DEFAULTS, Settings
 
 JOB_NAME = f"{PLUGIN_NAME}_sweep"
 ADMIN = filter.PermissionType.ADMIN
+
+
+def _slash_command(name: str) -> Any:
+    """Register a command of the table with the host, and return its handler."""
+    command = TABLE.chat[name]
+
+    # It takes no arguments, since the host's parser drops words, quotes and zeros.
+    async def handler(self: Any, event: AstrMessageEvent) -> None:
+        await self._bot.command(name, event)
+
+    # The host keeps an operator's changes to a command under this name, and shows the docstring.
+    handler.__name__, handler.__doc__ = name, command.title
+    filter.command(name)(handler)
+    if not command.public:
+        filter.permission_type(ADMIN)(handler)
+    return handler
 
 
 class PathCompass(Star):
@@ -68,65 +85,16 @@ class PathCompass(Star):
         """记下发给 Agent 的文件，不改动请求 / Note the files sent to the agent; changes nothing"""
         self._bot.receives(event, request)
 
-    # The handlers take no arguments, since the host's parser drops words, quotes and zeros.
-    # Their docstrings are the help that the console shows.
-
-    @filter.command("pathsearch")
-    async def pathsearch(self, event: AstrMessageEvent) -> None:
-        """搜索用过的路径 / Search the paths used before"""
-        await self._bot.command("pathsearch", event)
-
-    @filter.command("pathmap")
-    async def pathmap(self, event: AstrMessageEvent) -> None:
-        """查看置顶路径和常用目录 / Show the pins and the busiest folders"""
-        await self._bot.command("pathmap", event)
-
-    @filter.command("pathlog")
-    async def pathlog(self, event: AstrMessageEvent) -> None:
-        """按天查看读写过的文件 / Show what was read and written, by day"""
-        await self._bot.command("pathlog", event)
-
-    @filter.permission_type(ADMIN)
-    @filter.command("pathnote")
-    async def pathnote(self, event: AstrMessageEvent) -> None:
-        """给路径加备注并置顶 / Note and pin a path"""
-        await self._bot.command("pathnote", event)
-
-    @filter.permission_type(ADMIN)
-    @filter.command("pathsweep")
-    async def pathsweep(self, event: AstrMessageEvent) -> None:
-        """立即巡检 / Check every path now"""
-        await self._bot.command("pathsweep", event)
-
-    @filter.permission_type(ADMIN)
-    @filter.command("pathstatus")
-    async def pathstatus(self, event: AstrMessageEvent) -> None:
-        """查看状态 / Show the status"""
-        await self._bot.command("pathstatus", event)
-
-    @filter.permission_type(ADMIN)
-    @filter.command("pathexport")
-    async def pathexport(self, event: AstrMessageEvent) -> None:
-        """导出为 JSON Lines / Export rows as JSON Lines"""
-        await self._bot.command("pathexport", event)
-
-    @filter.permission_type(ADMIN)
-    @filter.command("pathimport")
-    async def pathimport(self, event: AstrMessageEvent) -> None:
-        """从文件或历史对话导入 / Import a file or past chats"""
-        await self._bot.command("pathimport", event)
-
-    @filter.permission_type(ADMIN)
-    @filter.command("pathclean")
-    async def pathclean(self, event: AstrMessageEvent) -> None:
-        """清理记录，可撤销 / Remove rows, with undo"""
-        await self._bot.command("pathclean", event)
-
-    @filter.permission_type(ADMIN)
-    @filter.command("pathforget")
-    async def pathforget(self, event: AstrMessageEvent) -> None:
-        """抹去路径并不再收录 / Erase a path and never file it again"""
-        await self._bot.command("pathforget", event)
+    pathsearch = _slash_command("pathsearch")
+    pathmap = _slash_command("pathmap")
+    pathlog = _slash_command("pathlog")
+    pathnote = _slash_command("pathnote")
+    pathsweep = _slash_command("pathsweep")
+    pathstatus = _slash_command("pathstatus")
+    pathexport = _slash_command("pathexport")
+    pathimport = _slash_command("pathimport")
+    pathclean = _slash_command("pathclean")
+    pathforget = _slash_command("pathforget")
 
     def _prepare(self) -> None:
         try:

@@ -53,8 +53,9 @@ _MOVED = {
 # Today's module, or module:class, and the names that it used to have.
 _DROPPED = {
     "capture:Extractor": "is_ignored",
-    "frontends.chat": "MARKDOWN_PLATFORMS messages",
-    "frontends.commands": "health",
+    "frontends.chat": "Command FILTERS MARKDOWN_PLATFORMS SEARCH messages",
+    "frontends.commands": "days find headline health period query since words_of",
+    "frontends.text.help": "HELP help_for",
     "operations.cheatsheet:CheatSheet": "follow",
     "operations.intake.batch": "file_steps",
     "operations.intake.call_changes": "Settlement",

@@ -7,13 +7,17 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import capture
-from ..frontends import replies
-from ..frontends.arguments import Syntax
-from ..frontends.text import platforms
+from ..frontends import filters, replies, table
+from ..frontends.arguments import Arguments, Syntax
+from ..frontends.commands import TABLE
+from ..frontends.request import Request
+from ..frontends.text import help, platforms
+from ..frontends.text.voice import Voice
 from ..operations import cheatsheet, draft
+from ..operations import search as searching
 from ..operations.intake import batch, call_changes, output_watcher
 from ..support.gate import Gate
-from ..support.records import Place, Record
+from ..support.records import Matches, Place, Record
 from ..support.search import matches as search_matches
 from ..support.search import search
 from ..support.store import ranking, writer
@@ -30,6 +34,26 @@ from ..support.store.rows import Rows
 MARKDOWN_PLATFORMS = frozenset(name for name, it in platforms.PLATFORMS.items() if it.markdown)
 messages = platforms.messages
 health = replies.health
+Command = table.Command
+SEARCH = TABLE.chat["pathsearch"].syntax
+FILTERS = SEARCH.usage.removeprefix("[words] ")
+query, words_of = filters.query, filters.words_of
+since, period, days = filters.since, filters.period, filters.days
+_HELPS = {name.removeprefix("path"): it.help for name, it in (TABLE.chat | TABLE.script).items()}
+HELP = {topic: ("\n".join(it["zh"]), "\n".join(it["en"])) for topic, it in _HELPS.items()}
+
+
+def help_for(topic: str, command: str, syntax: Syntax, voice: Voice) -> list[str]:
+    return help.render(_HELPS[topic], command, syntax, voice)
+
+
+def find(request: Request, args: Arguments, offset: int = 0) -> Matches:
+    viewer, asked = request.viewer_for(args), filters.query(request, args)
+    return searching.search(request.compass, viewer, asked, offset, with_tallies=args.has("json"))
+
+
+def headline(voice: Voice, args: Arguments, found: Matches) -> str:
+    return replies.headline(voice, args.operands, found)
 
 
 def takes_value(usage: str, option: str) -> bool | None:

@@ -12,85 +12,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..operations.compass import DATABASE, PLUGIN_NAME, Compass, operation
+from ..operations.compass import DATABASE, PLUGIN_NAME, Compass
 from ..support import files
 from ..support.errors import CompassError
-from ..support.formats import exchange
-from ..support.records import OPERATOR, Viewer
+from ..support.records import OPERATOR
 from ..support.settings import DEFAULTS, Settings
 from . import arguments, commands
-from .arguments import Arguments, Syntax, Token, UsageError
-from .chat import COMMANDS, FILTERS, SEARCH, Command
+from .arguments import Syntax, Token, UsageError
 from .request import Request
+from .table import Command
 from .text.voice import Voice, find_zone
 
 _PLUGIN_DIR = Path(__file__).absolute().parents[1]
-
-
-def _search(request: Request, args: Arguments) -> list[str]:
-    request = request._replace(viewer=_viewer(request.compass))
-    if not args.has("json"):
-        return request.voice.signed(commands.search(request, args))
-    found = commands.find(request, args)
-    if found.approximate:
-        print(
-            *request.voice.signed([commands.headline(request.voice, args, found)]), file=sys.stderr
-        )
-    return [exchange.to_line(record) for record in found.records]
-
-
-def _explain(request: Request, args: Arguments) -> list[str]:
-    from .explain import explain
-
-    return explain(request, args, sys.stdin)
-
-
-def _check(request: Request, args: Arguments) -> list[str]:
-    from ..operations.upkeep import check
-
-    return [request.voice.say(check(request.compass, args.has("repair")))]
-
-
-SUBCOMMANDS = {
-    "search": Command(
-        _search,
-        SEARCH._replace(
-            usage=f"[words] [--limit N] [--json] [--brief] {FILTERS}",
-            flags=(*SEARCH.flags, "json", "brief"),
-            valued=(*SEARCH.valued, "limit"),
-        ),
-    ),
-    "map": Command(commands.yaml_map, Syntax("[dir] [--days N]", most=1, valued=("days",))),
-    "log": Command(
-        commands.log,
-        Syntax(
-            "[when] [--under DIR] [--written] [--brief]",
-            most=3,
-            flags=("written", "brief"),
-            valued=("under",),
-        ),
-    ),
-    "note": Command(commands.note, Syntax("<path> [text]", 1, 2, free_text=True)),
-    "status": Command(commands.status, Syntax("")),
-    "explain": Command(
-        _explain,
-        Syntax(
-            "[command] [--tool NAME] [--cwd DIR] [--json]",
-            most=1,
-            flags=("json",),
-            valued=("tool", "cwd"),
-        ),
-    ),
-    "export": COMMANDS["pathexport"],
-    "import": Command(
-        commands.import_,
-        Syntax("<file> [--map OLD=NEW] [--encoding NAME]", 1, 1, valued=("map", "encoding")),
-    ),
-    "sweep": COMMANDS["pathsweep"],
-    "check": Command(_check, Syntax("[--repair]", flags=("repair",))),
-}
-_UNSIGNED = ("search", "map", "explain")  # these may print JSON or YAML, so they sign their own
-_MAY_CREATE = ("note", "import", "explain")
+SUBCOMMANDS = commands.TABLE.script
 
 
 class _Quiet:
@@ -108,24 +42,27 @@ def main(argv: Sequence[str]) -> int:
     given, words = _data_dir_option(list(argv))
     voice = Voice(DEFAULTS.reply_language)
     name = words[0] if words else ""
+    command = SUBCOMMANDS.get(name)
     try:
         if compass := _open(given):
             voice = Voice(compass.settings.reply_language)
         if name in ("-h", "--help", "help"):
             lines = list(_help())
-        elif name in SUBCOMMANDS and _asks_for_help(words[1:], SUBCOMMANDS[name].syntax):
-            from .text.help import help_for
-
-            lines = help_for(name, f"pathsearch.py {name}", SUBCOMMANDS[name].syntax, voice)
-        elif name not in SUBCOMMANDS:
+        elif command is None:
             raise UsageError("unknown_command", word=name) if name else UsageError("too_few")
-        elif compass is None or (given and _is_wrong(given, name)):
+        elif _asks_for_help(words[1:], command.syntax):
+            from .text import help
+
+            lines = help.render(command.help, f"pathsearch.py {name}", command.syntax, voice)
+        elif compass is None or (given and _is_wrong(given, command)):
             raise CompassError("no_data_dir")
         else:
-            lines = _run(name, words[1:], compass, voice)
+            lines = _run(command, words[1:], compass, voice)
     except UsageError as error:
-        known = f"{name} {SUBCOMMANDS[name].syntax.usage}" if name in SUBCOMMANDS else None
-        usage = f"pathsearch.py {known or '[--data-dir DIR] ' + '|'.join(SUBCOMMANDS)}".strip()
+        if command:
+            usage = f"pathsearch.py {name} {command.syntax.usage}".strip()
+        else:
+            usage = f"pathsearch.py [--data-dir DIR] {'|'.join(SUBCOMMANDS)}"
         return _fail(voice, voice.say("usage", cause=error, usage=usage), 2)
     except CompassError as error:
         return _fail(voice, voice.error(error))
@@ -135,15 +72,17 @@ def main(argv: Sequence[str]) -> int:
     return 0
 
 
-def _run(name: str, words: list[str], compass: Compass, voice: Voice) -> list[str]:
-    command = SUBCOMMANDS[name]
+def _run(command: Command, words: list[str], compass: Compass, voice: Voice) -> list[str]:
     args = arguments.parse((Token(re.sub("[⟪⟫]", "", word)) for word in words), command.syntax)
-    if name in ("status", "log", "search") or args.has("days"):
-        host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json")
-        voice = voice._replace(zone=find_zone((host_settings or {}).get("timezone")))
-    voice = voice._replace(now=compass.clock(), brief=args.has("brief"), detailed=args.has("brief"))
+    host_settings = _read_json(compass.data_dir.parent.parent / "cmd_config.json") or {}
+    voice = voice._replace(
+        zone=find_zone(host_settings.get("timezone")),
+        now=compass.clock(),
+        brief=args.has("brief"),
+        detailed=args.has("brief"),
+    )
     lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)
-    return lines if name in _UNSIGNED else voice.signed(lines)
+    return lines if command.prints_data else voice.signed(lines)
 
 
 def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
@@ -154,12 +93,12 @@ def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
     return None, words
 
 
-def _is_wrong(folder: Path, command: str) -> bool:
+def _is_wrong(folder: Path, command: Command) -> bool:
     """A slip in --data-dir must not pass for an empty index."""
     below = (PLUGIN_NAME, f"plugin_data/{PLUGIN_NAME}", f"data/plugin_data/{PLUGIN_NAME}")
     if any(files.exists(folder / inner / DATABASE) for inner in below):
         return not files.exists(folder / DATABASE)
-    return not files.is_folder(folder) and command not in _MAY_CREATE
+    return not files.is_folder(folder) and not command.may_create
 
 
 def _open(given: Path | None) -> Compass | None:
@@ -195,16 +134,6 @@ def _cwd() -> str | None:
         return os.getcwd()
     except FileNotFoundError:  # the folder was removed under us; absolute paths still work
         return None
-
-
-def _viewer(compass: Compass) -> Viewer:
-    """A chat's commands run in data/workspaces/<the chat's id, with odd characters as _>."""
-    inside = re.search(r"[/\\]workspaces[/\\]([^/\\]+)", _cwd() or "")
-    if inside is None:
-        return OPERATOR
-    chats = operation(lambda compass: compass.store.chats())(compass)
-    same = (chat for chat in chats if re.sub(r"[^A-Za-z0-9._-]+", "_", chat) == inside[1])
-    return OPERATOR._replace(chat=next(same, inside[1]))
 
 
 def _asks_for_help(words: list[str], syntax: Syntax) -> bool:

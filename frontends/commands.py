@@ -1,93 +1,114 @@
-"""The commands of chat and script: each turns parsed arguments into a call of ``replies``."""
+"""The table of commands: each one's syntax, help, permission and handler, for chat and script.
+
+A handler turns parsed arguments into a call of an operation, or of ``replies`` where the page or
+the tool gives the same reply. It imports its operation when it runs, so the script starts quickly.
+"""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+import sys
 
 from ..compat import add_released_names
 from ..operations import search as searching
 from ..support import limits
-from ..support.records import Matches, Query
-from . import arguments, replies
+from ..support.formats import exchange
+from ..support.kinds import KINDS
+from ..support.roles import ROLES
+from . import arguments, filters, replies
 from .arguments import Arguments, UsageError
 from .request import Request
-from .text.voice import Voice
+from .table import CHAT, SCRIPT, Only, Table
 
-if TYPE_CHECKING:
-    from ..support.search.periods import Period
-
-
-def query(request: Request, args: Arguments) -> Query:
-    """What someone typed into any of the search boxes."""
-    role, kind = args.value("role"), args.value("kind")
-    return Query(
-        words=words_of(args.operands),
-        role=role and role.lower(),
-        under=request.path(args.value("under")),
-        here=args.has("here"),
-        since=since(request, args.value("since")),
-        limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
-        written=args.has("written"),
-        kind=kind and kind.lower(),
-        zone=request.voice.zone,
-    )
+TABLE = Table()
+_ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)
 
 
-def words_of(typed: Iterable[str]) -> tuple[str, ...]:
-    """With ``~/`` spelled out, as it is in the index."""
-    words = (word for word in typed if word.strip())
-    return tuple(os.path.expanduser(w) if w.startswith(("~/", "~\\")) else w for w in words)
+def _script_search(request: Request, args: Arguments) -> list[str]:
+    voice, viewer = request.voice, request.viewer_by_folder()
+    query = filters.query(request, args)
+    if not args.has("json"):
+        return voice.signed(replies.search(request, viewer, query))
+    found = searching.search(request.compass, viewer, query, with_tallies=True)
+    if found.approximate:
+        print(*voice.signed([replies.headline(voice, args.operands, found)]), file=sys.stderr)
+    return [exchange.to_line(record) for record in found.records]
 
 
-def since(request: Request, text: str | None) -> float | None:
-    return None if text is None else period(request, text, "--since").start
-
-
-def period(request: Request, text: str, option: str) -> Period:
-    """A day or the like by its name or date, or the time since so long ago."""
-    from ..support.search import periods
-
-    now = request.compass.clock()
-    if not text.strip():
-        return periods.Period()
-    named = periods.named(text, now, request.voice.zone)
-    return named or periods.Period(now - arguments.duration(text, option))
-
-
-def log(request: Request, args: Arguments) -> list[str]:
-    when = period(request, " ".join(args.operands), request.voice.say("when"))
-    under = request.path(args.value("under"))
-    return replies.log(request, request.viewer_for(args), when, under, args.has("written"))
-
-
-def find(request: Request, args: Arguments, offset: int = 0) -> Matches:
-    """The rows themselves, for ``--json``."""
-    viewer, asked = request.viewer_for(args), query(request, args)
-    return searching.search(request.compass, viewer, asked, offset, with_tallies=args.has("json"))
-
-
-def headline(voice: Voice, args: Arguments, found: Matches) -> str:
-    return replies.headline(voice, args.operands, found)
-
-
+@TABLE.add(
+    "search",
+    "[words]",
+    Only(SCRIPT, "[--limit N] [--json] [--brief]"),
+    "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written] [--all]",
+    operands=(0, None),
+    public=True,
+    in_script=_script_search,
+    prints_data=True,
+    title="搜索用过的路径 / Search the paths used before",
+    zh=(
+        f"用平常的话找文件；不带词则列出最近用过的。类别（--role）：{_ROLES}。类型（--kind）：{_KINDS}。",
+        "上次那个报销表",
+        "*.yaml --under ~/app",
+        "--kind image --written --since 昨天",
+    ),
+    en=(
+        f"Finds a file from everyday words; with none, lists recent files. Roles: {_ROLES}."
+        f" Kinds: {_KINDS}.",
+        "the expense sheet",
+        "*.yaml --under ~/app",
+        "--kind image --written --since yesterday",
+    ),
+)
 def search(request: Request, args: Arguments) -> list[str]:
-    return replies.search(request, request.viewer_for(args), query(request, args))
+    return replies.search(request, request.viewer_for(args), filters.query(request, args))
 
 
 def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) -> list[str]:
     under = request.path(args.operand(0))
-    return replies.yaml_map(request, request.viewer_for(args), under, days(args), budget)
+    return replies.yaml_map(request, request.viewer_for(args), under, filters.days(args), budget)
 
 
+@TABLE.add(
+    "map",
+    "[dir] [--days N]",
+    Only(CHAT, "[--all]"),
+    operands=(0, 1),
+    public=True,
+    in_script=yaml_map,
+    prints_data=True,
+    title="查看置顶路径和常用目录 / Show the pins and the busiest folders",
+    zh=("列出置顶的路径和用得最多的目录。", "~/app", "--days 7"),
+    en=("Lists the pins and the busiest folders.", "~/app", "--days 7"),
+)
 def chat_map(request: Request, args: Arguments) -> list[str]:
     under = request.path(args.operand(0))
-    return replies.list_map(request, request.viewer_for(args), under, days(args))
+    return replies.list_map(request, request.viewer_for(args), under, filters.days(args))
 
 
-def days(args: Arguments) -> int | None:
-    return args.number("days", 3_650, units=("d", "天"))
+@TABLE.add(
+    "log",
+    "[when] [--under DIR] [--written]",
+    Only(CHAT, "[--all]"),
+    Only(SCRIPT, "[--brief]"),
+    operands=(0, 3),
+    public=True,
+    title="按天查看读写过的文件 / Show what was read and written, by day",
+    zh=(
+        "按天列出读取、写入、收到、移动和删除的文件。",
+        "昨天",
+        "3d --written",
+        "2026-03-09 --under ~/app",
+    ),
+    en=(
+        "Lists by day what was read, written, received, moved and removed.",
+        "yesterday",
+        "3d --written",
+        "2026-03-09 --under ~/app",
+    ),
+)
+def log(request: Request, args: Arguments) -> list[str]:
+    when = filters.period(request, " ".join(args.operands), request.voice.say("when"))
+    under = request.path(args.value("under"))
+    return replies.log(request, request.viewer_for(args), when, under, args.has("written"))
 
 
 def note(request: Request, args: Arguments) -> list[str]:
@@ -98,20 +119,72 @@ def note(request: Request, args: Arguments) -> list[str]:
     return replies.remove_note(request, args.operands[0])
 
 
+@TABLE.add(
+    "note",
+    "<path>",
+    Only(CHAT, "<text | --remove>"),
+    Only(SCRIPT, "[text]"),
+    operands=(1, 2),
+    free_text=True,
+    in_script=note,
+    may_create=True,
+    title="给路径加备注并置顶 / Note and pin a path",
+    zh=(
+        "给路径加备注并置顶，以后凭备注也能找到。",
+        "~/文档/q3.xlsx 三季度报销表",
+        "~/文档/q3.xlsx --remove",
+    ),
+    en=(
+        "Notes and pins a path, so that the note finds it too.",
+        "~/docs/q3.xlsx expense sheet",
+        "~/docs/q3.xlsx --remove",
+    ),
+)
 def chat_note(request: Request, args: Arguments) -> list[str]:
     if len(args.operands) < 2 and not args.has("remove"):
         raise UsageError("too_few")
     return note(request, args)
 
 
-def sweep(request: Request, args: Arguments) -> list[str]:
-    return replies.sweep(request)
-
-
+@TABLE.add(
+    "status",
+    Only(CHAT, "[--all]"),
+    title="查看状态 / Show the status",
+    zh=("显示设置和统计；有问题时给出解决办法。", ""),
+    en=("Shows settings and counts, and anything wrong with its remedy.", ""),
+)
 def status(request: Request, args: Arguments) -> list[str]:
     return replies.status(request, request.viewer_for(args))
 
 
+@TABLE.add(
+    "explain",
+    "[command] [--tool NAME] [--cwd DIR] [--json]",
+    operands=(0, 1),
+    only=SCRIPT,
+    prints_data=True,
+    may_create=True,
+    zh=("说明一次调用里的路径为什么会或不会被收录。", '"cat ~/app/main.py"'),
+    en=("Tells why the paths in a call would or would not be indexed.", '"cat ~/app/main.py"'),
+)
+def explain(request: Request, args: Arguments) -> list[str]:
+    from .explain import explain
+
+    return explain(request, args, sys.stdin)
+
+
+@TABLE.add(
+    "export",
+    "<file> [prefix] [--force]",
+    operands=(1, 2),
+    title="导出为 JSON Lines / Export rows as JSON Lines",
+    zh=("导出为 JSON Lines；只写文件名则存入 exports/。", "all.jsonl", "app.jsonl ~/app --force"),
+    en=(
+        "Exports as JSON Lines; a bare name goes to exports/.",
+        "all.jsonl",
+        "app.jsonl ~/app --force",
+    ),
+)
 def export(request: Request, args: Arguments) -> list[str]:
     from ..operations.exporting import export
 
@@ -120,6 +193,26 @@ def export(request: Request, args: Arguments) -> list[str]:
     return [request.voice.say("exported", count=count, file=file)]
 
 
+@TABLE.add(
+    "import",
+    "<file> [--map OLD=NEW] [--encoding NAME]",
+    Only(CHAT, "| --history"),
+    operands=(0, 1),
+    may_create=True,
+    title="从文件或历史对话导入 / Import a file or past chats",
+    zh=(
+        "导入之前导出的记录，或每行一个路径的清单。",
+        "all.jsonl --map /home/old=/home/new",
+        "list.txt --encoding gbk",
+        "--history",
+    ),
+    en=(
+        "Imports an export, or a list of one path a line.",
+        "all.jsonl --map /home/old=/home/new",
+        "list.txt --encoding gbk",
+        "--history",
+    ),
+)
 def import_(request: Request, args: Arguments) -> list[str]:
     if args.has("history"):
         if args.operands or args.has("map") or args.has("encoding"):
@@ -132,6 +225,48 @@ def import_(request: Request, args: Arguments) -> list[str]:
     return replies.import_file(request, name, mappings, args.value("encoding"))
 
 
+@TABLE.add(
+    "sweep",
+    title="立即巡检 / Check every path now",
+    zh=("立即检查每条路径是否还在；只改标记，不删记录。", ""),
+    en=("Checks now that each path is still there. It flips flags and deletes nothing.", ""),
+)
+def sweep(request: Request, args: Arguments) -> list[str]:
+    return replies.sweep(request)
+
+
+@TABLE.add(
+    "check",
+    "[--repair]",
+    only=SCRIPT,
+    zh=("检查数据库和搜索索引；--repair 会修复。", "--repair"),
+    en=("Verifies the database and its search index; --repair mends them.", "--repair"),
+)
+def check(request: Request, args: Arguments) -> list[str]:
+    from ..operations.upkeep import check
+
+    return [request.voice.say(check(request.compass, args.has("repair")))]
+
+
+@TABLE.add(
+    "clean",
+    "<prefix> [--dead] [--yes]",
+    operands=(0, 1),
+    only=CHAT,
+    title="清理记录，可撤销 / Remove rows, with undo",
+    zh=(
+        "清理记录，不动文件。先预览，加 --yes 才执行，可以撤销。",
+        "~/old",
+        "~/old --yes",
+        "--dead --yes",
+    ),
+    en=(
+        "Removes rows, never files. It previews until you add --yes, and can be undone.",
+        "~/old",
+        "~/old --yes",
+        "--dead --yes",
+    ),
+)
 def clean(request: Request, args: Arguments) -> list[str]:
     from ..operations import cleaning
 
@@ -142,6 +277,19 @@ def clean(request: Request, args: Arguments) -> list[str]:
     return reply(request, prefix, args.has("dead"))
 
 
+@TABLE.add(
+    "forget",
+    "<prefix> [--yes | --undo]",
+    operands=(1, 1),
+    only=CHAT,
+    title="抹去路径并不再收录 / Erase a path and never file it again",
+    zh=("抹去记录并不再收录，无法恢复。先预览，加 --yes 才执行。", "~/私人 --yes", "~/私人 --undo"),
+    en=(
+        "Erases rows for good and never indexes them again. It previews until you add --yes.",
+        "~/private --yes",
+        "~/private --undo",
+    ),
+)
 def forget(request: Request, args: Arguments) -> list[str]:
     from ..operations import cleaning, forgetting
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..operations import search as searching
-from ..operations.compass import Compass, Progress, no_progress
+from ..operations.compass import Compass, Progress, no_progress, operation
 from ..operations.typed_paths import meant
 from ..support.errors import CompassError
 from ..support.records import Sight, Viewer
@@ -44,6 +45,16 @@ class Request(NamedTuple):
         if self.viewer.sight is Sight.MEMBER:
             raise CompassError("admins_only")
         return self.viewer._replace(sight=Sight.EVERYTHING)
+
+    def viewer_by_folder(self) -> Viewer:
+        """The asker, in the chat whose workspace holds ``cwd``. The script has no other clue."""
+        # A chat's commands run in data/workspaces/<the chat's id, with odd characters as _>.
+        inside = re.search(r"[/\\]workspaces[/\\]([^/\\]+)", self.cwd or "")
+        if inside is None:
+            return self.viewer
+        chats = operation(lambda compass: compass.store.chats())(self.compass)
+        same = (chat for chat in chats if re.sub(r"[^A-Za-z0-9._-]+", "_", chat) == inside[1])
+        return self.viewer._replace(chat=next(same, inside[1]))
 
     def hints(self, viewer: Viewer, nothing: bool) -> list[str]:
         """Why a reply may show less than was expected."""

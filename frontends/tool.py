@@ -8,9 +8,9 @@ from astrbot.api import FunctionTool
 
 from ..support.errors import CompassError
 from ..support.records import Sight
-from . import arguments, commands, host, replies
+from . import arguments, filters, host, replies
 from .bot import Bot, explain_failure
-from .chat import SEARCH
+from .commands import TABLE
 from .request import Request
 from .text.voice import Voice
 from .threads import off_loop
@@ -30,8 +30,9 @@ _PARAMETERS = {
     },
     "required": ["query"],
 }
+_SEARCH = TABLE.chat["pathsearch"].syntax
 # It knows --all only to drop it: a model that a stranger talks to must not widen its view.
-_QUERY = SEARCH._replace(valued=(*SEARCH.valued, "days"), lenient=True)
+_QUERY = _SEARCH._replace(valued=(*_SEARCH.valued, "days"), lenient=True)
 
 
 class PathSearchTool(FunctionTool):
@@ -68,16 +69,14 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
     typed = arguments.parse(arguments.split(query), _QUERY)
     viewer, under = request.viewer, request.path(path or typed.value("under"))
     if action == "map":
-        return replies.yaml_map(request, viewer, under, commands.days(typed))
+        return replies.yaml_map(request, viewer, under, filters.days(typed))
     if action == "log":
-        when = commands.period(
+        when = filters.period(
             request, " ".join(typed.operands) or typed.value("since") or "", "query"
         )
         lines = replies.log(request, viewer, when, under, typed.has("written"))
     elif action in ("", "search"):
-        lines = replies.search(
-            request, viewer, commands.query(request, typed)._replace(under=under)
-        )
+        lines = replies.search(request, viewer, filters.query(request, typed)._replace(under=under))
     else:
         raise CompassError(
             "bad_value", option="action", value=action, choices="search map log note"

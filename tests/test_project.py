@@ -134,7 +134,7 @@ def test_the_settings_page_shows_the_real_defaults():
 
 @pytest.mark.parametrize("readme", READMES)
 def test_the_readmes_list_every_command_and_setting(readme):
-    registered = re.findall(r'filter\.command\("(\w+)"\)', read("main.py"))
+    registered = re.findall(r'(\w+) = _slash_command\("\1"\)', read("main.py"))
     assert sorted(registered) == sorted(COMMANDS)
     for name in (*(f"/{command}" for command in COMMANDS), *KEYS):
         assert f"| `{name}" in read(readme), name

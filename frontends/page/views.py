@@ -13,8 +13,8 @@ from ...support.errors import CompassError
 from ...support.folding import split_matches
 from ...support.kinds import KINDS
 from ...support.records import OPERATOR, Place, Record
-from .. import arguments, commands, replies
-from ..arguments import Syntax
+from .. import arguments, filters, replies
+from ..commands import TABLE
 from ..request import Request
 from .fields import Fields
 
@@ -22,7 +22,8 @@ Json = dict[str, Any]
 _PAGE_ROWS = 25
 _ACTIVITIES = 300
 _TRASH_FILES = 100
-_QUERY = Syntax("", most=None, flags=("written",), valued=("role", "under", "since", "kind"))
+# The page is in no chat and sees every row, so it has no --here or --all.
+_QUERY = TABLE.chat["pathsearch"].syntax._replace(flags=("written",))
 
 
 def search(request: Request, fields: Fields) -> Json:
@@ -30,7 +31,7 @@ def search(request: Request, fields: Fields) -> Json:
     page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
     chosen = fields.options(*_QUERY.valued, "written")  # with the controls; what is typed wins
-    query = commands.query(request, typed._replace(options=chosen | typed.options))
+    query = filters.query(request, typed._replace(options=chosen | typed.options))
     offset = (page - 1) * _PAGE_ROWS
     found = searching.search(compass, OPERATOR, query._replace(limit=_PAGE_ROWS), offset)
     is_all = not (found.more or offset)
@@ -65,7 +66,7 @@ def health(request: Request, fields: Fields) -> Json:
 
 
 def log(request: Request, fields: Fields) -> Json:
-    period = commands.period(request, fields.text("when"), "when")
+    period = filters.period(request, fields.text("when"), "when")
     under, written = request.path(fields.text("under") or None), bool(fields.text("written"))
     zone = request.voice.zone
     found = journal.log(request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES)

@@ -1,4 +1,4 @@
-"""The replies of chat, script and routes: key → (Chinese, English). ``--help`` is in help.py.
+"""The replies of chat, script and routes: key → (Chinese, English). Help is in commands.py.
 
 ``{s}`` is the English plural of ``count``. A setting's key in braces gives its label and its key.
 """
