@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import sqlite3
@@ -21,7 +22,7 @@ from .support.formats.bans import Bans
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, SheetChange, Viewer
 from .support.search import matches
 from .support.search.candidates import Candidates
-from .support.store import derived, index, journal, schema, summaries
+from .support.store import derived, index, journal, rebuild, schema, summaries
 from .support.store.journal import Entry
 from .support.store.selection import Selection, to_record, with_chats
 from .support.store.writer import Writer
@@ -223,7 +224,7 @@ class PathStore:
         """One transaction, committed if the block ends well."""
         with self._transaction(wait) as db:
             yield Writer(db)
-            index.catch_up(db, _INDEX_STEP)
+            rebuild.step(db, _INDEX_STEP)
 
     def clean_by_prefix(
         self,
@@ -270,6 +271,10 @@ class PathStore:
                 _open(self.file, into_wal=True).close()
         self._catch_up()
 
+    def refresh_columns(self, within: float = math.inf) -> None:
+        """Recompute the derived columns if their rules have changed, for ``within`` seconds."""
+        self._in_steps(rebuild.has_old_columns, rebuild.refresh_columns, within)
+
     def shortcomings(self) -> list[StorageError]:
         """Why the store is slower than it could be."""
         with self._reading() as db:
@@ -277,7 +282,7 @@ class PathStore:
                 "no_wal": not schema.in_wal(db) and failures.obstacle(self.file) is None,
                 "no_fts5": not index.has_fts5(db),
                 "no_trigram": index.has_fts5(db) and not index.is_available(db),
-                "indexing": index.is_behind(db),
+                "indexing": rebuild.is_under_way(db),
             }
         return [StorageError(key, version=sqlite3.sqlite_version) for key in found if found[key]]
 
@@ -285,7 +290,7 @@ class PathStore:
         """Raise DamageError unless the tables and the search index are sound."""
         with self._reading() as db:
             schema.check(db, "integrity_check")
-            if any(derived.stale(db)):
+            if any(derived.stale(db, upto=rebuild.derived_upto(db))):
                 raise DamageError("damaged", cause="rows edited by hand")
             index.verify(db)
 
@@ -350,12 +355,22 @@ class PathStore:
         return True
 
     def _catch_up(self) -> None:
-        while True:
+        self.refresh_columns()
+        self._in_steps(rebuild.is_under_way, rebuild.step)
+
+    def _in_steps(
+        self,
+        is_due: Callable[[Connection], bool],
+        step: Callable[[Connection, int], None],
+        within: float = math.inf,
+    ) -> None:
+        deadline = time.monotonic() + within
+        while (left := deadline - time.monotonic()) > 0:
             with self._reading() as db:
-                if not index.is_behind(db):
+                if not is_due(db):
                     return
-            with self._transaction() as db:
-                index.catch_up(db, _INDEX_STEP)
+            with self._transaction(min(_WAIT, left)) as db:
+                step(db, _INDEX_STEP)
             time.sleep(0.01)  # SQLite's lock is not fair: give other writers their turn
 
     def _copy(self, db: Connection, target: Path) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 import os
 import time
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 PLUGIN_NAME = "astrpathcompass"
 DATABASE = "pathcompass.db"
+_REFRESH_SECONDS = 1.0
 # Called now and then with the number of items done.
 Progress = Callable[[int], None]
 
@@ -78,15 +79,22 @@ class Compass:
         return Gate(Noise(os.path.realpath(self.data_dir), patterns), self.bans.matcher())
 
     def catch_up(self) -> None:
-        """Let a read see the calls and the hand edits made before it."""
+        """Let a read see the calls, the hand edits and the changes of rules made before it."""
         if self.recorder:
             self.recorder.flush()
-        try:
+        with self._if_storage_allows("take in the cheat sheet"):
             self.sheet.sync()
+        with self._if_storage_allows("bring its rows up to date"):
+            self.store.refresh_columns(_REFRESH_SECONDS)
+
+    @contextmanager
+    def _if_storage_allows(self, doing: str) -> Iterator[None]:
+        try:
+            yield
         except DamageError:
             raise
         except StorageError as error:  # status reports it; the rows can be read all the same
-            self.log.warning(f"Path Compass could not take in the cheat sheet: {error}")
+            self.log.warning(f"Path Compass could not {doing}: {error}")
 
     def close(self) -> None:
         """Write what is queued, then stop whatever else is running."""

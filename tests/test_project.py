@@ -20,6 +20,7 @@ from astrpathcompass.frontends.cli import SUBCOMMANDS
 from astrpathcompass.frontends.text.messages import LABELS, MESSAGES
 from astrpathcompass.support import limits
 from astrpathcompass.support.settings import DEFAULTS, KEYS
+from astrpathcompass.support.store import fingerprint
 from helpers import sql
 from project import ROOT
 
@@ -195,6 +196,19 @@ def test_no_imports_run_in_a_circle():
     graph = {name: set(imported(name)) for name in SOURCES}
     assert "operations/intake/batch.py" in graph["operations/intake/recorder.py"]
     assert sorted(graphlib.TopologicalSorter(graph).static_order()) == SOURCES
+
+
+def test_the_fingerprint_covers_all_that_derived_columns_and_the_index_follow_from():
+    """If this fails, add the file to SOURCES in support/store/fingerprint.py."""
+    # These only hold the tables, and the version itself.
+    apart = {"support/errors.py", "support/store/schema.py", "support/store/fingerprint.py"}
+    needed = ["support/store/derived.py", "support/store/index.py"]
+    for name in needed:  # grows while it is read
+        needed += set(imported(name)) - apart - set(needed)
+    code = "".join(map(read, needed))
+    data = (name for name in project.shipped_files() if re.fullmatch(r"support/.*(?<!\.py)", name))
+    needed += [name for name in data if name.rpartition("/")[2] in code]
+    assert sorted(needed) == sorted(f"support/{name}" for name in fingerprint.SOURCES)
 
 
 def test_sql_and_connections_stay_in_the_store():

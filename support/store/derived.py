@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import posixpath
 from collections.abc import Iterator
 from sqlite3 import Connection
@@ -54,9 +55,14 @@ def name_words(path: str) -> str:
     return f" {' '.join(terms.words(paths.name(path)))} "
 
 
-def stale(db: Connection) -> Iterator[tuple[int, Derived]]:
-    """The ids of rows that were edited by hand, each with what its columns should be."""
-    rows = db.execute(f"SELECT id, path, note, sent_as, spellings, {COLUMNS} FROM paths")
+def stale(
+    db: Connection, after: float = 0, upto: float = math.inf
+) -> Iterator[tuple[int, Derived]]:
+    """The ids in that range whose columns are not what ``derive`` gives, and what it does give."""
+    rows = db.execute(
+        f"SELECT id, path, note, sent_as, spellings, {COLUMNS} FROM paths WHERE id > ? AND id <= ?",
+        (after, upto),
+    )
     for id_, path, note, sent_as, spellings, *stored in rows:
         if (derived := derive(path, note, sent_as, spellings)) != tuple(stored):
             yield id_, derived

@@ -19,10 +19,9 @@ from typing import NamedTuple
 
 from .. import paths
 from ..errors import DamageError
-from . import schema, tokens
+from . import fingerprint, schema, tokens
 
-# Raise it whenever a row would be indexed differently.
-VERSION = 2
+VERSION = fingerprint.of_sources()
 
 # Trigrams cannot match one or two characters, so text is indexed again with gaps in it.
 _GAP = "\x01"
@@ -67,16 +66,20 @@ def is_available(db: Connection) -> bool:
     return sqlite3.sqlite_version_info >= (3, 34) and has_fts5(db)
 
 
+def is_current(db: Connection) -> bool:
+    """Whether the index was begun under today's rules."""
+    return bool(schema.get_state(db, "index_version") == VERSION)
+
+
 def upto(db: Connection) -> int:
     """The id up to which rows are indexed."""
-    if (schema.get_state(db, "index_version") or 1) != VERSION:
+    if not is_current(db):
         return 0
     return int(schema.get_state(db, "indexed_upto") or 0)
 
 
 def is_behind(db: Connection) -> bool:
-    newest = db.execute("SELECT max(id) FROM paths").fetchone()[0] or 0
-    return is_available(db) and newest > upto(db)
+    return is_available(db) and schema.newest_id(db) > upto(db)
 
 
 def in_path(word: str) -> str:
@@ -164,7 +167,9 @@ def reset(db: Connection) -> None:
         if schema.has_table(db, f"{table}_data"):
             _empty(db, table)
     schema.set_state(db, "indexed_upto", 0)
-    schema.set_state(db, "index_version", VERSION)
+    if not is_current(db):  # then the derived columns are out of date too; see rebuild.py
+        schema.set_state(db, "derived_upto", 0)
+        schema.set_state(db, "index_version", VERSION)
 
 
 def _empty(db: Connection, table: str) -> None:

@@ -53,6 +53,11 @@ def has_table(db: Connection, name: str) -> bool:
     return db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone() is not None
 
 
+def newest_id(db: Connection) -> int:
+    """0 if there is no row."""
+    return int(db.execute("SELECT max(id) FROM paths").fetchone()[0] or 0)
+
+
 def migrate(db: Connection) -> None:
     """Run the steps that are due, inside the caller's transaction."""
     done = version(db)

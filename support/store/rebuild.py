@@ -1,0 +1,50 @@
+"""Bringing derived columns and the search index up to date, a few rows at a time.
+
+When ``index.VERSION`` changes, both start again from the first row. The state ``derived_upto``
+is the id that the columns have reached, and null once they have reached the end.
+"""
+
+from __future__ import annotations
+
+import math
+from sqlite3 import Connection
+
+from . import derived, index, schema
+
+
+def derived_upto(db: Connection) -> float:
+    """The id up to which the derived columns follow today's rules."""
+    if not index.is_current(db):
+        return 0
+    last = schema.get_state(db, "derived_upto")
+    return math.inf if last is None else int(last)
+
+
+def has_old_columns(db: Connection) -> bool:
+    return schema.newest_id(db) > derived_upto(db)
+
+
+def is_under_way(db: Connection) -> bool:
+    return has_old_columns(db) or index.is_behind(db)
+
+
+def step(db: Connection, most: int) -> None:
+    """The columns go first, since the index is made from them."""
+    refresh_columns(db, most)
+    index.catch_up(db, most)
+
+
+def refresh_columns(db: Connection, most: int) -> None:
+    """Recompute the derived columns of the next ``most`` rows."""
+    if not has_old_columns(db):
+        return
+    if not index.is_current(db):
+        index.reset(db)
+    start = derived_upto(db)
+    next_rows = "SELECT id FROM paths WHERE id > ? ORDER BY id LIMIT ?"
+    [(end,)] = db.execute(f"SELECT max(id) FROM ({next_rows})", (start, most))
+    # A key is a row's identity, so only a repair, which can merge two rows, may change it.
+    columns = ", ".join(f"{name} = :{name}" for name in derived.Derived._fields if name != "key")
+    for id_, values in list(derived.stale(db, start, end)):
+        db.execute(f"UPDATE paths SET {columns} WHERE id = :id", {**values._asdict(), "id": id_})
+    schema.set_state(db, "derived_upto", end if end < schema.newest_id(db) else None)
