@@ -18,9 +18,11 @@ from helpers import (
     ADMIN_IN_GROUP,
     GROUP,
     MEMBER,
+    READ,
     SHELL,
     WINDOWS,
     WRITE,
+    locked,
     not_under_wine,
     paths_in,
     symlink,
@@ -218,6 +220,38 @@ def test_the_call_before_keeps_its_own_write(bot):
     ticket = bot.recorder.begin(Call.of(SHELL, {"command": "make"}, at))
     bot.recorder.end(ticket, Outcome.WORKED)
     assert bot.hits() == {bot.path("a.md"): 1}
+
+
+@pytest.mark.parametrize("capture_outputs", [True, False])
+@not_under_wine("Wine gives a file's mtime as its time of creation")
+def test_what_is_written_after_the_call_has_ended_is_not_its_work(bot, capture_outputs):
+    bot.restart(capture_outputs=capture_outputs)
+    bot.read(bot.file("named.txt"))
+    time.sleep(2 * window.TICK)
+    with locked(bot.store.file):  # so the worker looks only after all that follows
+        bot.begin(READ, {"path": "named.txt"})
+        assert not bot.recorder.flush(0.2)
+        ticket = bot.begin(SHELL, {"command": "sort named.txt > ours.txt"}, chat=GROUP)
+        bot.file("ours.txt")
+        bot.recorder.end(ticket, Outcome.WORKED)
+        time.sleep(3 * window.TICK)
+        bot.file("named.txt", "edited later")
+        later = bot.file("later.txt")
+    assert bot.recorder.flush(30)
+    assert written(bot) == ["ours.txt"] and later not in bot.rows()
+
+
+@pytest.mark.parametrize("target", ["salaries.xlsx", ""])
+def test_a_new_link_is_no_output_nor_is_what_it_leads_to(bot, target):
+    (private := bot.root / "private").mkdir()
+    (private / "salaries.xlsx").write_text("x")
+
+    def does():
+        symlink(private / target, bot.home / "latest")
+        bot.file("ours.png")
+
+    shell(bot, "make", does, chat=GROUP)
+    assert list(bot.rows()) == [bot.path("ours.png")]
 
 
 def test_no_result_is_stored_and_no_file_is_opened(bot):

@@ -102,6 +102,17 @@ def test_typos_are_for_long_words_one_slip_and_no_other_match(index):
     assert index.say("/pathsearch cnofgx").startswith("[Compass] Nothing found (cnofgx).\n")
 
 
+@pytest.mark.parametrize("viewer", [MEMBER, ADMIN_IN_GROUP])
+@pytest.mark.parametrize("typed", ["dismisal", "dismisal-plan"])
+def test_no_word_of_a_note_is_offered_to_those_who_cannot_read_it(index, viewer, typed):
+    index.read(path := index.file("plan.md"), chat=GROUP, by_member=True)
+    before = search(index.compass, viewer, Query((typed,)))
+    index.say(f"/pathnote {path} dismissal-plan")
+    assert "dismissal" in index.say(f"/pathsearch {typed}").splitlines()[0]
+    assert search(index.compass, viewer, Query((typed,))) == before
+    assert "dismissal" not in index.say(f"/pathsearch {typed}", viewer)
+
+
 def test_a_typo_is_found_among_many_lookalikes(index):
     for n in range(100):
         index.seed(f"/x/rep-{n}-t-re-rt-ort-r-epo.md")

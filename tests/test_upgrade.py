@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -78,6 +79,15 @@ def test_every_released_format_opens_whole(bot, version):
     assert "banned" in bot.say(f"/pathimport {bot.file('list.txt', '/home/bot/secret/a.md')}")
     bot.say("/pathclean /home/bot/app --yes")
     bot.store.verify()
+
+
+def test_notes_that_format_1_had_yet_to_save_reach_the_cheat_sheet(bot):
+    shutil.copy(FIXTURES / "format-1.db", bot.store.file)
+    unsaved = json.dumps({(path := "/home/bot/app/main.py"): "入口"})
+    sql(bot.store.file, "INSERT OR REPLACE INTO state VALUES ('unsaved_notes', ?)", unsaved)
+    upkeep.start_up(bot.compass)
+    assert f"- `{path}` 入口" in bot.sheet.read_text("utf-8")
+    assert bot.rows()[path].note == "入口" and bot.store.state("unsaved_notes") is None
 
 
 def test_a_later_step_runs_once_after_a_copy_is_kept(bot, monkeypatch):
