@@ -19,6 +19,10 @@ import wine
 from project import ROOT
 
 _HOST_PYTHON = (3, 12)
+# Each is the options of one `test`; together they are what a release is checked on.
+_MATRIX = ("", "--astrbot 4.27.0", "--python 3.10", "--python 3.14", "--windows")
+# A file's tests stay together, since those of the host share one AstrBot.
+_ON_TWO_CORES = ("--numprocesses=2", "--dist=loadfile")
 
 
 def main() -> int:
@@ -31,13 +35,14 @@ def main() -> int:
     test.add_argument("--astrbot", metavar="VERSION", help="run the end-to-end tests on this one")
     test.add_argument("--python", metavar="3.N", help="run the tests that need no host on this one")
     test.add_argument("--windows", action="store_true", help="the same on Windows Python, in Wine")
-    test.add_argument("--all", action="store_true", help="the slow tests too")
+    test.add_argument("--all", action="store_true", help="leave no test out")
+    commands.add_parser("matrix", help="every test on each AstrBot, Python and system")
     archive = commands.add_parser("zip", help="write the plugin market's archive to dist/")
     archive.add_argument("--repo", type=_repository, metavar="URL", help="the market needs one")
     commands.add_parser("bench", help="ranking FILE, speed, or cost", add_help=False)
     commands.add_parser("crash", help="kill the plugin at random moments", add_help=False)
     options, rest = parser.parse_known_args()
-    if rest and options.command in ("demo", "zip"):
+    if rest and options.command in ("demo", "zip", "matrix"):
         parser.error(f"unknown arguments: {' '.join(rest)}")
 
     if options.command == "zip":
@@ -53,7 +58,12 @@ def main() -> int:
         sys.exit("The demo and the tests drive AstrBot with POSIX signals. On Windows, use WSL.")
     if options.command == "demo":
         return _run(_environment(), "scripts/demo.py", *sys.argv[2:])
-    rest = rest if options.all else ["-m", "not slow", *rest]
+    if options.command == "matrix":
+        return _matrix()
+    if not options.all:
+        is_elsewhere = options.astrbot or options.python or options.windows
+        rest = ["-m", "not portable" if is_elsewhere else "not slow", *rest]
+    rest = [*_ON_TWO_CORES, *rest]
     return wine.test(rest) if options.windows else _test(options.astrbot, options.python, rest)
 
 
@@ -63,6 +73,14 @@ def _repository(typed: str) -> str:
     if not re.fullmatch(r"https://[\w.-]+(/[\w.-]+){2}", url):
         raise argparse.ArgumentTypeError(f"{typed} is not like https://github.com/OWNER/NAME")
     return url
+
+
+def _matrix() -> int:
+    for where in _MATRIX:
+        print(f"\n== test --all {where}", flush=True)
+        if code := _run(sys.executable, "scripts/dev.py", "test", "--all", *where.split()):
+            return code
+    return 0
 
 
 def _test(astrbot: str | None, version: str | None, rest: Sequence[str]) -> int:
@@ -129,15 +147,15 @@ def _requirements() -> list[str]:
 
 def _pythons() -> Iterator[str]:
     yield from filter(None, (os.environ.get("PYTHON"), sys.executable))
-    for name in (*(f"python3.{minor}" for minor in (12, 13, 14, 10, 11)), "python3", "python"):
-        yield from (os.path.join(folder, name) for folder in os.get_exec_path())
-    home = Path.home()
-    for folder in (
+    home, folders = Path.home(), os.get_exec_path()
+    for manager in (
         Path(os.environ.get("PYENV_ROOT", home / ".pyenv"), "versions"),
         home / ".local/share/uv/python",
         *home.glob("*conda*/envs"),
     ):
-        yield from map(str, sorted(folder.glob("*/bin/python3")))
+        folders += map(str, sorted(manager.glob("*/bin")))
+    for name in (*(f"python3.{minor}" for minor in (12, 13, 14, 10, 11)), "python3", "python"):
+        yield from (os.path.join(folder, name) for folder in folders)
 
 
 def _suits(python: str, version: str | None) -> bool:

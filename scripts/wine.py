@@ -18,7 +18,8 @@ from project import ROOT
 
 _FOLDER = ROOT / ".venv-windows"
 _PYTHON = _FOLDER / "python"
-_PACKAGES = ("pytest", "pytest-asyncio", "hypothesis", "pyyaml", "colorama")
+_RECEIPT = _FOLDER / "installed.txt"
+_PACKAGES = ("pytest", "pytest-asyncio", "pytest-xdist", "hypothesis", "pyyaml", "colorama")
 _NOT_COPIED = shutil.ignore_patterns(".git", ".venv*", ".*_cache", "__pycache__", "dist", "data")
 
 
@@ -26,7 +27,7 @@ def test(arguments: Sequence[str]) -> int:
     needed = ("wine", "wineserver", "micromamba", "localedef", "unshare", "ip")
     if missing := [program for program in needed if not shutil.which(program)]:
         sys.exit(f"Not found: {' '.join(missing)}. {__doc__.splitlines()[-1]}")
-    if not (_FOLDER / "ready").exists():
+    if not _RECEIPT.exists() or _RECEIPT.read_text().split() != list(_PACKAGES):
         _set_up()
     with tempfile.TemporaryDirectory(dir=_FOLDER / "prefix/drive_c") as scratch:
         copy = shutil.copytree(ROOT, Path(scratch, "plugin"), ignore=_NOT_COPIED)
@@ -54,7 +55,7 @@ def _set_up() -> None:
     (packages / "sitecustomize.py").write_text("import _winapi\ndel _winapi.CopyFile2\n")
     if _offline("wine wineboot -i && wine winecfg -v win10", _FOLDER):
         sys.exit("Wine could not be set up.")
-    (_FOLDER / "ready").touch()
+    _RECEIPT.write_text("\n".join(_PACKAGES))
 
 
 def _offline(command: str, cwd: Path) -> int:

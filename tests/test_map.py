@@ -74,6 +74,7 @@ def test_the_map_fits_its_budget_however_large_the_index(bot):
 @example("\ufffe\ufeff: #'\"\\{a}, [b]")
 @example("yes")
 @pytest.mark.slow
+@pytest.mark.portable
 def test_the_map_is_yaml_for_any_name(bot, name):
     bot.store.clean_by_prefix("/", count_only=False)
     bot.seed(f"/d{name}/{name}x")

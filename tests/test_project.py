@@ -24,6 +24,8 @@ from astrpathcompass.support.store import fingerprint
 from helpers import sql
 from project import ROOT
 
+pytestmark = pytest.mark.portable
+
 CHINESE = re.compile("[\u4e00-\u9fff]")
 READMES = ("README.md", "README_zh.md")
 SOURCES = [name for name in project.shipped_files() if name.endswith(".py")]

@@ -226,6 +226,7 @@ def test_the_hosts_own_settings(host, file):
 
 
 @pytest.mark.slow
+@pytest.mark.portable
 def test_thirty_seconds_under_another_process_lock(host, file):
     host.agent(read(path := file("a.md")))
     host.say("/pathsearch")

@@ -91,6 +91,7 @@ def test_search_as_you_type_by_keyboard_with_names_as_text(host, file, visit):
     expect(page.locator("#query")).to_have_value(evil)
 
 
+@pytest.mark.portable
 def test_paging_and_the_treemap(host, file, visit):
     many = [file(f"big/{n}.py") for n in range(28)]
     small = [file(f"small/{n}.log") for n in range(4)]
@@ -169,6 +170,7 @@ def remove(page, row):
     expect(page.locator("#undo")).to_be_enabled()
 
 
+@pytest.mark.portable
 def test_undo_outlasts_a_copy_and_the_trash_restores(host, file, visit):
     import_rows(host, file, *(file(f"{n}.md") for n in range(26)))
     page = visit()
@@ -215,6 +217,7 @@ def test_import_by_upload_and_an_export_that_says_what_it_holds(host, file, visi
         expect(page.locator("#notice")).to_contain_text(said)
 
 
+@pytest.mark.portable
 def test_forget_warns_and_asks_again_and_its_ban_can_be_lifted(host, file, visit):
     fill(host, first := file("secret/a.md"))
     host.say(f"/pathnote {first} a note")
@@ -241,6 +244,7 @@ def test_forget_warns_and_asks_again_and_its_ban_can_be_lifted(host, file, visit
     assert host.api("GET", f"{API}/bans")["count"] == bans - 1
 
 
+@pytest.mark.portable
 def test_activity_kinds_and_counts_that_follow_a_check(host, file, visit):
     fill(host, gone := file("gone.md"), file("photo.png"))
     host.agent([(WRITE, {"path": f"{file.folder}/sheet.csv", "content": "x"})])
@@ -285,6 +289,7 @@ def test_an_input_method_and_a_search_that_survives_leaving_the_page(host, file,
     expect(page.locator("#rows .path")).to_have_text([path])
 
 
+@pytest.mark.portable
 def test_one_sandbox_row_and_a_name_with_odd_spaces(host, file, visit):
     odd, plain = file("a\u00a0 b.md "), file("a\u00a0 b.md")
     boxed = [{"path": "/workspace/a.py", "sandbox": f"qq:GroupMessage:{n}"} for n in (1, 2)]
@@ -303,6 +308,7 @@ def test_one_sandbox_row_and_a_name_with_odd_spaces(host, file, visit):
     assert left == {(plain, ""), ("/workspace/a.py", "qq:GroupMessage:2")}
 
 
+@pytest.mark.portable
 def test_the_map_on_a_phone_and_where_paging_stops(host, file, visit):
     small = [f"/many/d{n % 40}/{n}.md" for n in range(1_001)]
     import_rows(

@@ -156,6 +156,7 @@ def test_a_newer_database_is_left_untouched(bot):
 
 
 @pytest.mark.slow
+@pytest.mark.portable
 def test_a_burst_is_counted_exactly(bot):
     files = [bot.file(f"d{n % 10}/f{n}.py") for n in range(97)]
     chats = [f"qq:GroupMessage:{n}" for n in range(20)]
