@@ -201,6 +201,7 @@ def test_a_search_by_another_process_in_the_middle_of_a_move_leaves_no_ghost(bot
     assert {row.path: row.note for row in bot.rows().values()} == {bot.path("b.md"): "noted"}
 
 
+@pytest.mark.portable
 def test_a_glob_is_followed_from_a_folder_of_any_size(bot):
     listing = "\n".join(bot.file(f"p/{n}.txt") for n in range(2_100))
     bot.say(f"/pathimport {bot.file('list.txt', listing)}")

@@ -146,11 +146,9 @@ def weigh(rows, asked):
     return {row: weights[row] for row in shown}
 
 
-MORE_SEEDS = [pytest.param(n, marks=[pytest.mark.slow, pytest.mark.portable]) for n in (1, 2, 3)]
-
-
 @pytest.mark.parametrize("few", [None, 6])
-@pytest.mark.parametrize("seed", [0, *MORE_SEEDS])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
+@pytest.mark.portable
 def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
     # Small budgets make a few hundred rows take every turn that a large index would.
     if few:

@@ -21,6 +21,7 @@ from helpers import GROUP, MEMBER, locked, native, paths_in, sql, whole
         ("hanzi.txt", "\nzuo ", "\nzuo 账", ["zuoben"]),
     ],
 )
+@pytest.mark.portable
 def test_after_an_edit_the_next_search_finds_the_file(bot, file, old, new, search):
     plugin = project.copy_plugin(bot.root / "plugin")
 

@@ -71,6 +71,7 @@ def test_brief_writes_a_long_shared_folder_once_and_the_plain_output_stays(bot):
 
 
 @pytest.mark.parametrize("name", SUBCOMMANDS)
+@pytest.mark.portable
 def test_each_subcommand_has_help(bot, name):
     assert f"For example:\npathsearch.py {name}" in bot.script(name, "--help").stdout
 
@@ -162,6 +163,7 @@ def test_explain_gives_verdicts_and_writes_nothing(bot):
         "INSERT INTO path_index (rowid, text) SELECT 99, char(1, 65295, 1)",
     ],
 )
+@pytest.mark.portable
 def test_check_finds_a_bad_index_and_repair_mends_it(bot, damage):
     bot.read(path := bot.file("report.md"))
     assert "are sound" in bot.script("check").stdout
@@ -198,6 +200,7 @@ def test_repair_makes_paths_that_were_edited_by_hand_findable(bot):
         ["explain", "--tool", "x", "[]"],
     ],
 )
+@pytest.mark.portable
 def test_failure_is_one_line_on_stderr(bot, args):
     done = bot.script(*args, input="not json\n")
     assert done.returncode and done.stdout == ""

@@ -208,7 +208,9 @@ def test_past_the_queues_bound_drops_are_counted(bot, monkeypatch, limit, value)
     assert f"dropped {dropped} calls" in bot.say("/pathstatus")
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.portable) for n in range(4, 8))]
+)
 @pytest.mark.slow
 def test_sigkill_leaves_a_sound_database(seed):
     assert crash.run(seed), "the kill came after the work"
