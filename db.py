@@ -242,14 +242,12 @@ class PathStore:
         if count_only:
             totals = self.totals(OPERATOR, prefix)
             return totals.dead if dead_only else totals.rows
-        under = self.spellings(prefix)
+        under = [only.path] if only else self.spellings(prefix)
         with self._transaction() as db:
             writer = Writer(db)
 
             def removed() -> Iterator[Record]:
-                for found in writer.rows.chunks(
-                    [only.path] if only else under, dead_only=dead_only
-                ):
+                for found in writer.rows.chunks(under, dead_only=dead_only):
                     chunk = [
                         row for row in found if only is None or row.place.identity == only.identity
                     ]

@@ -114,12 +114,10 @@ class CheatSheet:
             gate = self._gate()
             for number, (place, _) in draft.entries.items():
                 spelled = draft.spellings[number]
-                if writer.rows.find(place) is None and not gate.refuses(
-                    place.path, spelled, wanted=True
-                ):
-                    writer.hit(
-                        Hit(place, self._clock(), stats.get(place), action="", spelled=spelled)
-                    )
+                is_new = writer.rows.find(place) is None
+                if is_new and not gate.refuses(place.path, spelled, wanted=True):
+                    hit = Hit(place, self._clock(), stats.get(place), action="", spelled=spelled)
+                    writer.hit(hit)
             writer.pins.pin(draft.notes, draft.links)
             writer.set_state("sheet_stamp", f"{stamp} links" if draft.links else stamp)
 

@@ -76,9 +76,7 @@ def import_history(
             for record in records[start : start + _BATCH]:
                 if gate.refuses(record.path):
                     continue
-                if known := writer.rows.record(
-                    record.place
-                ):  # its own times are better than a guess
+                if known := writer.rows.record(record.place):  # its own times beat a guess
                     record = record._replace(first_hit=known.first_hit, last_hit=0)
                 report.count(writer.hits.merge(record))
     return HistoryReport(done, report)

@@ -76,9 +76,8 @@ class Tracker:
         """Check the moved rows again: a search or sweep during the call may have marked them ✗."""
         for rows in self._writer.rows.chunks([place.path], sandbox="", dead_only=True):
             stats = self._disk.check([row.path for row in rows])
-            self._writer.flags.flag(
-                (r, r.seen_as(stat)) for r, stat in zip(rows, stats, strict=True)
-            )
+            changes = [(row, row.seen_as(stat)) for row, stat in zip(rows, stats, strict=True)]
+            self._writer.flags.flag(changes)
 
     def _gone_from(self, folder: Place) -> list[Place]:
         inside = [] if folder.sandbox else self._writer.rows.children(folder.path)

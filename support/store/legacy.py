@@ -35,9 +35,8 @@ def adopt(db: Connection, disk: Disk, banned: Callable[[str], bool], now: float)
             if banned(path):
                 continue
             is_dir = look.stat is not None and look.stat.is_dir
-            writer.hits.merge(
-                record._replace(path=path, is_dir=is_dir).seen_as(look.stat), add=True
-            )
+            as_found = record._replace(path=path, is_dir=is_dir).seen_as(look.stat)
+            writer.hits.merge(as_found, add=True)
             if record.pinned and record.note not in notes.get(path, ""):
                 notes[path] = f"{notes[path]}; {record.note}" if path in notes else record.note
     for path, note in notes.items():
