@@ -60,6 +60,20 @@ def test_arguments_arrive_whole_and_the_model_stays_out_of_it(host, file):
     assert len(host.llm_requests) == asked
 
 
+def test_the_console_lists_each_command_as_the_table_has_it(host):
+    listed = [c for c in host.api("GET", "/api/v1/commands")["items"] if c["plugin"] == host.name]
+    # An operator's new name or permission for a command is stored under this one.
+    assert {c["handler_full_name"] for c in listed} == {
+        f"data.plugins.{host.name}.main_{name}" for name in COMMANDS
+    }
+    assert {c["effective_command"]: c["description"] for c in listed} == {
+        name: command.title for name, command in COMMANDS.items()
+    }
+    assert all(command.title for command in COMMANDS.values())
+    public = {c["effective_command"] for c in listed if c["permission"] != "admin"}
+    assert public == {"pathsearch", "pathmap", "pathlog"}
+
+
 def test_a_group_member(host, file):
     secret, public = file("secret.md"), file("public.md")
     host.agent(read(secret))
