@@ -21,9 +21,9 @@ from project import ROOT
 _HOST_PYTHON = (3, 12)
 # Each is the options of one `test`; together they are what a release is checked on.
 _MATRIX = ("", "--astrbot 4.27.0", "--python 3.10", "--python 3.14", "--windows")
-# Tests often wait, so it takes three processes to fill two cores. A file's tests stay together,
-# since those of the host share one AstrBot.
-_ON_TWO_CORES = ("--numprocesses=3", "--dist=loadfile")
+# A file's tests stay together, since those of the host share one AstrBot. Unsorted, the long files
+# start first.
+_ON_TWO_CORES = ("--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 def main() -> int:

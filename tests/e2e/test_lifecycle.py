@@ -156,6 +156,7 @@ def test_reloads_leave_nothing_behind(installed, file):
     assert len(host.cron_jobs()) == 1 and f"✕2 {path}" in host.say("/pathsearch")
 
 
+@pytest.mark.portable
 def test_a_large_old_database_does_not_hold_up_the_start(bare, tmp_path):
     bare.data_dir.mkdir(parents=True, exist_ok=True)
     database = bare.data_dir / "pathcompass.db"
