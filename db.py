@@ -22,7 +22,7 @@ from .support.formats.bans import Bans
 from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, SheetChange, Viewer
 from .support.search import matches
 from .support.search.candidates import Candidates
-from .support.store import derived, index, journal, rebuild, schema, summaries
+from .support.store import index, journal, rebuild, schema, summaries
 from .support.store.journal import Entry
 from .support.store.selection import Selection, to_record, with_chats
 from .support.store.writer import Writer
@@ -288,7 +288,7 @@ class PathStore:
         """Raise DamageError unless the tables and the search index are sound."""
         with self._reading() as db:
             schema.check(db, "integrity_check")
-            if any(derived.stale(db, upto=rebuild.derived_upto(db))):
+            if rebuild.has_edited_rows(db):
                 raise DamageError("damaged", cause="rows edited by hand")
             index.verify(db)
 
@@ -362,13 +362,16 @@ class PathStore:
         step: Callable[[Connection, int], None],
         within: float = math.inf,
     ) -> None:
-        deadline = time.monotonic() + within
+        deadline, has_begun = time.monotonic() + within, False
         while (left := deadline - time.monotonic()) > 0:
             with self._reading() as db:
                 if not is_due(db):
                     return
             with self._transaction(min(_WAIT, left)) as db:
+                if has_begun and not index.is_current(db):
+                    return  # a process with other rules has started over; we would undo its work
                 step(db, _INDEX_STEP)
+            has_begun = True
             time.sleep(0.01)  # SQLite's lock is not fair: give other writers their turn
 
     def _copy(self, db: Connection, target: Path) -> None:

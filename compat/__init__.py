@@ -77,7 +77,10 @@ def add_released_names(name: str) -> None:
     module, key = sys.modules[name], name.removeprefix(_PLUGIN)
 
     def missing(attribute: str) -> Any:
-        if attribute not in _DROPPED.get(key, "").split():
+        dropped = _DROPPED.get(key, "").split()
+        if attribute == "__all__":  # for "import *"
+            return [*(live for live in vars(module) if not live.startswith("_")), *dropped]
+        if attribute not in dropped:
             raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
         return getattr(_released(), attribute)
 

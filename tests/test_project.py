@@ -19,6 +19,8 @@ from astrpathcompass.frontends.chat import COMMANDS
 from astrpathcompass.frontends.cli import SUBCOMMANDS
 from astrpathcompass.frontends.text.messages import LABELS, MESSAGES
 from astrpathcompass.support import limits
+from astrpathcompass.support.kinds import KINDS
+from astrpathcompass.support.search import everyday
 from astrpathcompass.support.settings import DEFAULTS, KEYS
 from astrpathcompass.support.store import fingerprint
 from helpers import sql
@@ -234,6 +236,24 @@ def test_a_usage_shows_the_options_that_are_declared(command):
     shown = dict(re.findall(r"--(\w+)( [A-Z0-9])?", command.syntax.usage))
     assert {name for name in shown if shown[name]} == set(command.syntax.valued)
     assert {name for name in shown if not shown[name]} == set(command.syntax.flags)
+
+
+@pytest.mark.parametrize("command", [*COMMANDS.values(), *SUBCOMMANDS.values()])
+def test_no_option_shows_a_value_that_is_not_read_as_one(command):
+    """Write ``[--top N]``: in ``[--top n]`` or ``[--top <n>]`` it would be a flag."""
+    for flag in command.syntax.flags:
+        assert re.search(rf"--{flag}([]>]| \||$)", command.syntax.usage), flag
+
+
+def test_every_chat_command_has_a_title_for_the_console():
+    assert [name for name, command in COMMANDS.items() if not command.title] == []
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_has_everyday_words_a_label_on_the_page_and_its_docs(kind):
+    assert kind in " ".join(everyday.KINDS.values()).split()
+    assert f'"kind_{kind}"' in read(".astrbot-plugin/i18n/en-US.json")
+    assert re.search(rf"\b{kind}\b", read("docs/search.md"))
 
 
 def test_the_archive_is_small_reproducible_and_complete(tmp_path):

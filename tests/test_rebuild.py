@@ -105,3 +105,25 @@ def test_a_path_edited_by_hand_is_still_reported_afterwards(bot, sheets):
         upkeep.check(bot.compass, repair=False)
     assert upkeep.check(bot.compass, repair=True) == "reindexed"
     assert bot.hits()[sheets[1]] == 2
+
+
+def test_a_path_edited_by_hand_is_reported_before_the_rebuild_too(bot, sheets):
+    sql(bot.store.file, "UPDATE paths SET path = ? WHERE path = ?", native("/x/b.md"), sheets[0])
+    with pytest.raises(DamageError, match="edited by hand"):
+        upkeep.check(bot.compass, repair=False)
+
+
+def test_a_process_gives_way_when_one_with_other_rules_starts_over(bot, sheets, monkeypatch):
+    """The script has an edit at once, and the bot only after a reload."""
+    steps = []
+
+    def the_other_writes(seconds):
+        steps.append(seconds)
+        assert len(steps) < 20, "the two would undo each other's work for ever"
+        sql(bot.store.file, "UPDATE state SET value = '7' WHERE key = 'index_version'")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(db.time, "sleep", the_other_writes)
+        bot.store.prepare()
+    assert sorted(paths_in(bot.say("/pathsearch --kind sheet"))) == sheets
+    bot.store.verify()

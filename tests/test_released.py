@@ -37,6 +37,12 @@ def test_a_name_that_was_never_released_is_missing():
         importlib.import_module("astrpathcompass.frontends.nothing")
 
 
+def test_a_star_import_brings_the_dropped_names():
+    names = {}
+    exec("from astrpathcompass.frontends.chat import *", names)
+    assert {"answer", "COMMANDS", "MARKDOWN_PLATFORMS"} <= set(names)
+
+
 def test_dropped_methods_work_on_todays_objects(bot):
     old, new = bot.file("old.md"), bot.file("new.md")
     bot.say(f"/pathnote {old} the plan")

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from sqlite3 import Connection
 
+from .. import paths
 from . import derived, index, schema
 
 
@@ -26,6 +27,13 @@ def has_old_columns(db: Connection) -> bool:
 
 def is_under_way(db: Connection) -> bool:
     return has_old_columns(db) or index.is_behind(db)
+
+
+def has_edited_rows(db: Connection) -> bool:
+    """Whether a row's columns disagree with its path, other than for want of a rebuild."""
+    done = derived_upto(db)
+    waiting = db.execute("SELECT path, key FROM paths WHERE id > ?", (done,)).fetchall()
+    return any(paths.key(path) != key for path, key in waiting) or any(derived.stale(db, upto=done))
 
 
 def step(db: Connection, most: int) -> None:

@@ -69,7 +69,6 @@ def test_the_console_lists_each_command_as_the_table_has_it(host):
     assert {c["effective_command"]: c["description"] for c in listed} == {
         name: command.title for name, command in COMMANDS.items()
     }
-    assert all(command.title for command in COMMANDS.values())
     public = {c["effective_command"] for c in listed if c["permission"] != "admin"}
     assert public == {"pathsearch", "pathmap", "pathlog"}
 
