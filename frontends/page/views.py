@@ -114,7 +114,7 @@ def prefix_of(request: Request, fields: Fields) -> str:
 
 
 def what_to_clean(request: Request, fields: Fields) -> tuple[str | None, bool, Place | None]:
-    """The prefix, whether only its dead rows are meant, and the one row if only that is."""
+    """Returns the prefix, whether to take dead rows only, and the single row meant or None."""
     if fields.flag("dead") and not fields.text("prefix"):
         return None, True, None
     if not fields.flag("only"):

@@ -13,8 +13,8 @@ _RESERVE = 100  # bytes, for a heading, a fence or the line that says that a rep
 
 
 class Platform(NamedTuple):
-    markdown: bool = False  # it renders Markdown, and cannot be asked not to as DingTalk and QQ can
-    message_bytes: int = 4_000  # in UTF-8, never less than the characters that most count
+    markdown: bool = False  # it renders Markdown, with no way to turn that off
+    message_bytes: int = 4_000  # in UTF-8, which is safe too where the limit is in characters
     messages: int = _ANY  # that one answer may take
     progress_lines: int = _ANY
 

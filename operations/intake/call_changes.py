@@ -149,7 +149,7 @@ class CallChanges:
         return not holds_rows and self._has_changed_above(candidate.place)
 
     def _has_changed_above(self, place: Place) -> bool:
-        """Whether the nearest folder that is there gained or lost an entry during the call."""
+        """Whether the nearest existing folder above gained or lost an entry during the call."""
         above = filter(None, self._disk.times(paths.lineage(place.path)[1:]))
         nearest = next(above, None)
         return nearest is not None and self._window.has_begun_by(nearest.mtime)
@@ -187,7 +187,7 @@ class CallChanges:
         if not candidate.admitted:
             if (id_ := self._writer.rows.find(place)) is None:
                 return
-            # Nor must naming one that their own call would not have indexed.
+            # A path too weak to index must not become visible to members because one named it.
             if hit.by_member and not self._writer.rows.is_known_to_members(id_, hit.chat):
                 hit = hit._replace(by_member=False)
         self._writer.hit(hit)

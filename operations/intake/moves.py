@@ -63,7 +63,10 @@ class Tracker:
                     yield Moved(old, old._replace(path=new), named)
 
     def returns(self, gone: Place) -> list[Moved]:
-        """The moves back of rows whose file was set aside, replaced, and has now been removed."""
+        """The rows to move back to their old names, now that ``gone`` is deleted.
+
+        Their file was renamed to a backup, and a new file has taken its place.
+        """
         rows = self._writer.rows.moved_to(gone)
         looks = self._disk.look([row.moved_from for row in rows])
         return [
@@ -123,7 +126,7 @@ class Tracker:
             votes[option] = sum(
                 self._is_witness(*pair, trusted) for pair in zip(rows, stats, strict=True)
             )
-        likely = sorted(filter(votes.get, options), key=lambda option: -votes[option])
+        likely = sorted((at for at in options if votes[at] > 0), key=lambda at: -votes[at])
         ends = [self._place(move.dest).path for move in chain]
         return next((option for option in likely if self._arrived(option, ends)), None)
 

@@ -24,7 +24,7 @@ class Leads(NamedTuple):
 
 
 class Outputs(NamedTuple):
-    """The time of each spelling that was written. ``cut`` is true if a limit ended the search."""
+    """Each written path, as spelled, with its time. ``cut`` is true if a limit ended the search."""
 
     made: dict[str, float]
     cut: bool = False

@@ -54,7 +54,7 @@ class Recorder:
         return self._steps_in - self._steps_out
 
     def begin(self, call: Call) -> Ticket:
-        """Queue a call's start. A member's waits for its end, as the host may yet refuse it."""
+        """Queue a call. A member's is queued only when it ends, since the host may refuse it."""
         ticket = Ticket(call, owner=self)
         if not call.by_member:
             self._admit(Step(ticket, None))
@@ -80,9 +80,10 @@ class Recorder:
             self._admit(step, always=may_have_made)
 
     def pair(self, begun: Ticket | None, name: str, call: Callable[[], Call]) -> Ticket:
-        """The ticket to ``end`` when the tool ``name`` responds; ``begun`` is the last one given.
+        """The ticket to ``end`` when the tool ``name`` responds.
 
-        ``call`` describes the call, and is used only where the first hook's copy will not do.
+        ``begun`` is the ticket from the latest first hook, if any. ``call`` describes the call,
+        and is used only where the first hook's copy will not do.
         """
         if begun is None or begun.call.name != name:  # no first hook, so this one is the hit
             return self.begin(call())

@@ -20,7 +20,7 @@ _SHORTEST_PART, _LONGEST_SYLLABLE, _LONGEST_GUESS = 3, 6, 40
 
 
 class Holders:
-    """The rows that have a term in a name or note, and of those with it in a folder."""
+    """The ids of rows with a term in their name or note, and of rows with it only in a folder."""
 
     def __init__(
         self, by_name: Collection[int] = (), by_folder: Collection[int] = (), certainty: float = 1
@@ -37,12 +37,13 @@ class Lookup:
     def __init__(self, candidates: Candidates) -> None:
         self._candidates, self._rows = candidates, candidates.rows
         self._guesses = self._corrections = 0
-        self._read: dict[str, Collection[int]] = {}
+        self._ids_by_token: dict[str, Collection[int]] = {}
         self.matched: set[str] = set()
         self.inside: set[str] = set()
 
     @cached_property
     def rows(self) -> int:
+        """How many rows the viewer may see that pass the filters."""
         if self._candidates.allowed is not None:
             return len(self._candidates.allowed)
         return int(self._rows.db.execute("SELECT count(*) FROM paths").fetchone()[0])
@@ -63,14 +64,14 @@ class Lookup:
                 for token in wanted
             }
         found = self._candidates.how_many([at + t for t in wanted for at in (IN_NAME, IN_FOLDER)])
-        self._read |= {token: () for token in found if not found[token]}
+        self._ids_by_token |= {token: () for token in found if not found[token]}
         return {token: found[IN_NAME + token] + found[IN_FOLDER + token] for token in wanted}
 
     def _in_path(self, token: str) -> tuple[Collection[int], Collection[int]]:
         for placed in (IN_NAME + token, IN_FOLDER + token):
-            if placed not in self._read:
-                self._read[placed] = self._candidates.having(placed)
-        return self._read[IN_NAME + token], self._read[IN_FOLDER + token]
+            if placed not in self._ids_by_token:
+                self._ids_by_token[placed] = self._candidates.having(placed)
+        return self._ids_by_token[IN_NAME + token], self._ids_by_token[IN_FOLDER + token]
 
     def term(self, token: str) -> Holders:
         by_name, by_folder = self._in_path(token)
@@ -164,7 +165,8 @@ class Lookup:
     def _corrected(self, word: str) -> Holders:
         from .typos import corrections, is_correctable
 
-        self._corrections += is_correctable(word)
+        if is_correctable(word):
+            self._corrections += 1
         if self._corrections > _MOST_CORRECTIONS:
             return Holders()
         return self._inside(corrections(self._candidates, word), _CORRECTED)

@@ -75,6 +75,7 @@ def _fit(rank: Rank, weighed: Weighed | None) -> tuple[int, float]:
 
 
 def _marks_of(word: str) -> list[str]:
+    """What to highlight: the word and, for a glob, its literal pieces."""
     return [word, *filter(None, re.split("[*?]", word))] if "*" in word else [word]
 
 

@@ -46,7 +46,7 @@ class Search:
         return [found[rank.id] for rank in ranks]
 
     def ranks(self) -> list[Rank]:
-        """The best rows in order. More than the limit may come, the best dead row among them."""
+        """The best rows in order. It may return more than the limit, and has the best dead row."""
         fits = len(self._words) <= limits.QUERY_WORDS
         ranks = self._literal(self._words) if fits else []
         if not self._words or sum(not rank.dead for rank in ranks) >= self._limit:

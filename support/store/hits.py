@@ -19,14 +19,14 @@ _TIMES = (
     " last_received = coalesce(max(last_received, :received), last_received, :received)"
 )
 _ADD = f"{_TIMES}, hit_count = hit_count + :hits, heat = add_heat(heat, :heat)"
-# Takes the larger of each, so that applying it twice changes nothing. Not every file has heat, so
-# heat is left alone unless the other side knows of more or later hits.
+# Takes the larger of each, so that applying it twice changes nothing. An imported row may lack
+# heat, so heat is left alone unless the other side knows of more or later hits.
 _RAISE = (
     f"{_TIMES}, hit_count = max(hit_count, :hits),"
     " heat = CASE WHEN :hits > hit_count OR :last > last_hit THEN max(heat, :heat) ELSE heat END"
 )
 _STAMPED = {WRITTEN: "last_write", RECEIVED: "last_received"}
-_Use = Mapping[str, float | None]  # the values of those rules
+_Use = Mapping[str, float | None]  # the SQL parameters of _ADD and _RAISE
 
 
 class Hits:
@@ -53,7 +53,7 @@ class Hits:
                 {**use, "plugin": hit.plugin_name, "id": id_},
             )
         self._flags.settle(id_, hit.stat)
-        if hit.chat:
+        if hit.chat:  # it counts for the chat, and for its members too if one made the call
             for members in {False, hit.by_member}:
                 self._touch(id_, hit.chat, members, use, _ADD)
         if hit.spelled and is_through_link(hit.spelled, hit.place.path):
@@ -102,7 +102,10 @@ class Hits:
         return new
 
     def _merge_name(self, record: Record) -> Record:
-        """Keep the later sender's name. Returns ``record`` without its receipts if it lost."""
+        """Keep the later of the two senders' names.
+
+        If that is the stored one, ``record`` is returned without its chats' ``last_received``.
+        """
         row = self._rows.record(record.place)
         assert row is not None
         if row.sent_as == record.sent_as or (record.last_received or 0) >= (row.last_received or 0):

@@ -29,8 +29,8 @@ class Moves:
     ) -> None:
         """Carry the rows at and below ``old``, and their notes, over to ``new``.
 
-        The chats that knew them lose sight of them. Not so with ``renamed``, which means that
-        AstrBot's own folder has moved and the files are where they were within it.
+        The chats that knew them no longer see them. They still do with ``renamed``, which is for
+        a move of AstrBot's whole folder.
         """
         for chunk in self._rows.chunks([old.path], sandbox=old.sandbox):
             carried = []

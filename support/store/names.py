@@ -41,6 +41,7 @@ class Names:
         """Give a Windows row, and those below it, the case that ``place`` has."""
         for chunk in self._rows.chunks([place.path], sandbox=place.sandbox):
             for record in chunk:
+                # The old prefix matches in any case, and the new one is written as it is.
                 path = paths.rebase(record.path, place.path, place.path)
                 self._rewrite(record, record._replace(path=path))
 
