@@ -24,6 +24,8 @@ def test_the_agent_works_and_an_admin_uses_every_command(host, file):
             (SHELL, {"command": f"cd {file.folder} && cat */x weather/my_tool.py"}),
         ]
     )
+    # The worker looks at the disk after the reply, and must see the files as the agent left them.
+    host.wait(lambda: "存活 4" in host.say("/pathstatus"), "the calls to be stored")
     os.unlink(old)
     file("weather/my_tool.py", "edited")
     assert host.say("/pathsweep") == "[罗盘] 巡检完成：检查 4，失效 1，恢复 0，变更 1，错误 0"
