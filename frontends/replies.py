@@ -16,7 +16,7 @@ from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments
 from .arguments import UsageError
 from .request import Request
-from .text.voice import Voice, Words
+from .text.voice import Voice, Words, size_of
 
 if TYPE_CHECKING:
     from ..operations.cleaning import Cleaned, Preview
@@ -89,7 +89,7 @@ def yaml_map(
 
     found = atlas(request.compass, viewer, under, days, request.voice.zone)
     hints = [f"# {hint}" for hint in request.hints(viewer, not any(found.folders.values()))]
-    return render(found, budget - sum(len(hint) + 1 for hint in hints)) + hints
+    return render(found, budget - size_of(hints)) + hints
 
 
 def list_map(request: Request, viewer: Viewer, under: str | None, days: int | None) -> list[str]:
@@ -99,7 +99,7 @@ def list_map(request: Request, viewer: Viewer, under: str | None, days: int | No
     voice = request.voice
     found = atlas(request.compass, viewer, under, days, voice.zone)
     head, hints = voice.say("map"), request.hints(viewer, not any(found.folders.values()))
-    taken = sum(len(line) + 1 for line in voice.signed([head, *hints]))
+    taken = size_of(voice.signed([head, *hints]))
     lines = render(found, limits.MAP_CHARS - taken, voice)
     return [head, *lines, *hints] if lines else [voice.say("no_rows"), *hints]
 
@@ -119,7 +119,7 @@ def log(
     hints = request.hints(viewer, not found.days)
     if not found.days:
         return [voice.say("log_empty", days=limits.JOURNAL_DAYS), *hints]
-    return render(found, limits.MAP_CHARS - sum(len(hint) + 1 for hint in hints), voice) + hints
+    return render(found, limits.MAP_CHARS - size_of(hints), voice) + hints
 
 
 def note(request: Request, path: str, text: str | None) -> list[str]:

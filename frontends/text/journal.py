@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...operations.journal import Log
-from .voice import Voice
+from .voice import Voice, size_of
 
 
 def render(log: Log, budget: int, voice: Voice) -> list[str]:
@@ -15,9 +15,9 @@ def render(log: Log, budget: int, voice: Voice) -> list[str]:
     if root:
         lines.append(f"root: {root}")
     more = voice.say("log_more")
-    room = budget - _size(voice.signed([*lines, more]))
+    room = budget - size_of(voice.signed([*lines, more]))
     for shown, entry in enumerate(_entries(log, voice, root)):
-        room -= _size(entry)
+        room -= size_of(entry)
         if room < 0 and shown > 0:
             return [*lines, more]
         lines += entry
@@ -30,7 +30,3 @@ def _entries(log: Log, voice: Voice, root: str) -> Iterator[list[str]]:
         first, *others = (voice.activity(a.record, a.at, a.actions, root) for a in activities)
         yield [str(day), first]
         yield from ([line] for line in others)
-
-
-def _size(lines: list[str]) -> int:
-    return sum(len(line) + 1 for line in lines)

@@ -166,6 +166,11 @@ def mark(record: Record) -> str:
     return "✓" if record.alive else "✗"
 
 
+def size_of(lines: Sequence[str]) -> int:
+    """The characters that the lines take of a reply's budget, each with its line break."""
+    return sum(len(line) + 1 for line in lines)
+
+
 def find_zone(name: object) -> tzinfo | None:
     """AstrBot's time zone. Like the host, use the system's (None) if it names none we know."""
     if not (isinstance(name, str) and name):
