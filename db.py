@@ -14,12 +14,23 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
+from .compat import add_released_names
 from .support import failures, files, paths
 from .support.disk import Disk
 from .support.errors import DamageError, StorageError
 from .support.formats import exchange
 from .support.formats.bans import Bans
-from .support.records import OPERATOR, Baseline, Matches, Place, Query, Record, SheetChange, Viewer
+from .support.records import (
+    OPERATOR,
+    Baseline,
+    Counts,
+    Matches,
+    Place,
+    Query,
+    Record,
+    SheetChange,
+    Viewer,
+)
 from .support.search import matches
 from .support.search.candidates import Candidates
 from .support.store import index, journal, rebuild, schema, summaries
@@ -73,6 +84,7 @@ class PathStore:
     ) -> None:
         self.file = file.absolute()
         self.snapshot = self.file.with_name("snapshot.db")
+        self.own_words = self.file.parent / "_ref" / "words.txt"
         self.journals = [Path(f"{self.file}{suffix}") for suffix in ("-wal", "-shm", "-journal")]
         self.clock = clock
         self.disk = disk or Disk()
@@ -87,7 +99,7 @@ class PathStore:
         """The best ``query.limit`` rows. ``with_tallies`` adds each row's chats."""
         under = self.spellings(query.under)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
-            found = matches.best(candidates, query)
+            found = matches.best(candidates, query, self.own_words)
             if with_tallies and viewer.sees_all:
                 ranked = tuple(
                     row._replace(record=with_chats(db, row.record)) for row in found.ranked
@@ -96,11 +108,11 @@ class PathStore:
                 return found._replace(records=records, ranked=ranked)
             return found
 
-    def count(self, viewer: Viewer, query: Query) -> int:
+    def counts(self, viewer: Viewer, query: Query) -> Counts:
         """How many rows match, up to ``query.limit``."""
         under = self.spellings(query.under)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
-            return matches.count(candidates, query)
+            return matches.counts(candidates, query, self.own_words)
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:
@@ -521,3 +533,6 @@ def _migrate(db: Connection, file: Path) -> None:
     schema.migrate(db)
     if schema.get_state(db, "data_dir") is None:
         schema.set_state(db, "data_dir", os.path.realpath(file.parent))
+
+
+add_released_names(__name__)

@@ -50,9 +50,11 @@ _MOVED = {
     "support.typos": "support.search.typos",
     "support.writer": "support.store.writer",
 }
-# Today's module, or module:class, and the names that it used to have.
+# Today's module, or module:class, and the names that it used to have. After = stands a
+# name's spelling in released.py, where two modules had the same.
 _DROPPED = {
     "capture:Extractor": "is_ignored",
+    "db:PathStore": "count",
     "frontends.chat": "Command FILTERS MARKDOWN_PLATFORMS SEARCH messages",
     "frontends.commands": "days find headline health period query since words_of",
     "frontends.text.help": "HELP help_for",
@@ -60,7 +62,11 @@ _DROPPED = {
     "operations.intake.batch": "file_steps",
     "operations.intake.call_changes": "Settlement",
     "operations.intake.output_watcher": "Watcher",
+    "operations.search": "count=count_matches",
+    "support.search.evidence": "Weighed weigh",
     "support.search.lookup": "count matches",
+    "support.search.lookup:Lookup": "dated guess",
+    "support.search.periods": "first_in",
     "support.search.search:Search": "best",
     "support.store.ranking:Rank": "level",
     "support.store.writer:Writer": (
@@ -77,12 +83,13 @@ def add_released_names(name: str) -> None:
     module, key = sys.modules[name], name.removeprefix(_PLUGIN)
 
     def missing(attribute: str) -> Any:
-        dropped = _DROPPED.get(key, "").split()
+        listed = (entry.split("=") for entry in _DROPPED.get(key, "").split())
+        dropped = {spellings[0]: spellings[-1] for spellings in listed}
         if attribute == "__all__":  # for "import *"
             return [*(live for live in vars(module) if not live.startswith("_")), *dropped]
         if attribute not in dropped:
             raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
-        return getattr(_released(), attribute)
+        return getattr(_released(), dropped[attribute])
 
     vars(module)["__getattr__"] = missing
     for place, members in _DROPPED.items():

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from datetime import date, tzinfo
+from typing import Any, NamedTuple
 
-from .. import capture
+from .. import capture, db
 from ..frontends import filters, replies, table
 from ..frontends.arguments import Arguments, Syntax
 from ..frontends.commands import TABLE
@@ -15,11 +16,16 @@ from ..frontends.text import help, platforms
 from ..frontends.text.voice import Voice
 from ..operations import cheatsheet, draft
 from ..operations import search as searching
+from ..operations.compass import Compass
 from ..operations.intake import batch, call_changes, output_watcher
 from ..support.gate import Gate
-from ..support.records import Matches, Place, Record
+from ..support.records import Matches, Place, Query, Record, Viewer
+from ..support.search import lookup, periods, search
 from ..support.search import matches as search_matches
-from ..support.search import search
+from ..support.search.candidates import Candidates
+from ..support.search.evidence import Evidence
+from ..support.search.spellings import Spellings
+from ..support.search.wording import Wording
 from ..support.store import ranking, writer
 from ..support.store.flags import Flags
 from ..support.store.hits import Hits
@@ -67,6 +73,15 @@ Settlement = call_changes.CallChanges
 Watcher = output_watcher.OutputWatcher
 
 
+def count_matches(compass: Compass, viewer: Viewer, query: Query) -> int:
+    return searching.counts(compass, viewer, query).total
+
+
+class PathStore(db.PathStore):
+    def count(self, viewer: Viewer, query: Query) -> int:
+        return self.counts(viewer, query).total
+
+
 class Extractor(capture.Extractor):
     def is_ignored(self, place: Place, spelled: str) -> bool:
         """Whether the path is kept out, bans aside."""
@@ -84,7 +99,41 @@ class CheatSheet(cheatsheet.CheatSheet):
 # support
 
 matches = search_matches.best
-count = search_matches.count
+
+
+def count(candidates: Candidates, query: Query) -> int:
+    return search_matches.counts(candidates, query).total
+
+
+def first_in(text: str, today: date, zone: tzinfo | None) -> periods.Mention | None:
+    return next(periods.mentions(text, periods.midnight(today, zone), zone), None)
+
+
+class Weighed(NamedTuple):
+    ranks: list[ranking.Rank]
+    evidence: dict[int, float]
+    matched: set[str]  # the tokens that were looked for and found
+    inside: set[str]
+
+
+def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collection[int]) -> Weighed:
+    evidence = Evidence(candidates, wording, known)
+    ranks, clues = evidence.ranks(limit), evidence.clues
+    matched = {token for clue in clues for form in clue.wanted.forms for token in form}
+    return Weighed(ranks, evidence.of, matched, {text for clue in clues for text in clue.inside})
+
+
+class Lookup(lookup.Lookup):
+    def guess(self, typed: str) -> lookup.Holders:
+        spelling = Spellings(self).of(typed)
+        return spelling.holders if spelling else lookup.Holders()
+
+    def dated(self, date: Sequence[str]) -> Collection[int]:
+        """The rows whose name has the last number of a date, and whose path has the others."""
+        if not date:
+            return ()
+        found = self.all_of(date)
+        return {*found.by_name, *found.by_folder}.intersection(self.term(date[-1]).by_name)
 
 
 class Search(search.Search):

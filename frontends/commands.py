@@ -31,7 +31,8 @@ def _script_search(request: Request, args: Arguments) -> list[str]:
     found = searching.search(request.compass, viewer, query, with_tallies=True)
     if found.approximate:
         print(*voice.signed([replies.headline(voice, args.operands, found)]), file=sys.stderr)
-    return [exchange.to_line(record) for record in found.records]
+    rows = enumerate(found.records)
+    return [exchange.to_line(record, {"sure": found.sure and n == 0}) for n, record in rows]
 
 
 @TABLE.add(
@@ -89,7 +90,7 @@ def chat_map(request: Request, args: Arguments) -> list[str]:
     "[when] [--under DIR] [--written]",
     Only(CHAT, "[--all]"),
     Only(SCRIPT, "[--brief]"),
-    operands=(0, 3),
+    operands=(0, 6),
     public=True,
     title="按天查看读写过的文件 / Show what was read and written, by day",
     zh=(

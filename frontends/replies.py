@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..operations.status import Status
     from ..support.search.periods import Period
 
-_GUESSES = 4
+_BRIDGES = 4
 
 
 def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
@@ -36,6 +36,10 @@ def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
     hints = request.hints(viewer, not found.records)
     if not voice.is_detailed:
         return lines + hints
+    if viewer.sees_all and (found.approximate or not found.records):
+        hints += map(voice.error, searching.unread_words(request.compass)[:1])
+    if query.words and found.records and not (found.sure or found.approximate):
+        lines.append(voice.say("first_is_guess"))
     if not found.records and voice.say("empty_hint") not in hints:
         return [*lines, _what_to_try(voice, viewer, query), *hints]
     if found.more:
@@ -53,27 +57,33 @@ def _what_to_try(voice: Voice, viewer: Viewer, query: Query) -> str:
 
 
 def _more(request: Request, viewer: Viewer, query: Query) -> str:
-    count = searching.count(request.compass, viewer, query)
-    total = Words(f"{limits.RESULT_ROWS}+" if count > limits.RESULT_ROWS else count)
-    key = "more_brief" if request.voice.brief else "more_rows"
-    return request.voice.say(key, total=total, count=query.limit)
+    voice, most = request.voice, limits.RESULT_ROWS
+    total, exact = searching.counts(request.compass, viewer, query)
+    if exact == total:
+        key = "more_brief" if voice.brief else "more_rows"
+        return voice.say(key, total=Words(f"{most}+" if total > most else total), count=query.limit)
+    loose = Words(f"{most - exact}+" if total > most else total - exact)
+    key = "more_brief_loose" if voice.brief else "more_loose"
+    return voice.say(key, exact=exact, loose=loose, count=query.limit)
 
 
 def headline(voice: Voice, typed: Sequence[str], found: Matches) -> str:
     words, count = " ".join(typed).strip(), len(found.records)
     if not count:
         return voice.say("no_match" if words else "no_rows", words=words)
-    if voice.brief:
-        return voice.say(
-            "found_brief_approximate" if found.approximate else "found_brief", count=count
-        )
-    if found.approximate and not found.words:
-        return voice.say("found_described", count=count, words=words)
-    if found.approximate:
-        return voice.say(
-            "found_approximate", count=count, words=words, guesses=" ".join(found.words[:_GUESSES])
-        )
-    return voice.say("found" if words else "found_hottest", count=count, words=words)
+    loose = sum(row.is_loose for row in found.ranked[:count])
+    if not (loose or found.approximate):
+        key = "found" if words else "found_hottest"
+        return voice.say("found_brief" if voice.brief else key, count=count, words=words)
+    if bridges := ", ".join(f"{word} → {other}" for word, other in found.bridges[:_BRIDGES]):
+        says_all = voice.brief or found.bridges[0][0] == words
+        words = bridges if says_all else f"{words}; {bridges}"
+    if not found.approximate:
+        return voice.say("found_and_loose", count=count - loose, loose=loose, words=words)
+    if not found.sure:
+        return voice.say("found_guess", count=count, words=words)
+    key = "found_sure_and_others" if count > 1 else "found_sure"
+    return voice.say(key, count=count - 1, words=words)
 
 
 def yaml_map(

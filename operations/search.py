@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import time
 
+from ..compat import add_released_names
 from ..support import limits, paths
 from ..support.errors import CompassError, StorageError
 from ..support.kinds import KINDS
-from ..support.records import OPERATOR, Matches, Query, Ranked, Record, Viewer
+from ..support.records import OPERATOR, Counts, Matches, Query, Ranked, Record, Viewer
 from ..support.roles import ROLES
 from .compass import Compass, brief_operation
 
@@ -43,23 +44,27 @@ def search(
         seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
         checked |= {row.id: row for row in seen}
         rows = _in_order(found, checked, query.limit)
-        died = any(was.alive and not row.alive for was, row in zip(unchecked, seen, strict=True))
-        if not died or time.monotonic() >= deadline:
+        flipped = any(was.alive != row.alive for was, row in zip(unchecked, seen, strict=True))
+        if not flipped or time.monotonic() >= deadline:
             break
     page = tuple(rows[offset:end])
+    # If what the disk said could not be stored, the lead was judged on old facts.
+    as_judged = {(row.record.id, row.record.alive) for row in found.ranked}
+    is_current = all((row.record.id, row.record.alive) in as_judged for row in rows)
     return found._replace(
         records=[row.record for row in page],
         ranks=[row.rank for row in page],
         ranked=page,
         more=len(rows) > end,
+        sure=found.sure and is_current,
     )
 
 
 @brief_operation
-def count(compass: Compass, viewer: Viewer, query: Query) -> int:
+def counts(compass: Compass, viewer: Viewer, query: Query) -> Counts:
     """How many rows match. One more than ``RESULT_ROWS`` stands for any number above that."""
     query = _checked(compass, viewer, query)
-    return compass.store.count(viewer, query._replace(limit=limits.RESULT_ROWS + 1))
+    return compass.store.counts(viewer, query._replace(limit=limits.RESULT_ROWS + 1))
 
 
 def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
@@ -119,3 +124,13 @@ def _in_order(found: Matches, checked: dict[int, Record], page_size: int) -> lis
 
 def is_empty(compass: Compass) -> bool:
     return not compass.store.search(OPERATOR, Query(limit=1)).records
+
+
+def unread_words(compass: Compass) -> tuple[CompassError, ...]:
+    """What searches leave out of the operator's own words, and why."""
+    from ..support.formats import words
+
+    return words.read(compass.store.own_words).problems
+
+
+add_released_names(__name__)

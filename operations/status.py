@@ -9,6 +9,7 @@ from pathlib import Path
 from ..db import HIGHEST_SCORE
 from ..support import failures, files
 from ..support.errors import CompassError, StorageError
+from ..support.formats import words
 from ..support.records import Viewer
 from ..support.store import schema
 from ..support.store.summaries import Totals
@@ -60,6 +61,7 @@ def _from_database(compass: Compass, viewer: Viewer) -> Status:
             found.warnings.append(CompassError("sheet_line", line=line, cause=cause))
     except StorageError as error:
         found.warnings.append(error)
+    found.warnings += words.read(store.own_words).problems[:_SHEET_PROBLEMS]
     return found
 
 

@@ -16,6 +16,8 @@ _HEADER = """\
 # toneless readings of standard characters, and simplified forms, are kept.
 # Copyright © 1991-2022 Unicode, Inc. The permission notice is in docs/unicode.md.
 """
+# Pairs that people write for each other, and that Unihan does not join.
+_ALSO = {pair[0]: pair[1] for pair in "帐账 佈布 遊游 託托 佔占 昇升 妳你".split()}
 
 
 def main() -> None:
@@ -30,7 +32,7 @@ def main() -> None:
     for code, field, value in re.findall(r"^U\+(\w{4})\t(\w+)\t(.*)", text, re.MULTILINE):
         fields[field][chr(int(code, 16))] = value
     standard = set(fields["kTGHZ2013"])  # the Table of General Standard Chinese Characters
-    simple = _simplified(fields["kSimplifiedVariant"], standard)
+    simple = _simplified(fields, standard)
     chars: dict[str, set[str]] = defaultdict(set)
     for char in standard:
         # The customary reading, those that a frequency dictionary met, and the standard's own.
@@ -45,14 +47,27 @@ def main() -> None:
     (ROOT / "support/hanzi.txt").write_text(header + "\n".join(lines) + "\n", "utf-8")
 
 
-def _simplified(variants: dict[str, str], standard: set[str]) -> dict[str, str]:
+def _simplified(fields: dict[str, dict[str, str]], standard: set[str]) -> dict[str, str]:
     """One step reaches the simplest form, so that folding twice changes nothing."""
-    simple = {}
-    for char, codes in variants.items():
-        forms = [chr(int(code, 16)) for code in re.findall(r"U\+(\w+)", codes)]
-        if usual := [f for f in forms if f != char and f in standard and "\u3400" <= f <= "\u9fff"]:
+    simple, reading = {}, fields["kMandarin"]
+    for char, codes in fields["kSimplifiedVariant"].items():
+        if usual := [form for form in _forms(codes) if form != char and form in standard]:
             simple[char] = usual[0]
-    return {char: simple.get(form, form) for char, form in simple.items()}
+    # Another way to write a standard character, as 週 is for 周. One that sounds different is rare.
+    for char, codes in fields["kSemanticVariant"].items():
+        forms = (simple.get(form, form) for form in _forms(codes))
+        usual = [f for f in forms if f in standard and reading[f] == reading.get(char)]
+        if usual and char not in standard and "\u3400" <= char <= "\u9fff":
+            simple.setdefault(char, usual[0])
+    simple |= _ALSO
+    while any(form in simple for form in simple.values()):
+        simple = {char: simple.get(form, form) for char, form in simple.items()}
+    return simple
+
+
+def _forms(codes: str) -> list[str]:
+    listed = (chr(int(code, 16)) for code in re.findall(r"U\+(\w+)", codes))
+    return [form for form in listed if "\u3400" <= form <= "\u9fff"]
 
 
 def _toneless(text: str) -> str:

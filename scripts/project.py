@@ -24,6 +24,7 @@ _SHIPPED = (
     "operations/**/*.py",
     "support/**/*.py",
     "support/hanzi.txt",
+    "support/search/glossary.txt",
     "skills/*/*.md",
     "skills/*/scripts/*.py",
     "pages/*/*.*",

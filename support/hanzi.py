@@ -42,3 +42,9 @@ def readings(char: str) -> tuple[str, ...]:
 def syllables() -> frozenset[str]:
     _, _, lines = _table()
     return frozenset(line.partition(" ")[0] for line in lines.splitlines() if line)
+
+
+def read_as(syllable: str) -> str:
+    """The characters with that reading."""
+    _, _, lines = _table()
+    return lines.partition(f"\n{syllable} ")[2].partition("\n")[0]

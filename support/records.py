@@ -193,11 +193,17 @@ class Ranked(NamedTuple):
     rank: tuple[float, ...]  # its place in the order
     fit: tuple[int, float]  # how well it matches, whatever its heat
 
+    @property
+    def is_loose(self) -> bool:
+        """Whether it does not hold every word as typed."""
+        return bool(self.fit[0])
+
 
 class Matches(NamedTuple):
     """The rows that a search found, with the folded ``words`` that matched.
 
-    ``approximate`` is true if the first row lacks a typed word.
+    ``approximate`` is true if the first row does not hold every word as typed. ``sure`` is true
+    if it accounts for every telling word, in whatever words, and clearly leads.
     """
 
     records: list[Record]
@@ -207,4 +213,13 @@ class Matches(NamedTuple):
     ranks: list[tuple[float, ...]]
     more: bool = False  # whether rows follow this page
     ranked: tuple[Ranked, ...] = ()  # the records, and after them the best dead row that is not one
-    lacking: Mapping[int, tuple[str, ...]] = MappingProxyType({})  # typed numbers, by row id
+    lacking: Mapping[int, tuple[str, ...]] = MappingProxyType({})  # typed words, by row id
+    sure: bool = False
+    bridges: tuple[tuple[str, str], ...] = ()  # a typed word, and a row's other word for it
+
+
+class Counts(NamedTuple):
+    """How many rows match, and how many of them hold every word as typed."""
+
+    total: int
+    exact: int

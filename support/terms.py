@@ -11,25 +11,25 @@ from . import hanzi
 from .folding import fold
 
 CHINESE = "\u3400-\u9fff"
-_UNSPACED = f"{CHINESE}\u3040-\u30ff\uac00-\ud7a3"  # with Japanese and Korean
+UNSPACED = f"{CHINESE}\u3040-\u30ff\uac00-\ud7a3"  # with Japanese and Korean
 # Patterns with wide ranges are left as text: they are slow to compile, and a search for a name
 # needs none.
-_RUN = rf"([{_UNSPACED}]+)|(\d+)|[^\W\d_{_UNSPACED}]+"
+_RUN = rf"([{UNSPACED}]+)|(\d+)|[^\W\d_{UNSPACED}]+"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = "[\u0300-\u036f]"
 _UNACCENTED = str.maketrans("ıøłđ", "iold")  # no accent comes off these by itself
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?(?:\d{4}|\d{6})?")
+_BETWEEN_NUMBERS = frozenset(".-_/年月")
+_ENDING = re.compile(r"([a-z]*[aeiouy][a-z]*?)(ied|ed|ing)")
 DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
 # A numeral counts only where it numbers something: 一下 and 三亚 are no numbers.
 _NUMERAL = (
     r"(?<=[第周])[一二三四五六七八九十]{1,3}"
-    r"|[一二三四五六七八九十两]{1,3}(?=[月号日版期章节集季课届])"
+    r"|[一二三四五六七八九十两]{1,3}(?=[月号日版稿期章节集季课届级])"
 )
 _MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    name: str(number)
-    for number, month in enumerate(_MONTHS.split(), 1)
-    for name in (month, month[:3])
+MONTH_NUMBERS = {
+    name: str(n) for n, full in enumerate(_MONTHS.split(), 1) for name in (full, full[:3])
 }
 
 
@@ -46,13 +46,30 @@ def composed(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text)
 
 
+def unescaped(name: str) -> str:
+    """A downloaded file's name as it was meant: %E6%8B%9B is 招."""
+    if "%" not in name:
+        return name
+    from urllib.parse import unquote
+
+    return unquote(name)
+
+
 def terms(text: str) -> Iterator[Term]:
-    """Words without plural or accents, numbers, and Chinese characters singly and in pairs."""
-    for run in re.finditer(_RUN, composed(text)):
+    """Words without plural or accents; numbers and Chinese characters, singly and in pairs."""
+    text, last = composed(text), None
+    for run in re.finditer(_RUN, text):
         if run[1]:
             yield from _characters(hanzi.simplified(run[1]), run.start())
         elif run[2]:
             yield from _numbers(run[2], run.start())
+            if last and text[last.end() : run.start()] in _BETWEEN_NUMBERS:
+                yield Term(number_pair(last[0], run[0]), last.start(), run.end())
+                if _PACKED_DATE.fullmatch(last[0] + run[0].zfill(2)) and len(last[0]) == 4:
+                    yield Term(month(run[0]), *run.span())
+            if text.startswith("月", run.end()):
+                yield Term(month(run[0]), run.start(), run.end() + 1)
+            last = run
         else:
             yield from _words(run[0], run.start())
 
@@ -76,24 +93,60 @@ def stem(word: str) -> str:
     return word[:-1] if word.endswith(("sse", "xe", "che", "she")) and len(word) > 3 else word
 
 
+def humps(run: str) -> list[str]:
+    """A run of letters, cut where the case changes."""
+    return [run] if run.islower() else _HUMP.split(run)
+
+
+def without_ending(word: str) -> list[str]:
+    """What a word in -ed or -ing may be a form of: merged gives merg and merge."""
+    found = _ENDING.fullmatch(word) if word.endswith(("ed", "ing")) else None
+    if found is None or len(found[1]) < 3:
+        return []
+    base = found[1]
+    if found[2] == "ied":
+        return [base + "y"]
+    return [base, base[:-1] if base[-1] == base[-2] else stem(base + "e")]
+
+
+def number_pair(first: str, second: str) -> str:
+    """The term of two numbers in a row, which tells v1.2 from v2.1 and 12-03 from 03-12."""
+    return f"{number(first)}x{number(second)}"
+
+
+def month(digits: str) -> str:
+    """The term that 7月, 七月, July and 202607 share."""
+    return f"0m{number(digits)}"
+
+
+def number(digits: str) -> str:
+    """The term of a run of digits."""
+    return digits.lstrip("0") or "0"
+
+
 def _words(run: str, start: int) -> Iterator[Term]:
-    parts = [run] if run.islower() else _HUMP.split(run)
+    parts = humps(run)
     if parts[1:]:
         yield Term(stem(run), start, start + len(run))
     for part in parts:
         end = start + len(part)
         yield Term(word := stem(part), start, end)
-        if word in _MONTH_NUMBERS:
-            yield Term(_MONTH_NUMBERS[word], start, end)
+        yield from (Term(base, start, end) for base in without_ending(word))
+        if word in MONTH_NUMBERS:
+            yield Term(MONTH_NUMBERS[word], start, end)
+            yield Term(month(MONTH_NUMBERS[word]), start, end)
         start = end
 
 
 def _numbers(run: str, start: int) -> Iterator[Term]:
-    yield Term(run.lstrip("0") or "0", start, start + len(run))
+    yield Term(number(run), start, start + len(run))
     if date := _PACKED_DATE.fullmatch(run):
-        for part in range(1, 4):
-            if date[part]:
-                yield Term(str(int(date[part])), start + date.start(part), start + date.end(part))
+        for n in filter(date.group, (1, 2, 3)):
+            end = start + date.end(n)
+            yield Term(number(date[n]), start + date.start(n), end)
+            if n > 1:
+                yield Term(number_pair(date[n - 1], date[n]), start + date.start(n - 1), end)
+        yield Term(month(date[2]), start + date.start(2), start + date.end(2))
 
 
 def _characters(run: str, start: int) -> Iterator[Term]:
@@ -102,7 +155,10 @@ def _characters(run: str, start: int) -> Iterator[Term]:
         if at:
             yield Term(run[at - 1 : at + 1], start + at - 1, start + at + 1)
     for numeral in re.finditer(_NUMERAL, run):
-        yield Term(str(value_of(numeral[0])), start + numeral.start(), start + numeral.end())
+        value, end = str(value_of(numeral[0])), start + numeral.end()
+        yield Term(value, start + numeral.start(), end)
+        if run.startswith("月", numeral.end()):
+            yield Term(month(value), start + numeral.start(), end + 1)
 
 
 def value_of(numeral: str) -> int:

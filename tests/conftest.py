@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -43,4 +44,16 @@ def full(bot):
     os.unlink(gone)
     bot.file("app/edited.py", "more")
     bot.say("/pathsweep")
+    return bot
+
+
+@pytest.fixture(params=["alone", "among others"])
+def seeded(bot, request):
+    """For ``helpers.fill``: with the sweep off, so that rows need no files."""
+    from astrpathcompass.support.records import Hit, Place, Stat
+
+    bot.restart(sweep_enabled=False)
+    with bot.store.writing() as writer:
+        for n in range(300 if request.param == "among others" else 0):
+            writer.hit(Hit(Place(f"/h/w{n % 9}/item{n}.dat"), time.time() - n * 600, Stat(True)))
     return bot

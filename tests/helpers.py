@@ -21,7 +21,16 @@ from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.operations.intake.recorder import Recorder
-from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Sight, Stat, Viewer
+from astrpathcompass.support.records import (
+    OPERATOR,
+    WRITTEN,
+    Hit,
+    Place,
+    Query,
+    Sight,
+    Stat,
+    Viewer,
+)
 from astrpathcompass.support.settings import Settings
 from astrpathcompass.support.tools import RECEIVING, Outcome
 from astrpathcompass.support.window import TICK
@@ -226,3 +235,18 @@ def as_far_as(old, new):
     if isinstance(old, list):
         return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
     return new
+
+
+def fill(bot, rows):
+    """A row is a name, its hits, and then w if it was written and the days since its use."""
+    with bot.store.writing() as writer:
+        for row in rows.split(", "):
+            name, hits, *more = row.split()
+            at = time.time() - DAY * int(next(filter(str.isdigit, more), 0))
+            hit = Hit(Place(f"/h/{name}"), at, Stat(True))
+            for _ in range(int(hits)):
+                writer.hit(hit._replace(action=WRITTEN) if "w" in more else hit)
+
+
+def names(bot, words, *viewer):
+    return [path.removeprefix("/h/") for path in paths_in(bot.say(f"/pathsearch {words}", *viewer))]

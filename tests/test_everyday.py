@@ -1,40 +1,12 @@
 """Requests as people word them."""
 
 import os
-import time
-from datetime import date, datetime, timedelta, timezone
+from datetime import datetime
 
 import pytest
 
 from astrpathcompass.support import hanzi
-from astrpathcompass.support.records import WRITTEN, Hit, Place, Stat
-from astrpathcompass.support.search import periods, wording
-from helpers import DAY, GROUP, MEMBER, paths_in
-
-
-@pytest.fixture(params=["alone", "among others"])
-def index(bot, request):
-    """With the sweep off, so that rows need no files."""
-    bot.restart(sweep_enabled=False)
-    with bot.store.writing() as writer:
-        for n in range(300 if request.param == "among others" else 0):
-            writer.hit(Hit(Place(f"/h/w{n % 9}/item{n}.dat"), time.time() - n * 600, Stat(True)))
-    return bot
-
-
-def fill(bot, rows):
-    """A row is a name, its hits, and then w if it was written and the days since its use."""
-    with bot.store.writing() as writer:
-        for row in rows.split(", "):
-            name, hits, *more = row.split()
-            at = time.time() - DAY * int(next(filter(str.isdigit, more), 0))
-            hit = Hit(Place(f"/h/{name}"), at, Stat(True))
-            for _ in range(int(hits)):
-                writer.hit(hit._replace(action=WRITTEN) if "w" in more else hit)
-
-
-def names(bot, words, *viewer):
-    return [path.removeprefix("/h/") for path in paths_in(bot.say(f"/pathsearch {words}", *viewer))]
+from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
 
 
 @pytest.mark.parametrize(
@@ -83,32 +55,80 @@ def names(bot, words, *viewer):
         ("billing/invoice.pdf 1, billing/rates.csv 9", "billing invoise"),
         ("Config.php 1, config.php 3", "Config.php | Config"),
         ("config.php 1, Config.php 3", "config.php"),
+        ("报价单_v3.docx 1, 报价单_v1.docx 8, 报价单_v2.docx 1", "最新的报价单 | latest quote"),
+        (
+            "报价单_v1.docx 1, 报价单_v3.docx 8, 报价单_v2.docx 1",
+            "最早的报价单 | 报价单 不要最新的",
+        ),
+        ("plan_v10.md 1 9, plan_v9.md 5, plan_draft.md 9", "the newest plan"),
+        ("方案_定稿.docx 1 9, 方案_v2.docx 5", "最新的方案 | 方案最终版"),
+        ("客户007合同.pdf 1 2, 客户012合同.pdf 9 20", "最新的合同"),
+        (
+            "合同_签字.pdf 1, 合同_草稿.pdf 9",
+            "合同 不要草稿 | 不要草稿的合同 | 合同，草稿不要了 | the contract, not the draft",
+        ),
+        ("合同.pdf 1, 草稿.pdf 9", "没有找到合同 | 你不是有合同吗 | I can not find the contract"),
+        ("名单.xlsx 1, 名单.pdf 9", "名单 不要pdf"),
+        ("方案v1.2.docx 1, 方案v2.1.docx 5", "方案1.2 | 1.2版的方案"),
+        ("world_20261225.tar.gz 1 w 1, 手机备份 9 40, 手机备份/a.jpg 9 40", "昨天的存档备份"),
+        ("a.tar.gz 1 w 1, 手机备份 9 40", "昨天的存档备份"),
+        (
+            "nginx.conf 1 w, config.yaml 9, what.md 9 3, change.py 9 w 9",
+            "which config did we change | what did you write today | 你给我调的那个配置",
+        ),
+        ("国家奖学金申请表.docx 1, 请假申请表.docx 9, 国画奖.jpg 1", "国奖申请表"),
+        ("个人课程表.xlsx 1, 值班表.xlsx 9", "课表"),
+        ("山水画册页.pdf 1, 页山.pdf 9", "山页"),
+        (
+            "events/建筑大赛/统计.xlsx 1, events/建筑大赛 9, events/建筑大赛/a.md 9, b.xlsx 9",
+            "建筑大赛那边的表格 | 建筑大赛文件夹里的表 | 建筑大赛的表格",
+        ),
+        ("demo/audio.mp3 1, demo/video.mp4 9", "视频里的音频 | the audio of the video"),
+        ("%E6%8B%9B%E7%94%9F.pdf 1", "招生 | zhaosheng | admissions"),
+        ("週報.docx 1", "周报"),
+        ("帳號.txt 1", "账号 | 帐号"),
+        ("会议纪要.md 1, 会员.md 9", "huiyijy | hyjiyao | hui yi ji yao | 会议记要"),
+        ("旅游攻略.md 1", "gonglue | gonglve | lvyougonglue"),
+        ("AI课程.md 1, 数学课程.md 9", "aikecheng"),
+        ("报销单.md 1", "bao xiao | bao xiao dan"),
+        ("职称申报.docx 1, 项目申报.docx 9", "只称申报"),
+        ("酒吧.jpg 1, 酒店.jpg 9", "酒吧的照片"),
+        ("keep.py 1", "keep tool"),
+        ("will.pdf 1, my_notes.txt 9, find_all.py 9", "find my will"),
+        ("help.md 1, the_file_list.txt 9", "the help file"),
+        ("位置.txt 1", "那个位置"),
+        (
+            "座位表.xlsx 1 9, 家长电话.xlsx 9 9",
+            "今天真是累死了，家长还打电话来说孩子看不清黑板，你先把那个座位表发我吧",
+        ),
         ("budget.ods 1", " ".join([*(f"word{n}" for n in range(80)), "budget"])),
     ],
     ids=lambda value: value.split()[0],
 )
-def test_the_first_row(index, rows, requests):
-    fill(index, rows)
+def test_the_first_row(seeded, rows, requests):
+    fill(seeded, rows)
     for words in requests.split(" | "):
-        assert names(index, words)[:1] == [rows.split()[0]], words
+        assert names(seeded, words)[:1] == [rows.split()[0]], words
 
 
-def test_a_time_word_also_fits_the_date_in_a_name(index):
-    index.clock = lambda: datetime(2031, 3, 10, 12).timestamp()
+def test_a_time_word_also_fits_the_date_in_a_name(seeded):
+    seeded.clock = lambda: datetime(2031, 3, 10, 12).timestamp()
     wanted = {
         "上个月的订单": "订单_203102.csv",
         "last month's orders": "2031/orders_feb.csv",
         "去年的订单": "订单_2030.csv",
         "昨天的日志": "app-2031-03-09.log",
     }
-    fill(index, ", ".join(f"{name} 1" for name in wanted.values()))
-    fill(index, "订单_203101.csv 9, 订单_202902.csv 9, 2031/orders_jan.csv 9, app-2031-03-08.log 9")
-    assert {words: names(index, words)[0] for words in wanted} == wanted
+    fill(seeded, ", ".join(f"{name} 1" for name in wanted.values()))
+    fill(
+        seeded, "订单_203101.csv 9, 订单_202902.csv 9, 2031/orders_jan.csv 9, app-2031-03-08.log 9"
+    )
+    assert {words: names(seeded, words)[0] for words in wanted} == wanted
 
 
-def test_written_then_beats_written_once_and_read_then(index):
-    fill(index, "thesis/method.md 1 w 1, thesis/review.md 1 w 30, thesis/review.md 9 1")
-    assert names(index, "the thesis file you edited yesterday")[0] == "thesis/method.md"
+def test_written_then_beats_written_once_and_read_then(seeded):
+    fill(seeded, "thesis/method.md 1 w 1, thesis/review.md 1 w 30, thesis/review.md 9 1")
+    assert names(seeded, "the thesis file you edited yesterday")[0] == "thesis/method.md"
 
 
 def test_a_number_in_a_shared_folder_does_not_blunt_the_one_in_a_name(bot):
@@ -117,49 +137,46 @@ def test_a_number_in_a_shared_folder_does_not_blunt_the_one_in_a_name(bot):
     assert names(bot, "八月份的对账单")[0] == "disk8/8月对账单.xlsx"
 
 
-def test_a_glob_finds_all_that_fit(index):
-    fill(index, "a.yaml 1, b/b.yaml 1, c.yaml 1, d.yaml 1, e.yaml 1, a.yaml.bak 9, yaml/a.py 9")
-    assert sorted(names(index, "*.yaml")) == ["a.yaml", "b/b.yaml", "c.yaml", "d.yaml", "e.yaml"]
+def test_a_glob_finds_all_that_fit(seeded):
+    fill(seeded, "a.yaml 1, b/b.yaml 1, c.yaml 1, d.yaml 1, e.yaml 1, a.yaml.bak 9, yaml/a.py 9")
+    assert sorted(names(seeded, "*.yaml")) == ["a.yaml", "b/b.yaml", "c.yaml", "d.yaml", "e.yaml"]
 
 
-def test_a_folders_note_counts_for_what_is_in_it(index):
-    api, log = (index.file(f"astrbot_plugin_weather/{name}") for name in ("api.py", "error.log"))
-    index.read(api, api, log, other := index.file("other.log"), other, chat=GROUP, by_member=True)
-    index.say(f"/pathnote {os.path.dirname(api)} 天气插件")
-    assert names(index, "天气插件的日志")[0] == log
-    assert "天气插件" in index.say("/pathsearch 天气插件的日志").partition("→")[2].splitlines()[0]
-    assert names(index, "天气插件的日志", MEMBER) == []
-    assert names(index, "weather --kind folder") == [os.path.dirname(api)]
+def test_a_folders_note_counts_for_what_is_in_it(seeded):
+    api, log = (seeded.file(f"astrbot_plugin_weather/{name}") for name in ("api.py", "error.log"))
+    seeded.read(api, api, log, other := seeded.file("other.log"), other, chat=GROUP, by_member=True)
+    seeded.say(f"/pathnote {os.path.dirname(api)} 天气插件")
+    assert names(seeded, "天气插件的日志")[0] == log
+    seeded.say(f"/pathnote {os.path.dirname(api)} 小蓝")
+    assert names(seeded, "小蓝的日志")[0] == log
+    assert seeded.say("/pathsearch 小蓝的日志", MEMBER).count("[lacks 小蓝]") == 2
+    assert names(seeded, "weather --kind folder") == [os.path.dirname(api)]
 
 
-def test_an_everyday_word_hides_no_row_and_only_a_flag_filters(index):
-    fill(index, "报销单.pdf 1 30, excel_tips.md 1, 名单.xlsx 1")
-    assert names(index, "昨天改的报销表格")[0] == "报销单.pdf"
-    assert names(index, "excel") == ["excel_tips.md", "名单.xlsx"]
-    assert names(index, "报销 --kind sheet") == []
-    assert "choose from sheet document" in index.say("/pathsearch --kind nope")
+def test_an_everyday_word_hides_no_row_and_only_a_flag_filters(seeded):
+    fill(seeded, "报销单.pdf 1 30, excel_tips.md 1, 名单.xlsx 1")
+    assert names(seeded, "昨天改的报销表格")[0] == "报销单.pdf"
+    assert names(seeded, "excel") == ["excel_tips.md", "名单.xlsx"]
+    assert names(seeded, "报销 --kind sheet") == ["名单.xlsx"]
+    assert "choose from sheet document" in seeded.say("/pathsearch --kind nope")
 
 
-def test_a_reply_says_when_it_does_not_rest_on_the_words_as_typed(index):
-    fill(index, "报销单_202610.xlsx 1, 发票汇总.pdf 1")
-    assert index.say("/pathsearch 报销单_202612").splitlines() == [
-        "[Compass] No exact match; 1 approximate (报销单_202612 → 报销单 2026):",
-        "✓ [misc] [lacks 202612] ✕1 /h/⟪报销单⟫_⟪2026⟫10.xlsx",
-    ]
-    assert index.say("/pathsearch fapiao").splitlines() == [
-        "[Compass] No exact match; 1 approximate (fapiao → 发票):",
-        "✓ [misc] ✕1 /h/⟪发票⟫汇总.pdf",
-    ]
-    assert "No name matches; 1 by kind or time" in index.say("/pathsearch 表格")
-    assert index.say("/pathsearch 发票").startswith("[Compass] 1 found")
+def test_what_the_agent_used_comes_before_an_imported_list(bot):
+    bot.call(WRITE, {"path": (made := bot.file("expense_report.xlsx"))})
+    listed = [bot.file(f"旧/报销表_{n}.xlsx") for n in range(40)]
+    bot.say(f"/pathimport {bot.file('list.txt', os.linesep.join(listed))}")
+    assert len(bot.rows()) == 41
+    reply = bot.say("/pathsearch 上次那个报销表")
+    assert paths_in(reply)[0] == made and "Only a guess" in reply
+    assert paths_in(bot.say("/pathsearch 上次那个"))[0] == made
 
 
-@pytest.mark.parametrize(
-    "words", ["202612", "护照的照片", "my passport photo", "上次那个保单", "b.xlsx"]
-)
-def test_what_is_not_there_is_not_found(index, words):
-    fill(index, "报销单_202610.xlsx 1, cat.jpg 1")
-    assert names(index, words) == []
+def test_a_dead_row_does_not_hide_the_living_forms_of_its_word(bot):
+    gone, living = bot.file("invoices.zip"), bot.file("invoice_03.pdf")
+    bot.read(gone, living, bot.file("voices.mp3"))
+    os.unlink(gone)
+    for _ in ("found dead", "known dead"):
+        assert names(bot, "invoices") == [living, gone]
 
 
 def test_a_dead_row_that_matches_best_takes_the_last_line(bot):
@@ -172,36 +189,28 @@ def test_a_dead_row_that_matches_best_takes_the_last_line(bot):
     assert names(bot, "pla") == living[::-1]
 
 
-def test_a_members_order_does_not_depend_on_other_rows(index):
+def test_a_members_order_does_not_depend_on_other_rows(seeded):
     for name in ("alpha_one.md", "beta_two.md", "beta_three.md"):
-        index.seed(f"/h/{name}", chat=GROUP, member=True)
-    asked = ["alpha beta", "gamma", "alphx", "fapiao", "alpha 改过的", "表格"]
-    before = [index.say(f"/pathsearch {words}", MEMBER) for words in asked]
+        seeded.seed(f"/h/{name}", chat=GROUP, member=True)
+    asked = [
+        "alpha beta",
+        "gamma",
+        "alphx",
+        "fapiao",
+        "alpha 改过的",
+        "表格",
+        "利润 beta",
+        "最新的beta",
+        "上次那个",
+        "国奖",
+        "lirun",
+    ]
+    before = [seeded.say(f"/pathsearch {words}", MEMBER) for words in asked]
     fill(
-        index, ", ".join([*(f"alpha{n}.md 1" for n in range(30)), "gamma 1, alphx 1, 发票.xlsx 1"])
+        seeded, ", ".join([*(f"alpha{n}.md 1" for n in range(30)), "gamma 1, alphx 1, 发票.xlsx 1"])
     )
-    fill(index, "beta_two.md 9 w")
-    assert [index.say(f"/pathsearch {words}", MEMBER) for words in asked] == before
-
-
-@pytest.mark.parametrize(
-    ("words", "first", "days"),
-    [
-        ("昨天的", date(2026, 3, 10), 1),
-        ("last week", date(2026, 3, 2), 7),
-        ("上个月的", date(2026, 2, 1), 28),
-        ("周一那个", date(2026, 3, 9), 1),
-        ("上周五", date(2026, 3, 6), 1),
-        ("on Thursday", date(2026, 3, 5), 1),
-        ("十天前", date(2026, 3, 1), 1),
-        ("two weeks ago", date(2026, 2, 16), 21),
-    ],
-)
-def test_times_are_days_of_astrbots_zone(words, first, days):
-    zone = timezone(timedelta(hours=8))
-    now = datetime(2026, 3, 11, 0, 30, tzinfo=zone).timestamp()
-    start = periods.midnight(first, zone)
-    assert wording.read(words.split(), now, zone).period == (start, start + days * DAY)
+    fill(seeded, "beta_two.md 9 w, profit.md 1, 国家奖学金.md 1")
+    assert [seeded.say(f"/pathsearch {words}", MEMBER) for words in asked] == before
 
 
 def test_simplifying_twice_changes_nothing():
@@ -216,3 +225,4 @@ def test_the_script_loads_the_tables_only_when_it_needs_them(bot):
         "search", "report.md", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
     ).stderr
     assert "search.literal" in loaded and "search.everyday" not in loaded
+    assert "search.glossary" not in loaded

@@ -9,13 +9,23 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from astrpathcompass.support.records import READ, WRITTEN, Hit, Place, Query, Sight, Stat, Viewer
+from astrpathcompass.support.records import (
+    OPERATOR,
+    READ,
+    WRITTEN,
+    Hit,
+    Place,
+    Query,
+    Sight,
+    Stat,
+    Viewer,
+)
 from astrpathcompass.support.roles import role_of
-from astrpathcompass.support.search import cues, evidence, literal, wording
-from astrpathcompass.support.store import ranking, tokens
+from astrpathcompass.support.search import clues, cues, evidence, literal, wording
+from astrpathcompass.support.store import index, ranking, tokens
 from helpers import DAY
 
-PARTS = ["a", "ab", "auth", "Models", "model", "src", "报告", "报", "x y", "data"]
+PARTS = ["a", "ab", "auth", "Models", "model", "src", "报告", "报", "x y", "data", "report", "数据"]
 WORDS = [
     *PARTS,
     "py",
@@ -43,18 +53,41 @@ class Model:
         visible = [row for row in visible if row.seen and (row.here or not query.here)]
         rows = [row for row in visible if row.passes(query)]
         keys = {row: (0, row.tier(query.words)) for row in rows if row.holds(query.words)}
-        asked = wording.read(query.words, NOW, None)
-        if len(query.words) > 1 or (query.words and (not keys or asked.is_everyday)):
-            by_heat = sorted(
-                (row for row in visible if row.here or row.alive),
-                key=lambda row: (not row.here, -row.heat),
+        words = [*{word.lower(): word for word in query.words}.values()]
+        asked = wording.read(words, NOW, None)
+        by_heat = sorted(
+            (row for row in visible if row.here or row.alive),
+            key=lambda row: (not row.here, -row.heat),
+        )
+
+        def loose(weight, row):
+            if row.alive and (place := 0 if row.note else by_heat.index(row)) < 256:
+                weight += 0.3 * math.log(257 / (1 + place))
+            return 1, -round(weight, 7)
+
+        def in_order(keys):
+            return sorted(
+                keys, key=lambda r: (not r.alive, keys[r], not r.note, not r.here, -r.heat)
             )
-            for row, weight in weigh(rows, asked).items():
-                if row.alive and (place := 0 if row.note else by_heat.index(row)) < 256:
-                    weight += 0.3 * math.log(257 / (1 + place))
-                keys.setdefault(row, (1, -round(weight, 9)))
-        order = sorted(keys, key=lambda r: (not r.alive, keys[r], not r.note, not r.here, -r.heat))
-        return [(row.path, len(row.seen)) for row in order[: query.limit]]
+
+        is_whole = not (len(words) == 1 and keys and not asked.is_everyday)
+        if query.words and is_whole:
+            weights, shown, fits = weigh(rows, asked, has_exact=bool(keys))
+            fitting = [row for row in rows if fits[row]]
+            if asked.is_everyday and fitting:
+                shown[True].update(fitting)
+            elif shown[True] or keys:
+                shown[True].update(row for row in rows if fits[row] > 1)
+            else:
+                filters = (query.role, query.under, query.here, query.since, query.written)
+                fitting = fitting or (rows if any(filters) else [])
+                guesses = {row: loose(weights[row], row) for row in fitting if row.alive}
+                shown[True].update(in_order(guesses)[:3])
+            keys = {row: loose(weights[row], row) for row in shown[True] | shown[False]} | keys
+        order = in_order(keys)
+        if not is_whole:  # its other forms may follow the living rows of one word
+            order = [row for row in order if row.alive]
+        return [(row.path, len(row.seen)) for row in order[: query.limit]], is_whole
 
 
 class Row:
@@ -105,45 +138,83 @@ class Row:
             return 1
         return 2 if any(whole) else 3 if any(named) else 4
 
-    def share(self, token):
-        if token in tokens.of_name(self.name) | tokens.of_text(self.note):
-            return 1
-        return 0.6 * (token in tokens.of_text(os.path.dirname(self.path)))
+    def place(self, forms):
+        """Where it has all the tokens of any form."""
+        named = tokens.of_name(self.name) | tokens.of_text(self.note)
+        anywhere = named | tokens.of_text(os.path.dirname(self.path))
+        if any(map(named.issuperset, forms)):
+            return "name"
+        return "folder" if any(map(anywhere.issuperset, forms)) else None
 
-    def share_inside(self, word):
-        return 1 if word in self.name.lower() else 0.6 * (word in self.folded)
+    def place_inside(self, word):
+        return "name" if word in self.name.lower() else "folder" if word in self.folded else None
 
 
-def weigh(rows, asked):
-    weights, shown = defaultdict(float), set()
-    in_path = {row: tokens.of_text(row.path) | tokens.of_name(row.name) for row in rows}
-    sizes = {term: sum(term.token in in_path[row] for row in rows) for term in asked.wanted}
-    room, taken = max(evidence._ROWS_READ, len(rows) // 8), 0
-    for term in sorted(asked.wanted, key=lambda term: (not term.telling, sizes[term])):
-        if sizes[term] > room and taken >= 2:
+def terms_read(rows, asked, has_exact):
+    """The rarest, each with the rows that have it and its certainty, and its size as typed."""
+    in_path = [tokens.of_text(row.path) | tokens.of_name(row.name) for row in rows]
+
+    def size(term):
+        counts = ([sum(token in has for has in in_path) for token in form] for form in term.forms)
+        return sum(sum(form) for form in counts if form[0])
+
+    room, owed = (clues._ROWS_READ, 0) if has_exact else (max(clues._ROWS_READ, len(rows) // 16), 2)
+    read = 0
+    for term in sorted(asked.wanted, key=lambda term: (not term.telling, size(term))):
+        if size(term) > max(room, 0) and not (owed > 0 and term.telling and not term.span & read):
             continue
-        room -= sizes[term]
-        shares, certainty = {row: row.share(term.token) for row in rows}, 1
-        if not any(shares.values()) and term.telling and re.fullmatch("[A-Za-z]{3,}", term.typed):
-            shares, certainty = {row: row.share_inside(term.typed.lower()) for row in rows}, 0.6
-        holders = [row for row in rows if shares[row]]
-        taken += bool(holders)
-        for row in holders:
-            rarity = math.log(1 + len(rows) / len(holders))
-            weights[row] += term.share * certainty * rarity * shares[row]
-        if term.telling or not asked.names_something:
-            shown.update(holders)
+        room -= size(term)
+        places, certainty = {row: row.place(term.forms) for row in rows}, 1
+        if (
+            not any(places.values())
+            and term.telling
+            and re.fullmatch("[A-Za-z]{3,}", term.typed)
+            and term.is_word
+        ):
+            places, certainty = {row: row.place_inside(term.typed.lower()) for row in rows}, 0.6
+        if places := {row: place for row, place in places.items() if place}:
+            owed, read = owed - 1, read | term.span
+            words = [t for t in asked.wanted if t.is_word and not t.span & ~term.span]
+            yield term, places, certainty, min(map(size, words), default=0) * bool(term.others)
+
+
+def weigh(rows, asked, has_exact):
+    """Each row's weight; those with a word, by whether it is telling; each row's fitting cues."""
+    best, shown = defaultdict(dict), {True: set(), False: set()}
+    found = list(terms_read(rows, asked, has_exact))
+    for term, places, certainty, as_typed in found:
+        counts = {"name": [*places.values()].count("name"), "folder": len(places)}
+        for row, place in places.items():
+            rarity = min(math.log(1 + max(len(rows), 200) / (counts[place] + as_typed)), 6)
+            weight = term.share * certainty * rarity * (1 if place == "name" else 0.75)
+            for at in (at for at in range(len(asked.text)) if term.span >> at & 1):
+                best[row][at] = max(best[row].get(at, 0), weight * asked.weights[at])
+        if term.telling or term.is_word or not asked.names_something:
+            shown[term.telling].update(places)
+    holders = {term: places for term, places, *_ in found}
+    own_words = [t for t in asked.wanted if t.is_word and clues._word_of(asked, t)]
+    is_translated = any(term.others and term.telling for term in holders)
+    weights, fits = {}, {}
     for row in rows:
         start, end = asked.period or (0, 0)
-        fits = [
+        fit = [
             cues._KIND * any(role_of(row.path) in kinds for kinds in asked.kinds),
             cues._TIME * any(start <= hit.at < end for hit in row.seen),
             cues._ACTION * (asked.action == WRITTEN and row.last_write > 0),
         ]
-        weights[row] += sum(fits) + cues._ACTION_THEN * (fits[2] and start <= row.last_write < end)
-        if sum(map(bool, fits)) > asked.names_something:
-            shown.add(row)
-    return {row: weights[row] for row in shown}
+        weights[row] = sum(best[row].values()) + sum(fit)
+        weights[row] += cues._ACTION_THEN * (fit[2] and start <= row.last_write < end)
+        if (
+            is_translated
+            and own_words
+            and all(row.place(t.forms) and t in holders for t in own_words)
+        ):
+            weights[row] += 0.3 * math.log(257)
+        if not (asked.names_something or asked.is_everyday):
+            stem = os.path.splitext(row.name.lower())[0]
+            weights[row] += 3 * any(stem == term.typed.lower() for term in holders)
+        fits[row] = sum(map(bool, fit))
+    return weights, shown, fits
 
 
 @pytest.mark.parametrize("few", [None, 6])
@@ -153,7 +224,7 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
     # Small budgets make a few hundred rows take every turn that a large index would.
     if few:
         monkeypatch.setattr(literal, "_FEW", few)
-        monkeypatch.setattr(evidence, "_ROWS_READ", 60)
+        monkeypatch.setattr(clues, "_ROWS_READ", 60)
         monkeypatch.setattr(evidence, "_FEW", 0)
     bot.clock = lambda: NOW + 1
     pick, model, store = random.Random(seed), Model(), bot.store
@@ -207,5 +278,8 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
             )
             found = store.search(viewer, query)
             rows = [(row.path, row.hit_count) for row in found.records]
-            assert rows == model.search(viewer, query), (viewer, query)
+            expected, is_whole = model.search(viewer, query)
+            assert (rows if is_whole else rows[: len(expected)]) == expected, (viewer, query)
     store.verify()
+    with store.selecting(OPERATOR) as rows:
+        assert index.size(rows.db) == len(model.hits)

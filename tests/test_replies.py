@@ -19,7 +19,7 @@ def test_tags_tell_look_alikes_apart(bot):
     bot.receive(sent, "报名表.csv")
     bot.seed(old, ago=DAY)
     bot.seed(older, ago=3 * DAY)
-    assert set(bot.say("/pathsearch home").splitlines()[1:]) == {
+    assert set(bot.say("/pathsearch home").splitlines()[1:-1]) == {
         f"✓ [misc] ✕1 {read}",
         f"✓ [misc] [目录] ✕1 {folder}",
         f"✓ [misc] [写入] ✕1 {made}",
@@ -45,7 +45,8 @@ def test_the_last_line_says_how_many_match(bot, monkeypatch):
         .splitlines()[-1]
         .startswith("30 rows match; these are the first 8")
     )
-    assert bot.say("/pathsearch the reports", MEMBER).splitlines()[-1].startswith("10 rows match")
+    last = bot.say("/pathsearch the reports", MEMBER).splitlines()[-1]
+    assert last.startswith("Exact matches: 0. Loose ones: 10.")
     assert "match" not in bot.say("/pathsearch report29")
     monkeypatch.setattr(limits, "RESULT_ROWS", 20)
     assert bot.say("/pathsearch", ADMIN_IN_GROUP).splitlines()[-1].startswith("20+ rows match")

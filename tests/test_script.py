@@ -65,6 +65,7 @@ def test_brief_writes_a_long_shared_folder_once_and_the_plain_output_stays(bot):
         f"root: {bot.home / 'app'}",
         "✓ [misc] [yesterday] ✕1 c.md",
         "✓ [misc] [yesterday] ✕1 b.md",
+        "No row is clearly the one, so the first is only a guess.",
         "3 in all.",
     ]
     assert paths_in(bot.script("search", "a.md", "--brief").stdout) == paths[2:]

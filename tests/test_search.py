@@ -89,7 +89,7 @@ def test_matching(index, name, words, marked):
 def test_one_typo_is_forgiven_and_said(index, typo):
     index.seed("/x/config.yaml")
     assert index.say(f"/pathsearch {typo}").splitlines() == [
-        f"[Compass] No exact match; 1 approximate ({typo} → config):",
+        f"[Compass] Only a guess; 1 approximate ({typo} → config):",
         "✓ [config] ✕1 /x/⟪config⟫.yaml",
     ]
 
@@ -216,7 +216,6 @@ def test_a_search_reads_few_rows_of_a_large_index(index, monkeypatch):
         assert 0 < sum(text.startswith("/x/") for text in read) < 1_000, words
 
 
-def test_the_home_folder_may_be_a_tilde_and_four_chinese_characters_may_slip(bot):
-    bot.read(path := bot.file("文档/会议纪要.md"))
+def test_the_home_folder_may_be_a_tilde(bot):
+    bot.read(bot.file("文档/会议纪要.md"))
     assert bot.say("/pathsearch ~/文档").startswith("[Compass] 1 found")
-    assert paths_in(reply := bot.say("/pathsearch 会议记要")) == [path] and "approximate" in reply

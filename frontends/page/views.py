@@ -34,8 +34,10 @@ def search(request: Request, fields: Fields) -> Json:
     query = filters.query(request, typed._replace(options=chosen | typed.options))
     offset = (page - 1) * _PAGE_ROWS
     found = searching.search(compass, OPERATOR, query._replace(limit=_PAGE_ROWS), offset)
-    is_all = not (found.more or offset)
-    total = len(found.records) if is_all else searching.count(compass, OPERATOR, query)
+    if not (found.more or offset):
+        total, exact = len(found.records), sum(not row.is_loose for row in found.ranked)
+    else:
+        total, exact = searching.counts(compass, OPERATOR, query)
     return {
         "rows": [
             {**row, "lacking": found.lacking.get(row["id"], ())}
@@ -46,6 +48,10 @@ def search(request: Request, fields: Fields) -> Json:
         "approximate": found.approximate,
         "total": min(total, limits.RESULT_ROWS),
         "capped": total > limits.RESULT_ROWS,
+        "asked": query.words,
+        "sure": found.sure,
+        "exact": min(exact, limits.RESULT_ROWS),
+        "bridges": found.bridges,
     }
 
 

@@ -12,7 +12,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "tag_changed": ("[变更]", "[changed]"),
     "tag_sandbox": ("[沙箱]", "[sandbox]"),
     "tag_pinned": ("[置顶]", "[pinned]"),
-    "tag_lacking": ("[不含 {numbers}]", "[lacks {numbers}]"),
+    "tag_lacking": ("[不含 {words}]", "[lacks {words}]"),
     "tag_written": ("[写入]", "[written]"),
     "tag_received": ("[收到]", "[received]"),
     "tag_folder": ("[目录]", "[folder]"),
@@ -25,22 +25,40 @@ MESSAGES: dict[str, tuple[str, str]] = {
     # Search and map
     "found": ("命中 {count} 条（{words}）:", "{count} found ({words}):"),
     "found_hottest": ("最近用过的 {count} 条:", "{count} recently used:"),
-    "found_approximate": (
-        "没有完全匹配，近似命中 {count} 条（{words} → {guesses}）:",
-        "No exact match; {count} approximate ({words} → {guesses}):",
+    "found_and_loose": (
+        "命中 {count} 条，另有 {loose} 条相近（{words}）:",
+        "{count} found, and {loose} more loosely ({words}):",
     ),
-    "found_described": (
-        "没有名字匹配，按类型或时间找到 {count} 条（{words}）:",
-        "No name matches; {count} by kind or time ({words}):",
+    "found_sure": ("找到了（{words}）:", "Found it ({words}):"),
+    "found_sure_and_others": (
+        "找到了，是第一条；另有 {count} 条相近（{words}）:",
+        "Found it in the first row, and {count} more loosely ({words}):",
+    ),
+    "found_guess": (
+        "只是猜测，近似命中 {count} 条（{words}）:",
+        "Only a guess; {count} approximate ({words}):",
+    ),
+    "first_is_guess": (
+        "没有哪一条明显就是，排第一的只是猜测。",
+        "No row is clearly the one, so the first is only a guess.",
     ),
     "no_match": ("没有找到（{words}）。", "Nothing found ({words})."),
     "found_brief": ("命中 {count} 条:", "{count} found:"),
-    "found_brief_approximate": ("近似命中 {count} 条:", "{count} approximate:"),
     "more_rows": (
         "共 {total} 条，只显示了前 {count} 条；可以多给个词，或加 --kind、--under、--since。",
         "{total} rows match; these are the first {count}. Add a word, --kind, --under or --since.",
     ),
+    "more_loose": (
+        "完全匹配的有 {exact} 条，相近的有 {loose} 条，只显示了前 {count} 条；"
+        "可以多给个词，或加 --kind、--under、--since。",
+        "Exact matches: {exact}. Loose ones: {loose}. These are the first {count}."
+        " Add a word, --kind, --under or --since.",
+    ),
     "more_brief": ("共 {total} 条。", "{total} in all."),
+    "more_brief_loose": (
+        "共 {exact} 条完全匹配，{loose} 条相近。",
+        "{exact} exact, {loose} loose in all.",
+    ),
     "miss_hint": (
         "可以换个说法、只写名字的一部分，或不带词看看最近用过的。",
         "Try other words or part of the name, or no words for the recent files.",
@@ -212,6 +230,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "indexing": (
         "搜索索引还在建立，完成前搜索会慢一些。",
         "The search index is still being built; searches are slower until then.",
+    ),
+    "words_line": (
+        "_ref/words.txt 第 {line} 行未读取：{cause}",
+        "_ref/words.txt, line {line} was not read: {cause}",
+    ),
+    "words_too_large": (
+        "_ref/words.txt 超过了 {most} KB，未读取。",
+        "_ref/words.txt was not read: it may hold {most} KB at most.",
+    ),
+    "words_unreadable": (
+        "_ref/words.txt 无法读取：{cause}",
+        "_ref/words.txt could not be read: {cause}",
     ),
     "sheet_line": (
         "_ref/paths.md 第 {line} 行未读取：{cause}",
@@ -486,6 +516,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "line_encoding": (
         "不是 UTF-8、UTF-16 或 GBK 文本；请另存为 UTF-8。",
         "not UTF-8, UTF-16 or GBK text; save the file as UTF-8.",
+    ),
+    "line_one_word": (
+        "只有一个词；请把意思相同的词写在同一行，用空格或逗号隔开。",
+        "it has one word; put those that mean the same on one line, with spaces or commas between.",
     ),
     "line_too_long": ("这一行太长。", "the line is too long."),
     "line_bad_json": ("不是完整的一行 JSON 对象。", "not a whole JSON object on one line."),

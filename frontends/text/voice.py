@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
-from ...support import paths
+from ...support import paths, terms
 from ...support.errors import CompassError
 from ...support.folding import fold, split_matches
 from ...support.formats.sheet import code_span
@@ -73,7 +73,7 @@ class Voice(NamedTuple):
         words: Sequence[str] = (),
         lacking: Mapping[int, Sequence[str]] | None = None,
     ) -> list[str]:
-        """The rows' lines, with ``words`` marked. ``lacking`` has the typed numbers each lacks."""
+        """The rows' lines, with ``words`` marked. ``lacking`` has the typed words each lacks."""
         root = self.shared_folder([record.path for record in records])
         lines = [f"root: {root}"] if root else []
         for record in records:
@@ -112,8 +112,7 @@ class Voice(NamedTuple):
                 "tag_days_ago": days > 1,
             }
         has["tag_lacking"] = bool(lacking)
-        numbers = Words(" ".join(lacking))
-        return [self.say(tag, count=days, numbers=numbers) for tag in has if has[tag]]
+        return [self.say(tag, count=days, words=" ".join(lacking)) for tag in has if has[tag]]
 
     def _days_since(self, at: float) -> int:
         """By the calendar, so that last night is one day ago."""
@@ -154,10 +153,11 @@ class Voice(NamedTuple):
 
 
 def _other_names(record: Record, words: Sequence[str]) -> list[str]:
-    """The sender's name for the file, and its path through a link if that is what matched."""
+    """The sender's name for the file, and its name or path otherwise if that is what matched."""
     unseen = [word for word in words if word not in fold(record.path)]
-    links = [path for path in record.spellings if any(word in fold(path) for word in unseen)]
-    return [*filter(None, [record.sent_as]), *links[:1]]
+    others = [*record.spellings, terms.unescaped(record.path)]
+    matched = [path for path in others if any(word in fold(path) for word in unseen)]
+    return [*filter(None, [record.sent_as]), *matched[:1]]
 
 
 def mark(record: Record) -> str:

@@ -9,7 +9,7 @@ import { drawTiles, nameOf } from "./treemap.js";
 
 const TYPING_MS = 120;
 const SETTLING_MS = 400;
-const NO_ROWS = { rows: [], guesses: [], more: false, total: 0 };
+const NO_ROWS = { rows: [], bridges: [], more: false, total: 0 };
 // The list keeps to `under`. The map shows `folder`, which differs when a file was chosen.
 const view = { under: "", folder: "", page: 1, tab: "paths" };
 let branches = [];
@@ -45,17 +45,27 @@ function later(action, wait) {
 // A search checks its rows against the disk, which can change the counts.
 const recount = later(loadHealth, SETTLING_MS);
 
-function showRows({ rows, guesses, more, approximate, total, capped }, failure = "") {
+// How many rows match and how well, whether the first is sure, and by which other words.
+function remarkOn({ asked, sure, exact, total, capped, bridges }) {
+  const plus = capped ? "+" : "";
+  const count =
+    exact === total
+      ? t(capped ? "matches_capped" : "matches", { count: total })
+      : t("matches_loose", { exact, loose: `${total - exact}${plus}` });
+  const verdict = asked.length ? t(sure ? "sure" : "guess") : "";
+  const words = bridges.slice(0, 4).map((bridge) => bridge.join(" → "));
+  return [count, verdict, words.join(", ")].join(" ");
+}
+
+function showRows(found, failure = "") {
+  const { rows, more, total, capped } = found;
   if (!rows.length && !failure && view.page > 1) return turn(-1);
   const actions = { onNote: openNote, onRemove: openTidy };
   const focused = [...$("#rows").querySelectorAll("button")].indexOf(document.activeElement);
   $("#rows").replaceChildren(...rows.map((row) => rowItem(row, actions)));
   $("#rows").querySelectorAll("button")[focused]?.focus();
   $("#days").replaceChildren();
-  const count = t(capped ? "matches_capped" : "matches", { count: total });
-  const words = guesses.slice(0, 4).join(" ");
-  const how = t(words ? "approximate" : "described", { words });
-  const remark = rows.length ? `${count} ${approximate ? how : ""}` : t("no_match");
+  const remark = rows.length ? remarkOn(found) : t("no_match");
   showFrame(failure || remark.trim(), Boolean(failure));
   $("#pager").hidden = view.page === 1 && !more;
   $("#page").textContent = t(capped && !more ? "last_page" : "page", { ...view, count: total });

@@ -34,7 +34,7 @@ export function rowItem(row, { onNote, onRemove }) {
       el("span", { className: `role ${row.role}` }, row.role),
       row.sandbox ? tag("sandbox_of", { chat: row.sandbox }) : null,
       ...tags.map((name) => tag(name)),
-      row.lacking.length ? tag("lacks", { numbers: row.lacking.join(" ") }) : null,
+      row.lacking.length ? tag("lacks", { words: row.lacking.join(" ") }) : null,
       el("span", { title: t("hits", { count: row.hit_count }) }, `✕${row.hit_count}`),
       ago(row.last_hit),
       el(

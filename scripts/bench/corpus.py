@@ -30,6 +30,11 @@ _SENTENCES = {
     "|that {} script in the {} folder|can you find my notes about {} and {} from last week"
     "|show me the {} log",
 }
+# Chinese for words that the corpus has in English, from its commonest to rare ones.
+_TRANSLATED = (
+    "测试 数据 项目 客户 文档 工具 模型 类型 名称 错误 消息 请求 服务器 缓存 密钥 时间 编码 模块"
+    " 命令 地址 线程 格式 索引 参数"
+).split()
 _DEAD_SHARE = 10  # one file in so many is in a folder that has been deleted
 _GONE = "mothballed"
 NAME_KINDS = (
@@ -93,6 +98,9 @@ class Corpus:
             )
             return tuple(pick.choice(_SENTENCES[language].split("|")).format(*words).split())
 
+        def translated() -> tuple[str, ...]:
+            return (pick.choice(_SENTENCES["zh"].split("|")).format(*pick.sample(_TRANSLATED, 2)),)
+
         def path_words() -> list[str]:
             below_home = pick.choice(self.paths).partition("/home/bot/")[2]
             return re.findall("[A-Za-z]{3,}", below_home)
@@ -119,6 +127,7 @@ class Corpus:
             "glob": glob,
             "16 words": lambda: tuple(pick.choice(path_words()) for _ in range(16)),
             "all matches dead": lambda: (_GONE,),
+            "Chinese sentence for an English name": translated,
         }
         return {kind: [make() for _ in range(_QUERIES_OF_A_KIND)] for kind, make in kinds.items()}
 

@@ -35,7 +35,8 @@ def write(records: Iterable[Record], dest: Path) -> int:
     return count
 
 
-def to_line(record: Record) -> str:
+def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
+    """``more`` is added at the end. An import ignores it."""
     fields = {
         "path": record.path,
         "role": record.role,
@@ -63,7 +64,7 @@ def to_line(record: Record) -> str:
             for event in record.journal
         ],
     }
-    return json.dumps(fields, ensure_ascii=False)
+    return json.dumps({**fields, **(more or {})}, ensure_ascii=False)
 
 
 def from_path(path: str, now: float) -> Record:

@@ -17,6 +17,7 @@ CHAT_ROWS = "SELECT path_id AS id FROM touches WHERE scope = :scope"
 BY_ID = "paths p NOT INDEXED"
 PINS = "paths p INDEXED BY paths_pinned"
 _LOOKED_UP = 500  # rows; for more, a list from an index is quicker
+_BOUND = 900  # values in one statement; an old SQLite takes 999
 
 
 class Candidates:
@@ -50,6 +51,7 @@ class Candidates:
         if query.since is not None:
             rows.conditions.append(f"{rows.use}.last_hit >= {rows.bind(query.since)}")
             self._filters.append(f"SELECT id FROM paths WHERE last_hit >= {rows.bind(query.since)}")
+        self.is_filtered = bool(query.here or rows.conditions)
 
     def probe(self, *expressions: str) -> str:
         """SQL for the ids that may satisfy all the index ``expressions``."""
@@ -83,10 +85,15 @@ class Candidates:
     def how_many(self, wanted: Sequence[str]) -> dict[str, int]:
         """The length of what ``having`` would give for each, at a fraction of its cost."""
         counts = {token: len(self._unindexed.get(token, ())) for token in wanted}
-        if self._indexed:
-            sql = f"SELECT doc FROM {self._vocabulary} WHERE term = ?"
-            for token in counts:
-                counts[token] += sum(rows for (rows,) in self.rows.db.execute(sql, (token,)))
+        wanted = list(counts)
+        if self._indexed and counts:
+            sql = f"SELECT term, doc FROM {self._vocabulary} WHERE term IN ({{}})"
+            for at in range(0, len(wanted), _BOUND):
+                some = wanted[at : at + _BOUND]
+                for token, rows in self.rows.db.execute(
+                    sql.format(",".join("?" * len(some))), some
+                ):
+                    counts[token] += rows
         return counts
 
     @cached_property

@@ -2,61 +2,114 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+import itertools
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from .. import terms
 from ..kinds import FOLDER
 from ..records import RECEIVED, WRITTEN
 from ..store import journal, tokens
 from .candidates import CHAT_ROWS, Candidates
+from .clues import Clue
+from .glossary import Form
 from .lookup import Lookup
 from .periods import Period
+from .phrases import ACTION, HINT, KIND, TIME
+from .wanted import Span
 from .wording import Wording
 
 # An everyday word weighs the same however many rows fit it.
-_KIND, _TIME, _ACTION, _ACTION_THEN = 3.5, 3.5, 2.5, 2.0
-_TWO_DAYS = 2 * 86_400
+_KIND, _OTHER_KIND, _TIME, _ACTION = 4.0, 1.0, 5.0, 3.5
+_DATE_IN_NAME, _ACTION_THEN = 1.0, 2.0
+_WEEKEND = 2 * 86_400 + 3_600
 
 
 class Share(NamedTuple):
-    """What each of those rows gains."""
+    """What each of those rows gains, and the ``span`` of the request that this accounts for."""
 
     weight: float
     ids: Collection[int]
+    span: Span = 0
+    is_reason: bool = False  # to show the row, rather than only to raise it
 
 
-def cues_of(lookup: Lookup, candidates: Candidates, wording: Wording) -> Iterator[Share]:
-    """One for each sort of everyday word in the request."""
+def cues_of(
+    lookup: Lookup, candidates: Candidates, wording: Wording, clues: Sequence[Clue] = ()
+) -> Iterator[Share]:
+    """One or two for each sort of everyday word in the request."""
     rows = candidates.rows
     # The indexes of ``paths`` answer these alone, which is far quicker than reading rows.
     own = "SELECT id FROM paths WHERE" if rows.viewer.sees_all else f"{CHAT_ROWS} AND"
-    if wording.kinds:
-        yield Share(_KIND, _of_kind(lookup, candidates, wording))
+
+    def listed(sql: str) -> Collection[int]:
+        return lookup.visible(candidates.ids(sql))
+
+    for n, kinds in enumerate(wording.kinds):
+        ids, span = _of_kind(lookup, kinds), wording.span(KIND, " ".join(kinds))
+        if n:
+            yield Share(_OTHER_KIND, ids, span)
+        else:
+            ids.update(*_named_so(clues, span))
+            yield Share(_KIND * wording.emphasis(KIND, HINT), ids, span, True)
+    for word in wording.words:
+        if word.sort == KIND and word.is_negated:
+            yield Share(-2 * _KIND, _of_kind(lookup, word.meaning.split()))
+    stress = wording.emphasis(TIME)
     if wording.period:
-        used = lookup.visible(candidates.ids(_used(candidates, own, wording.period)))
-        yield Share(_TIME, {*used, *lookup.dated(wording.date)})
+        dated, *surer = (lookup.any_of(forms).by_name for forms in _as_in_names(wording.date))
+        used = listed(_used(candidates, own, wording.period))
+        yield Share(_TIME * stress, {*used, *dated}, wording.span(TIME), True)
+        yield from (Share(_DATE_IN_NAME * stress, ids) for ids in surer)
     if wording.action:
         column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
-        yield Share(_ACTION, lookup.visible(candidates.ids(f"{own} {column} IS NOT NULL")))
+        done = listed(f"{own} {column} IS NOT NULL")
+        yield Share(_ACTION * wording.emphasis(ACTION), done, wording.span(ACTION), True)
         if wording.period:  # written yesterday, rather than written once and read yesterday
             then = _within(candidates, column, wording.period)
-            yield Share(_ACTION_THEN, lookup.visible(candidates.ids(f"{own} {then}")))
+            yield Share(_ACTION_THEN * stress, listed(f"{own} {then}"))
 
 
-def _of_kind(lookup: Lookup, candidates: Candidates, wording: Wording) -> set[int]:
-    kinds = {kind for fitting in wording.kinds for kind in fitting}
-    wanted = (kind[1:] if kind[0] == "." else tokens.kind(kind) for kind in kinds - {FOLDER})
+def worked_on(candidates: Candidates, ids: Collection[int]) -> list[int]:
+    """Those of the rows that are known from more than an imported list of paths."""
+    if not candidates.rows.viewer.sees_all:
+        return []  # all that such a viewer sees were used in the chat
+    return candidates.ids(
+        f"SELECT id FROM paths p WHERE id IN ({','.join(map(str, ids))}) AND"
+        " (EXISTS (SELECT 1 FROM touches WHERE path_id = p.id) OR last_hit > first_hit OR pinned"
+        " OR coalesce(last_write, last_received) IS NOT NULL)"
+    )
+
+
+def _of_kind(lookup: Lookup, kinds: Sequence[str]) -> set[int]:
+    wanted = (kind[1:] if kind[0] == "." else tokens.kind(kind) for kind in {*kinds} - {FOLDER})
     ids = set[int]().union(*(lookup.term(token).by_name for token in wanted))
-    if FOLDER in kinds:
-        ids.update(candidates.where("is_dir", "paths p INDEXED BY paths_folders"))
-    return ids
+    return ids | lookup.folders if FOLDER in kinds else ids
+
+
+def _named_so(clues: Sequence[Clue], span: Span) -> Iterator[Collection[int]]:
+    """视频脚本.docx is a 脚本, whatever its extension."""
+    for wanted, holders, *_ in clues:
+        if holders and wanted.is_word and not wanted.span & ~span:
+            yield holders.by_name
+
+
+def _as_in_names(date: Sequence[str]) -> list[list[Form]]:
+    """How a name has a year, a month or a day: the forms that may mean it, and ever surer ones."""
+    if len(date) < 2:
+        return [[(year,) for year in date]] * 2
+    _, month, *day = date
+    without_year = (terms.month(month), *day)
+    in_full = tuple(itertools.starmap(terms.number_pair, itertools.pairwise(date)))
+    bare = [in_full[1:], (f"{month}{day[0]:0>2}",)] if day else []
+    return [[without_year, *bare], [without_year], [in_full]]
 
 
 def _used(candidates: Candidates, own: str, period: Period) -> str:
     times = (_within(candidates, at, period) for at in ("last_hit", "first_hit", "last_write"))
     since = candidates.rows.bind(period.start)
     used = f"{own} last_hit >= {since} AND coalesce({' OR '.join(times)}, 0)"
-    if period.end - period.start < _TWO_DAYS:  # a file of that day may have been used again since
+    if period.end - period.start <= _WEEKEND:  # a file of that day may have been used again since
         used += f" UNION ALL {journal.ids_in(candidates.rows, *period)}"
     return used
 

@@ -1,8 +1,4 @@
-"""Ordering the rows that do not hold every word as typed: by weight of evidence, then by heat.
-
-A shared term weighs ln(1 + rows / rows that have it), so a rare one says more than a common one.
-Both counts are of the rows that this viewer may see.
-"""
+"""Ordering the rows that do not hold every word as typed: by weight of evidence, then by heat."""
 
 from __future__ import annotations
 
@@ -10,133 +6,150 @@ import heapq
 import itertools
 import math
 from collections.abc import Collection
-from typing import NamedTuple
+from functools import cached_property
 
-from .. import limits
+from ...compat import add_released_names
 from ..store import ranking
 from ..store.ranking import Rank
+from . import versions
 from .candidates import BY_ID, Candidates
-from .cues import Share, cues_of
+from .clues import as_typed, clues_of, named_just_so
+from .cues import Share, cues_of, worked_on
 from .lookup import Lookup
-from .wording import Wanted, Wording
+from .phrases import EARLIER
+from .sums import Group, groups_of, with_shares
+from .wording import Wording
 
-_IN_FOLDER = 0.6  # of a term's weight
+# So much more evidence is a clear lead, and less is a tie.
+LEAD = 1.0
 # The hottest rows have a head start, which falls with the logarithm of their place.
 # A pin counts as first.
 _HEAD_START, _PLACES = 0.3, 256
+_MOST_START = _HEAD_START * math.log(1 + _PLACES)
+_NAMED_JUST_SO = 3.0
+_MOST_GUESSES = 3
+_MOST_CHECKED = 2_000
 _FEW = 256
-# Terms are taken rarest first, until their rows add up to more than this, or an eighth of all.
-# The commoner ones would cost most to read and say least. Some are taken whatever they cost.
-_ROWS_READ, _LEAST_TERMS = 2_000, 2
-_MOST_TERMS = 3 * limits.QUERY_WORDS  # a Chinese word of two characters is three terms
 
 
-class Weighed(NamedTuple):
-    ranks: list[Rank]
-    evidence: dict[int, float]  # by id, without the head start
-    matched: set[str]  # the tokens that some row has
-    inside: set[str]  # what was found inside longer words, corrected or not
+class Evidence:
+    """Weighs the rows for one request, but for those ``known`` to hold its words as typed.
 
+    ``of`` has the sum of each ranked row, by id.
+    """
 
-class _Clue(NamedTuple):
-    shares: tuple[Share, Share]
-    telling: bool
+    def __init__(self, candidates: Candidates, wording: Wording, known: Collection[int]) -> None:
+        self._candidates, self._wording, self._known = candidates, wording, known
+        self._lookup = Lookup(candidates)
+        # Behind rows that have every word, those with only a common one are not worth reading.
+        self.clues = clues_of(self._lookup, wording, only_rare=bool(known))
+        self.cues = list(cues_of(self._lookup, candidates, wording, self.clues))
+        if not (wording.names_something or wording.is_everyday):
+            self.cues.append(Share(_NAMED_JUST_SO, named_just_so(candidates, self.clues)))
+        self.of: dict[int, float] = {}
 
+    def ranks(self, limit: int) -> list[Rank]:
+        """The best ``limit`` living rows and the dead that rival them."""
+        shown = self._sharing_a_word(telling=True)
+        fitting = sorted((cue.ids for cue in self.cues if cue.is_reason), key=len)
+        if self._wording.is_everyday and any(fitting):
+            shown.update(*fitting)
+        elif shown or self._known:
+            # One everyday word is too little then: 护照照片 is not any photo.
+            shown.update(*(set(a).intersection(b) for a, b in itertools.combinations(fitting, 2)))
+        else:
+            shown = self._guesses(set[int]().union(*fitting))
+        shown |= self._sharing_a_word(telling=False)
+        shown.difference_update(self._known)
+        return self._ranked(shown, limit)
 
-def weigh(candidates: Candidates, wording: Wording, limit: int, known: Collection[int]) -> Weighed:
-    """The best ``limit`` living rows and the dead that rival them, leaving out the ``known``."""
-    lookup = Lookup(candidates)
-    clues = _clues(lookup, wording)
-    cues = list(cues_of(lookup, candidates, wording))
-    scores = _sums(clues, cues, wording.names_something)
-    for id_ in known:
-        scores.pop(id_, None)
-    scores = _contenders(candidates, scores, limit)
-    dead = {id_: scores.pop(id_) for id_ in candidates.dead_among(scores.keys())}
-    plain: dict[int, float] = {}  # the evidence of those that get a head start
-    if scores:
-        hottest = itertools.islice(candidates.hottest_first(True), _PLACES)
-        places = {id_: place for place, id_ in enumerate(hottest)} | dict.fromkeys(lookup.pinned, 0)
-        plain = {id_: scores[id_] for id_ in places if id_ in scores}
-        for id_ in plain:
-            scores[id_] += _head_start(places[id_])
-    ranks = _best(candidates, scores, limit, lookup.pinned, alive=True)
-    ranks += _best(candidates, dead, limit, lookup.pinned, alive=False)
-    evidence = {rank.id: plain.get(rank.id, -rank.tier) for rank in ranks}
-    return Weighed(ranks, evidence, lookup.matched, lookup.inside)
+    def _sharing_a_word(self, telling: bool) -> set[int]:
+        """With the request: a telling word, or else any other that is more than a trifle."""
+        found: set[int] = set()
+        for wanted, holders, *_ in self.clues:
+            counts = wanted.is_word or (wanted.share > 0 and not self._wording.names_something)
+            if holders and wanted.telling == telling and (telling or counts):
+                found.update(holders.by_name, holders.by_folder)
+        return found
 
+    def _guesses(self, fitting: set[int]) -> set[int]:
+        """When no row shares a word: a few of the kind, the time or the filter that was named."""
+        if not fitting and self._candidates.is_filtered:
+            fitting = self._candidates.allowed or fitting
+        elif not fitting and self._wording.only_points:
+            hottest = itertools.islice(self._candidates.hottest_first(True), _PLACES)
+            fitting = set(self._lookup.visible(list(hottest)))
+        return {rank.id for rank in self._ranked(fitting, _MOST_GUESSES) if not rank.dead}
 
-def _head_start(place: int) -> float:
-    return _HEAD_START * math.log((1 + _PLACES) / (1 + place))
+    def _ranked(self, ids: set[int], limit: int) -> list[Rank]:
+        if not ids:
+            return []
+        wording = self._wording
+        groups = groups_of(ids, self.clues, self.cues, wording.weights)
+        favours = [] if wording.order else self._favours(groups)
+        groups = with_shares(groups, ids, favours)
+        sums, gone = self._contenders(groups, limit)
+        scores, dead = sums.copy(), {id_: sums[id_] for id_ in gone}
+        for id_ in gone:
+            del scores[id_]
+        for id_ in self._head_starts.keys() & scores.keys():
+            scores[id_] += self._head_starts[id_]
+        if wording.order and scores:
+            self._put_in_order(scores, sums)
+        ranks = _best(self._candidates, scores, limit, self._lookup.pinned, alive=True)
+        ranks += _best(self._candidates, dead, limit, self._lookup.pinned, alive=False)
+        for id_ in (rank.id for rank in ranks):
+            self.of[id_] = sums[id_] - sum(favour.weight for favour in favours if id_ in favour.ids)
+        return ranks
 
+    def _favours(self, groups: list[Group]) -> list[Share]:
+        """What outweighs any head start in the order, but like it makes no answer sure."""
+        favours = [Share(_MOST_START, as_typed(self._wording, self.clues))]
+        if self._wording.span(EARLIER):
+            best: set[int] = set()
+            for group in groups:
+                if len(best) + len(group.ids) > _MOST_CHECKED:
+                    break
+                best |= group.ids
+            favours.append(Share(2 * _MOST_START, set(worked_on(self._candidates, best))))
+        return favours
 
-def _contenders(candidates: Candidates, scores: dict[int, float], limit: int) -> dict[int, float]:
-    """Without the rows that no head start could bring to the page, which are most of them."""
-    if len(scores) <= _FEW:
-        return scores
-    leaders = heapq.nlargest(2 * limit, scores, key=scores.__getitem__)
-    if len(leaders) - len(candidates.dead_among(set(leaders))) < limit:
-        return scores
-    least = scores[leaders[-1]] - _head_start(0)
-    return {id_: score for id_, score in scores.items() if score >= least}
+    @cached_property
+    def _head_starts(self) -> dict[int, float]:
+        hottest = itertools.islice(self._candidates.hottest_first(True), _PLACES)
+        places = {id_: place for place, id_ in enumerate(hottest)}
+        places |= dict.fromkeys(self._lookup.pinned, 0)
+        return {id_: _MOST_START - _HEAD_START * math.log(1 + n) for id_, n in places.items()}
 
+    def _contenders(self, groups: list[Group], limit: int) -> tuple[dict[int, float], set[int]]:
+        """The sums of the rows that could be among the best, and which of them are dead."""
+        sums: dict[int, float] = {}
+        gone: set[int] = set()
+        # Rows are taken until the page is full, and with an order all that tie for the lead.
+        least, waiting = -math.inf, limit
+        for weight, _, ids in groups:
+            if weight < least:
+                if weight + _MOST_START < least:
+                    break
+                ids = ids.intersection(self._head_starts)
+            if ids:
+                sums |= dict.fromkeys(ids, weight)
+                dead = self._candidates.dead_among(ids)
+                gone |= dead
+                waiting -= len(ids) - len(dead)
+            if waiting <= 0 and least == -math.inf:
+                least = weight - LEAD * bool(self._wording.order)
+        return sums, gone
 
-def _sums(clues: list[_Clue], cues: list[Share], names_something: bool) -> dict[int, float]:
-    """The evidence of each row that has a reason to be shown."""
-    reasons: list[Share] = []
-    others: list[Share] = []
-    for clue in clues:
-        (reasons if clue.telling or not names_something else others).extend(clue.shares)
-    (others if names_something else reasons).extend(cues)
-    # The longest list starts the sums, which spares it the loop.
-    first, *reasons = sorted(reasons, key=lambda share: -len(share.ids)) or [Share(0, ())]
-    sums = dict.fromkeys(first.ids, first.weight)
-    for weight, ids in reasons:
-        for id_ in ids:
-            sums[id_] = sums.get(id_, 0) + weight
-    if names_something:
-        # One everyday word is too little then: 护照照片 is not any photo.
-        for a, b in itertools.combinations(cues, 2):
-            sums |= dict.fromkeys(itertools.filterfalse(sums.__contains__, _both(a, b)), 0)
-    for weight, ids in others:
-        for id_ in filter(sums.__contains__, ids):
-            sums[id_] += weight
-    return sums
-
-
-def _both(a: Share, b: Share) -> set[int]:
-    fewer, more = sorted((a.ids, b.ids), key=len)
-    return set(fewer).intersection(more)
-
-
-def _clues(lookup: Lookup, wording: Wording) -> list[_Clue]:
-    """Of the most telling terms."""
-    if len(wording.wanted) <= _LEAST_TERMS:
-        return list(filter(None, (_clue(lookup, term) for term in wording.wanted)))
-    sizes = lookup.sizes([term.token for term in wording.wanted])
-    clues: list[_Clue] = []
-    room = max(_ROWS_READ, lookup.rows // 8)
-    for term in sorted(wording.wanted, key=lambda term: (not term.telling, sizes[term.token])):
-        if len(clues) == _MOST_TERMS:
-            break
-        if sizes[term.token] <= room or len(clues) < _LEAST_TERMS:
-            room -= sizes[term.token]
-            clues += filter(None, [_clue(lookup, term)])
-    return clues
-
-
-def _clue(lookup: Lookup, term: Wanted) -> _Clue | None:
-    holders = lookup.term(term.token)
-    if not holders and term.telling:
-        holders = lookup.guess(term.typed)
-    if not holders:
-        return None
-    weight = term.share * holders.certainty * math.log(1 + lookup.rows / len(holders))
-    in_folder = Share(weight * _IN_FOLDER, holders.by_folder)
-    if term.token.isdigit() and holders.by_name:
-        # A number in some folder above them all, as in /mnt/disk8, leaves August as rare as it is.
-        weight = term.share * math.log(1 + lookup.rows / len(holders.by_name))
-    return _Clue((Share(weight, holders.by_name), in_folder), term.telling)
+    def _put_in_order(self, scores: dict[int, float], sums: dict[int, float]) -> None:
+        """Let the newest or the oldest lead, of the rows that tie for the lead."""
+        top, newest = max(map(sums.__getitem__, scores)), self._wording.order == "newest"
+        tied = [id_ for id_ in scores if sums[id_] > top - LEAD]
+        ages = versions.ages(self._candidates, tied, newest)
+        places = {age: n for n, age in enumerate(sorted(set(ages.values()), reverse=newest))}
+        for id_, age in ages.items():
+            scores[id_] = top + _MOST_START + 1 / (1 + places[age])
+            sums[id_] = top + LEAD * (places[age] == 0)
 
 
 def _best(
@@ -160,3 +173,6 @@ def _best(
     )
     ranks = (Rank(*row) for row in found)
     return sorted(rank._replace(missing_words=1, tier=-scores[rank.id]) for rank in ranks)[:limit]
+
+
+add_released_names(__name__)

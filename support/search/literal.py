@@ -131,7 +131,9 @@ class Literal:
     def _sort(self, where: str, source: str) -> None:
         order = f"ORDER BY {', '.join(Rank._fields)} LIMIT {self._limit}"
         found = self._take(f"{where} AND {self._holds}", order, source)
-        if found == self._limit and self._candidates.has_dead:
+        # Beyond a full page, a dead row matters only if it could match better than the first.
+        could_be_beaten = found == self._limit and min(self._found).tier > self._tiers()[0]
+        if could_be_beaten and self._candidates.has_dead:
             self._take(f"{where} AND NOT p.alive AND {self._holds}", order, source)
 
     def _walk(self, level: str, dead: bool, need: int) -> bool:

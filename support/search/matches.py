@@ -3,116 +3,108 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from pathlib import Path
 
 from .. import terms
 from ..folding import fold
-from ..records import Matches, Query, Ranked, Record
-from ..store import tokens
+from ..records import Counts, Matches, Query, Ranked, Record
+from ..store import ranking
 from ..store.ranking import Rank
 from .candidates import Candidates
 from .search import Search
 
-if TYPE_CHECKING:
-    from .evidence import Weighed
+# Rows that are always ranked, so that whether the first is sure does not depend on the limit.
+_RIVALS = 9
+_RUN, _LONG_WORD = "[a-z]+|[0-9]+", 6
 
-_MOST_LACKING = 2
 
-
-def best(candidates: Candidates, query: Query) -> Matches:
+def best(candidates: Candidates, query: Query, own_words: Path | None = None) -> Matches:
     """The first ``query.limit`` rows, and the best dead row beyond them."""
-    search = _search(candidates, query)
-    ranks = search.ranks()
-    beyond = [rank for rank in ranks[query.limit :] if rank.dead][:1]
-    ranks = ranks[: query.limit] + beyond
+    search = _search(candidates, query._replace(limit=max(query.limit, _RIVALS)), own_words)
+    every = search.ranks()
+    beyond = [rank for rank in every[query.limit :] if rank.dead][:1]
+    ranks = every[: query.limit] + beyond
     ranked = [
-        Ranked(record, rank.if_alive, _fit(rank, search.weighed))
+        Ranked(record, rank.if_alive, _fit(rank, search))
         for rank, record in zip(ranks, search.records(ranks), strict=True)
     ]
-    page = ranked[: query.limit]
-    records = [row.record for row in page]
-    typed = [piece for word in query.words for piece in _marks_of(fold(word))]
-    guessed = [row.record for row, rank in zip(ranked, ranks, strict=True) if rank.missing_words]
-    all_are_guessed = bool(ranked) and len(guessed) == len(ranked)
-    words = list(search.corrected)
-    if not words and not all_are_guessed:
-        words = typed
-    lacking = {}
-    if search.weighed and search.wording:
-        for record in guessed:
-            words += _shared(record, search.weighed)
-        if guessed and not words:  # they matched by a folder's note, which no row shows
-            telling = {term.token for term in search.wording.wanted if term.telling}
-            asked = terms.composed(" ".join(query.words))
-            words += _stretches(asked, telling & search.weighed.matched)
-        lacking = {row.id: _lacking(row, search.wording.numbers) for row in guessed}
+    page, accounts = ranked[: query.limit], {}
+    if search.corrected:
+        words, bridges = search.corrected, [(query.words[0], word) for word in search.corrected]
+    else:
+        accounts = {row.record.id: search.account(row.record) for row in ranked if row.is_loose}
+        words = [mark for account in accounts.values() for mark in account.marks]
+        bridges = [bridge for account in [*accounts.values()][:1] for bridge in account.bridges]
+        if not ranked or len(accounts) < len(ranked):
+            words[:0] = [piece for word in query.words for piece in _marks_of(fold(word))]
+    sure = bool(ranked and query.words) and not search.corrected and _clearly_leads(search, every)
+    if sure and ranked[0].is_loose:
+        sure = accounts[ranks[0].id].is_whole
+    elif sure:
+        sure = _has_whole_words(ranked[0].record, query.words)
     return Matches(
-        records,
+        [row.record for row in page],
         tuple(dict.fromkeys(words)),
-        approximate=bool(search.corrected or (ranks and ranks[0].missing_words)),
+        approximate=bool(ranked) and ranked[0].is_loose,
         ranks=[row.rank for row in page],
         ranked=tuple(ranked),
-        lacking={id_: numbers for id_, numbers in lacking.items() if numbers},
+        lacking={id_: account.lacking for id_, account in accounts.items() if account.lacking},
+        sure=sure,
+        bridges=tuple(dict.fromkeys(bridges)),
     )
 
 
-def count(candidates: Candidates, query: Query) -> int:
+def counts(candidates: Candidates, query: Query, own_words: Path | None = None) -> Counts:
     """How many rows match, up to ``query.limit``."""
-    return min(len(_search(candidates, query).ranks()), query.limit)
+    search = _search(candidates, query, own_words)
+    ranks = search.ranks()
+    exact = 0 if search.corrected else sum(not rank.missing_words for rank in ranks)
+    return Counts(min(len(ranks), query.limit), min(exact, query.limit))
 
 
-def _search(candidates: Candidates, query: Query) -> Search:
+def _search(candidates: Candidates, query: Query, own_words: Path | None) -> Search:
     words = list({fold(word): word for word in query.words if fold(word)}.values())
-    return Search(candidates, words, query.limit, query.now, query.zone)
+    return Search(candidates, words, query.limit, query.now, query.zone, own_words)
 
 
-def _fit(rank: Rank, weighed: Weighed | None) -> tuple[int, float]:
+def _fit(rank: Rank, search: Search) -> tuple[int, float]:
     """How well a row matches, whatever its heat: by its evidence if it lacks a word."""
-    if weighed and rank.missing_words:
-        return rank.missing_words, -weighed.evidence[rank.id]
+    if search.corrected:
+        return 1, rank.tier
+    if search.evidence and rank.missing_words:
+        return rank.missing_words, -search.evidence.of[rank.id]
     return rank.missing_words, rank.tier
+
+
+def _has_whole_words(record: Record, typed: Sequence[str]) -> bool:
+    """That parent.txt holds "rent" is chance, and so is the 7 of 2017. A long word is none."""
+    texts = " ".join((record.path, record.note, record.sent_as, *record.spellings))
+    has = {*map(terms.stem, terms.words(texts)), *re.findall(r"\d+", fold(texts))}
+    runs = (run for word in typed if "*" not in word for run in re.findall(_RUN, fold(word)))
+    return all(len(run) >= _LONG_WORD or terms.stem(run) in has for run in runs)
+
+
+def _clearly_leads(search: Search, ranks: Sequence[Rank]) -> bool:
+    """Heat is no lead. A dead row is a rival of a living one only if it matches better."""
+    first, *others = ranks
+    fit = _fit(first, search)
+    if not first.dead and any(rank.dead and _fit(rank, search) < fit for rank in others):
+        return False
+    rivals = [rank for rank in others if rank.dead == first.dead][: _RIVALS - 1]
+    if not rivals:
+        return True
+    if first.missing_words:
+        from .evidence import LEAD
+
+        return all(_fit(rank, search)[1] - fit[1] > LEAD - 1e-6 for rank in rivals)
+    if not rivals[0].missing_words:
+        return first.tier < rivals[0].tier
+    if first.tier <= ranking.EXACT_NAME:
+        return True
+    return not search.account(search.records(rivals[:1])[0]).is_whole
 
 
 def _marks_of(word: str) -> list[str]:
     """What to highlight: the word and, for a glob, its literal pieces."""
     return [word, *filter(None, re.split("[*?]", word))] if "*" in word else [word]
-
-
-def _texts(record: Record) -> Iterator[str]:
-    return filter(None, (record.path, record.note, record.sent_as, *record.spellings))
-
-
-def _shared(record: Record, weighed: Weighed) -> Iterator[str]:
-    """The stretches of a row's texts that have a term of the request."""
-    for text in _texts(record):
-        for part in text.replace("\\", "/").split("/"):
-            if not weighed.matched.isdisjoint(tokens.of_text(part)):
-                yield from _stretches(terms.composed(part), weighed.matched)
-        yield from (word for word in weighed.inside if word in fold(text))
-
-
-def _stretches(text: str, matched: set[str]) -> Iterator[str]:
-    """Terms that overlap or touch make one stretch."""
-    found = (t for t in terms.terms(text) if not matched.isdisjoint(tokens.of_term(t.text)))
-    spans: list[list[int]] = []
-    for _, start, end in sorted(found, key=lambda term: term.start):
-        if spans and start <= spans[-1][1]:
-            spans[-1][1] = max(spans[-1][1], end)
-        else:
-            spans.append([start, end])
-    return (fold(text[start:end]) for start, end in spans)
-
-
-def _lacking(record: Record, numbers: Sequence[str]) -> tuple[str, ...]:
-    """The first few of the request's numbers that the row does not have."""
-    if not numbers:
-        return ()
-    parts = (part for text in _texts(record) for part in text.split("/"))
-    has = frozenset().union(*map(tokens.of_text, parts))
-
-    def is_there(number: str) -> bool:
-        whole, *parts = (term.text for term in terms.terms(number))
-        return whole in has or bool(parts and has.issuperset(parts))
-
-    return tuple(number for number in numbers if not is_there(number))[:_MOST_LACKING]

@@ -5,9 +5,10 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from datetime import tzinfo
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import limits
+from .. import limits, terms
 from ..folding import fold
 from ..records import Record
 from ..store import index
@@ -16,14 +17,15 @@ from .candidates import BY_ID, Candidates
 from .literal import Literal
 
 if TYPE_CHECKING:
-    from .evidence import Weighed
+    from .accounts import Account, Accountant
+    from .evidence import Evidence
     from .wording import Wording
 
 
 class Search:
     """The best ``limit`` of the ``candidates`` for ``words``. Use it once.
 
-    ``now`` and ``zone`` tell what "yesterday" is.
+    ``now`` and ``zone`` tell what "yesterday" is. ``own_words`` is the operator's glossary.
     """
 
     def __init__(
@@ -33,17 +35,24 @@ class Search:
         limit: int,
         now: float | None = None,
         zone: tzinfo | None = None,
+        own_words: Path | None = None,
     ) -> None:
         self._candidates, self._words, self._limit = candidates, words, limit
         self._now, self._zone = time.time() if now is None else now, zone
+        self._own_words = own_words
+        self._accountant: Accountant | None = None
         self.corrected: list[str] = []  # the spellings that took the one word's place
-        self.wording: Wording | None = None
-        self.weighed: Weighed | None = None
+        self.evidence: Evidence | None = None
 
     def records(self, ranks: Sequence[Rank]) -> list[Record]:
         ids = ",".join(str(rank.id) for rank in ranks)
         found = {r.id: r for r in self._candidates.rows.records(f"p.id IN ({ids})", source=BY_ID)}
         return [found[rank.id] for rank in ranks]
+
+    def account(self, record: Record) -> Account:
+        """Of a row that does not hold every word as typed."""
+        assert self._accountant is not None
+        return self._accountant.account(record)
 
     def ranks(self) -> list[Rank]:
         """The best rows in order. It may return more than the limit, and has the best dead row."""
@@ -52,40 +61,59 @@ class Search:
         if not self._words or sum(not rank.dead for rank in ranks) >= self._limit:
             return ranks
         is_one_word = len(self._words) == 1
-        if ranks and is_one_word and not _may_be_everyday(self._words[0]):
+        # A quick test, so that a search for a file's name need not load the word tables.
+        if ranks and is_one_word and not self._words[0].replace(" ", "").isalnum():
             return ranks
-        from . import evidence, wording
+        from . import wording
+        from .glossary import Glossary
 
-        worded = wording.read(self._words, self._now, self._zone)
-        if ranks and is_one_word and not worded.is_everyday:
+        worded = wording.read(self._words, self._now, self._zone, Glossary(self._own_words))
+        if is_one_word and ranks:
+            return sorted(ranks + self._in_other_words(worded, ranks))
+        if is_one_word and (ranks := self._corrected(worded)):
             return ranks
-        if is_one_word and not ranks and (ranks := self._corrected(worded)):
-            return ranks
-        self.wording = worded
-        self.weighed = evidence.weigh(self._candidates, worded, self._limit, {r.id for r in ranks})
-        if not (ranks or self.weighed.ranks):
+        ranks = sorted(ranks + self._by_evidence(worded, ranks))
+        if not ranks:
             index.spot_check(self._candidates.rows.db)
-        return sorted(ranks + self.weighed.ranks)
+        return ranks
 
     def _literal(self, words: Sequence[str]) -> list[Rank]:
         return Literal(self._candidates, words, self._limit).ranks()
 
+    def _by_evidence(self, worded: Wording, known: Sequence[Rank]) -> list[Rank]:
+        from .accounts import Accountant
+        from .evidence import Evidence
+
+        self.evidence = Evidence(self._candidates, worded, {rank.id for rank in known})
+        self._accountant = Accountant(worded, self.evidence)
+        return self.evidence.ranks(self._limit)
+
+    def _in_other_words(self, worded: Wording, known: Sequence[Rank]) -> list[Rank]:
+        """The rows of one word are followed only by those that have all of it in another form."""
+        if worded.is_everyday:
+            return self._by_evidence(worded, known)
+        word = self._words[0]
+        has_forms = terms.stem(word) != fold(word) or any(term.others for term in worded.wanted)
+        if not has_forms and not all(rank.dead for rank in known):
+            return []
+        ranks = self._by_evidence(worded, known)
+        rows = zip(ranks, self.records(ranks), strict=True)
+        return [rank for rank, record in rows if self.account(record).is_whole]
+
     def _corrected(self, worded: Wording) -> list[Rank]:
-        """The rows that hold the one word with a typo mended; none if it is spelled right."""
+        """The rows that hold the one word with a typo mended; none if it is spelled right.
+
+        Chinese is left to the evidence: a character that does not sound alike is no slip.
+        """
         from .lookup import Lookup
         from .typos import corrections
 
-        lookup = Lookup(self._candidates)
-        parts = (term.token for term in worded.wanted if term.telling and term.token.isalpha())
-        if all(map(lookup.is_known, parts)):
+        unknown = (word for word in worded.words if word.is_telling and not word.meaning)
+        parts = terms.words(" ".join(worded.text[word.start : word.end] for word in unknown))
+        if all(map(Lookup(self._candidates).is_known, map(terms.stem, parts))):
             return []
         self.corrected = corrections(self._candidates, fold(self._words[0]))
         best: dict[int, Rank] = {}
         for rank in sorted(rank for word in self.corrected for rank in self._literal([word])):
             best.setdefault(rank.id, rank)
         return list(best.values())
-
-
-def _may_be_everyday(word: str) -> bool:
-    """A quick test, so that a search for a file's name need not load the word tables."""
-    return word.replace(" ", "").isalpha()

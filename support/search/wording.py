@@ -3,46 +3,50 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from datetime import datetime, tzinfo
-from functools import cache
+from collections.abc import Sequence
+from datetime import tzinfo
 from typing import NamedTuple
 
 from .. import hanzi, terms
-from ..records import RECEIVED, WRITTEN
-from ..store import tokens
-from ..terms import CHINESE, Term
-from . import everyday, periods
+from ..records import WRITTEN
+from . import periods
+from .glossary import Glossary
 from .periods import Period
+from .phrases import ACTION, EARLIER, FILLER, HINT, KIND, LIGHT, ORDER, TIME, Word, words_of
+from .pieces import Piece, pieces_of
+from .wanted import Span, Wanted, between, span_of, wanted_in
 
-_PARTICLES = set("的了吗呢吧啊呀")
 # What a pasted error adds to a name: cart.py:118, cart.py(118,5) or "cart.py", line 118.
 _POSITION = re.compile(r"(?<=[A-Za-z])(:\d+)+\b|(?<=[A-Za-z])\(\d+(,\d+)?\)|\bline \d+|第 ?\d+ ?行")
-_FILE_NAME = re.compile(r"[\w+@.-]*\w\.([A-Za-z]\w{0,7})\b", re.ASCII)
-# Letters that stand alone, unlike those of my_notes.txt, and runs of Chinese.
-_PIECE = re.compile(rf"(?<![A-Za-z0-9_./\\-])[A-Za-z]+(?![A-Za-z0-9_/\\-]|\.\w)|[{CHINESE}]")
-_LONGEST_PHRASE = 5
-
-# Of a term's weight, by what it is.
-_CHARACTER, _ASIDE = 1 / 3, 0.5
-
-
-class Wanted(NamedTuple):
-    """A term of the request. Only one that is ``telling`` is reason enough to show a row."""
-
-    token: str
-    share: float
-    telling: bool
-    typed: str
+# 你给我排的 and "you tidied" tell of a write whatever the verb is, unless it is one of looking.
+_YOU_DID = re.compile(
+    r"你(?:[帮给替]我?)?[^\s,找发看翻查读用那这的]{1,10}[的过]|\byou (?!used|opened)[a-z]+ed\b"
+)
+# What is said to be a folder: by a slash, or as in 建筑大赛那边 and "in the otter folder".
+_PLACE = re.compile(
+    r"(?<!\S)\S*[/\\]"
+    r"|[^\s,的]{1,12}(?=(?:文件夹|目录)[里下中]|那边|里面)"
+    r"|(?<=in the )\S+(?= folder)"
+)
+# What a word weighs by its sort, where a telling one is 1. Two characters make a word.
+_WEIGHTS = {FILLER: 0.2, EARLIER: 0.2, TIME: 0.5, ACTION: 0.6, ORDER: 0.6, LIGHT: 0.6, KIND: 0.6}
+_MAIN_KIND, _CHARACTER = 0.25, 0.5
+_OPPOSITE = {"newest": "oldest", "oldest": "newest"}
 
 
 class Wording(NamedTuple):
     wanted: list[Wanted]
-    kinds: list[tuple[str, ...]]  # for each word, the kinds and roles that fit it
+    kinds: list[tuple[str, ...]]  # the kinds and roles that fit each word; first the file's own
     period: Period | None
     action: str  # WRITTEN, RECEIVED or nothing
     numbers: tuple[str, ...]  # as typed
     date: tuple[str, ...]  # the period as a file's name would have it
+    order: str = ""  # newest, oldest or nothing
+    text: str = ""
+    words: tuple[Word, ...] = ()
+    weights: tuple[float, ...] = ()  # of each character of the text
+    places: Span = 0
+    glossary: Glossary | None = None
 
     @property
     def is_everyday(self) -> bool:
@@ -53,98 +57,85 @@ class Wording(NamedTuple):
     def names_something(self) -> bool:
         return any(term.telling for term in self.wanted)
 
+    @property
+    def only_points(self) -> bool:
+        """Whether it says no more than 上次那个 or "the latest"."""
+        says_more = self.names_something or self.is_everyday or self.numbers
+        return bool(self.span(EARLIER) or self.order) and not says_more
 
-class _Phrase(NamedTuple):
-    start: int
-    end: int
-    sort: str  # filler, kind, time, number, WRITTEN or RECEIVED
-    meaning: str = ""
+    def emphasis(self, *sorts: str) -> float:
+        """Less than 1 if such words stand only in the small talk of a long message."""
+        return max((word.emphasis for word in self.words if word.sort in sorts), default=1)
+
+    def span(self, sort: str, meaning: str | None = None) -> Span:
+        """Of the words of that sort, negated ones aside."""
+        words = (w for w in self.words if w.sort == sort and meaning in (None, w.meaning))
+        return span_of(word for word in words if not word.is_negated)
 
 
-def read(typed: Sequence[str], now: float, zone: tzinfo | None) -> Wording:
-    text = _POSITION.sub(" ", terms.composed(" ".join(typed)))
-    if not text.isascii():
-        text = hanzi.simplified(text)
-    dated = periods.first_in(text, datetime.fromtimestamp(now, zone).date(), zone)
-    phrases = list(_phrases(text))
-    period = next((periods.named(p.meaning, now, zone) for p in phrases if p.sort == "time"), None)
-    if dated:
-        period = dated.period
-        phrases.append(_Phrase(dated.start, dated.end, "filler"))
-    sorts = [""] * len(text)
-    for phrase in phrases:
-        sorts[phrase.start : phrase.end] = [phrase.sort] * (phrase.end - phrase.start)
-    wanted: dict[str, Wanted] = {}
-    for term in _wanted(text, sorts, phrases):
-        known = wanted.setdefault(term.token, term)
-        wanted[term.token] = max(known, term, key=lambda w: (w.telling, w.share))
-    numbers = (found[0] for found in re.finditer(r"\d+", text) if not sorts[found.start()])
+def read(
+    typed: Sequence[str], now: float, zone: tzinfo | None, glossary: Glossary | None = None
+) -> Wording:
+    glossary = glossary or Glossary()
+    as_typed = _POSITION.sub(" ", terms.composed(terms.unescaped(" ".join(typed))))
+    text = as_typed if as_typed.isascii() else hanzi.simplified(as_typed)
+    pieces = pieces_of(text)
+    times = {time.start: time for time in periods.mentions(text, now, zone)}
+    words = words_of(text, pieces, [*times.values()], glossary)
+    # The later of two words of a sort corrects the earlier, unless it is small talk.
+    said = sorted((w for w in words if not w.is_negated), key=lambda word: word.emphasis)
+    last = {word.sort: word for word in said}
+    period = times[last[TIME].start].period if TIME in last else None
+    action = WRITTEN if _YOU_DID.search(text) else ""
+    if ACTION in last:
+        action = last[ACTION].meaning
+    kinds = _kinds(text, said)
     return Wording(
-        list(wanted.values()),
-        list(dict.fromkeys(tuple(p.meaning.split()) for p in phrases if p.sort == "kind")),
+        wanted_in(text, pieces, words, glossary),
+        list(dict.fromkeys(tuple(word.meaning.split()) for word in kinds)),
         period,
-        next((p.sort for p in reversed(phrases) if p.sort in (WRITTEN, RECEIVED)), ""),
-        tuple(dict.fromkeys(numbers)),
+        action,
+        tuple(n for w in words if w.is_telling for n in re.findall(r"\d+", text[w.start : w.end])),
         periods.as_numbers(period, zone) if period else (),
+        _order(words),
+        as_typed,
+        tuple(words),
+        _weights(text, pieces, words, kinds[:1]),
+        sum(between(*place.span()) for place in _PLACE.finditer(text)),
+        glossary,
     )
 
 
-def _wanted(text: str, sorts: list[str], phrases: list[_Phrase]) -> Iterator[Wanted]:
-    names = list(_FILE_NAME.finditer(text))
-    extensions = {name.start(1) for name in names}
-    for name in names:
-        yield Wanted(tokens.whole_name(name[0]), 1, True, name[0])
-    for phrase in phrases:
-        if phrase.sort == "number":
-            yield Wanted(phrase.meaning, 1, False, "")
-    for term in terms.terms(text):
-        around = set(sorts[term.start : term.end])
-        if around == {"filler"} or _PARTICLES & set(term.text):
-            continue
-        share = _CHARACTER if _is_character(term) else 1
-        if not around & {"", "kind"}:
-            share *= _ASIDE
-        # A pair that reaches out of an everyday word may be a word itself: 发票, 个人, 报表.
-        telling = "" in around and not _is_slight(term) and term.start not in extensions
-        yield Wanted(term.text, share, telling, text[term.start : term.end])
+def _kinds(text: str, said: Sequence[Word]) -> list[Word]:
+    """The file's own comes last in 视频里的音频, and first in "the audio of the video"."""
+    kinds = [word for word in said if word.sort in (KIND, HINT)]
+    starts = {word.start for word in kinds}
+
+    def precedence(word: Word) -> tuple[float, ...]:
+        if text.isascii():
+            return word.emphasis, word.sort == KIND, word.end + 1 not in starts, -word.start
+        return word.emphasis, word.sort == KIND, word.start
+
+    return sorted(kinds, key=precedence, reverse=True)
 
 
-def _is_character(term: Term) -> bool:
-    return len(term.text) == 1 and not term.text.isdigit()
+def _order(words: Sequence[Word]) -> str:
+    orders = [_OPPOSITE[w.meaning] if w.is_negated else w.meaning for w in words if w.sort == ORDER]
+    return orders[-1] if orders else ""
 
 
-def _is_slight(term: Term) -> bool:
-    """One character, or a number that could be a day, a month or a year."""
-    return len(term.text) < (5 if term.text.isdigit() else 2)
-
-
-def _phrases(text: str) -> Iterator[_Phrase]:
-    """The everyday words, the longest first wherever two start together."""
-    table, pieces = _table(), list(_PIECE.finditer(text))
-    keys = [terms.stem(piece[0]) for piece in pieces]
-    at = 0
-    while at < len(pieces):
-        for size in range(min(_LONGEST_PHRASE, len(pieces) - at), 0, -1):
-            if found := table.get(tuple(keys[at : at + size])):
-                start, end = pieces[at].start(), pieces[at + size - 1].end()
-                if len(text[start:end].replace(" ", "")) == sum(
-                    len(p[0]) for p in pieces[at : at + size]
-                ):
-                    yield _Phrase(start, end, *found)
-                    break
-        at += size
-
-
-@cache
-def _table() -> dict[tuple[str, ...], tuple[str, str]]:
-    entries = [(word, "filler", "") for word in everyday.FILLER.split()]
-    entries += [(word, "number", str(n)) for n, word in enumerate(everyday.ORDINALS.split(), 1)]
-    entries += [
-        (w, "kind", kinds) for words, kinds in everyday.KINDS.items() for w in words.split()
-    ]
-    entries += [(w, action, "") for words, action in everyday.WRITES.items() for w in words.split()]
-    entries += [(w, "time", w.replace("_", " ")) for words in everyday.TIMES for w in words.split()]
-    return {
-        tuple(map(terms.stem, word.split("_")) if word.isascii() else word): (sort, meaning)
-        for word, sort, meaning in entries
-    }
+def _weights(
+    text: str, pieces: Sequence[Piece], words: Sequence[Word], main_kind: Sequence[Word]
+) -> tuple[float, ...]:
+    weights = [0.0] * len(text)
+    for piece in pieces:
+        size = piece.end - piece.start
+        is_slight = piece.is_character or (size == 1 and not piece.key.isdigit())
+        weights[piece.start : piece.end] = [_CHARACTER if is_slight else 1 / size] * size
+    for word in words:
+        weight = 1 if word.is_negated else _WEIGHTS.get(word.sort, 1)
+        if word.sort == KIND and word in main_kind:
+            weight = _MAIN_KIND  # fitting the kind has a weight of its own
+        for at in range(word.start, word.end):
+            weights[at] *= weight * word.emphasis
+    return tuple(weights)

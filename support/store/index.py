@@ -82,6 +82,17 @@ def is_behind(db: Connection) -> bool:
     return is_available(db) and schema.newest_id(db) > upto(db)
 
 
+def size(db: Connection) -> int:
+    """How many rows are indexed. FTS5 keeps the number, where SQLite would have to count."""
+    [(totals,)] = db.execute("SELECT block FROM term_index_data WHERE id = 1")
+    rows = 0
+    for byte in totals:  # its first varint
+        rows = rows << 7 | byte & 0x7F
+        if byte < 0x80:
+            break
+    return rows
+
+
 def in_path(word: str) -> str:
     """An FTS5 expression that every row whose path holds the folded ``word`` satisfies."""
     if len(word) < 3:

@@ -22,7 +22,8 @@ def derived_upto(db: Connection) -> float:
 
 
 def has_old_columns(db: Connection) -> bool:
-    return schema.newest_id(db) > derived_upto(db)
+    done = derived_upto(db)
+    return done < math.inf and schema.newest_id(db) > done
 
 
 def is_under_way(db: Connection) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from functools import lru_cache
 
-from .. import paths, terms
+from .. import hanzi, paths, terms
 from ..folding import fold
 from ..kinds import kind_of
 
@@ -13,7 +13,7 @@ from ..kinds import kind_of
 IN_NAME, IN_ALIAS, IN_FOLDER = "n", "a", "f"
 
 
-# No term of a text mixes digits and letters, so these cannot be mistaken for one.
+# No term of a text starts as these do, so they cannot be mistaken for one.
 def kind(name: str) -> str:
     """Of a kind or a role."""
     return f"0k{name}"
@@ -21,6 +21,12 @@ def kind(name: str) -> str:
 
 def whole_name(name: str) -> str:
     return f"0w{zlib.crc32(fold(name).encode('utf-8', 'replace')):x}"
+
+
+def syllable(letters: str) -> str:
+    """As the table of readings spells it, or nothing. People type lüe as lue too."""
+    spelled = {"lue": "lve", "nue": "nve"}.get(letters, letters)
+    return spelled if spelled in hanzi.syllables() else ""
 
 
 def pinyin(first: str, second: str) -> str:
@@ -41,7 +47,8 @@ def of_term(term: str) -> list[str]:
 @lru_cache(maxsize=4_096)
 def of_text(text: str) -> frozenset[str]:
     """For a name, a folder's name or a note, which come again and again."""
-    return frozenset(token for term in terms.terms(text) for token in of_term(term.text))
+    found = terms.terms(terms.unescaped(text))
+    return frozenset(token for term in found for token in of_term(term.text))
 
 
 def of_name(name: str) -> set[str]:

@@ -1,0 +1,66 @@
+"""``_ref/words.txt``: an operator's own words, one idea a line."""
+
+from __future__ import annotations
+
+import io
+import re
+import unicodedata
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import limits
+from ..errors import CompassError
+from ..terms import CHINESE
+from .textfile import TextFile
+
+_BULLET = re.compile(r"^(?:[-*•·]|\d+[.)]) |^\d+、")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
+_SEPARATOR = re.compile(r"[,、;:=|/→←↔\t()。]|<?->|—+| - ")
+_QUOTED = re.compile(r"""["“「『`]([^"”」』`]*)["”」』`]""")
+_BESIDE_CHINESE = re.compile(rf"(?<=[{CHINESE}]) +| +(?=[{CHINESE}])")
+
+
+class OwnWords(NamedTuple):
+    """``problems`` tell what was left out. A search goes on without it, and status reports it."""
+
+    ideas: tuple[tuple[str, ...], ...] = ()
+    problems: tuple[CompassError, ...] = ()
+
+
+def read(file: Path) -> OwnWords:
+    try:
+        with file.open("rb") as binary:
+            return _parsed(binary.read(limits.WORDS_BYTES + 1))
+    except FileNotFoundError:
+        return OwnWords()
+    except OSError as error:
+        return OwnWords(problems=(CompassError("words_unreadable", cause=error.strerror),))
+
+
+@lru_cache(maxsize=1)
+def _parsed(saved: bytes) -> OwnWords:
+    if len(saved) > limits.WORDS_BYTES:
+        most = limits.WORDS_BYTES // 1_024
+        return OwnWords(problems=(CompassError("words_too_large", most=most),))
+    ideas, problems = [], []
+    for line in TextFile(io.BytesIO(saved)).lines():
+        words = _words(line.text)
+        if len(words) > 1:
+            ideas.append(tuple(words))
+        elif words or line.problem:
+            cause = CompassError(line.problem or "line_one_word")
+            problems.append(CompassError("words_line", line=line.number, cause=cause))
+    return OwnWords(tuple(ideas), tuple(problems))
+
+
+def _words(line: str) -> list[str]:
+    """Where punctuation parts the words, a space between letters is inside a phrase."""
+    line = _BULLET.sub("", _COMMENT.sub("", unicodedata.normalize("NFKC", line)))
+    line = _QUOTED.sub(lambda quoted: f" {'_'.join(quoted[1].split())} ", line)
+    pieces = [piece for piece in _SEPARATOR.split(line) if piece.strip()]
+    if len(pieces) > 1:
+        words = [word for piece in pieces for word in _BESIDE_CHINESE.split(piece.strip())]
+    else:
+        words = "".join(pieces).split()
+    return [word for word in words if any(map(str.isalnum, word))]

@@ -1,0 +1,182 @@
+"""Cutting a request into words, and telling what sort each is."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from . import everyday
+from .glossary import Glossary
+from .periods import Mention
+from .pieces import Piece, key_of, pieces_of, stretches
+
+# A telling word says which file is meant. The other sorts are the tables of everyday.py.
+TELLING, FILLER, KIND, HINT, TIME = "telling", "filler", "kind", "hint", "time"
+ACTION, EARLIER, ORDER, ORDINAL, LIGHT = "action", "earlier", "order", "ordinal", "light"
+_NEGATION, _DISMISSAL = "negation", "dismissal"
+
+# Letters are an everyday word only where they stand alone, unlike those of my_notes.txt.
+_JOINED_BEFORE = re.compile(r"(?<=[A-Za-z0-9_./\\-])[A-Za-z]")
+_JOINED_AFTER = re.compile(r"(?<=[A-Za-z])(?:[A-Za-z0-9_/\\-]|\.\w)", re.ASCII)
+_CLAUSE_END = re.compile(r"[,;!?。、]|\. ")
+_RHETORICAL = re.compile("[吗嘛么]")
+# What a cut costs for each word. The fewest words win, and of equally few the everyday ones.
+_EVERYDAY, _KNOWN, _UNKNOWN = 1.0, 1.01, 1.3
+_LONG_MESSAGE, _SMALL_TALK = 24, 0.4  # pieces; of a word's weight
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    sort: str = TELLING
+    meaning: str = ""  # what its table says; for a telling word, whether the glossary has it
+    is_negated: bool = False
+    emphasis: float = 1
+
+    @property
+    def is_telling(self) -> bool:
+        return self.sort in (TELLING, HINT) and not self.is_negated
+
+
+def words_of(
+    text: str, pieces: Sequence[Piece], times: Sequence[Mention], glossary: Glossary
+) -> list[Word]:
+    """In order, and together they hold every piece."""
+    words = _joined(text, _cheapest_cut(text, pieces, times, glossary))
+    words = [part for word in words for part in _without_ending(text, word, glossary)]
+    words = [w._replace(sort=LIGHT) if _is_light(text, w) else w for w in words]
+    ends = [end.start() for end in _CLAUSE_END.finditer(text)]
+    by_clause = itertools.groupby(words, lambda word: bisect.bisect(ends, word.start))
+    clauses = [_with_negations(text, list(clause)) for _, clause in by_clause]
+    if len(pieces) >= _LONG_MESSAGE:
+        clauses = _with_emphasis(text, clauses)
+    return [word for clause in clauses for word in clause]
+
+
+def _cheapest_cut(
+    text: str, pieces: Sequence[Piece], times: Sequence[Mention], glossary: Glossary
+) -> list[Word]:
+    following = {piece.end: n for n, piece in enumerate(pieces, 1)}
+    ends_of_times = {time.start: time.end for time in times if time.end in following}
+    # By its first piece, the best cut of the rest: its cost, its first word, and the next piece.
+    best = {len(pieces): (0.0, Word(0, 0), 0)}
+    for first in reversed(range(len(pieces))):
+        start = pieces[first].start
+        options = [(_UNKNOWN, Word(start, pieces[first].end), first + 1)]
+        for last, key in stretches(text, pieces, first):
+            end = pieces[last].end
+            if key in _table() and _stands_alone(text, start, end) and not _is_named(key, glossary):
+                options.append((_EVERYDAY, Word(start, end, *_table()[key]), last + 1))
+            elif key in glossary:
+                options.append((_KNOWN, Word(start, end, TELLING, "known"), last + 1))
+        if start in ends_of_times:
+            end = ends_of_times[start]
+            options.insert(0, (_EVERYDAY, Word(start, end, TIME), following[end]))
+        totals = ((cost + best[after][0], word, after) for cost, word, after in options)
+        best[first] = min(totals, key=lambda total: (round(total[0], 3), -total[2]))
+    words, at = [], 0
+    while at < len(pieces):
+        _, word, at = best[at]
+        words.append(word)
+    return words
+
+
+def _is_named(key: str, glossary: Glossary) -> bool:
+    """Whether it is filler elsewhere, but means something in this group."""
+    return _table()[key][0] == FILLER and glossary.is_own(key)
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    return not (_JOINED_BEFORE.match(text, start) or _JOINED_AFTER.match(text, end))
+
+
+def _joined(text: str, words: list[Word]) -> list[Word]:
+    """Unknown pieces that touch are one word: a name such as 王小明, or a number such as v1.2."""
+    joined = words[:1]
+    for word in words[1:]:
+        last = joined[-1]
+        seam = text[last.end - 1 : word.start + 1]
+        touches = len(seam) == 2 and seam[0].isascii() == seam[1].isascii()
+        are_unknown = {(w.sort, w.meaning) for w in (last, word)} == {(TELLING, "")}
+        if are_unknown and (touches or re.fullmatch(r"\d\.\d", seam)):
+            joined[-1] = last._replace(end=word.end)
+        else:
+            joined.append(word)
+    return joined
+
+
+def _without_ending(text: str, word: Word, glossary: Glossary) -> list[Word]:
+    """The end of 课程表, 报销单 or "passport photo" tells the kind at most."""
+    if word.sort != TELLING:
+        return [word]
+    typed = text[word.start : word.end]
+    if typed[-1] in everyday.ENDINGS and (not typed[1:] or (typed[2:] and typed[:-1] in glossary)):
+        ending = Word(word.end - 1, word.end, FILLER)
+        return [word._replace(end=ending.start), ending] if typed[1:] else [ending]
+    for piece in pieces_of(typed)[1:] if word.meaning else ():
+        rest, at = typed[: piece.start].strip(), word.start + piece.start
+        sort, kinds = _table().get(key_of(typed[piece.start :]), ("", ""))
+        if sort in (KIND, HINT) and _stands_alone(text, at, word.end):
+            if rest[1:] and key_of(rest) in glossary:
+                return [word._replace(end=word.start + len(rest)), Word(at, word.end, sort, kinds)]
+            return [word._replace(sort=HINT, meaning=kinds)]
+    return [word]
+
+
+def _is_light(text: str, word: Word) -> bool:
+    return word.sort == TELLING and text[word.start : word.end] in set(everyday.LIGHT)
+
+
+def _with_negations(text: str, clause: list[Word]) -> list[Word]:
+    """不要那个草稿 negates the word after, and 草稿不要了 the one before."""
+    marked, between = list(clause), everyday.AROUND_NEGATION.split()
+    for at, word in enumerate(clause):
+        if word.sort not in (_NEGATION, _DISMISSAL):
+            continue
+        marked[at] = word._replace(sort=FILLER)
+        if _RHETORICAL.search(text, word.end, clause[-1].end):
+            continue  # 不是写过一份吗 says that there is one
+        side = range(at + 1, len(clause)) if word.sort == _NEGATION else range(at - 1, -1, -1)
+        near = (n for n in side if text[clause[n].start : clause[n].end].lower() not in between)
+        if (n := next(near, None)) is not None and clause[n].sort != FILLER:
+            marked[n] = marked[n]._replace(is_negated=True)
+    return marked
+
+
+def _with_emphasis(text: str, clauses: list[list[Word]]) -> list[list[Word]]:
+    pointers = set(everyday.POINTERS.split())
+    asks = [any(text[w.start : w.end].lower() in pointers for w in clause) for clause in clauses]
+    if not any(asks):
+        return clauses
+    return [
+        clause if is_request else [word._replace(emphasis=_SMALL_TALK) for word in clause]
+        for clause, is_request in zip(clauses, asks, strict=True)
+    ]
+
+
+@cache
+def _table() -> dict[str, tuple[str, str]]:
+    """Each everyday word's sort and meaning, by its key."""
+    verbs = everyday.WRITING.split()
+    we_write = " ".join(f"{who}_{verb}" for who in ("we", "you", "i") for verb in verbs)
+    listed = {
+        FILLER: {everyday.FILLER: ""},
+        ORDINAL: {word: str(n) for n, word in enumerate(everyday.ORDINALS.split(), 1)},
+        KIND: everyday.KINDS,
+        HINT: everyday.HINTS,
+        ACTION: {**everyday.WRITES, we_write: "written"},
+        EARLIER: {everyday.EARLIER: ""},
+        ORDER: everyday.ORDERS,
+        _NEGATION: {everyday.NEGATIONS: ""},
+        _DISMISSAL: {everyday.DISMISSALS: ""},
+    }
+    return {
+        key_of(word): (sort, meaning)
+        for sort, table in listed.items()
+        for words, meaning in table.items()
+        for word in words.split()
+    }

@@ -1,0 +1,160 @@
+"""The terms to look for: those of a request as typed, and those of its other forms."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from .. import terms
+from ..store import tokens
+from ..terms import Term
+from .glossary import Form, Glossary
+from .phrases import EARLIER, FILLER, HINT, ORDINAL, TELLING, Word
+from .pieces import Piece, stretches
+
+# Some characters of the request, a bit for each.
+Span = int
+# How a term comes from the request: as it is typed, as a mere part of a word, or in other words.
+TYPED, PART, BRIDGED = "typed", "part", "bridged"
+
+_PARTICLES = set("的了吗呢吧啊呀")
+_FILE_NAME = re.compile(r"[\w+@.-]*\w\.([A-Za-z]\w{0,7})\b", re.ASCII)
+# What a match is worth, where a word or its translation is 1.
+_WHOLE_NAME, _ACROSS_WORDS, _PART = 1.25, 0.5, 0.25
+
+
+class Wanted(NamedTuple):
+    """A way for a row to have ``span`` of the request. A negative ``share`` counts against it."""
+
+    token: str
+    share: float
+    telling: bool
+    typed: str
+    span: Span = 0
+    how: str = TYPED
+    others: tuple[Form, ...] = ()  # looked for in the token's place
+    is_word: bool = False  # as typed, and more than a letter, a number or an extension
+
+    @property
+    def forms(self) -> tuple[Form, ...]:
+        return self.others or ((self.token,),)
+
+
+def between(start: int, end: int) -> Span:
+    return (1 << end) - (1 << start)
+
+
+def ends_of(span: Span) -> tuple[int, int]:
+    """Where its first character starts and its last one ends."""
+    return max((span & -span).bit_length() - 1, 0), span.bit_length()
+
+
+def span_of(words: Iterable[Word]) -> Span:
+    return sum(between(word.start, word.end) for word in words)
+
+
+def wanted_in(
+    text: str, pieces: Sequence[Piece], words: Sequence[Word], glossary: Glossary
+) -> list[Wanted]:
+    return list(_Terms(text, pieces, words, glossary).wanted())
+
+
+class _Terms:
+    def __init__(
+        self, text: str, pieces: Sequence[Piece], words: Sequence[Word], glossary: Glossary
+    ) -> None:
+        self._text, self._pieces, self._words, self._glossary = text, pieces, words, glossary
+        self._word_at = {at: word for word in words for at in range(word.start, word.end)}
+        self._names = list(_FILE_NAME.finditer(text))
+        self._extensions = {name.start(1) for name in self._names}
+
+    def wanted(self) -> Iterator[Wanted]:
+        for name in self._names:
+            whole = self._make(Term(tokens.whole_name(name[0]), *name.span()), _WHOLE_NAME)
+            yield whole._replace(telling=whole.share > 0)
+        for word in self._words:
+            if word.sort == ORDINAL:
+                yield self._make(Term(word.meaning, word.start, word.end), 1)
+        yield from self._typed()
+        yield from self._translated()
+        yield from self._spaced_pinyin()
+
+    def _typed(self) -> Iterator[Wanted]:
+        for term in terms.terms(self._text):
+            word, typed = self._word_at[term.start], self._text[term.start : term.end]
+            is_whole = term.start <= word.start and word.end <= term.end
+            if len(typed) > 1 and _PARTICLES & set(typed) and len(self._around(term)) > 1:
+                continue
+            if self._is_filler(term) and not (is_whole and term.end == word.end):
+                continue
+            if self._is_filler(term) and len(typed) == 1 and typed not in self._text.split():
+                continue
+            if self._is_part(term) and not is_whole:
+                yield self._make(term, _PART, PART)
+            elif typed.isalpha() and term.text in terms.without_ending(terms.stem(typed)):
+                yield self._make(term, 1, BRIDGED)
+            else:
+                yield self._make(term, 1)
+
+    def _is_part(self, term: Term) -> bool:
+        """As a character is of 劳动, and a number of 1.2 or 202612 but not of v2 or 第二."""
+        if not self._text[term.start : term.end].isdigit():
+            return term.end - term.start == 1 and not term.text.isdigit()
+        before, after = self._text[max(term.start - 2, 0) : term.start], self._text[term.end :]
+        return bool(re.search(r"\d\.?$", before) or re.match(r"\.?\d", after))
+
+    def _translated(self) -> Iterator[Wanted]:
+        """Every stretch that the glossary has, since the cut into words may be wrong."""
+        for first, piece in enumerate(self._pieces):
+            for last, key in stretches(self._text, self._pieces, first):
+                term = Term(key, piece.start, self._pieces[last].end)
+                keys = (k for k in (key, *terms.without_ending(key)) if k in self._glossary)
+                if not (known := next(keys, "")) or self._is_filler(term):
+                    continue
+                head, tail = self._word_at[term.start], self._word_at[term.end - 1]
+                is_aligned = (head.start, tail.end) == (term.start, term.end)
+                if term.start in self._extensions or (len(key) == 1 and not is_aligned):
+                    continue
+                if head == tail and not is_aligned and head.sort not in (TELLING, HINT):
+                    continue
+                others = self._glossary.others(known)
+                share = 1 if is_aligned or head == tail else _ACROSS_WORDS
+                yield self._make(term, share, BRIDGED)._replace(others=others)
+
+    def _spaced_pinyin(self) -> Iterator[Wanted]:
+        """As in "bao xiao dan": each two syllables, and the whole run."""
+
+        def syllable(piece: Piece) -> str:
+            typed = self._text[piece.start : piece.end]
+            return tokens.syllable(typed.lower()) if typed.isascii() else ""
+
+        for is_pinyin, group in itertools.groupby(self._pieces, lambda p: bool(syllable(p))):
+            run = tuple(group)
+            for part in dict.fromkeys([run, *itertools.pairwise(run)]):
+                term = Term("", part[0].start, part[-1].end)
+                if is_pinyin and part[1:] and not self._is_filler(term):
+                    pairs = itertools.pairwise(map(syllable, part))
+                    form = tuple(itertools.starmap(tokens.pinyin, pairs))
+                    yield self._make(term, 1, BRIDGED)._replace(others=(form,))
+
+    def _around(self, term: Term) -> set[Word]:
+        return {self._word_at[at] for at in range(term.start, term.end) if at in self._word_at}
+
+    def _is_filler(self, term: Term) -> bool:
+        return all(word.sort in (FILLER, EARLIER) for word in self._around(term))
+
+    def _make(self, term: Term, share: float, how: str = TYPED) -> Wanted:
+        typed = self._text[term.start : term.end]
+        if term.start in self._word_at and self._word_at[term.start].is_negated:
+            share = -share
+        # A small number could be a day, a month or a year, and a letter anything.
+        is_slight = len(typed) < 5 if term.text.isdigit() else len(typed) < 2 and typed.isascii()
+        says_little = how == PART or is_slight or term.start in self._extensions
+        # A pair that reaches out of an everyday word may be a word itself.
+        telling = any(word.is_telling for word in self._around(term))
+        telling = telling and share > 0 and not says_little
+        span = between(term.start, term.end)
+        is_word = how == TYPED and share > 0 and typed.isalpha() and not says_little
+        return Wanted(term.text, share, telling, typed, span, how, is_word=is_word)

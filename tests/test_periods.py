@@ -1,0 +1,93 @@
+"""Times in words, as a search, a filter and the journal read them."""
+
+from datetime import date, datetime, timedelta, timezone
+
+import pytest
+
+from astrpathcompass.support.records import WRITTEN, Hit, Place, Stat
+from astrpathcompass.support.search import periods, wording
+from helpers import DAY, names, paths_in
+
+ZONE = timezone(timedelta(hours=8))
+NOW = datetime(2026, 3, 11, 0, 30, tzinfo=ZONE).timestamp()  # a Wednesday
+
+
+def days(first, count):
+    start = periods.midnight(date.fromisoformat(first), ZONE)
+    return start, start + count * DAY
+
+
+@pytest.mark.parametrize(
+    ("forms", "first", "count"),
+    [
+        ("昨天的 | Yesterday", "2026-03-10", 1),
+        ("last week | 上週", "2026-03-02", 7),
+        ("上个月的 | 二月份 | 2月 | in February | 2026年2月", "2026-02-01", 28),
+        ("周一 | 这周一 | last monday", "2026-03-09", 1),
+        ("wednesday", "2026-03-11", 1),
+        ("last wednesday | 上周三", "2026-03-04", 1),
+        ("on Thursday", "2026-03-05", 1),
+        ("十天前 | 10 days ago | 1号 | 这个月1号", "2026-03-01", 1),
+        ("12月3号 | 十二月三日 | １２月３号的 | Dec 3 | 3rd of December", "2025-12-03", 1),
+        ("去年12月3日 | 2025年12月3日 | 2025-12-03 | 12月 3号", "2025-12-03", 1),
+        ("十月份的 | 10月 | 去年十月 | october", "2025-10-01", 31),
+        ("月初的 | 3月初 | 三月上旬 | 这个月初 | early March", "2026-03-01", 10),
+        ("月底 | 上个月底 | 上月末 | 上个月月底 | late feb", "2026-02-21", 8),
+        ("28号", "2026-02-28", 1),
+        ("上周末的 | 周末 | last weekend", "2026-03-07", 2),
+        ("2025年 | 去年", "2025-01-01", 365),
+    ],
+)
+def test_a_request_and_a_filter_read_the_same_days_of_astrbots_zone(forms, first, count):
+    for form in forms.split(" | "):
+        assert periods.named(form, NOW, ZONE) == days(first, count), form
+        assert wording.read([form, "那个表格"], NOW, ZONE).period == days(first, count), form
+
+
+@pytest.mark.parametrize(
+    ("forms", "count"),
+    [("过去一周的 | 近7天 | 一周内 | the past week", 7), ("最近三天 | last 3 days", 3)],
+)
+def test_the_past_days_reach_to_the_present(forms, count):
+    for form in forms.split(" | "):
+        assert periods.named(form, NOW, ZONE) == (NOW - count * DAY, days("2026-03-11", 1)[1])
+
+
+@pytest.mark.parametrize(
+    ("form", "exact", "rough"),
+    [
+        ("two weeks ago", ("2026-02-25", 7), ("2026-02-16", 21)),
+        ("一个月前", ("2026-02-11", 28), ("2026-01-01", 90)),
+        ("1 year ago", ("2025-03-11", 365), ("2024-01-01", 1096)),
+    ],
+)
+def test_a_filter_is_exact_about_how_long_ago_where_a_request_is_rough(form, exact, rough):
+    assert periods.named(form, NOW, ZONE) == days(*exact)
+    assert wording.read([form], NOW, ZONE).period == days(*rough)
+
+
+@pytest.mark.parametrize(
+    "text", ["3号楼", "may I have it", "report_may.csv", "13月", "2月30号", "999年前", "周一下"]
+)
+def test_what_only_looks_like_a_time_is_none(text):
+    assert periods.named(text, NOW, ZONE) is None
+    assert wording.read([text], NOW, ZONE).period is None
+
+
+def test_each_time_finds_its_sheet_in_search_filter_and_journal(seeded):
+    now = datetime(2026, 12, 26, 12)
+    seeded.clock = now.timestamp
+    used = {"十月份的": 60, "12月3号的": 23, "月初的": 18, "上周末的": 6, "最近三天": 2}
+    with seeded.store.writing() as writer:
+        for name, ago in enumerate(used.values()):
+            at = (now - timedelta(ago)).timestamp()
+            writer.hit(Hit(Place(f"/h/s{chr(97 + name)}.xlsx"), at, Stat(True), action=WRITTEN))
+    sheets = ["sa.xlsx", "sb.xlsx", "sc.xlsx", "sd.xlsx", "se.xlsx"]
+    for n, when in enumerate(used):
+        assert names(seeded, f"{when}表格")[0] == sheets[n], when
+        assert sheets[n] in seeded.say(f"/pathlog {when} --written"), when
+        oldest = "sb.xlsx" if when == "月初的" else sheets[n]
+        assert names(seeded, f"--kind sheet --since {when}")[-1] == oldest, when
+    assert names(seeded, "过去一周的表格")[:2] == ["se.xlsx", "sd.xlsx"]
+    since = seeded.say('/pathsearch --kind sheet --since "2 weeks ago"')
+    assert paths_in(since) == ["/h/se.xlsx", "/h/sd.xlsx"]

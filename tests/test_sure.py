@@ -1,0 +1,140 @@
+"""An answer is sure, or says that it is a guess."""
+
+import os
+import random
+
+import pytest
+
+from astrpathcompass.operations.search import search
+from astrpathcompass.support.records import OPERATOR, Query
+from helpers import GROUP, MEMBER, fill, json_lines, locked, names, paths_in
+
+
+def found(bot, words, **options):
+    return search(bot.compass, OPERATOR, Query(tuple(words.split()), **options))
+
+
+@pytest.mark.parametrize(
+    ("rows", "sure", "guessed"),
+    [
+        (
+            "租房合同.pdf 1",
+            "租房合同 | 那个租房的合同发我 | rent contract",
+            "劳动合同 | 租房合同的表格",
+        ),
+        ("租房合同.pdf 9, 劳动合同.pdf 1", "劳动合同 | 找下劳动合同", "合同 | 那个合同"),
+        ("a/config.yaml 9, b/config.yaml 1", "b/config.yaml", "config.yaml | 配置"),
+        ("tool.py 1, my_tool.py 9", "tool.py", "py | *.py"),
+        ("parent.md 1, 2017.md 1, astrpathcompass.py 1", "parent | compass | 2017", "rent | 17"),
+        ("config.yaml 1, 合同.pdf 1", "hetong", "confgi | ht | 合童"),
+        ("报销单.xlsx 1 30", "报销表 | 30天前的报销单", "昨天的报销单 | 报销单_202612"),
+        ("a.png 1 w 1, b.png 9 5", "昨天画的图", "那张图 | 昨天的海报 | 上次那个"),
+        ("合同_草稿.pdf 1", "合同", "合同 不要草稿"),
+        (
+            "v_v1.md 8, v_v2.md 1, 报价_v1.md 8, 报价_v2.md 1",
+            "最新的报价 | 第二版报价",
+            "第三版报价",
+        ),
+        ("方案v2.1.md 1", "方案2.1", "方案1.2"),
+        ("蓝底照片.jpg 1, 课本上册.pdf 1", "蓝底的照片", "红底的照片 | 课本下册"),
+        ("will.pdf 1", "will", "find my will"),
+    ],
+    ids=lambda value: value.split()[0],
+)
+def test_sure_or_a_guess(seeded, rows, sure, guessed):
+    fill(seeded, rows)
+    for words in sure.split(" | "):
+        assert found(seeded, words).sure, words
+        assert "guess" not in seeded.say(f"/pathsearch {words}"), words
+    for words in guessed.split(" | "):
+        assert found(seeded, words).records and not found(seeded, words).sure, words
+        assert "only a guess" in seeded.say(f"/pathsearch {words}").lower(), words
+
+
+def test_a_guess_names_what_each_row_lacks(seeded):
+    fill(seeded, "租房合同.pdf 1, 发货清单.xlsx 1, 报销单_202610.xlsx 1")
+    assert seeded.say("/pathsearch 劳动合同").splitlines() == [
+        "[Compass] Only a guess; 1 approximate (劳动合同):",
+        "✓ [misc] [lacks 劳动] ✕1 /h/租房⟪合同⟫.pdf",
+    ]
+    assert seeded.say("/pathsearch 补货清单").splitlines()[:2] == [
+        "[Compass] Only a guess; 1 approximate (补货清单):",
+        "✓ [misc] [lacks 补货] ✕1 /h/发⟪货清单⟫.xlsx",
+    ]
+    assert "[lacks 202612] ✕1 /h/⟪报销单⟫" in seeded.say("/pathsearch 报销单_202612")
+
+
+def test_a_row_shows_the_name_that_its_escapes_stand_for(bot):
+    bot.read(bot.file("%E6%8B%9B%E7%94%9F.pdf"))
+    assert bot.say("/pathsearch 招生").endswith(f"← {bot.path('⟪招生⟫.pdf')}")
+
+
+def test_when_no_row_shares_a_word_three_of_the_kind_time_or_filter_are_guessed(seeded):
+    fill(seeded, ", ".join(f"p/{n}.jpg {n} {40 * (n > 1)}" for n in range(1, 7)) + ", q/a.md 1 400")
+    best = ["p/1.jpg", "p/6.jpg", "p/5.jpg"]
+    for words in ("护照的照片", "my passport photo", "护照 --kind image", "护照 --under /h/p"):
+        assert names(seeded, words) == best, words
+        assert seeded.say(f"/pathsearch {words}").count("[lacks ") == 3
+    assert names(seeded, "400天前的护照") == ["q/a.md"]
+    for words in ("护照", "上次那个保单", "202612", "b.md", "护照的视频"):
+        assert names(seeded, words) == [], words
+
+
+def test_a_members_guesses_and_certainty_come_from_their_own_rows(bot):
+    bot.read(own := bot.file("a/profit.csv"), chat=GROUP, by_member=True)
+    asked = ("利润表", "护照的表格", "护照 --kind sheet", "护照的照片", "profit")
+    before = [bot.say(f"/pathsearch {words}", MEMBER) for words in asked]
+    assert "Found it" in before[0] and paths_in(before[1]) == [own]
+    bot.read(*map(bot.file, ("b/profit.csv", "护照.csv", "cat.jpg")))
+    assert [bot.say(f"/pathsearch {words}", MEMBER) for words in asked] == before
+
+
+def test_counts_tell_exact_rows_from_loose_ones(seeded):
+    fill(seeded, ", ".join(f"客户{n:03}/合同{v}.pdf 1" for n in range(10) for v in "abc"))
+    head, *rows, _, last = seeded.say("/pathsearch 客户007 合同").splitlines()
+    assert head == "[Compass] 3 found, and 5 more loosely (客户007 合同):"
+    assert ["[lacks 007]" in row for row in rows] == [False] * 3 + [True] * 5
+    assert last.startswith("Exact matches: 3. Loose ones: 27. These are the first 8.")
+
+
+def test_only_the_first_json_line_can_be_sure_and_it_imports_all_the_same(bot):
+    bot.read(bot.file("profit_analysis.xlsx"), bot.file("cost_analysis.xlsx"))
+    lines = bot.script("search", "--json", "利润分析").stdout
+    assert [row["sure"] for row in json_lines(lines)] == [True, False]
+    for limit in ("1", "8"):
+        rows = json_lines(bot.script("search", "--json", "--limit", limit, "分析").stdout)
+        assert {row["sure"] for row in rows} == {False}
+    assert "skipped 0" in bot.say(f"/pathimport {bot.file('rows.jsonl', lines)}")
+    bot.store.export_jsonl(export := bot.home / "export.jsonl")
+    assert "sure" not in json_lines(export.read_text("utf-8"))[0]
+
+
+def test_a_dead_rival_counts_only_if_it_matches_better(bot):
+    old, new, best = (bot.file(name) for name in ("a/plan.md", "b/plan.md", "plan_b.md"))
+    bot.read(old, new, best)
+    os.unlink(old)
+    with locked(bot.store.file):
+        assert not found(bot, "plan.md").sure
+    assert found(bot, "plan.md").sure
+    os.unlink(new)
+    assert paths_in(bot.say("/pathsearch plan"))[0] == best and not found(bot, "plan").sure
+
+
+@pytest.mark.portable
+def test_any_text_gets_an_answer_that_does_not_depend_on_the_limit(seeded):
+    parts = (
+        "利润 profit 合同 不要 最新 的 了 表 图 昨天 12月 3号 上次 那边 里面 not the find today é İ"
+        " 1.2 v 2026 0 . , ~ / \\ _ - % %E6 * ' \" 😀 ｖ ß ㍿ ² ٣ ー 한 bao xiao ｡ 你 过 单 may"
+    ).split()
+    pick = random.Random(1)
+
+    def text(most):
+        return "".join(pick.choice(parts) + pick.choice(["", "", " "]) for _ in range(most))
+
+    for n in range(60):
+        seeded.seed(f"/h/{n % 4}/x{text(3)}{pick.choice(['.xlsx', '.png'])}", ago=n * 20_000)
+    for _ in range(150):
+        words = text(pick.choice([1, 2, 3, 6, 30]))
+        few, many = (found(seeded, words, limit=limit) for limit in (2, 40))
+        assert (few.records, few.sure) == (many.records[:2], many.sure), words
+        assert not (many.sure and many.lacking.get(many.records[0].id)), words
