@@ -83,7 +83,7 @@ def headline(voice: Voice, typed: Sequence[str], found: Matches) -> str:
     if not found.sure:
         return voice.say("found_guess", count=count, words=words)
     key = "found_sure_and_others" if count > 1 else "found_sure"
-    return voice.say(key, count=count - 1, words=words)
+    return voice.say(key, count=count, words=words)
 
 
 def yaml_map(

@@ -16,6 +16,7 @@ _FILES = {
     "old_probe/tool.py": "print('probe')\n",
     "文档/报销制度.pdf": "%PDF",
     "文档/scan_0042.pdf": "%PDF",
+    "shop/profit_analysis.xlsx": "PK",
     "bin/expenses.py": "open('差旅费报销单_202611.xlsx', 'w').close()\n",
 }
 # Ways to ask for the expense sheet, the config and the scan.
@@ -64,12 +65,14 @@ def _play(host: Host, sheet: str, config: str, scan: str) -> None:
     show("\nThe agent works. No call names the sheet that the script writes:")
     work(
         _read(home / "文档/报销制度.pdf"),
+        _shell("wc -c ~/shop/profit_analysis.xlsx"),
         _shell("cd ~/文档 && python3 ~/bin/expenses.py"),
         _shell("cd ~/weather && grep -n forecast tool.py my_tool.py && tail logs/app.log"),
         _shell("echo 'days: 3' >> ~/weather/config.yaml"),
         _shell("wc -c ~/weather/tool.py ~/old_probe/tool.py ~/文档/scan_0042.pdf"),
     )
     chat(f"/pathsearch {sheet}")
+    chat("/pathsearch 利润表")
     chat(f"/pathsearch {config}")
     chat(f"/pathnote scan_0042.pdf {scan}")
     chat(f"/pathsearch {scan}")

@@ -50,7 +50,7 @@ def test_rows_in_the_words_as_typed_lead_their_translations(seeded):
     for words in ("发票", "上次那个发票"):
         reply = seeded.say(f"/pathsearch {words}")
         assert paths_in(reply) == ["/h/发票汇总.pdf", "/h/invoice.pdf"] and "guess" in reply
-    assert "1 found, and 1 more loosely (发票 → invoice)" in seeded.say("/pathsearch 发票")
+    assert "1 found, and 1 approximate (发票 → invoice)" in seeded.say("/pathsearch 发票")
 
 
 def test_a_note_is_translated_only_for_those_who_may_read_it(bot):

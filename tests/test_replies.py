@@ -46,7 +46,7 @@ def test_the_last_line_says_how_many_match(bot, monkeypatch):
         .startswith("30 rows match; these are the first 8")
     )
     last = bot.say("/pathsearch the reports", MEMBER).splitlines()[-1]
-    assert last.startswith("Exact matches: 0. Loose ones: 10.")
+    assert last.startswith("Exact matches: 0. Approximate: 10.")
     assert "match" not in bot.say("/pathsearch report29")
     monkeypatch.setattr(limits, "RESULT_ROWS", 20)
     assert bot.say("/pathsearch", ADMIN_IN_GROUP).splitlines()[-1].startswith("20+ rows match")

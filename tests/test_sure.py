@@ -37,6 +37,7 @@ def found(bot, words, **options):
         ),
         ("方案v2.1.md 1", "方案2.1", "方案1.2"),
         ("蓝底照片.jpg 1, 课本上册.pdf 1", "蓝底的照片", "红底的照片 | 课本下册"),
+        ("文章.md 1, 王小明.md 1", "article | 王小明", "seal | 王明"),
         ("will.pdf 1", "will", "find my will"),
     ],
     ids=lambda value: value.split()[0],
@@ -92,9 +93,9 @@ def test_a_members_guesses_and_certainty_come_from_their_own_rows(bot):
 def test_counts_tell_exact_rows_from_loose_ones(seeded):
     fill(seeded, ", ".join(f"客户{n:03}/合同{v}.pdf 1" for n in range(10) for v in "abc"))
     head, *rows, _, last = seeded.say("/pathsearch 客户007 合同").splitlines()
-    assert head == "[Compass] 3 found, and 5 more loosely (客户007 合同):"
+    assert head == "[Compass] 3 found, and 5 approximate (客户007 合同):"
     assert ["[lacks 007]" in row for row in rows] == [False] * 3 + [True] * 5
-    assert last.startswith("Exact matches: 3. Loose ones: 27. These are the first 8.")
+    assert last.startswith("Exact matches: 3. Approximate: 27. These are the first 8.")
 
 
 def test_only_the_first_json_line_can_be_sure_and_it_imports_all_the_same(bot):

@@ -26,13 +26,13 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "found": ("命中 {count} 条（{words}）:", "{count} found ({words}):"),
     "found_hottest": ("最近用过的 {count} 条:", "{count} recently used:"),
     "found_and_loose": (
-        "命中 {count} 条，另有 {loose} 条相近（{words}）:",
-        "{count} found, and {loose} more loosely ({words}):",
+        "命中 {count} 条，另有 {loose} 条近似（{words}）:",
+        "{count} found, and {loose} approximate ({words}):",
     ),
     "found_sure": ("找到了（{words}）:", "Found it ({words}):"),
     "found_sure_and_others": (
-        "找到了，是第一条；另有 {count} 条相近（{words}）:",
-        "Found it in the first row, and {count} more loosely ({words}):",
+        "找到了，是下面 {count} 条里的第一条（{words}）:",
+        "Found it, the first of these {count} ({words}):",
     ),
     "found_guess": (
         "只是猜测，近似命中 {count} 条（{words}）:",
@@ -49,15 +49,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{total} rows match; these are the first {count}. Add a word, --kind, --under or --since.",
     ),
     "more_loose": (
-        "完全匹配的有 {exact} 条，相近的有 {loose} 条，只显示了前 {count} 条；"
+        "完全匹配的有 {exact} 条，近似的有 {loose} 条，只显示了前 {count} 条；"
         "可以多给个词，或加 --kind、--under、--since。",
-        "Exact matches: {exact}. Loose ones: {loose}. These are the first {count}."
+        "Exact matches: {exact}. Approximate: {loose}. These are the first {count}."
         " Add a word, --kind, --under or --since.",
     ),
     "more_brief": ("共 {total} 条。", "{total} in all."),
     "more_brief_loose": (
-        "共 {exact} 条完全匹配，{loose} 条相近。",
-        "{exact} exact, {loose} loose in all.",
+        "共 {exact} 条完全匹配，{loose} 条近似。",
+        "{exact} exact, {loose} approximate in all.",
     ),
     "miss_hint": (
         "可以换个说法、只写名字的一部分，或不带词看看最近用过的。",

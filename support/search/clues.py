@@ -67,7 +67,7 @@ def clues_of(lookup: Lookup, wording: Wording, only_rare: bool = False) -> list[
 
 def as_typed(wording: Wording, clues: Sequence[Clue]) -> set[int]:
     """The rows that need no translation for any telling word, if others have one."""
-    if not any(clue.wanted.others and clue.wanted.telling for clue in clues):
+    if not any(clue.holders and clue.wanted.others and clue.wanted.telling for clue in clues):
         return set()
     holders = {clue.wanted: clue.holders for clue in clues}
     words = [term for term in wording.wanted if term.is_word and _word_of(wording, term)]

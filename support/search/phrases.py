@@ -95,18 +95,21 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
 
 def _joined(text: str, words: list[Word]) -> list[Word]:
-    """Unknown pieces that touch are one word: a name such as 王小明, or a number such as v1.2."""
+    """Loose pieces that touch are one unknown word, such as 王小明 or v1.2."""
     joined = words[:1]
     for word in words[1:]:
         last = joined[-1]
         seam = text[last.end - 1 : word.start + 1]
         touches = len(seam) == 2 and seam[0].isascii() == seam[1].isascii()
-        are_unknown = {(w.sort, w.meaning) for w in (last, word)} == {(TELLING, "")}
-        if are_unknown and (touches or re.fullmatch(r"\d\.\d", seam)):
-            joined[-1] = last._replace(end=word.end)
+        if _is_loose(last) and _is_loose(word) and (touches or re.fullmatch(r"\d\.\d", seam)):
+            joined[-1] = Word(last.start, word.end)
         else:
             joined.append(word)
     return joined
+
+
+def _is_loose(word: Word) -> bool:
+    return word.sort == TELLING and (not word.meaning or word.end - word.start == 1)
 
 
 def _without_ending(text: str, word: Word, glossary: Glossary) -> list[Word]:

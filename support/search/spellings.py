@@ -15,7 +15,7 @@ from .glossary import Form, Glossary
 from .lookup import Holders, Lookup
 
 # How sure each reading is, where the word itself would be 1.
-_SPELLED_OUT, _SHORTENED, _CORRECTED, _INITIALS = 1, 0.8, 0.75, 0.75
+_SPELLED_OUT, _SHORTENED, _CORRECTED, _INITIALS = 1, 0.75, 0.75, 0.75
 _INSIDE, _SOUNDS_ALIKE = 0.6, 0.4
 _MOST_WORDS, _MOST_CORRECTIONS, _MOST_READINGS = 16, 2, 4
 _SHORTEST_PART, _LONGEST_SYLLABLE, _LONGEST_WORD = 3, 6, 40

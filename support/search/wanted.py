@@ -22,7 +22,7 @@ TYPED, PART, BRIDGED = "typed", "part", "bridged"
 _PARTICLES = set("的了吗呢吧啊呀")
 _FILE_NAME = re.compile(r"[\w+@.-]*\w\.([A-Za-z]\w{0,7})\b", re.ASCII)
 # What a match is worth, where a word or its translation is 1.
-_WHOLE_NAME, _ACROSS_WORDS, _PART = 1.25, 0.5, 0.25
+_WHOLE_NAME, _DOUBTFUL, _PART = 1.25, 0.5, 0.25
 
 
 class Wanted(NamedTuple):
@@ -113,15 +113,32 @@ class _Terms:
                 keys = (k for k in (key, *terms.without_ending(key)) if k in self._glossary)
                 if not (known := next(keys, "")) or self._is_filler(term):
                     continue
-                head, tail = self._word_at[term.start], self._word_at[term.end - 1]
-                is_aligned = (head.start, tail.end) == (term.start, term.end)
-                if term.start in self._extensions or (len(key) == 1 and not is_aligned):
-                    continue
-                if head == tail and not is_aligned and head.sort not in (TELLING, HINT):
-                    continue
-                others = self._glossary.others(known)
-                share = 1 if is_aligned or head == tail else _ACROSS_WORDS
-                yield self._make(term, share, BRIDGED)._replace(others=others)
+                if share := self._share_of_translation(term):
+                    yield from self._translations(term, share, self._glossary.others(known))
+
+    def _share_of_translation(self, term: Term) -> float:
+        head, tail = self._word_at[term.start], self._word_at[term.end - 1]
+        if term.start in self._extensions:
+            return 0
+        if (head.start, tail.end) == (term.start, term.end):
+            return 1
+        if head != tail:
+            return _DOUBTFUL
+        if head.sort not in (TELLING, HINT):
+            return 0
+        if term.end - term.start > 1:
+            return 1
+        return 0 if head.meaning else _DOUBTFUL
+
+    def _translations(self, term: Term, share: float, forms: Sequence[Form]) -> Iterator[Wanted]:
+        """A character may be part of any word, as 章 is of 文章. A part of the word is not it."""
+        by_share: dict[float, list[Form]] = {}
+        for form in forms:
+            is_character = len(form) == len(form[0]) == 1
+            if not all(token in term.text for token in form) or term.text.isascii():
+                by_share.setdefault(_DOUBTFUL if is_character else share, []).append(form)
+        for its_share, others in by_share.items():
+            yield self._make(term, its_share, BRIDGED)._replace(others=tuple(others))
 
     def _spaced_pinyin(self) -> Iterator[Wanted]:
         """As in "bao xiao dan": each two syllables, and the whole run."""
