@@ -8,6 +8,7 @@ import time
 from ..compat import add_released_names
 from ..support import limits, paths
 from ..support.errors import CompassError, StorageError
+from ..support.folding import fold
 from ..support.kinds import KINDS
 from ..support.records import OPERATOR, Counts, Matches, Query, Ranked, Record, Viewer
 from ..support.roles import ROLES
@@ -68,7 +69,9 @@ def counts(compass: Compass, viewer: Viewer, query: Query) -> Counts:
 
 
 def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
-    if sum(map(len, query.words)) > limits.QUERY_CHARS:
+    typed = "".join(query.words)
+    # A few characters each stand for a whole phrase, and are searched as that.
+    if len(typed) > limits.QUERY_CHARS or len(fold(typed)) > 2 * limits.QUERY_CHARS:
         raise CompassError("query_too_long", chars=limits.QUERY_CHARS)
     words = tuple(re.sub("[\t\r\n]+", " ", word) for word in query.words)  # as pasted text has
     if any(paths.CONTROL.search(word) for word in words):

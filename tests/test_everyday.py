@@ -65,8 +65,12 @@ from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
         ("客户007合同.pdf 1 2, 客户012合同.pdf 9 20", "最新的合同"),
         (
             "合同_签字.pdf 1, 合同_草稿.pdf 9",
-            "合同 不要草稿 | 不要草稿的合同 | 合同，草稿不要了 | the contract, not the draft",
+            "合同 不要草稿 | 不要草稿的合同 | 合同，草稿不要了 | the contract, not the draft"
+            " | 合同不要草稿可以吗 | 合同 不需要草稿 | 合同，草稿不要 | 合同 -草稿",
         ),
+        ("合同_未签字.pdf 1, 合同_签字.pdf 9", "没签字的合同"),
+        ("不锈钢报价.pdf 1, 报价.pdf 9", "那个不锈钢的报价"),
+        ("合同.pdf 1", "合同还在不 | 有合同没"),
         ("合同.pdf 1, 草稿.pdf 9", "没有找到合同 | 你不是有合同吗 | I can not find the contract"),
         ("名单.xlsx 1, 名单.pdf 9", "名单 不要pdf"),
         ("方案v1.2.docx 1, 方案v2.1.docx 5", "方案1.2 | 1.2版的方案"),

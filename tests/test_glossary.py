@@ -95,6 +95,8 @@ def save_words(bot, content):
         "小蓝\tｚｏｒｇ two\n",
         "| 小蓝 | zorg two |",
         "小蓝；zorg two。",
+        "1.小蓝 zorg_two#项目",
+        "小蓝 就是 zorg two",
         "老王 老王头\n小蓝 zorg_two\n".encode("gbk"),
         "小蓝 zorg_two\r\n".encode("utf-16"),
     ],

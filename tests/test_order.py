@@ -53,6 +53,9 @@ class Model:
         visible = [row for row in visible if row.seen and (row.here or not query.here)]
         rows = [row for row in visible if row.passes(query)]
         keys = {row: (0, row.tier(query.words)) for row in rows if row.holds(query.words)}
+        if not keys:
+            query = query._replace(words=tuple(" ".join(query.words).split()))
+            keys = {row: (0, row.tier(query.words)) for row in rows if row.holds(query.words)}
         words = [*{word.lower(): word for word in query.words}.values()]
         asked = wording.read(words, NOW, None)
         by_heat = sorted(

@@ -2,11 +2,12 @@
 
 import os
 import random
+from datetime import datetime
 
 import pytest
 
 from astrpathcompass.operations.search import search
-from astrpathcompass.support.records import OPERATOR, Query
+from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Stat
 from helpers import GROUP, MEMBER, fill, json_lines, locked, names, paths_in
 
 
@@ -25,7 +26,7 @@ def found(bot, words, **options):
         ("租房合同.pdf 9, 劳动合同.pdf 1", "劳动合同 | 找下劳动合同", "合同 | 那个合同"),
         ("a/config.yaml 9, b/config.yaml 1", "b/config.yaml", "config.yaml | 配置"),
         ("tool.py 1, my_tool.py 9", "tool.py", "py | *.py"),
-        ("parent.md 1, 2017.md 1, astrpathcompass.py 1", "parent | compass | 2017", "rent | 17"),
+        ("parent.md 1, 2017.md 1, astrpathcompass.py 1", "parent | 2017 | compass", "rent | 17"),
         ("config.yaml 1, 合同.pdf 1", "hetong", "confgi | ht | 合童"),
         ("报销单.xlsx 1 30", "报销表 | 30天前的报销单", "昨天的报销单 | 报销单_202612"),
         ("a.png 1 w 1, b.png 9 5", "昨天画的图", "那张图 | 昨天的海报 | 上次那个"),
@@ -38,6 +39,21 @@ def found(bot, words, **options):
         ("方案v2.1.md 1", "方案2.1", "方案1.2"),
         ("蓝底照片.jpg 1, 课本上册.pdf 1", "蓝底的照片", "红底的照片 | 课本下册"),
         ("文章.md 1, 王小明.md 1", "article | 王小明", "seal | 王明"),
+        ("周报_a.docx 1 1, 周报_b.docx 1", "昨天下午的周报", "今天说的昨天的周报"),
+        ("合同_签字.pdf 1", "签字的合同", "没签字的合同 | 未签字的合同 | 合同 -签字"),
+        ("合同_未签字.pdf 1", "没签字的合同 | 未签字", "签字 | 签字的合同 | signed contract"),
+        ("unverified.csv 1, no_logo.png 1", "unverified | png without logo", "verified | logo"),
+        ("3月工资表.xlsx 1", "三月的工资表", "4月工资表 | april payroll"),
+        ("工资表_200510.xlsx 1", "2005年10月工资表", "2006年10月工资表 | 今年的工资表"),
+        ("十一月工资.xlsx 1, 第二十课.pdf 1", "十一月工资 | 第20课", "一月工资 | 第二课"),
+        (
+            "合同_草稿.pdf 1, 报价_v2.md 1, 报价_v3.md 1",
+            "最早的合同",
+            "合同定稿 | 新版合同 | 第一版报价",
+        ),
+        ("方案v2.1.md 1, 计划v1.2.3.md 1", "方案 v2 | 计划1.2", "方案v1 | 计划2.3"),
+        ("2号楼3单元.pdf 1", "2号楼3单元的pdf", "3号楼2单元"),
+        ("维生素D.pdf 1", "那个维生素D", "维生素A"),
         ("will.pdf 1", "will", "find my will"),
     ],
     ids=lambda value: value.split()[0],
@@ -63,6 +79,17 @@ def test_a_guess_names_what_each_row_lacks(seeded):
         "✓ [misc] [lacks 补货] ✕1 /h/发⟪货清单⟫.xlsx",
     ]
     assert "[lacks 202612] ✕1 /h/⟪报销单⟫" in seeded.say("/pathsearch 报销单_202612")
+
+
+def test_a_date_in_the_name_counts_for_more_than_the_time_of_use(seeded):
+    seeded.clock = datetime(2026, 12, 26, 13).timestamp  # a Saturday
+    with seeded.store.writing() as writer:
+        for name in ("11月工资表.xlsx", "周一课表.xlsx", "日报_20261225.md", "2025/年报.pdf"):
+            writer.hit(Hit(Place(f"/h/{name}"), seeded.clock(), Stat(True)))
+    for words in ("12月工资表", "周六课表", "12月26号的日报", "2026年的年报"):
+        answer = found(seeded, words)
+        assert not answer.sure and answer.lacking[answer.records[0].id], words
+    assert found(seeded, "昨天的日报").sure
 
 
 def test_a_row_shows_the_name_that_its_escapes_stand_for(bot):
@@ -92,10 +119,11 @@ def test_a_members_guesses_and_certainty_come_from_their_own_rows(bot):
 
 def test_counts_tell_exact_rows_from_loose_ones(seeded):
     fill(seeded, ", ".join(f"客户{n:03}/合同{v}.pdf 1" for n in range(10) for v in "abc"))
-    head, *rows, _, last = seeded.say("/pathsearch 客户007 合同").splitlines()
+    head, *rows, guess, last = seeded.say("/pathsearch 客户007 合同").splitlines()
     assert head == "[Compass] 3 found, and 5 approximate (客户007 合同):"
     assert ["[lacks 007]" in row for row in rows] == [False] * 3 + [True] * 5
     assert last.startswith("Exact matches: 3. Approximate: 27. These are the first 8.")
+    assert seeded.say('/pathsearch "客户007 合同"').splitlines() == [head, *rows, guess, last]
 
 
 def test_only_the_first_json_line_can_be_sure_and_it_imports_all_the_same(bot):
@@ -139,3 +167,7 @@ def test_any_text_gets_an_answer_that_does_not_depend_on_the_limit(seeded):
         few, many = (found(seeded, words, limit=limit) for limit in (2, 40))
         assert (few.records, few.sure) == (many.records[:2], many.sure), words
         assert not (many.sure and many.lacking.get(many.records[0].id)), words
+
+
+def test_text_that_unfolds_past_the_limit_is_refused(bot):
+    assert "1000 characters" in bot.say("/pathsearch " + "\ufdfa" * 1_000).replace(",", "")

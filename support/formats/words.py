@@ -14,9 +14,9 @@ from ..errors import CompassError
 from ..terms import CHINESE
 from .textfile import TextFile
 
-_BULLET = re.compile(r"^(?:[-*•·]|\d+[.)]) |^\d+、")
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
-_SEPARATOR = re.compile(r"[,、;:=|/→←↔\t()。]|<?->|—+| - ")
+_BULLET = re.compile(r"^[-*•·]|^\d+[.)、](?!\d)")
+_COMMENT = re.compile(r"(?<!\b[CcFf])#.*|(?:^|\s)//.*")
+_SEPARATOR = re.compile(r"[,、;:=|/→←↔\t()。]|<?->|—+| (?:-|就?是|[也就又]?叫|即|等于|is|means) ")
 _QUOTED = re.compile(r"""["“「『`]([^"”」』`]*)["”」』`]""")
 _BESIDE_CHINESE = re.compile(rf"(?<=[{CHINESE}]) +| +(?=[{CHINESE}])")
 

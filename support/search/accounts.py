@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from .. import terms
+from .. import paths, terms
 from ..folding import fold
 from ..records import Record
 from ..store import tokens
+from . import doubts, everyday, versions
 from .clues import Clue
 from .evidence import Evidence
 from .phrases import ACTION, KIND, ORDINAL, TIME, Word
+from .pieces import key_of
 from .wanted import BRIDGED, PART, Span, between, ends_of, span_of
 from .wording import Wording
 
@@ -37,20 +39,24 @@ class Accountant:
             sorts.append(ACTION)
         words = [word for word in wording.words if not word.is_negated]
         self._telling = [word for word in words if word.is_telling or word.sort in sorts]
+        stages = set(map(key_of, everyday.STAGES.split()))
+        self._stages = [w for w in words if key_of(wording.text[w.start : w.end].lower()) in stages]
         gaps = sum(1 << at for at, char in enumerate(wording.text) if char in " _-")
         self._needed = span_of(self._telling) & ~gaps
 
     def account(self, record: Record) -> Account:
+        wording = self._wording
         texts = [record.path, record.note, record.sent_as, *record.spellings]
         parts = [part for text in texts for part in re.split(r"[/\\]", text) if part]
         has = frozenset().union(*map(_places, parts))
         clues = [clue for clue in self._evidence.clues if _holds(record, has, clue)]
         fitting = sum(cue.span for cue in self._evidence.cues if record.id in cue.ids)
+        if fitting & wording.when and doubts.has_other_date(record, wording.date, wording.text):
+            fitting &= ~wording.when
         marks: list[str] = []
         bridges = []
         found = sure = in_part = against = 0
-        # As typed first, and then the longest, so that a bridge is named only where it was needed.
-        for clue in sorted(clues, key=lambda c: (c.wanted.how == BRIDGED, -len(c.wanted.typed))):
+        for clue in sorted(clues, key=_precedence):
             wanted = clue.wanted
             if wanted.share < 0:
                 against |= 0 if wanted.how == PART else wanted.span & ~found
@@ -69,12 +75,29 @@ class Accountant:
             found |= wanted.span
             if wanted.share * (clue.holders.certainty if clue.holders else 1) >= _CERTAIN:
                 sure |= wanted.span
+        absent = span_of(w for w in self._stages if not between(w.start, w.end) & found)
         return Account(
             tuple(marks),
-            tuple((self._wording.text[slice(*ends)], other) for ends, other in sorted(bridges)),
-            self._named(self._missing(found | fitting, in_part), found),
-            bool(self._telling) and not (against or self._missing(sure | fitting, in_part)),
+            tuple((wording.text[slice(*ends)], other) for ends, other in sorted(bridges)),
+            self._named(self._missing(found | fitting, in_part) | absent, found),
+            bool(self._telling)
+            and not (against or absent or self._missing(sure | fitting, in_part)),
         )
+
+    def is_doubtful(self, record: Record, account: Account) -> bool:
+        """Whether a row that has every word means something else all the same."""
+        wording = self._wording
+        if wording.order:
+            name = fold(paths.name(record.path))
+            if versions.is_opposite(name, newest=wording.order == "newest"):
+                return True
+        # The numbers of a time are not a name's, and those of a negated word must not be.
+        aside = span_of(w for w in wording.words if w.is_negated or w.sort == TIME)
+        asked = "".join(" " if aside >> at & 1 else char for at, char in enumerate(wording.text))
+        if doubts.has_other_numbers(record, fold(asked)):
+            return True
+        negates = any(word.is_negated for word in wording.words)
+        return not negates and doubts.is_negated(record, account.marks, fold(wording.text))
 
     def _missing(self, found: Span, in_part: Span) -> Span:
         """One character left over may be found by itself, as 卷 in 模拟卷B for 模拟B卷."""
@@ -85,12 +108,19 @@ class Accountant:
     def _named(self, missing: Span, found: Span) -> tuple[str, ...]:
         """Numbers, then the words nearest to what was found: the far ones may be small talk."""
         text, numbers = self._wording.text, self._wording.numbers
-        spans = [span for word in self._telling if (span := _missing_of(word, missing))]
+        spans = [
+            span for word in (*self._telling, *self._stages) if (span := _missing_of(word, missing))
+        ]
         places = [at for at in range(found.bit_length()) if found >> at & 1] or [0]
         spans.sort(key=lambda span: min(abs(at - span[0]) for at in places))
         spans.sort(key=lambda span: text[slice(*span)] not in numbers)
         nearest = sorted(spans[:_MOST_LACKING])
         return tuple(dict.fromkeys(text[start:end][:_LONGEST_LACKING] for start, end in nearest))
+
+
+def _precedence(clue: Clue) -> tuple[int, ...]:
+    """As typed first, and then the longest, so that a bridge is named only where it was needed."""
+    return clue.wanted.share < 0, clue.wanted.how == BRIDGED, -len(clue.wanted.typed)
 
 
 def _missing_of(word: Word, missing: Span) -> tuple[int, int] | None:

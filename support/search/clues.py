@@ -112,7 +112,7 @@ class _Reader:
         is_itself = term.is_word and term.token == terms.stem(term.typed)
         if not (is_itself and (word := _word_of(self._wording, term))):
             return []
-        spelling = self._spellings.of(term.typed, is_real_word=bool(word.meaning))
+        spelling = self._spellings.of(term.typed, is_real_word=word.is_known)
         if spelling is None:
             return []
         # Many words sound alike, so sound alone shows a row only if nothing else is named.

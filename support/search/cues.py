@@ -22,7 +22,7 @@ from .wording import Wording
 # An everyday word weighs the same however many rows fit it.
 _KIND, _OTHER_KIND, _TIME, _ACTION = 4.0, 1.0, 5.0, 3.5
 _DATE_IN_NAME, _ACTION_THEN = 1.0, 2.0
-_WEEKEND = 2 * 86_400 + 3_600
+_LONGEST_IN_JOURNAL = 2 * 86_400 + 3_600  # a weekend; a longer period has too many entries
 
 
 class Share(NamedTuple):
@@ -59,7 +59,7 @@ def cues_of(
     if wording.period:
         dated, *surer = (lookup.any_of(forms).by_name for forms in _as_in_names(wording.date))
         used = listed(_used(candidates, own, wording.period))
-        yield Share(_TIME * stress, {*used, *dated}, wording.span(TIME), True)
+        yield Share(_TIME * stress, {*used, *dated}, wording.when, True)
         yield from (Share(_DATE_IN_NAME * stress, ids) for ids in surer)
     if wording.action:
         column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
@@ -109,7 +109,8 @@ def _used(candidates: Candidates, own: str, period: Period) -> str:
     times = (_within(candidates, at, period) for at in ("last_hit", "first_hit", "last_write"))
     since = candidates.rows.bind(period.start)
     used = f"{own} last_hit >= {since} AND coalesce({' OR '.join(times)}, 0)"
-    if period.end - period.start <= _WEEKEND:  # a file of that day may have been used again since
+    # A file of that day may have been used again since.
+    if period.end - period.start <= _LONGEST_IN_JOURNAL:
         used += f" UNION ALL {journal.ids_in(candidates.rows, *period)}"
     return used
 

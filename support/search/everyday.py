@@ -10,7 +10,7 @@ from __future__ import annotations
 FILLER = """
     的 了 吗 呢 吧 啊 呀 哦 嘛 么 啦 哈 呗 咯 嗯 哎 诶 唉 嘞 哇 着 过 我 你 您 他 她 它 咱 俺 这 那
     哪 啥 谁 个 份 些 把 给 在 是 有 和 跟 与 就 都 也 还 又 再 请 帮 找 要 里 来 去 叫 让 被 到 从
-    发 看 用 放 存 想 能 不 没 得 第 版 啰 噢 喔 我们 你们 咱们 他们 自己 这个 那个 哪个 这份 那份
+    发 看 用 放 存 想 能 得 第 版 啰 噢 喔 我们 你们 咱们 他们 自己 这个 那个 哪个 这份 那份
     哪份 这张 那张 哪张 几张 这些 那些 一个 一份 一张 一下 一些 一遍 一次 一眼 那段 那篇 那首 那本
     那部 那封 那条 那套 那批 那堆 那页 这段 这篇 那版 这版 一版 版本 帮我 帮忙 替我 麻烦 请问 谢谢
     多谢 拜托 你好 赶紧 赶快 快点 马上 直接 顺便 给我 给下 给我下 发我下 发我 发给 发来 发下 发一下
@@ -106,15 +106,18 @@ ORDERS = {
     "最新 最后 最终 最终版 定稿 终稿 新的 新版 新版本 后来 现在 目前 当前 最近一次"
     " 最近一版 latest newest most_recent final current new newer": "newest",
     "最早 最初 最旧 最老 最开始 一开始 旧的 老的 旧版 老版 旧版本 老版本 原来 原先"
-    " 原版 原始 初版 初稿 第一版 第一稿 改之前 改前 没改 没改过 上一版 oldest earliest"
-    " old older original first_version previous_version": "oldest",
+    " 原版 原始 初版 初稿 第一版 第一稿 改之前 改前 没改 没改过 oldest earliest"
+    " old older original first_version": "oldest",
 }
+# Those of them that a name would have, if the file were that version.
+STAGES = "最终 最终版 定稿 终稿 final 初版 初稿 第一版 第一稿 first_version"
 # The word after one of these is what the file is not.
-NEGATIONS = (
-    "不要 不是 不用 不含 不带 别给 别发 别拿 除了 排除 没有 not without except excluding with_no"
-)
-# The word before one of these is.
-DISMISSALS = "不要了 不用了 就算了 除外"
+NEGATIONS = """
+    不 没 不要 不是 不用 不需要 不想要 不含 不带 别给 别发 别拿 除了 排除 没有
+    not without except excluding with_no
+"""
+# The word before one of these is, unless another follows.
+DISMISSALS = "不要 不用 不需要 不要了 不用了 就算了 除外"
 # These may stand between. Other filler ends it: 没有找到合同 still asks for a 合同.
 AROUND_NEGATION = "那 那个 这个 那份 那张 那版 我 给我 发 发我 的 就 the a an that this any"
 # In a long message, the clause with one of these is the request.

@@ -142,7 +142,10 @@ class Evidence:
         return sums, gone
 
     def _put_in_order(self, scores: dict[int, float], sums: dict[int, float]) -> None:
-        """Let the newest or the oldest lead, of the rows that tie for the lead."""
+        """Let the newest or the oldest lead, of the rows that tie for the lead.
+
+        That was asked for, so unlike heat it is evidence, and the lead is a clear one.
+        """
         top, newest = max(map(sums.__getitem__, scores)), self._wording.order == "newest"
         tied = [id_ for id_ in scores if sums[id_] > top - LEAD]
         ages = versions.ages(self._candidates, tied, newest)

@@ -44,10 +44,10 @@ class Glossary:
 @lru_cache(maxsize=1_024)
 def _others(key: str, ideas: tuple[_Idea, ...]) -> tuple[Form, ...]:
     others = (word for idea in ideas for word in idea if key_of(word) != key)
-    return tuple(dict.fromkeys(form for word in others for form in _forms_of(word)))
+    return tuple(dict.fromkeys(form for word in others for form in forms_of(word)))
 
 
-def _forms_of(word: str) -> tuple[Form, ...]:
+def forms_of(word: str) -> tuple[Form, ...]:
     """How a name would have the word: a phrase may also be run together."""
     pieces = pieces_of(word)
     tokens: list[str] = []

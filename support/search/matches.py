@@ -6,17 +6,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import terms
 from ..folding import fold
-from ..records import Counts, Matches, Query, Ranked, Record
+from ..records import Counts, Matches, Query, Ranked
 from ..store import ranking
 from ..store.ranking import Rank
 from .candidates import Candidates
+from .doubts import holds_by_chance
 from .search import Search
 
 # Rows that are always ranked, so that whether the first is sure does not depend on the limit.
 _RIVALS = 9
-_RUN, _LONG_WORD = "[a-z]+|[0-9]+", 6
 
 
 def best(candidates: Candidates, query: Query, own_words: Path | None = None) -> Matches:
@@ -37,12 +36,12 @@ def best(candidates: Candidates, query: Query, own_words: Path | None = None) ->
         words = [mark for account in accounts.values() for mark in account.marks]
         bridges = [bridge for account in [*accounts.values()][:1] for bridge in account.bridges]
         if not ranked or len(accounts) < len(ranked):
-            words[:0] = [piece for word in query.words for piece in _marks_of(fold(word))]
+            words[:0] = [piece for word in search.words for piece in _marks_of(fold(word))]
     sure = bool(ranked and query.words) and not search.corrected and _clearly_leads(search, every)
     if sure and ranked[0].is_loose:
-        sure = accounts[ranks[0].id].is_whole
+        sure = search.is_certain(ranked[0].record)
     elif sure:
-        sure = _has_whole_words(ranked[0].record, query.words)
+        sure = not holds_by_chance(ranked[0].record, search.words)
     return Matches(
         [row.record for row in page],
         tuple(dict.fromkeys(words)),
@@ -64,8 +63,7 @@ def counts(candidates: Candidates, query: Query, own_words: Path | None = None) 
 
 
 def _search(candidates: Candidates, query: Query, own_words: Path | None) -> Search:
-    words = list({fold(word): word for word in query.words if fold(word)}.values())
-    return Search(candidates, words, query.limit, query.now, query.zone, own_words)
+    return Search(candidates, query.words, query.limit, query.now, query.zone, own_words)
 
 
 def _fit(rank: Rank, search: Search) -> tuple[int, float]:
@@ -75,14 +73,6 @@ def _fit(rank: Rank, search: Search) -> tuple[int, float]:
     if search.evidence and rank.missing_words:
         return rank.missing_words, -search.evidence.of[rank.id]
     return rank.missing_words, rank.tier
-
-
-def _has_whole_words(record: Record, typed: Sequence[str]) -> bool:
-    """That parent.txt holds "rent" is chance, and so is the 7 of 2017. A long word is none."""
-    texts = " ".join((record.path, record.note, record.sent_as, *record.spellings))
-    has = {*map(terms.stem, terms.words(texts)), *re.findall(r"\d+", fold(texts))}
-    runs = (run for word in typed if "*" not in word for run in re.findall(_RUN, fold(word)))
-    return all(len(run) >= _LONG_WORD or terms.stem(run) in has for run in runs)
 
 
 def _clearly_leads(search: Search, ranks: Sequence[Rank]) -> bool:

@@ -55,6 +55,8 @@ _YEAR = rf"(?:(?P<year>\d{{4}} ?年|{'|'.join(_YEARS_BACK)})的? ?)"
 _PART = r"(?P<part>[上中下]旬|[初中底末])"
 _WEEK = r"(?P<back>上{0,2})(?:[这本]?个?)(?:周|星期|礼拜)"
 _MONTH = rf"(?P<month>{'|'.join(terms.MONTH_NUMBERS)})"
+# Alone these mean today. After a day they belong to it.
+_HOUR = r" ?(?:早上|早晨|上午|中午|下午|傍晚|晚上|夜里|刚刚?)| (?:morning|afternoon|evening|night)"
 _ENGLISH_YEAR = r"(?:,? (?P<year>(?:19|20)\d\d))?"
 _ENGLISH_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 # These are a date only when nothing else is typed; in a sentence they may be part of a name.
@@ -110,7 +112,7 @@ def _patterns() -> list[tuple[re.Pattern[str], Callable[..., Period | None]]]:
         rf"{_MONTH} {_ENGLISH_DAY}{_ENGLISH_YEAR}": _Calendar.dated,
         rf"{_ENGLISH_DAY} (?:of )?{_MONTH}{_ENGLISH_YEAR}": _Calendar.dated,
         # Alone, "may" is a verb.
-        rf"(?:(?P<part>early|mid|late)[ -]|(?:in|from|last) |(?!may .)){_MONTH}"
+        rf"(?:(?P<part>early|mid|late)[ -]|(?:in|from|(?P<last>last)) |(?!may .)){_MONTH}"
         + _ENGLISH_YEAR: _Calendar.dated,
         r"(?P<year>(?:19|20)\d\d)年度?": _Calendar.dated,
     }
@@ -118,7 +120,8 @@ def _patterns() -> list[tuple[re.Pattern[str], Callable[..., Period | None]]]:
     before = r"(?:(?<![\w./\\-])|(?=[^\x00-\x7f]))"
     after = r"(?:(?![\w/\\-]|\.\w)|(?<=[^\x00-\x7f]))"
     flags = re.ASCII | re.IGNORECASE
-    return [(re.compile(f"{before}(?:{form}){after}", flags), read) for form, read in table.items()]
+    whole = f"{before}(?P<when>{{}})(?:{_HOUR})?{after}".format
+    return [(re.compile(whole(form), flags), read) for form, read in table.items()]
 
 
 class _Calendar:
@@ -129,7 +132,7 @@ class _Calendar:
         self._today = datetime.fromtimestamp(now, zone).date()
 
     def called(self, found: re.Match[str]) -> Period:
-        return ago(*_NAMED[found[0].lower()], self._today, self._zone)
+        return ago(*_NAMED[found["when"].lower()], self._today, self._zone)
 
     def counted(self, found: re.Match[str]) -> Period | None:
         """Two weeks ago starts 14 days back, and lasts a week."""
@@ -179,6 +182,8 @@ class _Calendar:
             months = [_start("month", back, today).timetuple()[:2] for back in backs]
         days = (_count(day),) * 2 if day else _DAYS_OF_PART.get(parts.get("part", ""), (1, 31))
         spans = [span for year, month in months if (span := _in_month(year, month, *days))]
+        if "last" in parts:  # one that is over
+            spans = [span for span in spans if span[1] <= today]
         begun = [span for span in spans if span[0] <= today or len(months) == 1]
         return self._days(*begun[0]) if begun else None
 

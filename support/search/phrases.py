@@ -17,12 +17,13 @@ from .pieces import Piece, key_of, pieces_of, stretches
 # A telling word says which file is meant. The other sorts are the tables of everyday.py.
 TELLING, FILLER, KIND, HINT, TIME = "telling", "filler", "kind", "hint", "time"
 ACTION, EARLIER, ORDER, ORDINAL, LIGHT = "action", "earlier", "order", "ordinal", "light"
-_NEGATION, _DISMISSAL = "negation", "dismissal"
+_NEGATION = "negation"
 
 # Letters are an everyday word only where they stand alone, unlike those of my_notes.txt.
 _JOINED_BEFORE = re.compile(r"(?<=[A-Za-z0-9_./\\-])[A-Za-z]")
 _JOINED_AFTER = re.compile(r"(?<=[A-Za-z])(?:[A-Za-z0-9_/\\-]|\.\w)", re.ASCII)
 _CLAUSE_END = re.compile(r"[,;!?。、]|\. ")
+_MINUS = re.compile(r"(?<=\s-)[^\W\d]")
 _RHETORICAL = re.compile("[吗嘛么]")
 # What a cut costs for each word. The fewest words win, and of equally few the everyday ones.
 _EVERYDAY, _KNOWN, _UNKNOWN = 1.0, 1.01, 1.3
@@ -33,7 +34,8 @@ class Word(NamedTuple):
     start: int
     end: int
     sort: str = TELLING
-    meaning: str = ""  # what its table says; for a telling word, whether the glossary has it
+    meaning: str = ""  # what its table in everyday.py says
+    is_known: bool = False  # to a table or the glossary
     is_negated: bool = False
     emphasis: float = 1
 
@@ -70,9 +72,9 @@ def _cheapest_cut(
         for last, key in stretches(text, pieces, first):
             end = pieces[last].end
             if key in _table() and _stands_alone(text, start, end) and not _is_named(key, glossary):
-                options.append((_EVERYDAY, Word(start, end, *_table()[key]), last + 1))
+                options.append((_EVERYDAY, Word(start, end, *_table()[key], True), last + 1))
             elif key in glossary:
-                options.append((_KNOWN, Word(start, end, TELLING, "known"), last + 1))
+                options.append((_KNOWN, Word(start, end, is_known=True), last + 1))
         if start in ends_of_times:
             end = ends_of_times[start]
             options.insert(0, (_EVERYDAY, Word(start, end, TIME), following[end]))
@@ -91,6 +93,10 @@ def _is_named(key: str, glossary: Glossary) -> bool:
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
+    if end - start == 1 and text[start].isascii():  # the A of 维生素A or "plan A" is no article
+        is_capital = text[start].isupper() and text[start] != "I" and start > 0
+        if is_capital or not text[max(start - 1, 0) : end + 1].isascii():
+            return False
     return not (_JOINED_BEFORE.match(text, start) or _JOINED_AFTER.match(text, end))
 
 
@@ -109,7 +115,7 @@ def _joined(text: str, words: list[Word]) -> list[Word]:
 
 
 def _is_loose(word: Word) -> bool:
-    return word.sort == TELLING and (not word.meaning or word.end - word.start == 1)
+    return word.sort == TELLING and (not word.is_known or word.end - word.start == 1)
 
 
 def _without_ending(text: str, word: Word, glossary: Glossary) -> list[Word]:
@@ -120,7 +126,7 @@ def _without_ending(text: str, word: Word, glossary: Glossary) -> list[Word]:
     if typed[-1] in everyday.ENDINGS and (not typed[1:] or (typed[2:] and typed[:-1] in glossary)):
         ending = Word(word.end - 1, word.end, FILLER)
         return [word._replace(end=ending.start), ending] if typed[1:] else [ending]
-    for piece in pieces_of(typed)[1:] if word.meaning else ():
+    for piece in pieces_of(typed)[1:] if word.is_known else ():
         rest, at = typed[: piece.start].strip(), word.start + piece.start
         sort, kinds = _table().get(key_of(typed[piece.start :]), ("", ""))
         if sort in (KIND, HINT) and _stands_alone(text, at, word.end):
@@ -135,19 +141,30 @@ def _is_light(text: str, word: Word) -> bool:
 
 
 def _with_negations(text: str, clause: list[Word]) -> list[Word]:
-    """不要那个草稿 negates the word after, and 草稿不要了 the one before."""
-    marked, between = list(clause), everyday.AROUND_NEGATION.split()
+    """不要那个草稿 and -草稿 negate the word after, and 草稿不要了 the one before."""
+    marked = [w._replace(is_negated=bool(_MINUS.match(text, w.start))) for w in clause]
     for at, word in enumerate(clause):
-        if word.sort not in (_NEGATION, _DISMISSAL):
+        if word.sort != _NEGATION:
             continue
-        marked[at] = word._replace(sort=FILLER)
-        if _RHETORICAL.search(text, word.end, clause[-1].end):
+        typed, marked[at] = text[word.start : word.end], word._replace(sort=FILLER)
+        if typed == "不是" and _RHETORICAL.search(text, word.end, clause[-1].end):
             continue  # 不是写过一份吗 says that there is one
-        side = range(at + 1, len(clause)) if word.sort == _NEGATION else range(at - 1, -1, -1)
-        near = (n for n in side if text[clause[n].start : clause[n].end].lower() not in between)
-        if (n := next(near, None)) is not None and clause[n].sort != FILLER:
-            marked[n] = marked[n]._replace(is_negated=True)
+        target = _nearest(text, clause, range(at + 1, len(clause)))
+        if target is None and typed in everyday.DISMISSALS.split():
+            target = _nearest(text, clause, range(at - 1, -1, -1))
+        if target is not None:
+            marked[target] = marked[target]._replace(is_negated=True)
+            if len(typed) == 1:  # 没签字 and 不锈钢 are what a name says, and must be found there
+                marked[at] = word._replace(sort=TELLING)
     return marked
+
+
+def _nearest(text: str, clause: list[Word], side: range) -> int | None:
+    for at in side:
+        word = clause[at]
+        if text[word.start : word.end].lower() not in everyday.AROUND_NEGATION.split():
+            return None if word.sort in (FILLER, _NEGATION) else at
+    return None
 
 
 def _with_emphasis(text: str, clauses: list[list[Word]]) -> list[list[Word]]:
@@ -174,8 +191,7 @@ def _table() -> dict[str, tuple[str, str]]:
         ACTION: {**everyday.WRITES, we_write: "written"},
         EARLIER: {everyday.EARLIER: ""},
         ORDER: everyday.ORDERS,
-        _NEGATION: {everyday.NEGATIONS: ""},
-        _DISMISSAL: {everyday.DISMISSALS: ""},
+        _NEGATION: {everyday.NEGATIONS: "", everyday.DISMISSALS: ""},
     }
     return {
         key_of(word): (sort, meaning)

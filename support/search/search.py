@@ -37,7 +37,7 @@ class Search:
         zone: tzinfo | None = None,
         own_words: Path | None = None,
     ) -> None:
-        self._candidates, self._words, self._limit = candidates, words, limit
+        self._candidates, self.words, self._limit = candidates, _distinct(words), limit
         self._now, self._zone = time.time() if now is None else now, zone
         self._own_words = own_words
         self._accountant: Accountant | None = None
@@ -54,20 +54,29 @@ class Search:
         assert self._accountant is not None
         return self._accountant.account(record)
 
+    def is_certain(self, record: Record) -> bool:
+        """Whether such a row has every telling word, and in the sense that was asked for."""
+        assert self._accountant is not None
+        account = self._accountant.account(record)
+        return account.is_whole and not self._accountant.is_doubtful(record, account)
+
     def ranks(self) -> list[Rank]:
         """The best rows in order. It may return more than the limit, and has the best dead row."""
-        fits = len(self._words) <= limits.QUERY_WORDS
-        ranks = self._literal(self._words) if fits else []
-        if not self._words or sum(not rank.dead for rank in ranks) >= self._limit:
+        ranks = self._literal(self.words)
+        if not ranks and any(" " in word.strip() for word in self.words):
+            # No row has the phrase. A shell's quotes may be all that made it one.
+            self.words = _distinct(" ".join(self.words).split())
+            ranks = self._literal(self.words)
+        if not self.words or sum(not rank.dead for rank in ranks) >= self._limit:
             return ranks
-        is_one_word = len(self._words) == 1
+        is_one_word = len(self.words) == 1
         # A quick test, so that a search for a file's name need not load the word tables.
-        if ranks and is_one_word and not self._words[0].replace(" ", "").isalnum():
+        if ranks and is_one_word and not self.words[0].replace(" ", "").isalnum():
             return ranks
         from . import wording
         from .glossary import Glossary
 
-        worded = wording.read(self._words, self._now, self._zone, Glossary(self._own_words))
+        worded = wording.read(self.words, self._now, self._zone, Glossary(self._own_words))
         if is_one_word and ranks:
             return sorted(ranks + self._in_other_words(worded, ranks))
         if is_one_word and (ranks := self._corrected(worded)):
@@ -78,6 +87,8 @@ class Search:
         return ranks
 
     def _literal(self, words: Sequence[str]) -> list[Rank]:
+        if len(words) > limits.QUERY_WORDS:
+            return []
         return Literal(self._candidates, words, self._limit).ranks()
 
     def _by_evidence(self, worded: Wording, known: Sequence[Rank]) -> list[Rank]:
@@ -92,7 +103,7 @@ class Search:
         """The rows of one word are followed only by those that have all of it in another form."""
         if worded.is_everyday:
             return self._by_evidence(worded, known)
-        word = self._words[0]
+        word = self.words[0]
         has_forms = terms.stem(word) != fold(word) or any(term.others for term in worded.wanted)
         if not has_forms and not all(rank.dead for rank in known):
             return []
@@ -108,12 +119,16 @@ class Search:
         from .lookup import Lookup
         from .typos import corrections
 
-        unknown = (word for word in worded.words if word.is_telling and not word.meaning)
+        unknown = (word for word in worded.words if word.is_telling and not word.is_known)
         parts = terms.words(" ".join(worded.text[word.start : word.end] for word in unknown))
         if all(map(Lookup(self._candidates).is_known, map(terms.stem, parts))):
             return []
-        self.corrected = corrections(self._candidates, fold(self._words[0]))
+        self.corrected = corrections(self._candidates, fold(self.words[0]))
         best: dict[int, Rank] = {}
         for rank in sorted(rank for word in self.corrected for rank in self._literal([word])):
             best.setdefault(rank.id, rank)
         return list(best.values())
+
+
+def _distinct(words: Sequence[str]) -> list[str]:
+    return list({fold(word): word for word in words if fold(word)}.values())

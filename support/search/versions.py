@@ -51,3 +51,9 @@ def ages(candidates: Candidates, ids: Collection[int], newest: bool) -> dict[int
             time,
         )
     return found
+
+
+def is_opposite(name: str, newest: bool) -> bool:
+    """Whether a folded name calls itself a draft though the newest is asked for, or the reverse."""
+    is_early, is_late = (re.search(stage, name) is not None for stage in (_EARLY, _LATE))
+    return is_early != is_late and is_early == newest

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from .. import terms
 from ..store import tokens
 from ..terms import Term
-from .glossary import Form, Glossary
+from .doubts import NEGATORS
+from .glossary import Form, Glossary, forms_of
 from .phrases import EARLIER, FILLER, HINT, ORDINAL, TELLING, Word
 from .pieces import Piece, stretches
 
@@ -80,6 +81,7 @@ class _Terms:
         yield from self._typed()
         yield from self._translated()
         yield from self._spaced_pinyin()
+        yield from self._opposites()
 
     def _typed(self) -> Iterator[Wanted]:
         for term in terms.terms(self._text):
@@ -128,7 +130,7 @@ class _Terms:
             return 0
         if term.end - term.start > 1:
             return 1
-        return 0 if head.meaning else _DOUBTFUL
+        return 0 if head.is_known else _DOUBTFUL
 
     def _translations(self, term: Term, share: float, forms: Sequence[Form]) -> Iterator[Wanted]:
         """A character may be part of any word, as 章 is of 文章. A part of the word is not it."""
@@ -155,6 +157,16 @@ class _Terms:
                     pairs = itertools.pairwise(map(syllable, part))
                     form = tuple(itertools.starmap(tokens.pinyin, pairs))
                     yield self._make(term, 1, BRIDGED)._replace(others=(form,))
+
+    def _opposites(self) -> Iterator[Wanted]:
+        """A name may say what the file is not: 未签字 for 没签字, no_logo for "without logo"."""
+        for negator, word in itertools.pairwise(self._words):
+            if word.is_negated and word.sort in (TELLING, HINT):
+                typed = self._text[word.start : word.end]
+                prefixes = ("no_", "not_", "un") if typed.isascii() else NEGATORS
+                forms = tuple(form for prefix in prefixes for form in forms_of(prefix + typed))
+                term = self._make(Term("", negator.start, word.end), 1, BRIDGED)
+                yield term._replace(telling=True, others=forms)
 
     def _around(self, term: Term) -> set[Word]:
         return {self._word_at[at] for at in range(term.start, term.end) if at in self._word_at}

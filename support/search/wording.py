@@ -47,6 +47,7 @@ class Wording(NamedTuple):
     weights: tuple[float, ...] = ()  # of each character of the text
     places: Span = 0
     glossary: Glossary | None = None
+    when: Span = 0  # the words that name the period
 
     @property
     def is_everyday(self) -> bool:
@@ -103,6 +104,7 @@ def read(
         _weights(text, pieces, words, kinds[:1]),
         sum(between(*place.span()) for place in _PLACE.finditer(text)),
         glossary,
+        span_of(w for w in said if w.sort == TIME and times[w.start].period == period),
     )
 
 
