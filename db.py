@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .compat import add_released_names
 from .support import failures, files, paths
@@ -36,7 +36,9 @@ from .support.search.candidates import Candidates
 from .support.store import index, journal, rebuild, schema, summaries
 from .support.store.journal import Entry
 from .support.store.selection import Selection, to_record, with_chats
-from .support.store.writer import Writer
+
+if TYPE_CHECKING:
+    from .support.store.writer import Writer
 
 SOURCES = {"exact": 0.60, "shell": 0.45, "code": 0.35, "url": 0.20}
 HIGHEST_SCORE = 0.96
@@ -235,7 +237,7 @@ class PathStore:
     def writing(self, wait: float = _WAIT) -> Iterator[Writer]:
         """One transaction, committed if the block ends well."""
         with self._transaction(wait) as db:
-            yield Writer(db)
+            yield _writer(db)
             rebuild.step(db, _INDEX_STEP)
 
     def clean_by_prefix(
@@ -256,7 +258,7 @@ class PathStore:
             return totals.dead if dead_only else totals.rows
         under = [only.path] if only else self.spellings(prefix)
         with self._transaction() as db:
-            writer = Writer(db)
+            writer = _writer(db)
 
             def removed() -> Iterator[Record]:
                 for found in writer.rows.chunks(under, dead_only=dead_only):
@@ -309,7 +311,7 @@ class PathStore:
         with self._transaction() as db:
             index.reset(db)
             schema.check(db, "integrity_check")
-            Writer(db).repair.rederive()
+            _writer(db).repair.rederive()
         self._catch_up()
 
     def scrub(self) -> None:
@@ -480,6 +482,12 @@ class PathStore:
     def _drop_journals(self) -> None:
         for file in self.journals:
             file.unlink(missing_ok=True)
+
+
+def _writer(db: Connection) -> Writer:
+    from .support.store.writer import Writer  # most runs of the script only read
+
+    return Writer(db)
 
 
 def _open(

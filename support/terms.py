@@ -11,10 +11,10 @@ from . import hanzi
 from .folding import fold
 
 CHINESE = "\u3400-\u9fff"
-UNSPACED = f"{CHINESE}\u3040-\u30ff\uac00-\ud7a3"  # with Japanese and Korean
+_UNSPACED = f"{CHINESE}\u3040-\u30ff\uac00-\ud7a3"  # with Japanese and Korean
 # Patterns with wide ranges are left as text: they are slow to compile, and a search for a name
 # needs none.
-_RUN = rf"([{UNSPACED}]+)|(\d+)|[^\W\d_{UNSPACED}]+"
+RUN = rf"([{_UNSPACED}]+)|(\d+)|[^\W\d_{_UNSPACED}]+"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = "[\u0300-\u036f]"
 _UNACCENTED = str.maketrans("ıøłđ", "iold")  # no accent comes off these by itself
@@ -58,7 +58,7 @@ def unescaped(name: str) -> str:
 def terms(text: str) -> Iterator[Term]:
     """Words without plural or accents; numbers and Chinese characters, singly and in pairs."""
     text, last = composed(text), None
-    for run in re.finditer(_RUN, text):
+    for run in re.finditer(RUN, text):
         if run[1]:
             yield from _characters(hanzi.simplified(run[1]), run.start())
         elif run[2]:

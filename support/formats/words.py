@@ -14,11 +14,12 @@ from ..errors import CompassError
 from ..terms import CHINESE
 from .textfile import TextFile
 
-_BULLET = re.compile(r"^[-*•·]|^\d+[.)、](?!\d)")
-_COMMENT = re.compile(r"(?<!\b[CcFf])#.*|(?:^|\s)//.*")
-_SEPARATOR = re.compile(r"[,、;:=|/→←↔\t()。]|<?->|—+| (?:-|就?是|[也就又]?叫|即|等于|is|means) ")
-_QUOTED = re.compile(r"""["“「『`]([^"”」』`]*)["”」』`]""")
-_BESIDE_CHINESE = re.compile(rf"(?<=[{CHINESE}]) +| +(?=[{CHINESE}])")
+# As text, since most data folders have no such file.
+_BULLET = r"^[-*•·]|^\d+[.)、](?!\d)"
+_COMMENT = r"(?<!\b[CcFf])#.*|(?:^|\s)//.*"
+_SEPARATOR = r"[,、;:=|/→←↔\t()。]|<?->|—+| (?:-|就?是|[也就又]?叫|即|等于|is|means) "
+_QUOTED = r"""["“「『`]([^"”」』`]*)["”」』`]"""
+_BESIDE_CHINESE = rf"(?<=[{CHINESE}]) +| +(?=[{CHINESE}])"
 
 
 class OwnWords(NamedTuple):
@@ -56,11 +57,11 @@ def _parsed(saved: bytes) -> OwnWords:
 
 def _words(line: str) -> list[str]:
     """Where punctuation parts the words, a space between letters is inside a phrase."""
-    line = _BULLET.sub("", _COMMENT.sub("", unicodedata.normalize("NFKC", line)))
-    line = _QUOTED.sub(lambda quoted: f" {'_'.join(quoted[1].split())} ", line)
-    pieces = [piece for piece in _SEPARATOR.split(line) if piece.strip()]
+    line = re.sub(_BULLET, "", re.sub(_COMMENT, "", unicodedata.normalize("NFKC", line)))
+    line = re.sub(_QUOTED, lambda quoted: f" {'_'.join(quoted[1].split())} ", line)
+    pieces = [piece for piece in re.split(_SEPARATOR, line) if piece.strip()]
     if len(pieces) > 1:
-        words = [word for piece in pieces for word in _BESIDE_CHINESE.split(piece.strip())]
+        words = [word for piece in pieces for word in re.split(_BESIDE_CHINESE, piece.strip())]
     else:
         words = "".join(pieces).split()
     return [word for word in words if any(map(str.isalnum, word))]

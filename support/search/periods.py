@@ -48,6 +48,7 @@ _DAYS_OF_PART = {"初": (1, 10), "中": (11, 20), "底": (21, 31), "末": (21, 3
 _DAYS_OF_PART |= {"上旬": (1, 10), "中旬": (11, 20), "下旬": (21, 31)}
 _DAYS_OF_PART |= {"early": (1, 10), "mid": (11, 20), "late": (21, 31)}
 _DAY = 86_400
+_IN_EVERY_TIME = (*_NAMED, *_UNITS, *terms.MONTH_NUMBERS, *"月号日-")
 
 _NUMBER = r"(?:\d{1,3}|[一二两三四五六七八九十]{1,3})"
 _AMOUNT = rf"(?P<count>{_NUMBER}|{'|'.join(_COUNTS)}) ?(?P<unit>{'|'.join(_UNITS)})s?"
@@ -81,6 +82,8 @@ def named(text: str, now: float, zone: tzinfo | None) -> Period | None:
 
 def mentions(text: str, now: float, zone: tzinfo | None) -> Iterator[Mention]:
     """The times in a simplified text, in order. Of two that overlap, the first or longer counts."""
+    if not any(map(text.lower().__contains__, _IN_EVERY_TIME)):
+        return  # the patterns are slow to compile
     calendar, end = _Calendar(now, zone), 0
     found = [(match, read) for pattern, read in _patterns() for match in pattern.finditer(text)]
     for match, read in sorted(found, key=lambda pair: (pair[0].start(), -pair[0].end())):

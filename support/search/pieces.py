@@ -7,10 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import terms
-from ..terms import CHINESE, UNSPACED
 
-_PIECE = re.compile(rf"([{UNSPACED}])|(\d+)|[^\W\d_{UNSPACED}]+")
-_PLAIN = re.compile(f"[a-z_]+|[{CHINESE}]+")
 _ASPECTS = frozenset("过了完好个")
 _LONGEST_WORD = 12  # pieces
 
@@ -25,10 +22,11 @@ class Piece(NamedTuple):
 
 
 def pieces_of(text: str) -> list[Piece]:
-    pieces = []
-    for found in _PIECE.finditer(text):
+    pieces: list[Piece] = []
+    for found in re.finditer(terms.RUN, text):
         if found[1]:
-            pieces.append(Piece(found[1], *found.span(), is_character=True))
+            characters = enumerate(found[1], found.start())
+            pieces += (Piece(char, at, at + 1, is_character=True) for at, char in characters)
         elif found[2]:
             pieces.append(Piece(terms.number(found[2]), *found.span()))
         else:
@@ -41,8 +39,11 @@ def pieces_of(text: str) -> list[Piece]:
 
 def key_of(word: str) -> str:
     """The same for white_list, WhiteList and whitelists."""
-    if _PLAIN.fullmatch(word):  # as the tables have nearly all
-        return "".join(map(terms.stem, word.split("_"))) if word.isascii() else word
+    # The tables have few words of other shapes, and these two need no cutting.
+    if re.fullmatch("[a-z_]+", word):
+        return "".join(map(terms.stem, word.split("_")))
+    if all("\u3400" <= char <= "\u9fff" for char in word):
+        return word
     return "".join(piece.key for piece in pieces_of(word))
 
 

@@ -88,7 +88,7 @@ class Spellings:
     def _shortened(self, pair: str) -> Spelling:
         """国奖 for 国家奖学金: both characters, in order and close together."""
         both = sorted(self._lookup.all_of(pair).by_name)[-_MOST_CHECKED:]
-        near = re.compile(f"{pair[0]}[{terms.CHINESE}]{{1,{_MOST_LEFT_OUT}}}?{pair[1]}")
+        near = re.compile(f"{pair[0]}[^ -~]{{1,{_MOST_LEFT_OUT}}}?{pair[1]}")
         rows = self._candidates.rows.records(f"p.id IN ({','.join(map(str, both))})", source=BY_ID)
         texts = {row.id: f"{paths.name(row.path)}/{row.note}/{row.sent_as}" for row in rows}
         found = {id_: near.search(hanzi.simplified(text)) for id_, text in texts.items()}
