@@ -10,7 +10,6 @@ from ..store import index
 from .candidates import Candidates
 
 _LENGTHS = range(5, 65)
-_CHINESE = re.compile("[\u3400-\u9fff]{4}")  # four of these are a long word already
 _NUMBER = re.compile("[0-9〇零一二三四五六七八九十]+")
 _MOST_SPELLINGS = 3
 _MOST_STRETCHES = 5
@@ -19,7 +18,7 @@ _SAMPLE = 40
 
 
 def is_correctable(word: str) -> bool:
-    return len(word) in _LENGTHS or _CHINESE.fullmatch(word) is not None
+    return len(word) in _LENGTHS
 
 
 def corrections(candidates: Candidates, word: str) -> list[str]:
