@@ -22,10 +22,10 @@ _PACKED_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?(?:\d{4}|\d{
 _BETWEEN_NUMBERS = frozenset(".-_/年月")
 _ENDING = re.compile(r"([a-z]*[aeiouy][a-z]*?)(ied|ed|ing)")
 DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
-# A numeral counts only where it numbers something: 一下 and 三亚 are no numbers.
+# A numeral counts only where it numbers something: 一下, 三亚 and 最后一版 have none.
 _NUMERAL = (
     r"(?<=[第周])[一二三四五六七八九十]{1,3}"
-    r"|[一二三四五六七八九十两]{1,3}(?=[月号日版稿期章节集季课届级])"
+    r"|(?!(?<=[那这哪每后前上下新])一)[一二三四五六七八九十两]{1,3}(?=[月号日版稿期章节集季课届级])"
 )
 _MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {

@@ -62,6 +62,8 @@ from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
         ),
         ("plan_v10.md 1 9, plan_v9.md 5, plan_draft.md 9", "the newest plan"),
         ("方案_定稿.docx 1 9, 方案_v2.docx 5", "最新的方案 | 方案最终版"),
+        ("cost_v4.xlsx 1 3, cost_v1.xlsx 9", "费用表最后一版"),
+        ("a.xlsx 1 1, b.xlsx 9 w 1", "昨天我发你的表格"),
         ("客户007合同.pdf 1 2, 客户012合同.pdf 9 20", "最新的合同"),
         (
             "合同_签字.pdf 1, 合同_草稿.pdf 9",

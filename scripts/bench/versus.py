@@ -29,7 +29,10 @@ def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
     queries = corpus.queries()
 
     def ratio(time_of: Callable[[Side, Any], float], cases: Sequence[Any]) -> str:
-        turns = [[time_of(side, case) for side in sides] for case in cases]
+        turns = []
+        for n, case in enumerate(cases):
+            step = 1 if n % 2 else -1  # whoever goes first warms the disk's cache for the other
+            turns.append([time_of(side, case) for side in sides[::step]][::step])
         ours, theirs = (percentile(times, 0.5) for times in zip(*turns, strict=True))
         return f"{ours / theirs:.2f}"
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from .. import paths, terms
 from ..folding import fold
+from ..kinds import FOLDER
 from ..records import Record
 from ..store import tokens
 from . import doubts, everyday, versions
@@ -38,6 +39,8 @@ class Accountant:
         if not (wording.names_something or wording.period):
             sorts.append(ACTION)
         words = [word for word in wording.words if not word.is_negated]
+        if wording.kinds and FOLDER not in wording.kinds[0]:  # as in "the pdf in the otter folder"
+            words = [word for word in words if (word.sort, word.meaning) != (KIND, FOLDER)]
         self._telling = [word for word in words if word.is_telling or word.sort in sorts]
         stages = set(map(key_of, everyday.STAGES.split()))
         self._stages = [w for w in words if key_of(wording.text[w.start : w.end].lower()) in stages]

@@ -65,6 +65,8 @@ def cues_of(
         column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
         done = listed(f"{own} {column} IS NOT NULL")
         yield Share(_ACTION * wording.emphasis(ACTION), done, wording.span(ACTION), True)
+        if wording.action == RECEIVED:  # what the agent made is less likely to have been sent to it
+            yield Share(-_ACTION_THEN, {*listed(f"{own} last_write IS NOT NULL")}.difference(done))
         if wording.period:  # written yesterday, rather than written once and read yesterday
             then = _within(candidates, column, wording.period)
             yield Share(_ACTION_THEN * stress, listed(f"{own} {then}"))

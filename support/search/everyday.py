@@ -21,6 +21,7 @@ FILLER = """
     时候 那会儿 那会 文件 东西 玩意 玩意儿 内容 路径 位置 名字 电子版 格式 单子 情况 整个 几个 几份
     关于 相关 有关 里面 里边 里头 下面 底下 那边 那里 那儿 这边 这里 文件夹里 文件夹下 文件夹中
     目录里 目录下 目录中
+    们 咋 文件夹下面 文件夹里面 目录下面 目录里面
     a about again all also am an and any anywhere are around as at be been before but by called can
     could d did dig do does file find for from get give go going got grab had has have hello help
     here hey hi how i if in inside into is it its just keep kept last let like ll located location
@@ -103,9 +104,11 @@ EARLIER = """
 """
 # Each picks one of several versions.
 ORDERS = {
-    "最新 最后 最终 最终版 定稿 终稿 新的 新版 新版本 后来 现在 目前 当前 最近一次"
+    "最后一版 最后一次 最后一稿 最新一版"
+    " 最新 最后 最终 最终版 定稿 终稿 新的 新版 新版本 后来 现在 目前 当前 最近一次"
     " 最近一版 latest newest most_recent final current new newer": "newest",
-    "最早 最初 最旧 最老 最开始 一开始 旧的 老的 旧版 老版 旧版本 老版本 原来 原先"
+    "第一次 头一次"
+    " 最早 最初 最旧 最老 最开始 一开始 旧的 老的 旧版 老版 旧版本 老版本 原来 原先"
     " 原版 原始 初版 初稿 第一版 第一稿 改之前 改前 没改 没改过 oldest earliest"
     " old older original first_version": "oldest",
 }
@@ -120,6 +123,8 @@ NEGATIONS = """
 DISMISSALS = "不要 不用 不需要 不要了 不用了 就算了 除外"
 # These may stand between. Other filler ends it: 没有找到合同 still asks for a 合同.
 AROUND_NEGATION = "那 那个 这个 那份 那张 那版 我 给我 发 发我 的 就 the a an that this any"
+# A later clause that ends so only says what the file is for, as 物业要看 does.
+PURPOSES = "要看 要用 要 急用 急 等着 在催 催了 要打印"
 # In a long message, the clause with one of these is the request.
 POINTERS = """
     把 那个 那份 那张 那段 那篇 那首 那本 那封 一份 一张 发我 发来 给我 找 找找 找出 找下 翻翻 在哪

@@ -40,7 +40,7 @@ def best(candidates: Candidates, query: Query, own_words: Path | None = None) ->
     sure = bool(ranked and query.words) and not search.corrected and _clearly_leads(search, every)
     if sure and ranked[0].is_loose:
         sure = search.is_certain(ranked[0].record)
-    elif sure:
+    elif sure and (search.words[1:] or ranks[0].tier > ranking.EXACT_NAME):
         sure = not holds_by_chance(ranked[0].record, search.words)
     return Matches(
         [row.record for row in page],

@@ -54,6 +54,7 @@ def words_of(
     ends = [end.start() for end in _CLAUSE_END.finditer(text)]
     by_clause = itertools.groupby(words, lambda word: bisect.bisect(ends, word.start))
     clauses = [_with_negations(text, list(clause)) for _, clause in by_clause]
+    clauses[1:] = (_without_purpose(text, clause) for clause in clauses[1:])
     if len(pieces) >= _LONG_MESSAGE:
         clauses = _with_emphasis(text, clauses)
     return [word for clause in clauses for word in clause]
@@ -165,6 +166,13 @@ def _nearest(text: str, clause: list[Word], side: range) -> int | None:
         if text[word.start : word.end].lower() not in everyday.AROUND_NEGATION.split():
             return None if word.sort in (FILLER, _NEGATION) else at
     return None
+
+
+def _without_purpose(text: str, clause: list[Word]) -> list[Word]:
+    typed = text[clause[0].start : clause[-1].end]
+    if not typed.endswith(tuple(everyday.PURPOSES.split())) or any(w.is_negated for w in clause):
+        return clause
+    return [Word(word.start, word.end, FILLER, is_known=word.is_known) for word in clause]
 
 
 def _with_emphasis(text: str, clauses: list[list[Word]]) -> list[list[Word]]:

@@ -128,9 +128,7 @@ class _Terms:
             return _DOUBTFUL
         if head.sort not in (TELLING, HINT):
             return 0
-        if term.end - term.start > 1:
-            return 1
-        return 0 if head.is_known else _DOUBTFUL
+        return 1 if term.end - term.start > 1 else _DOUBTFUL
 
     def _translations(self, term: Term, share: float, forms: Sequence[Form]) -> Iterator[Wanted]:
         """A character may be part of any word, as 章 is of 文章. A part of the word is not it."""

@@ -25,7 +25,7 @@ _YOU_DID = re.compile(
 # What is said to be a folder: by a slash, or as in 建筑大赛那边 and "in the otter folder".
 _PLACE = re.compile(
     r"(?<!\S)\S*[/\\]"
-    r"|[^\s,的]{1,12}(?=(?:文件夹|目录)[里下中]|那边|里面)"
+    r"|[^\s,的]{1,12}(?=(?:文件夹|目录)[里下中]|那边|里[面的放那有])"
     r"|(?<=in the )\S+(?= folder)"
 )
 # What a word weighs by its sort, where a telling one is 1. Two characters make a word.

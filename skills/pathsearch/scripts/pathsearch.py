@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Search Path Compass's index. Try --help."""
 
+import gc
 import importlib
 import io
 import sys
@@ -21,4 +22,9 @@ if not path.isfile(path.join(root, "frontends", "cli.py")):
 # Loaded as a package, so that its relative imports work whatever the folder is called.
 package = sys.modules["astrpathcompass"] = types.ModuleType("astrpathcompass")
 package.__path__ = [root]
-sys.exit(importlib.import_module("astrpathcompass.frontends.cli").main(sys.argv[1:]))
+# Modules are never garbage, and to look through them for any would slow the start and the exit.
+gc.disable()
+cli = importlib.import_module("astrpathcompass.frontends.cli")
+gc.freeze()
+gc.enable()
+sys.exit(cli.main(sys.argv[1:]))
