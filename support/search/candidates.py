@@ -30,6 +30,7 @@ class Candidates:
         self._filters = [CHAT_ROWS] if rows.in_chat else []
         self._reading: dict[str, tuple[Cursor, set[int]]] = {}
         self._cursors: list[Cursor] = []
+        self._role = query.role
         if query.role:
             rows.conditions.append(f"p.role = {rows.bind(query.role)}")
             self._narrowing.append(index.has_role(query.role))
@@ -132,7 +133,11 @@ class Candidates:
     @cached_property
     def allowed(self) -> set[int] | None:
         """Exactly the ids of ``rows``; None for all there are."""
-        if any(condition != "(1)" for condition in self.rows.conditions):
+        conditions = [condition for condition in self.rows.conditions if condition != "(1)"]
+        if self._role and len(conditions) == 1:  # the index knows that, and no row need be read
+            ids = set(self.having(tokens.IN_NAME + tokens.kind(self._role)))
+            return ids.intersection(self.ids(CHAT_ROWS)) if self.rows.in_chat else ids
+        if conditions:
             if not self._filters:
                 return set(self.where("1"))
             return set(self.where(f"p.id IN ({self._filters[-1]})", BY_ID))
