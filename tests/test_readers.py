@@ -241,10 +241,12 @@ def test_readers_never_raise_and_yield_only_absolute_paths(read, text):
 @given(st.text(st.one_of(st.sampled_from("'\"$`\\ *?#~:;&(){}=1"), st.characters()), min_size=1))
 @example("a.py:12")
 @example("a::b")
+@example("PATHSEARCH.PY")
 def test_a_quoted_path_comes_back_whole(read, name):
     path = f"/x/{name}"
     found = [s.path for s in read(SHELL, f"cat {shlex.quote(path)}").sources]
-    assert path in found if paths.is_storable(path) else not found
+    is_own_script = name.lower() == "pathsearch.py"  # a search is no use of a file
+    assert path in found if paths.is_storable(path) and not is_own_script else not found
 
 
 def calls_made(work):
