@@ -61,12 +61,19 @@ def test_a_note_is_translated_only_for_those_who_may_read_it(bot):
     assert bot.say("/pathsearch 工资", MEMBER) == before
 
 
-def test_a_folder_above_everything_is_only_a_guess_at_a_translation(bot):
+@pytest.mark.parametrize("others", [30, 2_100])
+@pytest.mark.portable
+def test_a_folder_above_everything_neither_translates_a_word_nor_hides_a_number(bot, others):
     bot.restart(sweep_enabled=False)
-    fill(bot, ", ".join(f"Users/me/{n}.dat 1" for n in range(30)))
-    fill(bot, "Users/me/manual.pdf 1, Users/me/用户.txt 1")
-    assert names(bot, "用户") == ["Users/me/用户.txt"]
-    assert "Only a guess" in bot.say("/pathsearch 用户手册")
+    rows = [f"x{n + 10}.dat 1" for n in range(others)]
+    rows += ["manual.pdf 1", "user_list.txt 1", "lesson_1.md 1", "lesson_2.md 9"]
+    fill(bot, ", ".join(f"disk1/Users/{row}" for row in rows))
+    assert names(bot, "用户") == ["disk1/Users/user_list.txt"]
+    head, first, *_ = bot.say("/pathsearch 那个用户的手册 pdf").splitlines()
+    assert "Only a guess" in head and "manual" in first and "lacks" not in first
+    head, first, second = bot.say("/pathsearch the first lesson").splitlines()
+    assert "Found it" in head and "⟪1⟫.md" in first and "[lacks first]" in second
+    assert names(bot, "Users 的手册")[0] == "disk1/Users/manual.pdf"
 
 
 def test_every_word_of_the_glossary_is_well_formed_and_found():

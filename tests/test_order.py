@@ -141,10 +141,10 @@ class Row:
             return 1
         return 2 if any(whole) else 3 if any(named) else 4
 
-    def place(self, forms):
+    def place(self, forms, only_names=frozenset()):
         """Where it has all the tokens of any form."""
         named = tokens.of_name(self.name) | tokens.of_text(self.note)
-        anywhere = named | tokens.of_text(os.path.dirname(self.path))
+        anywhere = named | (tokens.of_text(os.path.dirname(self.path)) - only_names)
         if any(map(named.issuperset, forms)):
             return "name"
         return "folder" if any(map(anywhere.issuperset, forms)) else None
@@ -156,6 +156,12 @@ class Row:
 def terms_read(rows, asked, has_exact):
     """The rarest, each with the rows that have it and its certainty, and its size as typed."""
     in_path = [tokens.of_text(row.path) | tokens.of_name(row.name) for row in rows]
+    by_chance = {
+        token
+        for token in clues._incidental(asked)
+        if sum(token in has for has in in_path) > max(0.9 * len(rows), 20)
+    }
+    in_path = [(tokens.of_text(row.path) - by_chance) | tokens.of_name(row.name) for row in rows]
 
     def size(term):
         counts = ([sum(token in has for has in in_path) for token in form] for form in term.forms)
@@ -167,7 +173,7 @@ def terms_read(rows, asked, has_exact):
         if size(term) > max(room, 0) and not (owed > 0 and term.telling and not term.span & read):
             continue
         room -= size(term)
-        places, certainty = {row: row.place(term.forms) for row in rows}, 1
+        places, certainty = {row: row.place(term.forms, by_chance) for row in rows}, 1
         if (
             not any(places.values())
             and term.telling

@@ -55,6 +55,11 @@ def found(bot, words, **options):
         ("2号楼3单元.pdf 1", "2号楼3单元的pdf", "3号楼2单元"),
         ("otter/电工证.pdf 1", "电工证，物业要看 | the pdf in the otter folder", "电工证，老王的"),
         ("维生素D.pdf 1", "那个维生素D", "维生素A"),
+        (
+            "user1/报价_v2.md 1, week3/notes.md 1, v4/方案.md 1, no5210/发票.pdf 1",
+            "报价 user1 | 第三周的笔记 | 第四版方案 | 5210 发票",
+            "第一版报价 | 报价 1 | 报价v1",
+        ),
         ("will.pdf 1", "will", "find my will"),
     ],
     ids=lambda value: value.split()[0],

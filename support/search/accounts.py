@@ -44,7 +44,8 @@ class Accountant:
         self._telling = [word for word in words if word.is_telling or word.sort in sorts]
         stages = set(map(key_of, everyday.STAGES.split()))
         self._stages = [w for w in words if key_of(wording.text[w.start : w.end].lower()) in stages]
-        gaps = sum(1 << at for at, char in enumerate(wording.text) if char in " _-")
+        # A name need not have what parts a phrase, nor the 第 of 第三周.
+        gaps = sum(1 << at for at, char in enumerate(wording.text) if char in " _-第")
         self._needed = span_of(self._telling) & ~gaps
 
     def account(self, record: Record) -> Account:
@@ -97,7 +98,7 @@ class Accountant:
         # The numbers of a time are not a name's, and those of a negated word must not be.
         aside = span_of(w for w in wording.words if w.is_negated or w.sort == TIME)
         asked = "".join(" " if aside >> at & 1 else char for at, char in enumerate(wording.text))
-        if doubts.has_other_numbers(record, fold(asked)):
+        if doubts.has_other_numbers(record, account.marks, fold(asked)):
             return True
         negates = any(word.is_negated for word in wording.words)
         return not negates and doubts.is_negated(record, account.marks, fold(wording.text))

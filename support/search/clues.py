@@ -13,7 +13,7 @@ from .candidates import BY_ID, Candidates
 from .lookup import Holders, Lookup
 from .phrases import Word
 from .spellings import Spellings
-from .wanted import BRIDGED, Wanted, between
+from .wanted import BRIDGED, TYPED, Wanted, between
 from .wording import Wording
 
 # Rarity is reckoned as if there were at least so many rows, and is capped. So a word weighs about
@@ -24,8 +24,7 @@ _OUT_OF_PLACE = 0.75  # of a term's weight: in a folder, or in a name if a folde
 # The commoner ones would cost most to read and say least. Some are read whatever they cost.
 _ROWS_READ, _LEAST_TERMS = 2_000, 2
 _MOST_TERMS = 4 * limits.QUERY_WORDS  # a Chinese word is two characters, a pair and a translation
-# A folder above nearly all of so many rows may translate a word by chance, as C:\Users does 用户.
-_NEARLY_ALL, _SOME_ROWS, _BY_CHANCE = 0.9, 20, 0.5
+_BY_CHANCE = 0.5  # of a translation's share, where a folder above nearly all rows has it
 
 
 class Clue(NamedTuple):
@@ -41,8 +40,10 @@ class Clue(NamedTuple):
 def clues_of(lookup: Lookup, wording: Wording, only_rare: bool = False) -> list[Clue]:
     """Of each term that some row has, or may have."""
     forms = {form for term in wording.wanted for form in term.forms}
-    sizes = lookup.sizes([form[0] for form in forms])
-    sizes |= lookup.sizes([t for form in forms if sizes[form[0]] for t in form if t not in sizes])
+    incidental = _incidental(wording)
+    sizes = lookup.sizes([form[0] for form in forms], incidental)
+    later = {token for form in forms if sizes[form[0]] for token in form} - sizes.keys()
+    sizes |= lookup.sizes(list(later), incidental)
 
     def size(term: Wanted) -> int:
         """Of what would have to be read. A form is given up at its first token that none has."""
@@ -62,6 +63,8 @@ def clues_of(lookup: Lookup, wording: Wording, only_rare: bool = False) -> list[
                 taken, read = taken + 1, read | term.span
         elif size(term):
             clues.append(Clue(term))
+        if term.telling and any(map(lookup.everywhere.issuperset, term.others)):
+            clues.append(Clue(term._replace(share=_BY_CHANCE * term.share)))
     return clues
 
 
@@ -86,6 +89,13 @@ def named_just_so(candidates: Candidates, clues: Sequence[Clue]) -> list[int]:
     return candidates.where(f"p.id IN ({ids}) AND p.folded_stem IN ({names})", BY_ID)
 
 
+def _incidental(wording: Wording) -> set[str]:
+    """Tokens that a path may have by chance: C:\\Users translates 用户, and /volume1 has a 1."""
+    every = {token for term in wording.wanted for form in term.forms for token in form}
+    typed = (term for term in wording.wanted if term.how == TYPED)
+    return every - {t.token for t in typed if t.telling or (t.is_word and t.token.isalpha())}
+
+
 def _word_of(wording: Wording, term: Wanted) -> Word | None:
     """The telling word that the term lies within."""
     telling = (word for word in wording.words if word.is_telling)
@@ -100,13 +110,7 @@ class _Reader:
 
     def clues(self, term: Wanted) -> list[Clue]:
         holders = self._lookup.any_of(term.forms)
-        if not holders:
-            return self._respelled(term)
-        everywhere = max(_NEARLY_ALL * self._lookup.rows, _SOME_ROWS)
-        if term.how != BRIDGED or len(holders.by_folder) <= everywhere:
-            return [self._weighed(term, holders)]
-        parts = Holders(holders.by_name), Holders((), holders.by_folder, _BY_CHANCE)
-        return [self._weighed(term, part) for part in parts if part]
+        return [self._weighed(term, holders)] if holders else self._respelled(term)
 
     def _respelled(self, term: Wanted) -> list[Clue]:
         is_itself = term.is_word and term.token == terms.stem(term.typed)

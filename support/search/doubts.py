@@ -15,6 +15,7 @@ from ..records import Record
 NEGATORS = "不未非无没"
 _NUMBER = r"\d+(?:\.\d+)*"
 _NUMERALS = "一二三四五六七八九十两"
+_COUNTED = r"([a-z]{2,})\d\d?(?!\d)"  # a word and a small number
 _LONG_WORD = 6  # letters, which no longer word holds by chance
 _PACKED_DATE = 6  # digits, at least
 
@@ -31,7 +32,7 @@ def holds_by_chance(record: Record, typed: Sequence[str]) -> bool:
     parts = [run for run in re.findall("[a-z]+|[0-9]+", asked) if terms.stem(run) not in has]
     if any(part.isdigit() or len(part) < _LONG_WORD for part in parts):
         return True
-    return has_other_numbers(record, asked) or is_negated(record, words, asked)
+    return has_other_numbers(record, words, asked) or is_negated(record, words, asked)
 
 
 def is_negated(record: Record, matched: Iterable[str], asked: str) -> bool:
@@ -48,11 +49,17 @@ def is_negated(record: Record, matched: Iterable[str], asked: str) -> bool:
     return False
 
 
-def has_other_numbers(record: Record, asked: str) -> bool:
-    """Unless it has them all, in that order. v1 is v1.2, but not v2.1."""
+def has_other_numbers(record: Record, matched: Iterable[str], asked: str) -> bool:
+    """Unless it has them all, in that order. v1 is v1.2, but not v2.1.
+
+    The 1 of a folder user1 numbers the user, so it counts only if that word matched too.
+    """
     if not (wanted := _numbers(asked)):
         return False
-    has = iter(_numbers(fold(text_of(record))))
+    folder, words = fold(paths.parent(record.path)), " ".join(matched)
+    folder = re.sub(_COUNTED, lambda m: m[0] if m[1] in words else m[1], folder)
+    text = text_of(record._replace(path=paths.name(record.path)))
+    has = iter(_numbers(f"{folder} {fold(text)}"))
 
     def fits(number: str, other: str) -> bool:
         shorter, longer = sorted((number, other), key=len)

@@ -11,6 +11,8 @@ from ..store.tokens import IN_ALIAS, IN_FOLDER, IN_NAME
 from .candidates import BY_ID, Candidates
 from .glossary import Form
 
+_NEARLY_ALL, _SOME_ROWS = 0.9, 20
+
 
 class Holders:
     """The ids of rows with a term in their name or note, and of rows with it only in a folder."""
@@ -31,6 +33,7 @@ class Lookup:
         self.candidates, self._rows = candidates, candidates.rows
         self._ids_by_token: dict[str, Collection[int]] = {}
         self._holders: dict[str, Holders] = {}
+        self.everywhere: set[str] = set()  # tokens that are not looked for in folders
 
     @cached_property
     def rows(self) -> int:
@@ -53,26 +56,33 @@ class Lookup:
         allowed = self.candidates.allowed
         return ids if allowed is None else allowed.intersection(ids)
 
-    def sizes(self, wanted: list[str]) -> dict[str, int]:
-        """How many of the rows have each token in their path."""
-        if self.candidates.allowed is not None:
-            return {
-                token: sum(len(self.visible(ids)) for ids in self._in_path(token))
-                for token in wanted
-            }
-        found = self.candidates.how_many([at + t for t in wanted for at in (IN_NAME, IN_FOLDER)])
+    def sizes(self, wanted: list[str], incidental: Collection[str] = ()) -> dict[str, int]:
+        """How many of the rows have each token in their path.
+
+        A folder above nearly all of them holds an ``incidental`` token by chance. From here on,
+        only names count for that one.
+        """
+        placed = [at + token for token in wanted for at in (IN_NAME, IN_FOLDER)]
+        if self.candidates.allowed is None:
+            found = self.candidates.how_many(placed)
+        else:
+            found = {token: len(self.visible(self._ids(token))) for token in placed}
+        most = max(_NEARLY_ALL * self.rows, _SOME_ROWS)
+        for token in wanted:
+            if token in incidental and found[IN_NAME + token] + found[IN_FOLDER + token] > most:
+                self.everywhere.add(token)
+                found[IN_FOLDER + token] = 0
         self._ids_by_token |= {token: () for token in found if not found[token]}
         return {token: found[IN_NAME + token] + found[IN_FOLDER + token] for token in wanted}
 
-    def _in_path(self, token: str) -> tuple[Collection[int], Collection[int]]:
-        for placed in (IN_NAME + token, IN_FOLDER + token):
-            if placed not in self._ids_by_token:
-                self._ids_by_token[placed] = self.candidates.having(placed)
-        return self._ids_by_token[IN_NAME + token], self._ids_by_token[IN_FOLDER + token]
+    def _ids(self, placed: str) -> Collection[int]:
+        if placed not in self._ids_by_token:
+            self._ids_by_token[placed] = self.candidates.having(placed)
+        return self._ids_by_token[placed]
 
     def term(self, token: str) -> Holders:
         if token not in self._holders:
-            by_name, by_folder = self._in_path(token)
+            by_name, by_folder = self._ids(IN_NAME + token), self._ids(IN_FOLDER + token)
             if others := self._by_alias(token) | self._by_note(token):
                 by_name, by_folder = others.union(by_name), set(by_folder) - others
             self._holders[token] = Holders(self.visible(by_name), self.visible(by_folder))
