@@ -76,6 +76,18 @@ def test_a_folder_above_everything_neither_translates_a_word_nor_hides_a_number(
     assert names(bot, "Users 的手册")[0] == "disk1/Users/manual.pdf"
 
 
+@pytest.mark.parametrize("words", ["second", "the second one", "second lesson", "那个 2"])
+def test_a_small_number_in_a_folder_is_no_reason_to_show_a_row(seeded, words):
+    fill(seeded, "volume2/budget.md 9, course/lesson_2.md 1")
+    found = names(seeded, words)
+    assert "course/lesson_2.md" in found and "volume2/budget.md" not in found
+
+
+def test_a_small_number_in_a_folder_still_tells_rows_apart(seeded):
+    fill(seeded, "week1/notes.md 9, week2/notes.md 1")
+    assert names(seeded, "notes of the second week")[0] == "week2/notes.md"
+
+
 def test_every_word_of_the_glossary_is_well_formed_and_found():
     lines = (project.ROOT / "support/search/glossary.txt").read_text("utf-8").splitlines()
     ideas, glossary = [line.split(" ") for line in lines if not line.startswith("#")], Glossary()

@@ -199,7 +199,8 @@ def weigh(rows, asked, has_exact):
             for at in (at for at in range(len(asked.text)) if term.span >> at & 1):
                 best[row][at] = max(best[row].get(at, 0), weight * asked.weights[at])
         if term.telling or term.is_word or not asked.names_something:
-            shown[term.telling].update(places)
+            named = (row for row in places if places[row] == "name")
+            shown[term.telling].update(named if term.is_small_number else places)
     holders = {term: places for term, places, *_ in found}
     own_words = [t for t in asked.wanted if t.is_word and clues._word_of(asked, t)]
     is_translated = any(term.others and term.telling for term in holders)

@@ -69,7 +69,8 @@ class Evidence:
         for wanted, holders, *_ in self.clues:
             counts = wanted.is_word or (wanted.share > 0 and not self._wording.names_something)
             if holders and wanted.telling == telling and (telling or counts):
-                found.update(holders.by_name, holders.by_folder)
+                # Many a folder has a small number by chance, as /volume2 does.
+                found.update(holders.by_name, () if wanted.is_small_number else holders.by_folder)
         return found
 
     def _guesses(self, fitting: set[int]) -> set[int]:

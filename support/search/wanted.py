@@ -42,6 +42,10 @@ class Wanted(NamedTuple):
     def forms(self) -> tuple[Form, ...]:
         return self.others or ((self.token,),)
 
+    @property
+    def is_small_number(self) -> bool:
+        return self.token.isdigit() and len(self.token) <= 2
+
 
 def between(start: int, end: int) -> Span:
     return (1 << end) - (1 << start)
