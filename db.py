@@ -162,6 +162,10 @@ class PathStore:
         with self.selecting(viewer, prefix) as rows:
             return journal.entries(rows, *period, written, most)
 
+    def last_times(self, viewer: Viewer, ids: Iterable[int], action: str) -> dict[int, float]:
+        with self.selecting(viewer) as rows:
+            return journal.last_times(rows, ids, action)
+
     def baselines(self, after: int, most: int) -> list[Baseline]:
         """The next rows by id that can be checked against this machine's disk."""
         with self._reading() as db:

@@ -94,13 +94,13 @@ def chat_map(request: Request, args: Arguments) -> list[str]:
     public=True,
     title="按天查看读写过的文件 / Show what was read and written, by day",
     zh=(
-        "按天列出读取、写入、收到、移动和删除的文件。",
+        "按天列出读取、写入、收到、发出、移动和删除的文件。",
         "昨天",
         "3d --written",
         "2026-03-09 --under ~/app",
     ),
     en=(
-        "Lists by day what was read, written, received, moved and removed.",
+        "Lists by day what was read, written, received, sent, moved and removed.",
         "yesterday",
         "3d --written",
         "2026-03-09 --under ~/app",

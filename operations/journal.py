@@ -1,11 +1,11 @@
-"""What was read, written, received, moved and removed, by day."""
+"""What was read, written, received, sent, moved and removed, by day."""
 
 from __future__ import annotations
 
 from datetime import date, datetime, tzinfo
 from typing import NamedTuple
 
-from ..support.records import ACTIONS, Record, Viewer
+from ..support.records import ACTIONS, USED, Record, Viewer
 from ..support.search.periods import Period
 from ..support.store import journal
 from .compass import Compass, operation
@@ -36,7 +36,8 @@ def log(
     written: bool = False,
     most: int = 100,
 ) -> Log:
-    period = period._replace(start=max(period.start, journal.oldest(compass.clock())))
+    if not period.start:  # a row's own times reach further back, but only when that is asked for
+        period = period._replace(start=journal.oldest(compass.clock()))
     entries = compass.store.journal(viewer, under, period, written, _ENTRIES)
     folded: dict[tuple[date, int], Activity] = {}
     for record, event in entries:
@@ -50,5 +51,5 @@ def log(
     days: dict[date, list[Activity]] = {}
     for (day, id_), found in shown:
         in_order = {action: found.actions[action] for action in ACTIONS if action in found.actions}
-        days.setdefault(day, []).append(Activity(rows[id_], found.at, in_order))
+        days.setdefault(day, []).append(Activity(rows[id_], found.at, in_order or {USED: 1}))
     return Log(days, more=len(folded) > most or len(entries) == _ENTRIES)

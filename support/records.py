@@ -68,13 +68,15 @@ class Tally(NamedTuple):
     last_received: int | None = None
 
 
-READ, WRITTEN, RECEIVED, MOVED, REMOVED = ACTIONS = (
+READ, WRITTEN, RECEIVED, MOVED, REMOVED, SENT = ACTIONS = (
     "read",
     "written",
     "received",
     "moved",
     "removed",
+    "sent",
 )
+USED = "used"  # never stored: it stands for a hit of which the journal knows nothing
 
 
 class Event(NamedTuple):

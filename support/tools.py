@@ -28,7 +28,7 @@ class Tool(NamedTuple):
     weak: bool = False  # the text may be anything, so only what exists counts
     vouches: bool = True  # if it worked, it used every path that it was given
     # "writes" its paths if it works; "makes" files that only the disk can tell of.
-    effect: Literal["reads", "writes", "makes", "receives"] = "reads"
+    effect: Literal["reads", "writes", "makes", "receives", "sends"] = "reads"
 
 
 _FILE_TOOL = Tool("path", base="workspace", side="runtime")
@@ -46,7 +46,9 @@ _TABLE = {
     ),
     "astrbot_upload_file": Tool("local_path", base="process"),
     "astrbot_download_file": Tool("remote_path", base="workspace", side="runtime"),
-    "send_message_to_user": Tool("messages.path", base="workspace", side="either", vouches=False),
+    "send_message_to_user": Tool(
+        "messages.path", base="workspace", side="either", vouches=False, effect="sends"
+    ),
     "http_get http_post web_fetch fetch fetch_url tavily_extract_web_page"
     " firecrawl_extract_web_page exa_get_contents deepseek_fetch_web_page": Tool(
         url="url urls", vouches=False

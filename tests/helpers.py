@@ -41,6 +41,7 @@ ADMIN = Viewer(Sight.EVERYTHING, PRIVATE)
 ADMIN_IN_GROUP = Viewer(Sight.GROUP, GROUP)
 MEMBER = Viewer(Sight.MEMBER, GROUP)
 READ, WRITE, SHELL = "astrbot_file_read_tool", "astrbot_file_write_tool", "astrbot_execute_shell"
+SEND = "send_message_to_user"
 DAY = 86_400
 WINDOWS = os.name == "nt"
 

@@ -1,14 +1,17 @@
+import json
 import os
 import re
+import shutil
 import time
 from datetime import datetime, timedelta
 
 import pytest
 import yaml
 
+import project
 from astrpathcompass.support import limits
 from astrpathcompass.support.tools import Outcome
-from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, WRITE, sql
+from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, WRITE, sql
 
 
 def log(bot, words="", viewer=ADMIN):
@@ -112,3 +115,67 @@ def test_its_marks_are_those_of_the_disk(bot):
     bot.read(path := bot.file("a.md"))
     os.unlink(path)
     assert log(bot) == ["✗ [read] ~/a.md"]
+
+
+def import_rows(bot, *rows):
+    """Lines without a journal, as other programs and release 1.0.0 export. Times are days ago."""
+    noon = datetime.now().replace(hour=12, minute=0).timestamp()
+
+    def timed(fields):
+        times = {k: noon - DAY * v for k, v in fields.items() if k.startswith(("first_", "last_"))}
+        return fields | times | {"chats": [timed(chat) for chat in fields.get("chats", ())]}
+
+    (bot.root / "rows.jsonl").write_text("\n".join(json.dumps(timed(row)) for row in rows))
+    assert "skipped 0" in bot.say(f'/pathimport "{bot.root / "rows.jsonl"}"')
+
+
+def day(ago):
+    return f"{datetime.now() - timedelta(days=ago):%Y-%m-%d}"
+
+
+def test_a_row_without_a_journal_is_listed_by_its_own_times(bot):
+    import_rows(
+        bot,
+        {"path": bot.file("a.md"), "first_hit": 20, "last_write": 15, "last_hit": 12},
+        {"path": bot.file("b.md"), "first_hit": 200, "last_received": 200, "last_hit": 200},
+        {"path": bot.path("gone.md"), "last_hit": 3},
+    )
+    assert log(bot, day(12)) == log(bot, day(20)) == ["✓ [used] ~/a.md"]
+    assert log(bot, day(15)) == log(bot, "--written") == ["✓ [written] ~/a.md"]
+    assert log(bot, day(200)) == ["✓ [received] ~/b.md"]
+    assert log(bot, day(3)) == ["✗ [used] ~/gone.md"]
+    assert log(bot, day(13)) == [] and len(log(bot)) == 4
+    assert bot.path("a.md") in bot.script("log", day(12)).stdout
+    bot.read(bot.path("a.md"))
+    assert log(bot, "today") == ["✓ [read] ~/a.md"]
+    assert log(bot, day(15)) == ["✓ [written] ~/a.md"]
+
+
+def test_own_times_are_those_that_the_reader_may_know(bot):
+    chats = [
+        {"chat": GROUP, "members": False, "first_hit": 7, "last_hit": 5, "last_write": 5},
+        {"chat": GROUP, "members": True, "last_hit": 7},
+    ]
+    import_rows(
+        bot,
+        {"path": bot.file("ours.md"), "last_hit": 2, "last_write": 2, "chats": chats},
+        {"path": bot.file("secret.md"), "last_hit": 7},
+    )
+    assert log(bot, viewer=MEMBER) == log(bot, day(7), MEMBER) == ["✓ [used] ~/ours.md"]
+    assert log(bot, day(5), ADMIN_IN_GROUP) == ["✓ [written] ~/ours.md"]
+    assert log(bot, day(2), ADMIN_IN_GROUP) == []
+
+
+def test_a_database_of_release_1_0_0_has_activity(bot):
+    shutil.copy(project.ROOT / "tests/fixtures/format-1.db", bot.store.file)
+    row = next(row for row in bot.rows().values() if row.size is not None)
+    assert row.path in bot.say(f"/pathlog {datetime.fromtimestamp(row.last_hit):%Y-%m-%d}")
+
+
+def test_a_file_that_the_agent_sends(bot):
+    sent, refused = bot.file("sent.md"), bot.file("refused.md")
+    bot.read(sent, chat=GROUP, by_member=True)
+    bot.call(SEND, {"messages": [{"type": "file", "path": sent}]})
+    bot.call(SEND, {"messages": [{"type": "file", "path": refused}]}, outcome=Outcome.REFUSED)
+    assert sorted(log(bot)) == ["✓ [read, sent] ~/sent.md", "✓ [used] ~/refused.md"]
+    assert log(bot, viewer=MEMBER) == log(bot, viewer=ADMIN_IN_GROUP) == ["✓ [read] ~/sent.md"]

@@ -103,8 +103,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "did_read": ("读取", "read"),
     "did_write": ("写入", "written"),
     "did_receive": ("收到", "received"),
+    "did_send": ("发出", "sent"),
     "did_move": ("移动", "moved"),
     "did_remove": ("删除", "removed"),
+    "did_use": ("用过", "used"),
     # Sweep and status
     "swept": (
         "巡检完成：检查 {checked}，失效 {dead}，恢复 {revived}，变更 {changed}，错误 {errors}",

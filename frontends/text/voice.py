@@ -12,14 +12,20 @@ from ...support import paths, terms
 from ...support.errors import CompassError
 from ...support.folding import fold, split_matches
 from ...support.formats.sheet import code_span
-from ...support.records import ACTIONS, Record
+from ...support.records import MOVED, READ, RECEIVED, REMOVED, SENT, USED, WRITTEN, Record
 from ...support.settings import LANGUAGES
 from .messages import LABELS, MESSAGES
 
 _ECHO_CHARS = 300
-_ACTIONS = dict(
-    zip(ACTIONS, ("did_read", "did_write", "did_receive", "did_move", "did_remove"), strict=True)
-)
+_ACTIONS = {
+    READ: "did_read",
+    WRITTEN: "did_write",
+    RECEIVED: "did_receive",
+    SENT: "did_send",
+    MOVED: "did_move",
+    REMOVED: "did_remove",
+    USED: "did_use",
+}
 
 
 class Words(str):

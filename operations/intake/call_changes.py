@@ -9,7 +9,18 @@ from ...support import paths
 from ...support.disk import MISSING, Disk, Look
 from ...support.gate import Gate
 from ...support.readers.found import Spelling
-from ...support.records import MOVED, READ, RECEIVED, REMOVED, WRITTEN, Hit, Place, Record, Stat
+from ...support.records import (
+    MOVED,
+    READ,
+    RECEIVED,
+    REMOVED,
+    SENT,
+    WRITTEN,
+    Hit,
+    Place,
+    Record,
+    Stat,
+)
 from ...support.store.writer import Writer
 from ...support.tools import Outcome
 from ...support.window import Window
@@ -93,6 +104,8 @@ class CallChanges:
         if effect == "receives":
             self._writer.names.name_as_sent(place, self._call.sent_as)
             self._log(place, RECEIVED)
+        elif effect == "sends" and outcome is Outcome.WORKED:
+            self._log(place, SENT)
         elif wrote or (effect == "writes" and outcome is Outcome.WORKED):
             self._log(place, WRITTEN)
         elif place.identity not in self._moved:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from .. import limits
-from ..records import READ, WRITTEN, Event, Record, Sight
+from ..records import READ, RECEIVED, USED, WRITTEN, Event, Record, Sight
 from . import schema
 from .selection import Selection, to_record
 
@@ -20,6 +21,9 @@ _SCOPE = (
     " WHERE path_id = :id AND chat = :chat AND members IN (:members, 0) ORDER BY members DESC), 0)"
 )
 _ENTRY = f"path_id = :id AND slot = {_ITS_SLOT} AND action = :action AND scope = {_SCOPE}"
+_WITH_ROWS = "journal j CROSS JOIN paths p ON p.id = j.path_id"
+# A row's own times, each with what it tells of.
+_OWN_TIMES = {"last_write": WRITTEN, "last_received": RECEIVED, "last_hit": USED, "first_hit": USED}
 
 
 class Entry(NamedTuple):
@@ -87,12 +91,50 @@ def _may_know(rows: Selection) -> str:
 
 
 def entries(rows: Selection, start: float, end: float, written: bool, most: int) -> list[Entry]:
-    """Newest first. With ``written``, only the writes."""
+    """Newest first. With ``written``, only the writes.
+
+    An imported, upgraded or old row has no journal, so its own times stand in for one.
+    """
+    found = _logged(rows, start, end, written, most)
+    for column, action in _OWN_TIMES.items():
+        if action == WRITTEN or not written:
+            found += _unlogged(rows, start, end, column, most)
+    return sorted(found, key=lambda entry: -entry.event.at)[:most]
+
+
+def last_times(rows: Selection, ids: Iterable[int], action: str) -> dict[int, float]:
+    """When that was last done to each of those rows, as far as the viewer may know."""
+    listed = ",".join(map(str, ids))
+    where = f"j.path_id IN ({listed}) AND j.action = {rows.bind(action)} AND {_may_know(rows)}"
+    return dict(rows.select("p.id, max(j.at)", where, "GROUP BY p.id", _WITH_ROWS))
+
+
+def _logged(rows: Selection, start: float, end: float, written: bool, most: int) -> list[Entry]:
     where = seen(rows, start, end) + (f" AND j.action = '{WRITTEN}'" if written else "")
     found = rows.select(
         f"j.action, j.at, j.times, {rows.columns}",
         where,
         f"ORDER BY j.slot DESC, j.at DESC, p.id DESC LIMIT {most}",
-        "journal j CROSS JOIN paths p ON p.id = j.path_id",
+        _WITH_ROWS,
     )
     return [Entry(to_record(row), Event(action, at, times)) for action, at, times, *row in found]
+
+
+def _unlogged(rows: Selection, start: float, end: float, column: str, most: int) -> list[Entry]:
+    """The times in ``column`` for which the journal has no entry."""
+    at, action = f"{rows.use}.{column}", _OWN_TIMES[column]
+    entry = f"j.path_id = p.id AND j.slot = {at} / {_SLOT} AND {_may_know(rows)}"
+    if action != USED:
+        entry += f" AND j.action = '{action}'"
+    # A call that names a file which was never there counts as a hit, but did nothing to it.
+    never_there = (
+        "NOT p.alive AND NOT p.is_dir AND p.size IS NULL"
+        " AND EXISTS (SELECT 1 FROM touches WHERE path_id = p.id)"
+    )
+    found = rows.select(
+        f"{at}, {rows.columns}",
+        f"{at} >= {rows.bind(start)} AND {at} < {rows.bind(end)} AND NOT ({never_there})"
+        f" AND NOT EXISTS (SELECT 1 FROM journal j WHERE {entry})",
+        f"ORDER BY {at} DESC, p.id DESC LIMIT {most}",
+    )
+    return [Entry(to_record(row), Event(action, time)) for time, *row in found]
