@@ -21,6 +21,7 @@ from .table import CHAT, SCRIPT, Only, Table
 
 TABLE = Table()
 _ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)
+_FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written]"
 
 
 def _script_search(request: Request, args: Arguments) -> list[str]:
@@ -39,7 +40,8 @@ def _script_search(request: Request, args: Arguments) -> list[str]:
     "search",
     "[words]",
     Only(SCRIPT, "[--limit N] [--json] [--brief]"),
-    "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written] [--all]",
+    _FILTERS,
+    "[--all]",
     operands=(0, None),
     public=True,
     in_script=_script_search,
@@ -61,6 +63,26 @@ def _script_search(request: Request, args: Arguments) -> list[str]:
 )
 def search(request: Request, args: Arguments) -> list[str]:
     return replies.search(request, request.viewer_for(args), filters.query(request, args))
+
+
+@TABLE.add(
+    "find",
+    "[words] [+ likely words]",
+    _FILTERS,
+    operands=(0, None),
+    only=SCRIPT,
+    zh=(
+        "给模型用的搜索：确定时只给一条，否则最多猜五条。+ 之后是文件名里可能有的词。",
+        '"上次那个利润表" + "profit income"',
+    ),
+    en=(
+        "Searches for a model: one row if it is sure, or else up to five guesses. After the + come"
+        " words that the name may have.",
+        '"the expense sheet" + "报销 费用"',
+    ),
+)
+def script_find(request: Request, args: Arguments) -> list[str]:
+    return replies.find(request, request.viewer_by_folder(), filters.query(request, args))
 
 
 def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) -> list[str]:

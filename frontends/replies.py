@@ -49,11 +49,15 @@ def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
 
 def _what_to_try(voice: Voice, viewer: Viewer, query: Query) -> str:
     """Advice after a miss. It never depends on the index, which a member must not learn of."""
-    filters = (query.role, query.kind, query.under, query.here, query.since, query.written)
-    hint = voice.say("miss_filtered_hint" if any(filters) else "miss_hint")
+    is_filtered = _is_filtered(query)
+    hint = voice.say("miss_filtered_hint" if is_filtered else "miss_hint")
     if viewer.sight is not Sight.MEMBER:
         return hint
-    return voice.say("member_hint", hint=hint if query.words or any(filters) else Words()).strip()
+    return voice.say("member_hint", hint=hint if query.words or is_filtered else Words()).strip()
+
+
+def _is_filtered(query: Query) -> bool:
+    return any((query.role, query.kind, query.under, query.here, query.since, query.written))
 
 
 def _more(request: Request, viewer: Viewer, query: Query) -> str:
@@ -84,6 +88,24 @@ def headline(voice: Voice, typed: Sequence[str], found: Matches) -> str:
         return voice.say("found_guess", count=count, words=words)
     key = "found_sure_and_others" if count > 1 else "found_sure"
     return voice.say(key, count=count, words=words)
+
+
+def find(request: Request, viewer: Viewer, query: Query) -> list[str]:
+    from ..operations.finding import find
+    from .text.finding import rows
+
+    voice = request.voice
+    found = find(request.compass, viewer, query)
+    lines, hints = rows(found, voice), request.hints(viewer, not found.records)
+    if found.is_sure:
+        return [voice.say("find_sure"), *lines, *hints]
+    if lines:
+        head = voice.say("find_guess" if query.words else "found_hottest", count=len(lines))
+        return [head, *lines, voice.say("find_next"), *hints]
+    hint = voice.say("miss_filtered_hint" if _is_filtered(query) else "find_next_after_nothing")
+    if viewer.sight is Sight.MEMBER:
+        hint = voice.say("member_hint", hint=hint)
+    return [voice.say("find_nothing"), hint, *hints]
 
 
 def yaml_map(

@@ -16,17 +16,23 @@ from .text.voice import Voice
 from .threads import off_loop
 
 NAME = "pathsearch"
-_DESCRIPTION = (
-    "Find a file from earlier work by the user's own words; empty lists recent ones."
-    " log: activity (query: when). note: label path with text."
-)
+_DESCRIPTION = "Find a file from earlier work. Also map, log, note."
+# Under skills_like the host shows these without the description, so each explains itself.
 _PARAMETERS = {
     "type": "object",
     "properties": {
-        "query": {"type": "string", "description": "May have --kind --since 3d --written"},
-        "action": {"type": "string", "enum": ["search", "map", "log", "note"]},
+        "query": {
+            "type": "string",
+            "description": "User's words, typos fixed, then ' + ' and likely name words in the"
+            " other language too. log: a date",
+        },
+        "action": {
+            "type": "string",
+            "enum": ["search", "map", "log", "note"],
+            "description": "map: overview. log: activity",
+        },
         "path": {"type": "string", "description": "Folder, or file to note"},
-        "text": {"type": "string"},
+        "text": {"type": "string", "description": "The note"},
     },
     "required": ["query"],
 }
@@ -76,7 +82,7 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
         )
         lines = replies.log(request, viewer, when, under, typed.has("written"))
     elif action in ("", "search"):
-        lines = replies.search(request, viewer, filters.query(request, typed)._replace(under=under))
+        lines = replies.find(request, viewer, filters.query(request, typed)._replace(under=under))
     else:
         raise CompassError(
             "bad_value", option="action", value=action, choices="search map log note"

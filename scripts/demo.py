@@ -6,7 +6,8 @@ import contextlib
 import sys
 from pathlib import Path
 
-from host import USERS, Call, Host
+from host import USERS, Host
+from model import Call
 
 _FILES = {
     "weather/tool.py": "def forecast(city): ...\n",
@@ -83,9 +84,9 @@ def _play(host: Host, sheet: str, config: str, scan: str) -> None:
     chat("/pathsearch tool.py")
     chat("/pathmap")
     chat("/pathsearch tool.py", who="member", group=42)
-    show("\nThe model searches, as its skill card tells it to:")
+    show("\nThe model searches, as its skill tells it to:")
     script = host.root / "data/plugins" / host.name / "skills/pathsearch/scripts/pathsearch.py"
-    [result] = work(_shell(f'python3 "{script}" search --brief "{sheet}"'))
+    [result] = work(_shell(f'python3 "{script}" find "上次那个利润表" + "profit income"'))
     show(result.partition("Output:\n")[2].rstrip())
     chat("/pathstatus")
 

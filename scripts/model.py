@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import json
+import secrets
 import threading
+import time
 from collections import deque
+from collections.abc import Sequence
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 Json = dict[str, Any]
+Call = tuple[str, Json]
 
 LOOPBACK = "127.0.0.1"
 UNSCRIPTED = "[unscripted model reply]"  # a message fell through to the model
+
+
+def calling(calls: Sequence[Call]) -> Json:
+    """The model's message that makes those calls."""
+    listed = []
+    for tool, args in calls:
+        function = {"name": tool, "arguments": json.dumps(args)}
+        listed.append(
+            {"id": f"call_{secrets.token_hex(6)}", "type": "function", "function": function}
+        )
+    return {"content": None, "tool_calls": listed}
 
 
 class Model(ThreadingHTTPServer):
@@ -21,6 +36,8 @@ class Model(ThreadingHTTPServer):
         super().__init__((LOOPBACK, 0), _Handler)
         self.url = f"http://{LOOPBACK}:{self.server_port}"
         self.queue: deque[Json] = deque()
+        # Unless None, a request is put here, and waits until someone has queued its answer.
+        self.asked: deque[Json] | None = None
         self.requests: list[Json] = []
         self.outbound: list[str] = []
         self.downloads: dict[str, bytes] = {}  # stands in for the chat platform's file server
@@ -36,6 +53,10 @@ class _Handler(BaseHTTPRequestHandler):
             return
         model = self.server
         model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        if model.asked is not None:
+            model.asked.append(model.requests[-1])
+        while model.asked is not None and not model.queue:
+            time.sleep(0.02)
         message = model.queue.popleft() if model.queue else {"content": UNSCRIPTED}
         reason = "tool_calls" if "tool_calls" in message else "stop"
         choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}

@@ -201,6 +201,11 @@ def paths_in(reply):
     return [os.path.join(root, path.replace("⟪", "").replace("⟫", "")) for path in found]
 
 
+def found_in(reply):
+    """The paths in a reply to a model."""
+    return [line.partition(" | ")[0] for line in reply.splitlines() if " | " in line]
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 

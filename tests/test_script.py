@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 
 import pytest
@@ -8,9 +9,10 @@ import yaml
 
 import project
 from astrpathcompass.frontends.cli import SUBCOMMANDS
-from helpers import DAY, GROUP, SHELL, json_lines, paths_in, run_script, sql
+from helpers import DAY, GROUP, SHELL, found_in, json_lines, paths_in, run_script, sql
 
 CARD = (project.ROOT / "skills/pathsearch/SKILL.md").read_text("utf-8")
+HEAD = yaml.safe_load(CARD.split("---")[1])
 
 
 @pytest.fixture
@@ -20,9 +22,9 @@ def skill(bot):
 
 
 def test_the_card_is_short_and_its_rules_survive_the_wrong_code_page():
-    assert len(CARD) <= 1_000
+    assert len(CARD) <= 750 and len(HEAD["description"]) <= 300
     assert all(block in CARD for block in ("[铁律]", "[首页地图]", "[档案规则]"))
-    assert yaml.safe_load(CARD.split("---")[1])["name"] == "pathsearch"
+    assert HEAD["name"] == "pathsearch"
     rules = [line for line in CARD.split("---")[2].splitlines() if not line.startswith("#")]
     for code_page in ("gbk", "cp1252"):
         assert set(rules) <= set(CARD.encode().decode(code_page, "replace").splitlines()) | {""}
@@ -34,7 +36,7 @@ def test_every_command_in_the_card_and_its_reference_runs(bot, skill):
     workspace.mkdir(parents=True)
 
     def run(command):
-        words = [word.strip('"') for word in command.split()]
+        words = shlex.split(command)
         blanks = {"WORDS": "那个config", "PATH": path}
         done = run_script(
             *(blanks.get(w, w) for w in words),
@@ -44,13 +46,14 @@ def test_every_command_in_the_card_and_its_reference_runs(bot, skill):
         assert (done.returncode, done.stderr) == (0, ""), command
         return done.stdout
 
-    search, note = re.findall(r'`python "DIR/scripts/pathsearch.py" ([^`]+)`', CARD)
-    assert paths_in(found := run(search)) == [path] and "⟪" not in found
-    run(note)
-    assert yaml.safe_load(run("map"))["pins"][0]["note"] == "那个config"
+    find = re.search(r'pathsearch.py" (find) "[^"]+"( \+ )"[^"]+"', HEAD["description"])
+    assert found_in(run(find.expand(r"\1 WORDS\2settings"))) == [path]
+    note, overview, log = re.findall("`(.+?)`", CARD)
+    assert run(note) and run(log)
+    assert yaml.safe_load(run(overview))["pins"][0]["note"] == "那个config"
     reference = (skill / "reference.md").read_text("utf-8")
     commands = re.findall(r"^\| `([a-z][^`]+)`", reference, re.MULTILINE)
-    commands += [f"search {option}" for option in re.findall(r"`(--[^`]+)`", reference)]
+    commands += [f"find {option}" for option in re.findall(r"`(--[^`]+)`", reference)]
     assert len(commands) == 12 and all(map(run, commands))
 
 

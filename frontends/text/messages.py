@@ -90,6 +90,30 @@ MESSAGES: dict[str, tuple[str, str]] = {
         " for the rest; everyone here will see them.",
     ),
     "map": ("路径地图:", "Map:"),
+    # A model's search
+    "find_sure": ("确定是这个:", "Sure it is this one:"),
+    "find_guess": ("只是猜测，最像的是:", "Only a guess; the likeliest:"),
+    "find_nothing": ("没有找到。", "Nothing found."),
+    "find_next": (
+        "不对就换些文件名用词再查，或去磁盘上找；拿不准就问用户。",
+        "If none fits, try other name words or search the disk. If in doubt, ask the user.",
+    ),
+    "find_next_after_nothing": (
+        "这里只有用过的文件。可以换些文件名用词再查，或去磁盘上找。",
+        "Only files used before are known. Try other name words, or search the disk.",
+    ),
+    "row_gone": ("已不存在", "gone"),
+    "row_sandbox": ("在沙箱里，未核实", "in the sandbox, unchecked"),
+    "row_folder": ("目录", "folder"),
+    "row_changed": ("上次用后已被改动", "changed since last used"),
+    "row_used": ("最近使用 {when}", "last used {when}"),
+    "row_written": ("写入 {when}", "written {when}"),
+    "row_received": ("收到 {when}", "received {when}"),
+    "row_sent": ("发出 {when}", "sent {when}"),
+    "row_named": ("又名 {name}", "also named {name}"),
+    "row_note": ("备注: {note}", "note: {note}"),
+    "today_at": ("今天 {clock}", "today {clock}"),
+    "yesterday_at": ("昨天 {clock}", "yesterday {clock}"),
     # The journal
     "log": ("文件动态:", "Activity:"),
     "log_empty": (

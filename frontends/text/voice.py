@@ -90,7 +90,7 @@ class Voice(NamedTuple):
             )
             if record.note:
                 lines.append(f"  ↳ {self._marked(record.note, words)}")
-            lines += [f"  ← {self._marked(name, words)}" for name in _other_names(record, words)]
+            lines += [f"  ← {self._marked(name, words)}" for name in other_names(record, words)]
         return lines
 
     def shared_folder(self, listed: Sequence[str]) -> str:
@@ -109,7 +109,7 @@ class Voice(NamedTuple):
         }
         days = 0
         if self.is_detailed:
-            days = self._days_since(record.last_hit)
+            days = self.days_since(record.last_hit)
             has |= {
                 "tag_folder": record.is_dir,
                 "tag_written": record.last_write is not None,
@@ -120,7 +120,7 @@ class Voice(NamedTuple):
         has["tag_lacking"] = bool(lacking)
         return [self.say(tag, count=days, words=" ".join(lacking)) for tag in has if has[tag]]
 
-    def _days_since(self, at: float) -> int:
+    def days_since(self, at: float) -> int:
         """By the calendar, so that last night is one day ago."""
         now = time.time() if self.now is None else self.now
         today, then = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
@@ -133,6 +133,9 @@ class Voice(NamedTuple):
         done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
         path = self.literal(paths.relative(record.path, root))
         return f"{self.clock(at)} {mark(record)} [{', '.join(done)}] {path}"
+
+    def day(self, at: float) -> str:
+        return datetime.fromtimestamp(at, self.zone).date().isoformat()
 
     def clock(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).strftime("%H:%M")
@@ -158,7 +161,7 @@ class Voice(NamedTuple):
         return value
 
 
-def _other_names(record: Record, words: Sequence[str]) -> list[str]:
+def other_names(record: Record, words: Sequence[str]) -> list[str]:
     """The sender's name for the file, and its name or path otherwise if that is what matched."""
     unseen = [word for word in words if word not in fold(record.path)]
     others = [*record.spellings, terms.unescaped(record.path)]

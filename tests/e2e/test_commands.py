@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from astrpathcompass.frontends.chat import COMMANDS
-from helpers import READ, SHELL, WRITE, json_lines, locked, paths_in
-from model import UNSCRIPTED
+from helpers import READ, SHELL, WRITE, found_in, json_lines, locked, paths_in
+from model import UNSCRIPTED, calling
 
 
 def read(*paths):
@@ -107,17 +107,15 @@ def test_true_state_and_moves(host, file):
     assert not any(b"hunter2" in f.read_bytes() for f in host.data_dir.rglob("*") if f.is_file())
 
 
-def test_the_model_reads_the_card_and_searches_through_it(host, file):
-    host.agent(read(path := file("config.yaml")))
+def test_the_model_reads_the_card_and_searches_in_one_call(host, file):
+    host.agent(read(path := file("profit_analysis.xlsx")))
     prompt = host.llm_requests[-1]["messages"][0]["content"]
-    card_file = re.search(r"File: `(\S+/pathsearch/SKILL.md)`", prompt)[1]
-    [card] = host.agent([(SHELL, {"command": f"cat {card_file}"})])
-    command = re.search(r"`(python .* search .*)`", card)[1]
-    command = command.replace("DIR", os.path.dirname(card_file)).replace("WORDS", "那个config")
-    [found] = host.agent(
-        [(SHELL, {"command": command.replace("python", sys.executable, 1) + " --here"})]
-    )
-    assert paths_in(found) == [path]
+    listing = r'\*\*pathsearch\*\*: .*(cat .* find) ".*\n +File: `(.*)/SKILL.md`'
+    command, folder = re.search(listing, prompt).groups()
+    command = command.replace("DIR", folder).replace("python3", sys.executable)
+    [result] = host.agent([(SHELL, {"command": f'{command} "上次那个利润表" + "income" --here'})])
+    assert "[铁律]" in result and "确定是这个" in result and found_in(result) == [path]
+    assert "✕1" in host.say("/pathsearch profit")
     assert paths_in(host.say("/pathsearch --under " + str(host.root / "data"))) == []
 
 
@@ -191,16 +189,16 @@ def test_the_optional_tool(host, file):
     assert "已备注" in ask(action="note", path=secret, text="budget")
     [schema] = [tool for tool in host.llm_requests[-1]["tools"] if tool not in without]
     assert len(json.dumps(schema)) < 600
-    assert paths_in(ask(query="budget")) == [secret]
+    assert found_in(ask(query="budget")) == [secret]
     assert yaml.safe_load(ask(action="map"))["pins"][0]["note"] == "budget"
-    assert paths_in(ask(query="secret --role log")) == []
-    assert paths_in(ask(query="secret --role misc --since today --nope")) == [secret]
+    assert found_in(ask(query="secret --role log")) == []
+    assert found_in(ask(query="secret --role misc --since today --nope")) == [secret]
     assert secret in ask(action="log", query="今天") and secret not in ask(
         "member", 5, action="log"
     )
-    assert "✕1" in ask(query="secret") and "不能是" in ask(action="clean")
+    assert "✕1" in host.say("/pathsearch secret") and "不能是" in ask(action="clean")
     host.agent([(WRITE, {"path": "ours.md", "content": "x"})], "member", 5)
-    assert paths_in(ask("member", 5, query=".md --all")) == [
+    assert found_in(ask("member", 5, query=".md --all")) == [
         str(host.workspace(group=5) / "ours.md")
     ]
     assert "secret" not in ask("member", 5, action="map") + ask("admin", 5, query=".md --all")
@@ -210,10 +208,38 @@ def test_the_optional_tool(host, file):
     host.agent([])
     assert host.llm_requests[-1]["tools"] == without
     host.set_enabled(True)
-    assert paths_in(ask(query="budget")) == [secret]
+    assert found_in(ask(query="budget")) == [secret]
     host.set_plugin_config({"llm_tool_enabled": False})
     host.agent([])
     assert host.llm_requests[-1]["tools"] == without
+
+
+def test_under_skills_like_the_tools_parameters_explain_themselves(host, file):
+    def set_mode(mode):
+        setting = {"tool_schema_mode": mode}
+        if "agent_runner" in host.api("GET", "/api/v1/config-profiles/default")["config"]:
+            host.configure({"agent_runner": {"config": {"misc": setting}}})
+        else:
+            host.configure({"provider_settings": setting})
+
+    def model(request):
+        if request["messages"][-1]["role"] == "tool":
+            return {"content": "done"}
+        return calling([("pathsearch", {"query": "那个利润表 + income"})])
+
+    host.agent(read(path := file("profit_analysis.xlsx")))
+    host.set_plugin_config({"llm_tool_enabled": True})
+    set_mode("skills_like")
+    try:
+        host.converse("那个利润表", model)
+    finally:
+        set_mode("full")
+    _, choosing_arguments, answering = host.llm_requests[-3:]
+    [tool] = (tool["function"] for tool in choosing_arguments["tools"])
+    told = {name: field["description"] for name, field in tool["parameters"]["properties"].items()}
+    assert not tool.get("description") and all(told.values())
+    assert "' + '" in told["query"] and "other language" in told["query"]
+    assert found_in(answering["messages"][-1]["content"]) == [path]
 
 
 def test_the_hosts_own_settings(host, file):
