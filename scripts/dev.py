@@ -49,10 +49,9 @@ def main() -> int:
     if options.command == "zip":
         print(project.build_zip(ROOT / "dist", options.repo))
         return 0
-    if options.command == "bench" and rest[:1] == ["cost"]:
-        return _run(_environment(), "scripts/cost.py")
     if options.command == "bench":
-        return _run(sys.executable, "-m", "bench", *rest, cwd=Path.cwd())
+        python = _environment() if rest[:1] == ["cost"] else sys.executable
+        return _run(python, "-m", "bench", *rest, cwd=Path.cwd())
     if options.command == "crash":
         return _run(sys.executable, "scripts/crash.py", *rest)
     if os.name == "nt":

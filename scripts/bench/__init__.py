@@ -1,4 +1,4 @@
-"""Benchmarks, through the plugin's own code. They need nothing installed."""
+"""Benchmarks, through the plugin's own code. Only ``cost`` needs anything installed."""
 
 import project
 
