@@ -98,9 +98,11 @@ def find(request: Request, viewer: Viewer, query: Query) -> list[str]:
     found = find(request.compass, viewer, query)
     lines, hints = rows(found, voice), request.hints(viewer, not found.records)
     if found.is_sure:
-        return [voice.say("find_sure"), *lines, *hints]
+        advice = [] if found.records[0].alive else [voice.say("find_next_after_gone")]
+        return [voice.say("find_sure"), *lines, *advice, *hints]
     if lines:
-        head = voice.say("find_guess" if query.words else "found_hottest", count=len(lines))
+        key = "find_guess_of_more" if found.is_full else "find_guess"
+        head = voice.say(key if query.words else "found_hottest", count=len(lines))
         return [head, *lines, voice.say("find_next"), *hints]
     hint = voice.say("miss_filtered_hint" if _is_filtered(query) else "find_next_after_nothing")
     if viewer.sight is Sight.MEMBER:

@@ -11,15 +11,17 @@ from ..support.records import SENT, Matches, Query, Ranked, Record, Viewer
 from .compass import Compass, brief_operation
 from .search import search
 
-# What the model adds to the user's words follows a plus. C++ and +86 have none.
-_PLUS = re.compile(r"(?<!\S)[+＋](?!\d)")
+# What the model adds to the user's words follows the last plus. That of C++ or a+b is none.
+_PLUS = re.compile(r"(.*)(?<![A-Za-z0-9+])[+＋](.*)", re.DOTALL)
 _FAR_BEHIND = 0.4  # a row that lacks so much of the best row's evidence
+_OWN_ROWS = 2
 _LOOK_SECONDS = 0.05
 
 
 class Finding(NamedTuple):
     records: list[Record]
     is_sure: bool
+    is_full: bool  # rows as good as these may have been left out
     words: tuple[str, ...]  # that matched, folded
     sizes: Mapping[int, int]  # by row id, as are the times
     sent: Mapping[int, float]
@@ -28,22 +30,42 @@ class Finding(NamedTuple):
 @brief_operation
 def find(compass: Compass, viewer: Viewer, query: Query) -> Finding:
     """The model's own words are guesses: they order the rows, and never make one sure."""
-    asked, *added = (part.split() for part in _PLUS.split(" ".join(query.words)))
-    likely = [word for part in added for word in part]
+    asked, likely = _parted(query.words)
     query = query._replace(limit=min(query.limit, limits.GUESS_ROWS))
-    found = search(compass, viewer, query._replace(words=tuple(asked)))
-    records, words = _contenders(found), found.words
-    if found.sure:
-        records = found.records[:1]
-    elif likely:
-        wider = search(compass, viewer, query._replace(words=(*asked, *likely)))
-        # The model may have guessed wrong, so a row with all of the user's words stays.
-        whole = [record for record in records if asked and record.id not in found.lacking]
-        guessed = _contenders(wider)
-        merged = {record.id: record for record in (*guessed[:1], *whole, *guessed)}
-        records, words = list(merged.values())[: query.limit], (*words, *wider.words)
+    own = search(compass, viewer, query._replace(words=asked))
+    records, words, is_sure = _contenders(own), own.words, own.sure
+    if likely:
+        wider = search(compass, viewer, query._replace(words=asked + likely))
+        words += wider.words
+        is_sure = is_sure and not _has_rival(own, wider)
+        records = _merged(own, wider)[: query.limit] if asked else _contenders(wider)
+    if is_sure:
+        records = own.records[:1]
     sent = compass.store.last_times(viewer, [record.id for record in records], SENT)
-    return Finding(records, found.sure, words, _sizes(compass, records), sent)
+    is_full = len(records) == query.limit
+    return Finding(records, is_sure, is_full, words, _sizes(compass, records), sent)
+
+
+def _parted(words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The user's words, of which a quoted phrase stays one, and the model's."""
+    parts = _PLUS.fullmatch("\n".join(words))
+    if parts is None:
+        return words, ()
+    return tuple(filter(None, map(str.strip, parts[1].split("\n")))), tuple(parts[2].split())
+
+
+def _has_rival(own: Matches, wider: Matches) -> bool:
+    """Whether only other rows have the words on both sides of the plus, as Tom + Jerry.mp4 has."""
+    whole = {record.id for record in wider.records}.difference(wider.lacking)
+    return bool(whole) and own.records[0].id not in whole
+
+
+def _merged(own: Matches, wider: Matches) -> list[Record]:
+    """The model may have guessed wrong, so the best rows for the user's words stay."""
+    rows = enumerate(_contenders(own))
+    kept = [record for n, record in rows if n < _OWN_ROWS or record.id not in own.lacking]
+    guessed = _contenders(wider)
+    return list({record.id: record for record in (*guessed[:1], *kept, *guessed)}.values())
 
 
 def _contenders(found: Matches) -> list[Record]:

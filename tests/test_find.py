@@ -52,7 +52,8 @@ def test_a_guess_is_five_whole_paths_and_what_to_try_next(bot):
     paths = [bot.file(f"a long folder that they share/budget_{n}.md") for n in "abcdefg"]
     bot.read(*paths)
     head, *rows, last = find(bot, "budget")
-    assert (head, len(rows), last) == (GUESS, 5, NEXT)
+    assert head == "Only a guess, and there may be more; the likeliest:"
+    assert (len(rows), last) == (5, NEXT)
     assert set(found_in("\n".join(rows))) < set(paths)
     assert len(found_in("\n".join(find(bot, "budget", limit=2)))) == 2
 
@@ -66,22 +67,32 @@ def test_the_models_own_words_order_the_rows_but_make_none_sure(unchecked):
         assert names(unchecked, words)[0] == "convex_lens_rays.png"
 
 
-@pytest.mark.parametrize("plus", ["+ convex lens", "＋ convex lens", "+convex +lens"])
+@pytest.mark.parametrize("plus", [" + ", " ＋ ", " +", "+ ", "+"])
 def test_the_plus_as_models_write_it(unchecked, plus):
-    fill(unchecked, "蔡司.md 1, convex_lens.md 1")
-    assert find(unchecked, f"蔡司 {plus}") == [SURE, "/h/蔡司.md | last used today"]
+    fill(unchecked, "蔡司.md 1, convex_lens.md 1, 徕卡_2024.md 1, 徕卡_2025.md 1")
+    assert find(unchecked, f"蔡司{plus}convex lens") == [SURE, "/h/蔡司.md | last used today"]
+    assert find(unchecked, f"徕卡{plus}2024")[0] == GUESS
 
 
-@pytest.mark.parametrize("name", ["c++.md", "+86.md", "a+b.md"])
-def test_a_plus_in_a_name_is_part_of_it(unchecked, name):
-    fill(unchecked, "c++.md 1, +86.md 1, a+b.md 1, c.md 9, 86.md 9, a.md 9")
-    assert (find(unchecked, name)[0], names(unchecked, name)) == (SURE, [name])
+@pytest.mark.parametrize("name", ["c++.md", "+86.md", "a+b.md", "Tom + Jerry.md", "销售+成本.md"])
+def test_a_plus_in_a_name_leads_to_no_other_file(unchecked, name):
+    fill(unchecked, "c.md 9, a.md 9, Tom.md 9, 销售.md 9")
+    unchecked.seed(f"/h/{name}")
+    for words in (name, f"/h/{name}", f"{name} + notes"):
+        assert names(unchecked, words)[0] == name
 
 
-def test_wrong_likely_words_hide_no_row_that_has_the_users_own(unchecked):
+def test_a_quoted_phrase_stays_one(bot):
+    there, back = bot.file("Beijing to Shanghai.pdf"), bot.file("Shanghai to Beijing.pdf")
+    bot.read(there, back, back)
+    assert found_in(bot.script("find", "Beijing to Shanghai", "+", "北京 上海").stdout)[0] == there
+
+
+@pytest.mark.parametrize("asked", ["蔡司", "蔡司的资质"])
+def test_wrong_likely_words_do_not_hide_the_best_rows_for_the_users_own(unchecked, asked):
     others = ", ".join(f"zebra_otter_walrus_lemur_{n}.md 9" for n in "abcdef")
     fill(unchecked, f"蔡司甲.md 1, 蔡司乙.md 1, {others}")
-    assert {"蔡司甲.md", "蔡司乙.md"} < set(names(unchecked, "蔡司 + zebra otter walrus lemur"))
+    assert {"蔡司甲.md", "蔡司乙.md"} < set(names(unchecked, f"{asked} + zebra otter walrus lemur"))
 
 
 def test_rows_far_behind_the_best_are_left_out(unchecked):
@@ -101,6 +112,11 @@ def test_a_file_that_is_gone_is_said_to_be_and_hides_no_other(bot):
         f"{other} | 1 B | last used today",
         f"{gone} | gone | last used today",
         NEXT,
+    ]
+    assert find(bot, "otter_walrus_lemur.md") == [
+        SURE,
+        f"{gone} | gone | last used today",
+        "It may have been moved or renamed; search the disk.",
     ]
 
 

@@ -93,6 +93,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     # A model's search
     "find_sure": ("确定是这个:", "Sure it is this one:"),
     "find_guess": ("只是猜测，最像的是:", "Only a guess; the likeliest:"),
+    "find_guess_of_more": (
+        "只是猜测，可能不止这些，最像的是:",
+        "Only a guess, and there may be more; the likeliest:",
+    ),
     "find_nothing": ("没有找到。", "Nothing found."),
     "find_next": (
         "不对就换些文件名用词再查，或去磁盘上找；拿不准就问用户。",
@@ -101,6 +105,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "find_next_after_nothing": (
         "这里只有用过的文件。可以换些文件名用词再查，或去磁盘上找。",
         "Only files used before are known. Try other name words, or search the disk.",
+    ),
+    "find_next_after_gone": (
+        "它可能被移走或改名了，可以去磁盘上找。",
+        "It may have been moved or renamed; search the disk.",
     ),
     "row_gone": ("已不存在", "gone"),
     "row_sandbox": ("在沙箱里，未核实", "in the sandbox, unchecked"),

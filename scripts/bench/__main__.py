@@ -18,7 +18,11 @@ def main() -> None:
     timing.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000])
     timing.add_argument("--against", type=Path, metavar="DIR", help="another version of the plugin")
     timing.add_argument("--searches", action="store_true", help="leave out the slower parts")
-    lookups = commands.add_parser("cost", help="a model's calls and characters to find a file")
+    lookups = commands.add_parser(
+        "cost",
+        help="a model's calls and characters to find a file",
+        epilog="The model's commands really run, on this machine and as you. Use a container.",
+    )
     played = lookups.add_mutually_exclusive_group()
     played.add_argument("--terminal", action="store_true", help="type the model's turns")
     played.add_argument("--url", help="ask this OpenAI-compatible API, with $OPENAI_API_KEY")
