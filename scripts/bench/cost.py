@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean, median
@@ -16,6 +17,8 @@ from . import home
 
 _MOST_CALLS = 10  # for one request; then it counts as not found
 _SEND = "send_message_to_user"
+# Without it, a model with no plugin spends its first calls on the empty workspace.
+_WHERE = "\nThe user's files, and those that you have made, are under ~."
 
 
 class Lookup(NamedTuple):
@@ -47,7 +50,10 @@ def main(player: Player, arms: Sequence[str], sample: Path) -> None:
 def _play_arm(arm: str, player: Player, sample: Path) -> list[Lookup]:
     files, requests = home.read_files(sample), home.read_requests(sample)
     plugin = None if arm == "none" else project.ROOT
-    with Host(plugin, {"llm_tool_enabled": True} if arm == "tool" else None) as host:
+    settings = {"llm_tool_enabled": True} if arm == "tool" else None
+    # Not under .cache: a model that hunts leaves out every path with a hidden folder in it.
+    scratch = tempfile.TemporaryDirectory(prefix="astrbot-", dir=Path.home())
+    with scratch as root, Host(plugin, settings, root) as host:
         # With any skill present the host adds its rules for skills, which are not ours to count.
         (other := host.root / "data/skills/weather/SKILL.md").parent.mkdir(parents=True)
         other.write_text("---\ndescription: Tell the weather.\n---\n")
@@ -76,6 +82,7 @@ class _Conversation:
         self.answer = ""
 
     def turn(self, request: Json) -> Json:
+        request["messages"][0]["content"] += _WHERE
         self._requests.append(request)
         message = self._player(request)
         calls = [call["function"] for call in message.get("tool_calls", ())]

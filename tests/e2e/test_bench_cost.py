@@ -40,7 +40,7 @@ def figures(done):
 
 @pytest.mark.slow
 def test_a_model_at_an_address_plays_without_the_plugin(sample):
-    command = {"command": "ls ~; echo 密钥=$OPENAI_API_KEY."}
+    command = {"command": "find ~ -not -path '*/.*'; echo 密钥=$OPENAI_API_KEY."}
     with Model() as model:
         model.queue += [calling([(SHELL, command)]), {"content": "~/profit.xlsx"}]
         model.queue += [{"content": "IMG_08.jpg, or else IMG_09.jpg"}]
@@ -49,6 +49,7 @@ def test_a_model_at_an_address_plays_without_the_plugin(sample):
     first, second, third = model.requests
     result = second["messages"][-1]["content"]
     assert "IMG_11.jpg" in result and "密钥=." in result
+    assert first["messages"][0]["content"].endswith("are under ~.")
     assert "pathsearch" not in repr(first) and "profit" not in repr(third)
     characters = len(json.dumps(command, ensure_ascii=False)) + len(result)
     assert figures(done)[:4] == ["none", "1 of 2", "0.50", f"{characters / 2:,.0f}"]
