@@ -201,7 +201,7 @@ def test_the_script_takes_filters_and_prefers_its_own_chat(bot):
 def test_a_group_learns_nothing_of_other_chats(bot):
     shared, secret = bot.file("otter.md"), bot.file("otter_secret.md")
     bot.seed(shared, ago=9 * DAY, chat=GROUP, member=True)
-    bot.run("echo x > otter.md")
+    bot.run("cat otter_secret.md > otter.md")
     bot.receive(shared, "private name.md")
     bot.read(secret)
     send(bot, shared)

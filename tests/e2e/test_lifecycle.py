@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import sqlite3
@@ -49,7 +50,7 @@ def test_requests_differ_only_by_the_skills_listing(bare, file, tmp_path):
     def request(group):
         """The whole last request of a fresh conversation, less what differs by design."""
         bare.agent([(READ, {"path": path}), (SHELL, {"command": f"cat {path}"})], group=group)
-        text = repr(bare.llm_requests[-1])
+        text = json.dumps(bare.llm_requests[-1], ensure_ascii=False)
         return re.sub(rf"call_\w+|{group}|\d{{4}}-\d\d-\d\d \d\d:\d\d|wall time: [\d.]+", "", text)
 
     # With any skill present the host adds its rules for skills, so give it one of its own.
