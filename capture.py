@@ -15,17 +15,13 @@ from .support.disk import Disk, Look
 from .support.formats.bans import Bans
 from .support.gate import Gate
 from .support.noise import Noise
-from .support.readers import cmd, powershell, python, results, shell
+from .support.readers import languages, results
+from .support.readers.effects import Effects
 from .support.readers.found import UNKNOWN, ExhaustedError, Found, Move, Spelling
 from .support.records import Place, Stat
 from .support.settings import Settings
 
-_READERS = {
-    "shell": shell.read,
-    "powershell": powershell.read,
-    "cmd": cmd.read,
-    "python": python.read,
-}
+_MOST_FOLDERS = 3
 
 
 @dataclass(eq=False, slots=True)
@@ -54,6 +50,9 @@ class Call:
     def size(self) -> int:
         return sum(len(text) for texts in self.args.values() for text in texts)
 
+    def values(self, arguments: str) -> list[str]:
+        return [text for name in arguments.split() for text in self.args.get(name, ())]
+
 
 @dataclass
 class Reading:
@@ -67,6 +66,12 @@ class Reading:
     cwd: str | None = None
     mentioned: list[str] = field(default_factory=list)  # whatever else in it reads as a path
     unnamed: frozenset[str] = frozenset()  # those of its sources that only the disk has shown
+    effects: Effects = field(default_factory=Effects)
+
+    @property
+    def folders(self) -> list[str]:
+        """The last few that it changes into. A relative path in its result may start there."""
+        return list(reversed(self.effects.folders))[:_MOST_FOLDERS]
 
     @property
     def spellings(self) -> list[Spelling]:
@@ -129,7 +134,7 @@ class Extractor:
         cwd = call.sandbox_root if boxed else bases.get(tool.base)
         windows = paths.is_windows(cwd) if cwd else os.name == "nt" and not boxed
         found = Found(None if boxed else os.path.expanduser("~"), windows)
-        reading = Reading(call, call.chat if boxed else "")
+        reading = Reading(call, call.chat if boxed else "", effects=found.effects)
         for source in ("exact", "shell", "code", "url"):
             try:
                 cwd = self._read_source(source, reading, cwd, found)
@@ -140,20 +145,23 @@ class Extractor:
                     reading.sources.setdefault(spelling, source)
         reading.moves = [m for m in found.moves if all(map(self._may_resolve, (m.source, m.dest)))]
         reading.cwd = cwd or call.workspace
-        if self.looks_for_outputs(call):
-            texts = (
-                text for name in f"{tool.shell} {tool.code}".split() for text in call.args[name]
-            )
-            reading.mentioned = self.mentioned(results.bounded("\n".join(texts)), reading.cwd)
+        if tool.effect == "makes" and (reading.cut or not (tool.shell or tool.code)):
+            found.effects.open_end()  # no text says what it does
+        if body := "\n".join(call.values(tool.body)):
+            found.effects.bodies |= {spelling.path: body for spelling in reading.sources}
+        if self.looks_for_outputs(call) and found.effects.is_open_ended:
+            text = results.bounded("\n".join(call.values(f"{tool.shell} {tool.code}")))
+            reading.mentioned = self.mentioned(text, reading.cwd, reading.folders)
         return reading
 
     def looks_for_outputs(self, call: Call) -> bool:
         on_host = not (call.sandboxed and call.tool.side == "runtime")
         return self._settings.capture_outputs and call.tool.effect == "makes" and on_host
 
-    def mentioned(self, text: str, cwd: str | None) -> list[str]:
-        """What reads as a path of the host in free text."""
-        return results.mentioned(text, cwd, Found(os.path.expanduser("~"), os.name == "nt"))
+    def mentioned(self, text: str, cwd: str | None, others: Sequence[str] = ()) -> list[str]:
+        """What reads as a path of the host in free text, starting at ``cwd`` or at ``others``."""
+        found = Found(os.path.expanduser("~"), os.name == "nt")
+        return results.mentioned(text, cwd, found, others)
 
     def look(self, readings: Iterable[Reading]) -> dict[str, Look]:
         """Ask the disk about all the host paths of ``readings`` in one go."""
@@ -200,10 +208,7 @@ class Extractor:
         self, source: str, reading: Reading, cwd: str | None, found: Found
     ) -> str | None:
         """Read the arguments of one source into ``found``; returns the folder to go on from."""
-        tool = reading.call.tool
-
-        def values(arguments: str) -> list[str]:
-            return [text for name in arguments.split() for text in reading.call.args[name]]
+        tool, values = reading.call.tool, reading.call.values
 
         def words(arguments: str) -> list[str]:
             return [found.expand_home(text.strip()) for text in values(arguments) if text.strip()]
@@ -232,9 +237,7 @@ class Extractor:
                 reading.cut = True
                 text = text[: limits.CALL_CHARS] + UNKNOWN  # a word cut short is not a path
             found.run(language, text, cwd)
-        while found.scripts:
-            script = found.scripts.popleft()
-            _READERS[script.language](script.text, script.cwd, found)
+        languages.read_waiting(found)
         return cwd
 
     @staticmethod

@@ -166,6 +166,11 @@ class PathStore:
         with self.selecting(viewer) as rows:
             return journal.last_times(rows, ids, action)
 
+    def written_with(self, scripts: Iterable[str], chat: str, most: int) -> list[str]:
+        """The files that earlier calls wrote while they used one of those real paths."""
+        with self._reading() as db:
+            return [path for at in scripts for path in journal.written_with(db, at, chat, most)]
+
     def baselines(self, after: int, most: int) -> list[Baseline]:
         """The next rows by id that can be checked against this machine's disk."""
         with self._reading() as db:
@@ -197,6 +202,23 @@ class PathStore:
         sql = "SELECT 1 FROM paths WHERE key = :key OR key > :key || '/' AND key < :key || '0'"
         with self._reading() as db:
             return {at for at in folders if db.execute(sql, {"key": paths.key(at)}).fetchone()}
+
+    def folders(self, most: int = -1) -> list[str]:
+        """The host's folders that are, or hold, one of the ``most`` hottest rows or a pin."""
+        with self._reading() as db:
+            rows = db.execute(
+                "SELECT path, is_dir FROM paths WHERE pinned AND sandbox = '' UNION ALL"
+                " SELECT * FROM (SELECT path, is_dir FROM paths WHERE sandbox = ''"
+                " ORDER BY alive DESC, heat DESC LIMIT ?)",
+                (most,),
+            )
+            nearest = {path if is_dir else paths.parent(path): None for path, is_dir in rows}
+        return list({folder: None for at in nearest for folder in paths.lineage(at)})
+
+    def gone(self) -> list[Record]:
+        """The files that are dead, and have been seen alive."""
+        with self.selecting(OPERATOR) as rows:
+            return rows.records("p.alive = 0 AND p.size IS NOT NULL AND p.sandbox = ''")
 
     def sheet_queue(self) -> list[SheetChange]:
         with self._reading() as db:

@@ -58,7 +58,7 @@ class PathCompass(Star):
             self.context.add_llm_tools(tool.PathSearchTool(self._bot))
         # Threads start last: the host does not call terminate after a load that fails.
         if compass.settings.capture_enabled:
-            compass.recorder = Recorder(compass, self._bot.host.workspace)
+            compass.recorder = Recorder(compass, self._bot.host.workspace, self._bot.host.is_on)
         self._start_up = off_loop(self._prepare)
 
     async def terminate(self) -> None:

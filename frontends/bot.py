@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from astrbot.api import logger
@@ -11,6 +12,7 @@ from astrbot.api.event import AstrMessageEvent, MessageChain
 
 from ..operations.compass import Compass, Progress
 from ..operations.intake.recorder import Recorder
+from ..support import tools
 from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
 from ..support.tools import Outcome
@@ -23,6 +25,7 @@ from .threads import off_loop
 
 _OPEN_CALL = "astrpathcompass.ticket"
 _PROGRESS_SECONDS = 10.0
+_SHELL = "astrbot_execute_shell"
 
 
 class Bot:
@@ -58,7 +61,11 @@ class Bot:
                 begun = event.get_extra(_OPEN_CALL)
                 event.set_extra(_OPEN_CALL, None)
                 ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
-                recorder.end(ticket, host.outcome(result), received.result_text(result))
+                text = received.result_text(result)
+                recorder.end(ticket, host.outcome(result), text)
+                session = tool.name == _SHELL and tools.session(text)
+                if session and session.is_running:
+                    host.on_exit(session.id, partial(recorder.exited, ticket.call.chat, session.id))
             except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
                 recorder.fail(error)
 

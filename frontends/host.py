@@ -6,7 +6,7 @@ import asyncio
 import os
 import re
 import time
-from collections.abc import Coroutine, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterator, Mapping
 from datetime import tzinfo
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from astrbot.api.message_components import File, Reply
 from astrbot.api.star import Context
 
 from ..capture import Call
+from ..operations.compass import PLUGIN_NAME
 from ..operations.history import Conversation
 from ..support import tools
 from ..support.errors import CompassError, StorageError
@@ -28,6 +29,12 @@ try:
 except ImportError:  # not a public API; without it, only absolute paths are indexed
     logger.warning("Path Compass cannot find this AstrBot's workspaces")
     workspaces, get_astrbot_root = None, os.getcwd
+
+try:
+    from astrbot.core.star.session_plugin_manager import SessionPluginManager
+except ImportError:
+    logger.warning("Path Compass cannot find this AstrBot's session rules")
+    SessionPluginManager = None
 
 T = TypeVar("T")
 
@@ -89,13 +96,20 @@ class Host:
         except ValueError:  # a project folder that the host refuses, too
             return None
 
+    def is_on(self, chat: str) -> bool:
+        """Blocking. The host's session rules stop a plugin's commands, but not its hooks."""
+        if SessionPluginManager is None:
+            return True
+        asked = SessionPluginManager.is_plugin_enabled_for_session(session_of(chat), PLUGIN_NAME)
+        return bool(self.wait_for(asked))
+
     def conversations(self) -> Iterator[Conversation]:
         """Blocking. Pages shift as chats go on, so a conversation may come twice."""
         seen: set[str] = set()
         page = 0
         while items := self._history_page(page := page + 1):
             for item in items:
-                if item.cid not in seen:
+                if item.cid not in seen and self.is_on(item.user_id):
                     seen.add(item.cid)
                     updated = item.updated_at or time.time()
                     yield Conversation(
@@ -146,6 +160,21 @@ def _server_folder(tool: Any) -> str | None:
     if folder.startswith(("-", "~")):
         return None
     return os.path.abspath(os.path.join(config.get("cwd") or "", folder))
+
+
+def on_exit(session: str, report: Callable[[bool], None]) -> None:
+    """Report when a running command of the host's shell ends, and whether it worked.
+
+    The host has no event for that. Without its task, only a poll tells of the end.
+    """
+    try:
+        from astrbot.core.computer.computer_client import get_local_booter
+
+        task = get_local_booter().shell._sessions[session].wait_task
+    except (ImportError, AttributeError, KeyError) as error:
+        logger.warning(f"Path Compass cannot tell when a command will end: {error!r}")
+    else:
+        task.add_done_callback(lambda _: report(not task.cancelled() and task.result() == 0))
 
 
 def scope(event: AstrMessageEvent) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterator
 from typing import Any
 
 from astrbot.api.event import AstrMessageEvent
-from astrbot.api.message_components import File, Reply
+from astrbot.api.message_components import File, Image, Reply
 
 from ..capture import Call
 from ..support import limits, paths, tools
@@ -17,6 +18,10 @@ from . import host
 
 _NAME_CHARS = 255
 _MOST_PARTS = 8
+# How the host tells the model where it has saved a video, or the original of a picture.
+_SAVED = re.compile(
+    r"\[(?:Video Attachment[ a-z]*: name .+?,|Image [ \w]+: original) path (.+?)(?:; .*)?\]"
+)
 
 
 def result_text(result: Any) -> str:
@@ -30,7 +35,9 @@ def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
     parts += [inner for part in parts if isinstance(part, Reply) for inner in part.chain or ()]
     sent = [(part.file_, part.name) for part in parts if isinstance(part, File)]
     if event.is_admin():  # a group's stickers would flood the index
-        sent += [(path, "") for path in request.image_urls or ()]
+        # The request's own pictures are previews, which the host soon deletes.
+        pictures = [part.path for part in parts if isinstance(part, Image)]
+        sent += [(path, "") for path in dict.fromkeys([*pictures, *_saved(request)])]
     for path, name in sent:
         if isinstance(path, str) and 0 < len(path) <= limits.PATH_CHARS:
             yield Call(
@@ -42,3 +49,11 @@ def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
                 scope=host.scope(event),
                 sent_as="" if name == paths.name(path) else one_line(name or "")[:_NAME_CHARS],
             )
+
+
+def _saved(request: Any) -> Iterator[str]:
+    """A video's part keeps its address, and a quoted picture may have no part at all."""
+    for part in request.extra_user_content_parts or ():
+        text = getattr(part, "text", "")
+        if len(text) <= limits.PATH_CHARS and (saved := _SAVED.fullmatch(text)):
+            yield saved[1]

@@ -55,6 +55,8 @@ class PathSearchTool(FunctionTool):
             request = bot.request(host.viewer(context.context.event), voice)
 
             def answer() -> list[str]:
+                if not bot.host.is_on(request.viewer.chat):
+                    raise CompassError("off_here")
                 cwd = None if request.sandbox else bot.host.workspace(request.viewer.chat)
                 return _answer(request._replace(cwd=cwd, takes_options=False), given)
 

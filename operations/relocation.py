@@ -26,6 +26,10 @@ def follow_root(compass: Compass) -> None:
         writer.set_state("data_dir", now)
 
 
+def is_due(compass: Compass) -> bool:
+    return bool(compass.store.state("data_dir") != os.path.realpath(compass.data_dir))
+
+
 def _moves(compass: Compass, was: str, now: str) -> list[tuple[str, str]]:
     """The folders that came along with the plugin's own."""
     if any(paths.name(paths.parent(at)) != "plugin_data" for at in (was, now)):

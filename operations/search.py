@@ -17,6 +17,7 @@ from .compass import Compass, brief_operation
 # The rest of a search's 200 ms is for storing what the check found.
 _CHECK_SECONDS = 0.15
 _LOCK_WAIT = 0.02
+_MOST_PINS = 200
 
 
 @brief_operation
@@ -30,6 +31,7 @@ def search(
     end = offset + query.limit
     checked: dict[int, Record] = {}
     followed: set[int] = set()
+    has_followed = False
     deadline = time.monotonic() + _CHECK_SECONDS
     while True:
         # The more are found dead, the further it looks ahead.
@@ -45,6 +47,10 @@ def search(
         seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
         checked |= {row.id: row for row in seen}
         rows = _in_order(found, checked, query.limit)
+        if not has_followed and _follow_renames(compass, rows[offset:reach], deadline):
+            has_followed = True
+            checked.clear()
+            continue
         flipped = any(was.alive != row.alive for was, row in zip(unchecked, seen, strict=True))
         if not flipped or time.monotonic() >= deadline:
             break
@@ -83,6 +89,23 @@ def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
     if query.here and not viewer.chat:
         raise CompassError("no_chat")
     return query._replace(words=words, now=compass.clock() if query.now is None else query.now)
+
+
+def _follow_renames(compass: Compass, shown: list[Ranked], deadline: float) -> bool:
+    """True if a row has moved. One that is asked for by its new name is not shown yet."""
+    rows = [row.record for row in shown]
+    if not any(row.record.alive and not row.is_loose for row in shown):
+        pins = [row for row in compass.store.pins(OPERATOR, None, _MOST_PINS) if row.alive]
+        rows += compass.sweeper.check_page(pins, deadline - time.monotonic())
+    if not (gone := [row.place for row in rows if not row.alive]):
+        return False
+    from . import renames
+
+    try:
+        return renames.follow_soon(compass, gone, deadline)
+    except StorageError as error:
+        compass.log.warning(f"Path Compass left a renamed file to the next sweep: {error}")
+        return False
 
 
 def _drop_stale_spellings(compass: Compass, shown: list[Record], followed: set[int]) -> bool:

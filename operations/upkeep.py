@@ -7,7 +7,7 @@ from typing import Literal
 from ..support import failures, files
 from ..support.errors import CompassError
 from ..sweeper import SweepReport
-from . import cleaning, recovery, relocation
+from . import cleaning, recovery, relocation, renames
 from .compass import Compass, Progress, no_progress, operation
 
 # The start of 2025. A clock that says less has been reset, and must not drag every row back.
@@ -34,7 +34,13 @@ def start_up(compass: Compass) -> None:
 def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
     if not compass.settings.sweep_enabled:
         raise CompassError("sweep_off")
+    last, known_gone = compass.sweeper.last_report(), {row.id for row in compass.store.gone()}
     report = compass.sweeper.sweep(progress)
+    followed = renames.follow(compass, last.at if last else 0)
+    if not_dead := len(followed - known_gone):
+        report = report._replace(dead=max(report.dead - not_dead, 0))
+        with compass.store.writing() as writer:
+            writer.set_state("last_sweep", report._asdict())
     if (now := compass.clock()) > _PLAUSIBLE:
         with compass.store.writing() as writer:
             writer.repair.clamp_times(now)

@@ -29,6 +29,8 @@ class Tool(NamedTuple):
     vouches: bool = True  # if it worked, it used every path that it was given
     # "writes" its paths if it works; "makes" files that only the disk can tell of.
     effect: Literal["reads", "writes", "makes", "receives", "sends"] = "reads"
+    body: str = ""  # what it writes into its file, which may be a script
+    control: str = ""  # the arguments that say what to do with which running command
 
 
 _FILE_TOOL = Tool("path", base="workspace", side="runtime")
@@ -36,11 +38,14 @@ _DEVKIT = Tool(base="process")
 _TABLE = {
     # AstrBot
     "astrbot_file_read_tool astrbot_grep_tool": _FILE_TOOL,
-    "astrbot_file_write_tool astrbot_file_edit_tool": _FILE_TOOL._replace(effect="writes"),
+    "astrbot_file_write_tool": _FILE_TOOL._replace(effect="writes", body="content"),
+    "astrbot_file_edit_tool": _FILE_TOOL._replace(effect="writes", body="new"),
     "astrbot_execute_shell": Tool(
         shell="command", base="workspace", side="runtime", effect="makes"
     ),
-    "astrbot_shell_session": Tool(shell="chars", weak=True, vouches=False, effect="makes"),
+    "astrbot_shell_session": Tool(
+        shell="chars", weak=True, vouches=False, effect="makes", control="action session_id"
+    ),
     "astrbot_execute_python astrbot_execute_ipython": Tool(
         code="code", base="workspace", side="runtime", effect="makes"
     ),
@@ -56,7 +61,9 @@ _TABLE = {
     # The MCP filesystem server
     "read_file read_text_file read_media_file list_directory list_directory_with_sizes"
     " directory_tree search_files get_file_info": Tool("path", base="server"),
-    "write_file edit_file create_directory": Tool("path", base="server", effect="writes"),
+    "write_file edit_file create_directory": Tool(
+        "path", base="server", effect="writes", body="content edits.newText"
+    ),
     "read_multiple_files": Tool("paths", base="server", vouches=False),
     "move_file": Tool(move="source destination", base="server"),
     # astrbot_plugin_irmia_devkit
@@ -65,7 +72,7 @@ _TABLE = {
         paths="filepath"
     ),
     "safe_edit safe_write safe_rollback file_patch": _DEVKIT._replace(
-        paths="filepath", effect="writes"
+        paths="filepath", effect="writes", body="content new"
     ),
     "test_runner": _DEVKIT._replace(paths="filepath", cwd="project_dir"),
     "git_diff": _DEVKIT._replace(paths="filepath", cwd="cwd"),
@@ -103,19 +110,22 @@ def pick(name: str, args: Mapping[str, Any]) -> tuple[Tool, Arguments]:
     if tool is None:
         return UNKNOWN_TOOL, {"*": list(_whole_paths(args))}
     picked = {}
-    for argument, outer, inner in _arguments(tool):
+    for argument, outer, inner, most in _arguments(tool):
         value = args.get(outer)
         items = value[: limits.CALL_PATHS + 1] if isinstance(value, list) else [value]
         if inner:
             items = [item.get(inner) for item in items if isinstance(item, dict)]
-        picked[argument] = [item for item in items if isinstance(item, str)]
+        picked[argument] = [item[:most] for item in items if isinstance(item, str)]
     return tool, picked
 
 
 @cache
-def _arguments(tool: Tool) -> list[tuple[str, str, str]]:
-    listed = " ".join((tool.paths, tool.shell, tool.code, tool.url, tool.cwd, tool.move))
-    return [(name, *name.partition(".")[::2]) for name in listed.split()]
+def _arguments(tool: Tool) -> list[tuple[str, str, str, int | None]]:
+    """Each with its two names, and how many of its characters are kept."""
+    whole = (tool.paths, tool.shell, tool.code, tool.url, tool.cwd, tool.move, tool.control)
+    kept: dict[str, int | None] = dict.fromkeys(" ".join(whole).split())
+    kept |= dict.fromkeys(tool.body.split(), limits.SCRIPT_CHARS)
+    return [(name, *name.partition(".")[::2], most) for name, most in kept.items()]
 
 
 def _whole_paths(args: Mapping[str, Any]) -> Iterator[str]:
@@ -158,8 +168,9 @@ def outcome(result: str) -> Outcome:
     return Outcome.UNSURE if failed else Outcome.WORKED
 
 
-_SESSION = re.compile(r'(?<!\\)"session_id":\s*"([\w-]{1,64})"')
-_RUNNING = re.compile(r'(?<!\\)"exit_code":\s*null')
+_SESSION = re.compile(r'\{\s*"session_id":\s*"([\w-]{1,64})"')
+# On AstrBot 4.27, writing to a running command is answered without any exit code.
+_EXITED = re.compile(r'(?<!\\)"exit_code":\s*-?\d')
 
 
 class Session(NamedTuple):
@@ -170,5 +181,5 @@ class Session(NamedTuple):
 
 
 def session(result: str) -> Session | None:
-    found = _SESSION.search(result, 0, _ENDS) if result.startswith("{") else None
-    return found and Session(found[1], _RUNNING.search(result) is not None)
+    found = _SESSION.match(result)
+    return found and Session(found[1], _EXITED.search(result) is None)

@@ -62,6 +62,7 @@ class Bot:
         self.log = Log()
         self.clock = time.time
         self.compass = None
+        self.switched_off = set()
         self.restart(**settings)
 
     def restart(self, **saved):
@@ -71,7 +72,9 @@ class Bot:
         self.compass = Compass(
             self.data, Settings.read(saved), self.log, str(self.root), lambda: self.clock()
         )
-        self.recorder = self.compass.recorder = Recorder(self.compass, lambda chat: str(self.home))
+        self.recorder = self.compass.recorder = Recorder(
+            self.compass, lambda chat: str(self.home), lambda chat: chat not in self.switched_off
+        )
         self.store = self.compass.store
         self.sheet = self.compass.sheet.file
 
@@ -199,6 +202,17 @@ def paths_in(reply):
     rows = [line for line in reply.splitlines() if line[:2] in ("✓ ", "✗ ", "? ")]
     found = (row.partition("✕")[2].partition(" ")[2] for row in rows)
     return [os.path.join(root, path.replace("⟪", "").replace("⟫", "")) for path in found]
+
+
+def written(bot, viewer=OPERATOR):
+    """The files that count as written, by their paths from the workspace."""
+    found = (row.path for row in bot.rows(viewer).values() if row.last_write and not row.is_dir)
+    return sorted(os.path.relpath(path, bot.home).replace(os.sep, "/") for path in found)
+
+
+def shell_call(bot, command, does, **context):
+    """``does`` stands for the command."""
+    bot.call(SHELL, {"command": command}, does, **context)
 
 
 def found_in(reply):

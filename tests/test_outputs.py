@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 import threading
 import time
@@ -11,6 +12,7 @@ import pytest
 
 from astrpathcompass.capture import Call
 from astrpathcompass.support import limits, window
+from astrpathcompass.support.credentials import is_credential
 from astrpathcompass.support.readers import results
 from astrpathcompass.support.readers.found import Found
 from astrpathcompass.support.tools import Outcome
@@ -25,16 +27,12 @@ from helpers import (
     locked,
     not_under_wine,
     paths_in,
+    shell_call,
     symlink,
+    written,
 )
 
 PYTHON = "astrbot_execute_python"
-
-
-def written(bot, viewer=None):
-    rows = bot.rows(viewer) if viewer else bot.rows()
-    found = (row.path for row in rows.values() if row.last_write and not row.is_dir)
-    return sorted(os.path.relpath(path, bot.home).replace(os.sep, "/") for path in found)
 
 
 def download(bot, name):
@@ -42,10 +40,6 @@ def download(bot, name):
     path = bot.file(name)
     if not WINDOWS:  # Wine gives a file's mtime as its time of creation
         os.utime(path, (time.time(), 1_500_000_000))
-
-
-def shell(bot, command, does, **context):
-    bot.call(SHELL, {"command": command}, does, **context)
 
 
 @pytest.fixture(params=["birth times", "none"])
@@ -69,7 +63,7 @@ def any_disk(request, monkeypatch):
 def test_a_new_file_in_a_folder_that_the_call_used(bot, any_disk, command, made, late):
     bot.file("a.txt")
     bot.file("Downloads/old.pdf")
-    shell(bot, command, lambda: download(bot, made), late=late)
+    shell_call(bot, command, lambda: download(bot, made), late=late)
     assert written(bot) == [made]
     assert bot.hits()[bot.path(made)] == 1
 
@@ -85,7 +79,7 @@ def test_printed_paths_count_if_they_were_written(bot, as_json):
         text = f"Wrote {a}\n已保存到{b}中。\nsaved: '{c}', kept {old}."
         return json.dumps({"stdout": text}) if as_json else text
 
-    shell(bot, "python split.py", does)
+    shell_call(bot, "python split.py", does)
     assert written(bot) == sorted(names) and old not in bot.rows()
 
 
@@ -109,7 +103,7 @@ def test_of_a_clone_or_many_files_only_the_top_folder_and_what_was_named(bot, co
         made = [bot.file(f"repo/src/{n}.py") for n in range(count)]
         return "\n".join([bot.file(marker), bot.file("said.txt"), *made])
 
-    shell(bot, "git clone https://x.example/repo > said.txt", does)
+    shell_call(bot, "git clone https://x.example/repo > said.txt", does)
     assert {row.path for row in bot.rows().values() if row.last_write} == set(bot.rows())
     assert set(bot.rows()) == {bot.path("repo"), bot.path("said.txt")}
 
@@ -118,11 +112,11 @@ def test_of_a_clone_or_many_files_only_the_top_folder_and_what_was_named(bot, co
 def test_what_is_only_printed_is_not_indexed(bot, command):
     listing = "\n".join([bot.file("a.md"), bot.file("sub/b.md"), "a.md", bot.path("sub")])
     bot.file("list.txt", listing)
-    shell(bot, command, lambda: listing)
+    shell_call(bot, command, lambda: listing)
     assert written(bot) == [] and not {bot.path("a.md")} & set(bot.rows())
 
 
-@pytest.mark.parametrize("command", ["python job.py", "tail app.log"])
+@pytest.mark.parametrize("command", ["python job.py", "python job.py app.log"])
 @not_under_wine("Wine gives a file's mtime as its time of creation")
 def test_a_file_that_someone_else_appends_to(bot, any_disk, command):
     others = [bot.file("app.log"), bot.file("events.jsonl")]
@@ -133,21 +127,164 @@ def test_a_file_that_someone_else_appends_to(bot, any_disk, command):
                 file.write("more")
         bot.file("result.csv")
 
-    shell(bot, command, does)
+    shell_call(bot, command, does)
     assert written(bot) == ["result.csv"] and others[1] not in bot.rows()
+
+
+@pytest.mark.parametrize("capture_outputs", [True, False])
+@pytest.mark.parametrize(
+    ("tool", "text"),
+    [
+        (SHELL, "cat state.json"),
+        (SHELL, "cat state.json | python -m json.tool"),
+        (SHELL, "cd . && tail -v astrbot.out"),
+        (SHELL, "cp state.json /dev/null"),
+        (PYTHON, "print(open('state.json').read())"),
+    ],
+)
+@not_under_wine("Wine gives a file's mtime as its time of creation")
+def test_a_program_that_cannot_write_has_only_read(bot, tool, text, capture_outputs):
+    bot.restart(capture_outputs=capture_outputs)
+    growing = [bot.file("state.json"), bot.file("astrbot.out")]
+
+    def does():
+        for path in growing:
+            with open(path, "a") as file:
+                file.write("more")
+        return "==> astrbot.out <==" if "tail" in text else ""
+
+    bot.call(tool, {"command": text, "code": text}, does)
+    assert written(bot) == [] and len(set(growing) & set(bot.rows())) == 1
+    assert "[read]" in bot.say("/pathlog")
+
+
+def test_a_program_that_cannot_write_has_made_nothing(bot):
+    shell_call(bot, "sleep 2; ls", lambda: bot.file("工资.xlsx"), chat=GROUP)
+    assert bot.path("工资.xlsx") not in bot.rows()
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("sed -i s/x/y/ app/*.yaml", "app/a.yaml app/b.yaml"),
+        ("cd app && truncate -s 0 *.yaml", "app/a.yaml app/b.yaml"),
+        ('for f in */[a].yaml; do echo k >> "$f"; done', "app/a.yaml"),
+        ("echo hi >> logs/diary.md", "logs/diary.md"),
+        ("date | tee -a logs/d*-$(echo 1).log", "logs/day-1.log"),
+        ("cp a.yaml app/", "app/a.yaml"),
+        ("sh -c 'echo y > app/c.txt' && cat app/c.txt", "app/c.txt"),
+    ],
+)
+@not_under_wine("These are POSIX commands")
+def test_writing_into_a_file_that_is_there(bot, command, expected):
+    names = "a.yaml app/a.yaml app/b.yaml app/c.txt logs/diary.md logs/day-1.log"
+    bot.read(*map(bot.file, names.split()))
+    bot.run(command)
+    assert written(bot) == expected.split()
+    assert "changed 0" in bot.say("/pathsweep")
+
+
+@pytest.mark.parametrize("command", ["cd proj; {} gen.py", "{} proj/gen.py"])
+def test_a_printed_path_starts_where_the_program_ran(bot, command):
+    bot.file("proj/gen.py")
+    bot.file("proj/output/old.png")
+
+    def does():
+        bot.file("proj/output/chart.png")
+        return "Saved to output/chart.png"
+
+    shell_call(bot, command.format("python3"), does)
+    assert written(bot) == ["proj/output/chart.png"]
+
+
+@not_under_wine("These are POSIX commands")
+def test_keys_are_indexed_only_when_named(bot):
+    setup = "mkdir ~/.ssh\nfor f in .env ~/.ssh/id_ed25519 tls.pem token.json notes.md\n"
+    setup += 'do echo k > "$f"; echo "wrote $f"; done'
+    bot.call(WRITE, {"path": "setup.sh", "content": setup}, lambda: bot.file("setup.sh", setup))
+    bot.run("sh setup.sh", chat=GROUP)
+    assert set(bot.rows()) == {bot.path("setup.sh"), bot.path("notes.md")}
+    bot.run("echo K=v >> .env")
+    assert ".env" in written(bot)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        *((name, True) for name in (".env.local", "prod.env", ".aws/config", "a/ID_RSA.pub")),
+        *((name, True) for name in ("db-password.txt", "client_secret_1.json", "bot.session")),
+        *((name, False) for name in (".env.example", "keynote.md", "tokenizer.json", "secret.md")),
+    ],
+)
+def test_what_is_a_credential(name, expected):
+    assert is_credential(f"/h/{name}") is is_credential(rf"C:\h\{name}") is expected
+
+
+@pytest.mark.parametrize("folder", ["", "out/", "old/"])
+@pytest.mark.parametrize("prints_frames", [False, True])
+def test_the_film_among_its_frames(bot, folder, prints_frames):
+    bot.file("old/earlier.txt")
+
+    def does():
+        frames = [bot.file(f"{folder}frame_{n}.png") for n in range(51)]
+        return "\n".join([*frames[: 51 * prints_frames], bot.file(f"{folder}movie.mp4")])
+
+    shell_call(bot, "python render.py old", does)
+    assert written(bot) == [f"{folder}movie.mp4"]
+    assert bot.rows()[str(bot.home / folder)].last_write
+    assert "Only part was read of 1 call" in bot.say("/pathstatus")
+
+
+def unpack(bot, names, into):
+    with zipfile.ZipFile(bot.home / "a.zip", "w") as archive:
+        for name in names:
+            archive.writestr(name, "x")
+    bot.run(f"{sys.executable} -m zipfile -e {bot.home / 'a.zip'} {bot.home / into}")
+
+
+@pytest.mark.portable
+@pytest.mark.parametrize("into", ["", "old", "new"])
+def test_of_thousands_of_top_folders_the_one_that_holds_them(bot, into):
+    (bot.home / "old").mkdir()
+    unpack(bot, [f"d{n}/a.txt" for n in range(3_000)], into)
+    assert set(bot.rows()) == {bot.path("a.zip"), str(bot.home / into)}
+    assert bot.rows()[str(bot.home / into)].last_write
+
+
+@pytest.mark.parametrize("regions", [4, 300])
+@pytest.mark.parametrize("into", ["", "saves"])
+def test_an_unpacked_folder_comes_before_its_insides(bot, regions, into):
+    inside = ["level.dat", *(f"region/r.0.{n}.mca" for n in range(regions))]
+    unpack(bot, [f"生存世界/{name}" for name in inside], into)
+    world = str(bot.home / into / "生存世界")
+    assert paths_in(bot.say("/pathsearch 生存世界"))[0] == world
+    first = paths_in(bot.say("/pathsearch 刚才解压的"))[0]
+    assert first == (bot.path(into) if into else world)
+
+
+@not_under_wine("These are POSIX commands")
+def test_a_clone_into_a_folder_that_the_same_call_makes(bot):
+    for n in range(7):
+        bot.file(f"../origin/weather/{n}.py")
+    git = "git -c user.name=n -c user.email=n@example.com"
+    setup = f"git init -q && git add . && {git} commit -qm first"
+    subprocess.run(setup, shell=True, cwd=bot.root / "origin/weather", check=True)
+    bot.run(f"mkdir -p ~/code && cd ~/code && git clone -q {bot.root}/origin/weather")
+    made = {row.path for row in bot.rows().values() if row.last_write}
+    assert made == {bot.path("code"), bot.path("code/weather")}
 
 
 def test_a_folder_that_has_not_changed_is_not_listed(bot, monkeypatch):
     bot.file("big/a.md")
     listed = []
     monkeypatch.setattr(bot.compass.disk, "names", lambda *args: listed.append(args) or [])
-    shell(bot, "du big", lambda: None)
+    shell_call(bot, "python count.py big", lambda: None)
     assert listed == [] and bot.rows()
 
 
 def test_the_search_is_bounded_and_says_so(bot, monkeypatch):
     monkeypatch.setattr(limits, "OUTPUT_ENTRIES", 5)
-    shell(bot, "make", lambda: [bot.file(f"{n}.o") for n in range(20)])
+    shell_call(bot, "make", lambda: [bot.file(f"{n}.o") for n in range(20)])
     assert len(written(bot)) == 5 and "Only part was read of 1 call" in bot.say("/pathstatus")
 
 
@@ -162,7 +299,7 @@ def test_a_polled_download_is_indexed_when_it_ends(bot, member):
 
     (bot.home / "dl").mkdir()
     who = {"chat": GROUP, "by_member": member}
-    shell(bot, "yt-dlp -P dl/ https://x.example/v", start, outcome=Outcome.UNSURE, **who)
+    shell_call(bot, "yt-dlp -P dl/ https://x.example/v", start, outcome=Outcome.UNSURE, **who)
     poll = ("astrbot_shell_session", {"action": "poll", "session_id": "sh_1"})
     bot.call(*poll, lambda: result(None), outcome=Outcome.UNSURE, **who)
     assert written(bot) == []
@@ -189,28 +326,30 @@ def test_a_members_outputs_count_inside_the_workspace_only(bot):
 
     bot.call("some_tool", {"folder": str(outside)}, does, chat=GROUP, by_member=True)
     assert written(bot, MEMBER) == written(bot) == ["mine.md"]
-    shell(bot, "make", lambda: bot.file("b.md"), outcome=Outcome.UNSURE, chat=GROUP, by_member=True)
+    shell_call(
+        bot, "make", lambda: bot.file("b.md"), outcome=Outcome.UNSURE, chat=GROUP, by_member=True
+    )
     assert len(bot.rows()) == 1
 
 
 def test_a_written_file_scores_as_exact(bot):
     bot.restart(min_importance=0.9)
     read, edited = bot.file("a/b/c/d/read.conf"), bot.file("a/b/c/d/edited.conf")
-    shell(bot, f"sort {read} -o {edited}", lambda: bot.file(edited, "new"))
+    shell_call(bot, f"sort {read} -o {edited}", lambda: bot.file(edited, "new"))
     assert list(bot.rows()) == [edited]
 
 
 def test_outputs_pass_the_gate_and_stay_out_of_a_sandbox(bot):
     bot.say(f"/pathforget {bot.home}/banned.md --yes")
     bot.restart(ignore_patterns=["*.key"])
-    shell(bot, "make", lambda: [bot.file(name) for name in ("a.key", "banned.md", "a.pyc")])
-    shell(bot, "make", lambda: bot.file("on-the-host.md"), sandboxed=True)
+    shell_call(bot, "make", lambda: [bot.file(name) for name in ("a.key", "banned.md", "a.pyc")])
+    shell_call(bot, "make", lambda: bot.file("on-the-host.md"), sandboxed=True)
     assert bot.rows() == {}
 
 
 def test_with_the_setting_off_only_named_paths_count(bot):
     bot.restart(capture_outputs=False)
-    shell(bot, "make > named.txt", lambda: [bot.file("named.txt"), bot.file("other.txt")])
+    shell_call(bot, "make > named.txt", lambda: [bot.file("named.txt"), bot.file("other.txt")])
     assert written(bot) == ["named.txt"] and len(bot.rows()) == 1
 
 
@@ -250,7 +389,7 @@ def test_a_new_link_is_no_output_nor_is_what_it_leads_to(bot, target):
         symlink(private / target, bot.home / "latest")
         bot.file("ours.png")
 
-    shell(bot, "make", does, chat=GROUP)
+    shell_call(bot, "make", does, chat=GROUP)
     assert list(bot.rows()) == [bot.path("ours.png")]
 
 
@@ -262,7 +401,7 @@ def test_no_result_is_stored_and_no_file_is_opened(bot):
         if "zqmade" in str(path) and threading.current_thread().name.startswith("pathcompass"):
             opened.append(path)
 
-    shell(bot, "make", lambda: f"hunter2 /no/such/hunter3.txt {bot.file('zqmade.md')}")
+    shell_call(bot, "make", lambda: f"hunter2 /no/such/hunter3.txt {bot.file('zqmade.md')}")
     assert written(bot) == ["zqmade.md"]
     assert opened == bot.files_holding("hunter") == []
 
@@ -293,7 +432,7 @@ def test_what_another_call_has_written_meanwhile_is_no_output(bot):
         bot.receive(bot.file("9f3a"), "工资表.xlsx")
         bot.file("ours.png")
 
-    shell(bot, "python plot.py", meanwhile, chat=GROUP)
+    shell_call(bot, "python plot.py", meanwhile, chat=GROUP)
     assert list(bot.rows(ADMIN_IN_GROUP)) == [bot.path("ours.png")]
     assert bot.hits() == {bot.path(name): 1 for name in ("secret.md", "9f3a", "ours.png")}
 
@@ -308,5 +447,5 @@ def test_another_chats_attachment_beside_a_named_one_is_no_output(bot):
         (temp / "a.pdf").write_text("x")
         return f"wrote {temp / 'a.pdf'}"
 
-    shell(bot, f"python convert.py {temp / 'a.docx'}", converts)
+    shell_call(bot, f"python convert.py {temp / 'a.docx'}", converts)
     assert [path for path, row in bot.rows().items() if row.last_write] == [str(temp / "a.pdf")]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from astrpathcompass.capture import Call, Extractor
 from astrpathcompass.support import limits, paths
+from astrpathcompass.support.readers.effects import MAY_WRITE, READS, WRITES
 from helpers import SHELL
 
 PYTHON = "astrbot_execute_python"
@@ -76,7 +77,10 @@ def spelled(reading):
         ),
         ("tar -C /x/d -xf o.tgz", ["/x/d", "/w/o.tgz"]),
         ("docker compose -f c.yml logs -f web; docker rm -f db; kubectl logs -f p", ["/w/c.yml"]),
-        ("docker exec app tail -f /x/a; docker build -f D .; kubectl apply -f k", ["/w/D", "/w/k"]),
+        (
+            "docker exec app tail -f /x/a; docker build -f D .; kubectl apply -f k",
+            ["/w/D", "/w", "/w/k"],
+        ),
         (
             "docker cp app:/x/a b; docker compose cp c db:d; kubectl cp n/p:e f",
             ["/w/b", "/w/c", "/w/f"],
@@ -89,6 +93,32 @@ def spelled(reading):
         ("uv --directory d run cat x; conda run -n env python y.py", ["/w/d", "/w/d/x", "/w/y.py"]),
         ("su bot -c 'cat a ~/b'; su -c 'cat c' bot", ["/w/a", "/w/c"]),
         ("su - bot -c 'cat a /x/b'; su -c 'cat c' -l bot; sudo -i cat d", ["/x/b"]),
+        (
+            "7z x a.7z -o/x/d -psecret -y; 7za a -t7z -mx9 b.7z c",
+            ["/w/a.7z", "/x/d", "/w/b.7z", "/w/c"],
+        ),
+        (
+            "unrar x -p- a.rar d/; unzip -O gbk b.zip in/x -d e",
+            ["/w/a.rar", "/w/d", "/w/b.zip", "/w/e"],
+        ),
+        (
+            "uv run -n a.py; uv -n run -w rich b.py; conda run -n e c.py",
+            ["/w/a.py", "/w/b.py", "/w/c.py"],
+        ),
+        ("curl --output-dir D -o f https://x.example/a", ["/w/D", "/w/D/f"]),
+        ("curl -sSLo f https://x.example/a --output-dir /x/d", ["/x/d", "/x/d/f"]),
+        ("aria2c -x 8 -o f -d D https://x.example/a", ["/w/D", "/w/D/f"]),
+        ("docker build -t a/b:1 --build-arg X=y.z app; docker compose build web", ["/w/app"]),
+        (
+            "docker run --name n -v /x/a:/in:ro -v ./b:/b -v vol:/c -v /anon -e K=v"
+            " --mount type=bind,source=/x/d,target=/d img grep -v /x/no:1 /in/f",
+            ["/x/a", "/w/b", "/x/d"],
+        ),
+        ('docker container run -v "$PWD":/app -w /app img', ["/w"]),
+        ("docker load -i a.tar; docker image save -o b.tar img", ["/w/a.tar", "/w/b.tar"]),
+        ("rg -E gbk PAT f; rg --color never --max-filesize 1M PAT g", ["/w/f", "/w/g"]),
+        ("fd --max-depth 2 PAT; fd -S +1m --changed-within 1d PAT d", ["/w/d"]),
+        ("cp -t d a; install -m 644 -o root b c", ["/w/d", "/w/a", "/w/b", "/w/c"]),
         # Branches, loops and functions
         ("if x; then cd s; cat a; else cat b; fi; cat c", ["/w/s", "/w/s/a", "/w/b"]),
         ("if x; then cd s; else cd s; fi; cat a", ["/w/s", "/w/s/a"]),
@@ -212,6 +242,57 @@ def test_powershell(read, command, expected):
 def test_moves(read, tool, text, cwd, source, dest):
     [move] = read(tool, text, cwd).moves
     assert (move.source.path, move.dest.path) == (source, dest)
+
+
+@pytest.mark.parametrize(
+    ("tool", "text", "access", "is_open_ended"),
+    [
+        (SHELL, "tail -f a | grep -o x", READS, False),
+        (SHELL, "cd /w && sudo wc -l < a", READS, False),
+        (SHELL, "sed -n 1p a; sort a; git diff a; cp a b", READS, False),
+        (SHELL, "cat a | python -m json.tool", READS, True),
+        (SHELL, "sh -c 'tail a'", READS, True),
+        (SHELL, "awk '{print}' a", READS, True),
+        (SHELL, "python gen.py && cat a", MAY_WRITE, True),
+        (SHELL, "./cat a", MAY_WRITE, True),
+        (SHELL, "echo hi >> a", WRITES, False),
+        (SHELL, "sed -Ei s/x/y/ a", WRITES, False),
+        (SHELL, "sort b -o a", WRITES, False),
+        (SHELL, "date | tee -a a", WRITES, False),
+        (SHELL, "cp b a", WRITES, False),
+        (SHELL, 'cat a; cp b "$(mktemp)"', READS, True),
+        (SHELL, "ls | xargs touch a", WRITES, True),
+        (SHELL, "perl -pi -e s/x/y/ a", WRITES, True),
+        (SHELL, "ffmpeg -y -i b -c:v libx264 a", WRITES, True),
+        (SHELL, "python train.py --output a", WRITES, True),
+        (PYTHON, "print(open('a', encoding='utf-8').read())", READS, True),
+        (PYTHON, "Path('a').read_text(); pd.read_csv('./a')", READS, True),
+        (PYTHON, "os.system('make'); open('a')", MAY_WRITE, True),
+        (PYTHON, "open('a', mode='a')", WRITES, True),
+        (PYTHON, "Path('a').open('w')", WRITES, True),
+    ],
+)
+def test_what_a_call_can_write(read, tool, text, access, is_open_ended):
+    effects = read(tool, text).effects
+    assert (effects.access["/w/a"], effects.is_open_ended) == (access, is_open_ended)
+
+
+@pytest.mark.parametrize(
+    ("command", "access", "is_open_ended", "is_detached"),
+    [
+        ("Get-Content a -Tail 5 | Select-String x; findstr x a", READS, False, False),
+        ("cmd /c type a", READS, True, False),
+        ("'hi' >> a", WRITES, False, False),
+        ("Add-Content a hi", WRITES, False, False),
+        ("Expand-Archive b.zip a", MAY_WRITE, True, False),
+        ("$book.SaveAs('a')", MAY_WRITE, True, False),
+        ("Start-Process ffmpeg -ArgumentList '-i b a'", WRITES, True, True),
+    ],
+)
+def test_what_a_call_can_write_on_windows(read, command, access, is_open_ended, is_detached):
+    effects = read(SHELL, command, r"C:\w").effects
+    assert effects.access[r"C:\w\a"] == access
+    assert (effects.is_open_ended, effects.is_detached) == (is_open_ended, is_detached)
 
 
 PIECES = [*"'\"`$(){}[]<>|&;#\\\n =~*,@-/:!", "<<", "EOF", "$(", "cd ", "mv ", "for ", "sh -c "]

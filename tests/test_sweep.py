@@ -35,9 +35,10 @@ def test_changed_lasts_until_the_agent_touches_the_file(bot):
 def test_an_unplugged_drive_comes_back_with_its_hits(bot):
     path = bot.file("drive/a.md")
     bot.read(path, path)
-    os.rename(bot.home / "drive", bot.home / "away")
+    (away := bot.root / "unmounted/drive").parent.mkdir()
+    os.rename(bot.home / "drive", away)
     assert "dead 1" in bot.say("/pathsweep")
-    os.rename(bot.home / "away", bot.home / "drive")
+    os.rename(away, bot.home / "drive")
     assert "revived 1, changed 0" in bot.say("/pathsweep")
     assert f"✓ [misc] ✕2 {path}" in bot.say("/pathsearch")
 

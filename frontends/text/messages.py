@@ -411,6 +411,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "_ref/paths.md 不能超过 {most} MB。",
         "_ref/paths.md may hold {most} MB at most.",
     ),
+    "off_here": (
+        "本插件已在 AstrBot 的会话规则中对这个会话关闭。",
+        "AstrBot's session rules switch this plugin off for this chat.",
+    ),
     "sweep_running": ("已有巡检在进行。", "A sweep is already running."),
     "sweep_off": (
         "巡检已关闭，可在设置{sweep_enabled}中打开。",

@@ -15,7 +15,7 @@ from ...support.tools import Outcome
 from ...support.window import Window
 from ..compass import Compass
 from .call_changes import CallChanges
-from .outputs import written_among
+from .outputs import Leads, written_among
 
 _LOCK_WAIT = 0.5
 Identities = frozenset[tuple[str, str]]
@@ -36,13 +36,16 @@ class Ticket:
     ended: float = 0
     result: str = ""  # the two ends of its text, kept until the worker has looked for outputs
     outputs: Mapping[str, float] | None = None  # None if they were not looked for
+    leads: Leads | None = None
+    logged: Mapping[tuple[str, str], str] = field(default_factory=dict)  # see CallChanges
 
 
 class Step(NamedTuple):
-    """One hook's firing."""
+    """One hook's firing, or a later look at what the call set going."""
 
     ticket: Ticket
     outcome: Outcome | None  # None when the call begins
+    late: tuple[tuple[str, float], ...] = ()  # the outputs of a command that has outlasted it
 
 
 def extractor_of(compass: Compass) -> Extractor:
@@ -56,7 +59,7 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
     readings = {step: reading for step in steps if (reading := _to_store(step))}
     looks = extractor.look(readings.values())
     written = {
-        step: _written(compass, step.ticket, reading, looks)
+        step: _written(compass, step, reading, looks)
         for step, reading in readings.items()
         if step.outcome
     }
@@ -66,21 +69,25 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
     with compass.store.writing(_LOCK_WAIT) as writer:
         gate = compass.gate()  # read under the lock, so that a forget cannot slip between
         for step, reading in readings.items():
-            ticket, outcome = step
+            ticket, outcome = step.ticket, step.outcome
             so_far = latest.get(ticket) or ticket
             changes = latest[ticket] = CallChanges(writer, compass.disk, gate, reading, looks)
             changes.counted, changes.before = set(so_far.counted), dict(so_far.before)
+            changes.logged = dict(so_far.logged)
             candidates = extractor.judge(reading, looks, gate.banned, outcome is Outcome.WORKED)
             wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
             if (name := reading.call.sent_as) and gate.noise.is_listed(f"/{name}"):
                 continue
             if outcome is None:
                 changes.begin(wanted)
+            elif step.late:
+                changes.add_late(wanted)
             else:
                 changes.end(wanted, outcome, written[step])
         writer.hits.trim_journal(compass.clock())
     for ticket, changes in latest.items():
         ticket.counted, ticket.before = frozenset(changes.counted), changes.before
+        ticket.logged = changes.logged
     if any(changes.has_moved for changes in latest.values()):
         _sync_sheet(compass)
 
@@ -90,10 +97,12 @@ def _to_store(step: Step) -> Reading | None:
     reading, outputs = step.ticket.reading, step.ticket.outputs
     if reading is None:
         return None
+    if step.late:
+        reading, outputs = Reading(reading.call, reading.sandbox), dict(step.late)
     # A member can have any text passed to any tool. Only some tools prove that they used it.
-    if reading.call.by_member and not (
-        reading.call.tool.vouches and step.outcome is Outcome.WORKED
-    ):
+    tool = reading.call.tool
+    is_proven = (tool.vouches or tool.effect == "sends") and step.outcome is Outcome.WORKED
+    if reading.call.by_member and not is_proven:
         reading = replace(reading, sources={}, moves=[])
     if step.outcome and outputs:
         # An output scores as high as a tool's own argument.
@@ -104,15 +113,17 @@ def _to_store(step: Step) -> Reading | None:
 
 
 def _written(
-    compass: Compass, ticket: Ticket, reading: Reading, looks: Mapping[str, Look]
+    compass: Compass, step: Step, reading: Reading, looks: Mapping[str, Look]
 ) -> dict[str, float]:
     """The real paths that the disk shows the call to have written, each with its time."""
-    if reading.sandbox or reading.call.tool.effect != "makes":
+    ticket = step.ticket
+    if reading.sandbox or step.late or reading.call.tool.effect != "makes":
         return {}
     if ticket.outputs is not None:
         return {looks[path].path: at for path, at in ticket.outputs.items()}
-    named = [looks[spelling.path].path for spelling in reading.sources]
-    return written_among(compass.disk, named, Window(reading.call.at, ticket.ended))
+    uses = sorted((reading.effects.access[it.path], it.path) for it in reading.sources)
+    access = {looks[path].path: how for how, path in uses}
+    return written_among(compass.disk, [*access], Window(reading.call.at, ticket.ended), access)
 
 
 def _sync_sheet(compass: Compass) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ...capture import Candidate, Reading, Verdict
 from ...support import paths
@@ -24,16 +24,20 @@ from ...support.records import (
 from ...support.store.writer import Writer
 from ...support.tools import Outcome
 from ...support.window import Window
+from .copies import name_copies
 from .moves import Moved, Tracker
 
 Identity = tuple[str, str]
+# Seconds. An output is dated so much before its new folder, which thus comes first in a tie.
+_INSIDE = 1e-6
 
 
 class CallChanges:
     """One call's changes within one transaction.
 
     ``counted`` holds the rows that have had the call's hit. ``before`` holds each row that the
-    first hook counted, in its earlier state, or None if that hook made the row.
+    first hook counted, in its earlier state, or None if that hook made the row. ``logged`` has
+    what the journal says that the call did to each row.
     """
 
     def __init__(
@@ -46,6 +50,8 @@ class CallChanges:
         self._moved: set[Identity] = set()  # the old and new places of those moves
         self.counted: set[Identity] = set()
         self.before: dict[Place, Record | None] = {}
+        self.logged: dict[Identity, str] = {}
+        self._made: Collection[str] = ()  # real paths
 
     @property
     def has_moved(self) -> bool:
@@ -70,6 +76,10 @@ class CallChanges:
         """Store what the call did. ``written`` has the time of each real path that it wrote."""
         for place in self.before:
             self._writer.hits.take_back_read(self._hit(place, READ))
+        if self._call.by_member and self._call.tool.effect == "sends":
+            # The tool may pass over a path, so it must not show a member a new row.
+            candidates = [c for c in candidates if self._is_known_to_members(c.place)]
+        self._made = written
         worked = outcome is Outcome.WORKED
         tracker = Tracker(self._disk, self._writer, self._place, worked, self._window)
         for move in tracker.follow(self._reading.moves):
@@ -81,6 +91,30 @@ class CallChanges:
                 self._end_present(candidate, outcome, written.get(candidate.place.path))
         for move in self._moves:
             self._log(move.new, MOVED)
+        self._name_copies([candidate.place for candidate in candidates])
+
+    def add_late(self, outputs: list[Candidate]) -> None:
+        """Store what its command has written since. A file that grows on is still one write."""
+        self._made = {output.place.path for output in outputs}
+        for output in outputs:
+            place, logged = output.place, self.logged.get(output.place.identity)
+            row = self._writer.rows.record(place)
+            if output.stat == MISSING or _is_accounted_for(row, output.stat):
+                continue
+            if logged == READ:
+                self._writer.hits.take_back_read(self._hit(place, READ))
+            if logged != WRITTEN:
+                if row is None:  # it was named before it was there, and taken for a scratch file
+                    self.counted.discard(place.identity)
+                self._count(output)
+                self._log(place, WRITTEN)
+            self._writer.flags.settle_at(place, output.stat)
+
+    def _name_copies(self, places: list[Place]) -> None:
+        written = [place for place in places if self.logged.get(place.identity) == WRITTEN]
+        read = [place for place in places if self.logged.get(place.identity) == READ]
+        if written and read:
+            name_copies(self._writer, read, written)
 
     def _end_present(
         self, candidate: Candidate, outcome: Outcome, written_at: float | None
@@ -110,6 +144,10 @@ class CallChanges:
             self._log(place, WRITTEN)
         elif place.identity not in self._moved:
             self._log(place, READ)
+
+    def _is_known_to_members(self, place: Place) -> bool:
+        id_, chat = self._writer.rows.find(place), self._call.scope or self._call.chat
+        return id_ is not None and self._writer.rows.is_known_to_members(id_, chat)
 
     def _is_in_another_case(self, place: Place, before: Record | None) -> bool:
         """Windows keeps one row whatever the case, so a rename of the case alone moves nothing."""
@@ -198,17 +236,19 @@ class CallChanges:
             return
         hit = self._hit(place, action)._replace(stat=candidate.stat, spelled=candidate.spelled)
         if not candidate.admitted:
-            if (id_ := self._writer.rows.find(place)) is None:
+            if self._writer.rows.find(place) is None:
                 return
             # A path too weak to index must not become visible to members because one named it.
-            if hit.by_member and not self._writer.rows.is_known_to_members(id_, hit.chat):
+            if hit.by_member and not self._is_known_to_members(place):
                 hit = hit._replace(by_member=False)
-        self._writer.hit(hit)
+        depth = sum(folder in self._made for folder in paths.lineage(place.path)[1:])
+        self._writer.hit(hit._replace(at=hit.at - depth * _INSIDE))
         self.counted.add(place.identity)
 
     def _log(self, place: Place, action: str) -> None:
         if (id_ := self._writer.rows.find(place)) is not None:
             self._writer.hits.log(id_, self._hit(place, action))
+            self.logged[place.identity] = action
 
     def _place(self, spelling: Spelling) -> Place:
         if self._reading.sandbox:

@@ -2,29 +2,64 @@
 
 from __future__ import annotations
 
+import fnmatch
+import math
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ...support import limits, paths
+from ...support.credentials import is_credential
 from ...support.disk import Disk
 from ...support.gate import Gate
+from ...support.readers.effects import MAY_WRITE, READS, WRITES, Access
+from ...support.readers.found import GLOB
 from ...support.roles import role_of
 from ...support.window import Times, Window
+from .harvest import Entry, Harvest
+from .rivals import Claims
+
+_NONE: Mapping[str, Access] = MappingProxyType({})
 
 
 class Leads(NamedTuple):
     """Where to look for a call's outputs, as absolute spellings."""
 
     cwd: str | None
-    named: Sequence[str]  # in the call's own text
+    named: Sequence[str]  # by the call itself
     printed: Sequence[str] = ()  # in its result
     shared: str = ""  # where the host keeps what is sent in every chat
+    hinted: Sequence[str] = ()  # by the rest of its text, and by the scripts that it runs
+    access: Mapping[str, Access] = _NONE  # a path that is not listed may be written
+    globs: Mapping[str, Access] = _NONE
+    is_open_ended: bool = True  # else only what it names can have been written
+    until: float = math.inf  # what appears later without a lead is not its work
+    claims: Claims = Claims()
+    other_cwds: Sequence[str] = ()  # where else a relative path that it prints may start
+
+    @property
+    def writable(self) -> list[str]:
+        leads = dict.fromkeys([*self.named, *self.hinted])
+        return [path for path in leads if self.access.get(path) is not READS]
+
+    @property
+    def starting_points(self) -> list[str]:
+        """The files to look at, and the folders to look into."""
+        if not self.is_open_ended:
+            return self.writable
+        given = [*self.named, *self.hinted]
+        beside = (at for at in map(paths.parent, given) if not self.is_shared(at))
+        return list(dict.fromkeys([*filter(None, [self.cwd]), *beside, *given, *self.printed]))
+
+    def is_shared(self, folder: str) -> bool:
+        """What appears beside a received file is most likely another chat's attachment."""
+        return paths.key(folder) == paths.key(self.shared)
 
 
 class Outputs(NamedTuple):
-    """Each written path, as spelled, with its time. ``cut`` is true if a limit ended the search."""
+    """Each written path, as spelled, with its time. ``cut`` is true if a limit left some out."""
 
     made: dict[str, float]
     cut: bool = False
@@ -33,53 +68,53 @@ class Outputs(NamedTuple):
 class _Folder(NamedTuple):
     spelled: str
     real: str
-    top: str  # the outermost new folder that it is or lies in, if any
+    is_new: bool
 
 
 def find_outputs(disk: Disk, gate: Gate, leads: Leads, window: Window) -> Outputs:
-    return _Search(disk, gate, window).run(leads)
+    return _Search(disk, gate, leads, window).run()
 
 
-def written_among(disk: Disk, real_paths: Sequence[str], window: Window) -> dict[str, float]:
+def written_among(
+    disk: Disk, real_paths: Sequence[str], window: Window, access: Mapping[str, Access] = _NONE
+) -> dict[str, float]:
     """Those of the paths that the call has made or written, each with its time."""
     found = zip(real_paths, disk.times(real_paths), strict=True)
-    return {path: at for path, times in found if times and (at := _written_at(path, times, window))}
+    return {
+        path: at
+        for path, times in found
+        if times and (at := _written_at(path, times, window, access.get(path, MAY_WRITE)))
+    }
 
 
-def _written_at(path: str, times: Times, window: Window) -> float | None:
+def _written_at(path: str, times: Times, window: Window, access: Access) -> float | None:
+    if access is READS:
+        return None
     if window.covers(times.born):
         return times.born if times.is_dir else max(times.born, times.mtime)
-    # A log that grows while it is read is being written by someone else.
-    if not times.is_dir and window.covers(times.mtime) and role_of(path) != "log":
-        return times.mtime
-    return None
+    if times.is_dir or not window.covers(times.mtime):
+        return None
+    # A log that grows while a program may only be reading it is being written by someone else.
+    return times.mtime if access is WRITES or role_of(path) != "log" else None
 
 
 class _Search:
-    def __init__(self, disk: Disk, gate: Gate, window: Window) -> None:
-        self._disk, self._gate, self._window = disk, gate, window
+    def __init__(self, disk: Disk, gate: Gate, leads: Leads, window: Window) -> None:
+        self._disk, self._gate, self._leads, self._window = disk, gate, leads, window
+        self._unled = window._replace(end=min(window.end, leads.until))
         self._deadline = time.monotonic() + limits.OUTPUT_SECONDS
         self._entries_left = limits.OUTPUT_ENTRIES
         self._pending: deque[_Folder] = deque()
         self._seen: set[str] = set()
-        self._files: dict[str, dict[str, float]] = {}  # by their top folder; "" for none
-        self._tops: dict[str, float] = {}
-        self._clones: set[str] = set()
-        self._real_files: set[str] = set()
+        self._listed_as_new = 0
+        self._harvest = Harvest()
 
-    def run(self, leads: Leads) -> Outputs:
-        named = self._follow(leads)
+    def run(self) -> Outputs:
+        self._follow()
         while self._pending and not self._is_spent:
             self._list(self._pending.popleft())
-        if len(self._real_files) > limits.OUTPUT_FILES:
-            return Outputs(self._tops | named, self._is_spent)
-        made = {top: self._tops[top] for top in self._clones}
-        for top, files in self._files.items():
-            if top not in self._clones:
-                made |= {
-                    p: at for p, at in files.items() if not paths.is_under_any(p, self._clones)
-                }
-        return Outputs(made | named, self._is_spent)
+        made, is_cut = self._harvest.chosen()
+        return Outputs(made, is_cut or self._is_spent)
 
     @property
     def _is_spent(self) -> bool:
@@ -89,74 +124,105 @@ class _Search:
     def _time_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def _follow(self, leads: Leads) -> dict[str, float]:
-        """Look at the leads themselves. Returns the paths that the call both named and wrote."""
-        parents = map(paths.parent, leads.named)
-        # What appears beside a received file is most likely another chat's attachment.
-        beside = (at for at in parents if paths.key(at) != paths.key(leads.shared))
-        folders = [*filter(None, [leads.cwd]), *beside]
-        spelled = list(dict.fromkeys([*folders, *leads.named, *leads.printed]))
+    def _follow(self) -> None:
+        """Look at the leads themselves."""
+        leads = self._leads
+        matched = {path: how for glob, how in leads.globs.items() for path in self._matches(glob)}
+        spelled = list(dict.fromkeys([*leads.starting_points, *matched]))
         looks = zip(spelled, self._disk.look(spelled, self._time_left), strict=True)
         real = {path: look.path for path, look in looks if look.exists}
+        access: dict[str, Access] = {}
+        for path, how in (*leads.access.items(), *matched.items()):
+            if path in real:
+                access[real[path]] = max(how, access.get(real[path], READS))
+        named = set(leads.named)
         found = zip(real, self._disk.times(list(real.values()), self._time_left), strict=True)
-        named: dict[str, float] = {}
-        new_folders: set[str] = set()
-        in_text = set(leads.named)
-        # Outermost first, so that a folder inside a new one is not taken for a top.
-        for path, times in sorted(found, key=lambda item: len(real[item[0]])):
-            if times is None or self._gate.refuses(real[path], path, wanted=True):
+        # Outermost first, and of two spellings the one that the call itself has.
+        for path, times in sorted(found, key=lambda it: (len(real[it[0]]), it[0] not in named)):
+            at = real[path]
+            if times is None or self._gate.refuses(at, path, wanted=True):
                 continue
-            written_at = _written_at(real[path], times, self._window)
-            if written_at and path in in_text:
-                named[path] = written_at
-            if self._is_noise(real[path], path):
+            # Folders are among the leads for what is in them, so a new one proves less.
+            window = self._unled if times.is_dir and path not in named else self._window
+            written_at = _written_at(at, times, window, access.get(at, MAY_WRITE))
+            if path == leads.cwd:  # the host makes a chat's workspace on its first call
+                written_at = None
+            if written_at and path in named:
+                self._harvest.named[at] = Entry(path, written_at)
+            elif leads.claims.has(at):
+                written_at = None
+            if self._is_unwanted(at, path):
                 continue
-            if not times.is_dir:
-                if written_at:
-                    self._keep("", path, real[path], written_at)
-            elif not paths.is_under_any(real[path], new_folders):
-                # The host makes a chat's workspace on its first call. That is no output.
-                is_new = bool(written_at) and path != leads.cwd
-                if is_new:
-                    new_folders.add(real[path])
-                self._enter(_Folder(path, real[path], path if is_new else ""), times)
-        return named
+            if times.is_dir:
+                self._enter(_Folder(path, at, bool(written_at)), times)
+            elif written_at:
+                self._harvest.files.setdefault(at, Entry(path, written_at))
+                self._harvest.led_to.add(at)
+
+    def _matches(self, glob: str) -> list[str]:
+        """The paths that fit it, and have been written."""
+        line = paths.lineage(glob)
+        found = [line[-1]]
+        for name in map(paths.name, reversed(line[:-1])):
+            found = [path for folder in found for path in self._fitting(folder, name)]
+        checked = zip(found, self._disk.times(found, self._time_left), strict=True)
+        return [
+            at for at, times in checked if times and _written_at(at, times, self._unled, WRITES)
+        ]
+
+    def _fitting(self, folder: str, glob: str) -> Iterator[str]:
+        if not GLOB.search(glob):
+            yield paths.join(folder, glob)
+        elif not (self._is_spent or self._leads.is_shared(folder)):
+            for name in self._names(folder):
+                is_hidden = name.startswith(".") and not glob.startswith(".")
+                if name == glob or (fnmatch.fnmatch(name, glob) and not is_hidden):
+                    yield paths.join(folder, name)
 
     def _enter(self, folder: _Folder, times: Times) -> None:
         if folder.real in self._seen:
             return
         self._seen.add(folder.real)
-        if folder.top == folder.spelled:
-            self._tops[folder.top] = times.born
-        if folder.top or self._window.has_begun_by(times.mtime):  # else no entry of it is new
+        if folder.is_new:
+            self._harvest.folders[folder.real] = Entry(folder.spelled, times.born)
+        if folder.is_new or self._window.has_begun_by(times.mtime):  # else no entry of it is new
             self._pending.append(folder)
 
     def _list(self, folder: _Folder) -> None:
-        if folder.top and len(self._real_files) > limits.OUTPUT_FILES:
-            return  # only the top will be indexed
-        names = self._disk.names(folder.real, self._entries_left, self._time_left)
-        self._entries_left -= len(names)
-        if folder.top == folder.spelled and ".git" in names:
-            self._clones.add(folder.top)
+        harvest = self._harvest
+        if folder.is_new and self._listed_as_new > 4 * limits.OUTPUT_FILES:
+            return  # far too many to index one by one
+        if harvest.is_in_a_clone(folder.real):
             return
+        names = self._names(folder.real)
+        if folder.is_new and ".git" in names:
+            harvest.clones.add(folder.real)
+            return
+        if folder.is_new:
+            harvest.note_listing(folder.real, names)
         reals = [paths.join(folder.real, name) for name in names]
         found = zip(names, reals, self._disk.times(reals, self._time_left), strict=True)
         for name, real, times in found:
             # An old file that was written and is not named may be anyone's work.
-            if times is None or times.is_link or not self._window.covers(times.born):
+            if times is None or times.is_link or not self._unled.covers(times.born):
                 continue
             spelled = paths.join(folder.spelled, name)
-            if self._gate.refuses(real, spelled, wanted=True) or self._is_noise(real, spelled):
+            if self._gate.refuses(real, spelled, wanted=True) or self._is_unwanted(real, spelled):
                 continue
+            if self._leads.claims.has(real) or self._leads.claims.may_have(real, times.born):
+                continue
+            self._listed_as_new += 1
             if times.is_dir:
-                self._enter(_Folder(spelled, real, folder.top or spelled), times)
+                self._enter(_Folder(spelled, real, is_new=True), times)
             else:
-                self._keep(folder.top, spelled, real, max(times.born, times.mtime))
+                harvest.files.setdefault(real, Entry(spelled, max(times.born, times.mtime)))
 
-    def _is_noise(self, real: str, spelled: str) -> bool:
-        """Whether it is in a cache or the like. Unlike the gate, this lets /tmp be searched."""
-        return any(map(self._gate.noise.is_in_noise, (real, paths.normalise(spelled))))
+    def _names(self, folder: str) -> list[str]:
+        names = self._disk.names(folder, self._entries_left, self._time_left)
+        self._entries_left -= max(len(names), 1)
+        return names
 
-    def _keep(self, top: str, spelled: str, real: str, at: float) -> None:
-        self._files.setdefault(top, {})[spelled] = at
-        self._real_files.add(real)
+    def _is_unwanted(self, real: str, spelled: str) -> bool:
+        """Whether it is a key, or in a cache. Unlike the gate, this lets /tmp be searched."""
+        both = (real, paths.normalise(spelled))
+        return any(self._gate.noise.is_in_noise(path) or is_credential(path) for path in both)

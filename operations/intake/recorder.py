@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from queue import Empty, SimpleQueue
 
 from ...capture import Call
@@ -16,28 +17,39 @@ from ...support.tools import Outcome
 from .. import recovery
 from ..compass import Compass
 from .batch import Identities, Step, Ticket, extractor_of, store_steps
-from .output_watcher import OutputWatcher
+from .output_watcher import Exit, OutputWatcher
 
 _BATCH_STEPS = 400
 _BATCH_PATHS = 2_000
 _RETRY_SECONDS = 1.0
 _READ_WAIT = 1.0
 _STOP_WAIT = 5.0
+# An event is set once lasting commands have been looked at. None stops the worker.
+_Item = Step | Exit | threading.Event | None
 
 
 class Recorder:
     """Queues the steps of tool calls, and stores them on a thread of its own.
 
-    ``begin``, ``pair`` and ``end`` are for the hooks: they never wait and never touch the disk.
-    ``workspace`` finds a chat's working folder. It may be slow, so the worker calls it.
+    ``begin``, ``pair``, ``end`` and ``exited`` are for the hooks: they never wait, and never touch
+    the disk.
+
+    ``workspace`` finds a chat's working folder, and ``is_on`` tells whether the plugin is switched
+    on there. They may be slow, so the worker calls them.
     """
 
-    def __init__(self, compass: Compass, workspace: Callable[[str], str | None]) -> None:
+    def __init__(
+        self,
+        compass: Compass,
+        workspace: Callable[[str], str | None],
+        is_on: Callable[[str], bool] = lambda chat: True,
+    ) -> None:
         self._compass = compass
         self._workspace = workspace
+        self._is_on = cache(is_on)  # for the length of a batch
         self._extractor = extractor_of(compass)
         self._watcher = OutputWatcher(compass, self._extractor)
-        self._queue: SimpleQueue[Step | None] = SimpleQueue()
+        self._queue: SimpleQueue[_Item] = SimpleQueue()
         # Each counter has one writer, the hooks or the worker, so the hooks need no lock.
         self._steps_in = self._steps_out = self._chars_in = self._chars_out = 0
         self._progress = threading.Condition()
@@ -79,6 +91,11 @@ class Recorder:
         elif call.by_member or ticket.resumed or (may_have_made and not call.size):
             self._admit(step, always=may_have_made)
 
+    def exited(self, chat: str, session: str, has_worked: bool) -> None:
+        """Queue the end of a command that has outlasted its call."""
+        self._steps_in += 1
+        self._queue.put(Exit(chat, session, time.time(), has_worked))
+
     def pair(self, begun: Ticket | None, name: str, call: Callable[[], Call]) -> Ticket:
         """The ticket to ``end`` when the tool ``name`` responds.
 
@@ -102,6 +119,10 @@ class Recorder:
     def flush(self, wait: float = _READ_WAIT) -> bool:
         """Wait until the calls made so far are written, but no longer than ``wait``."""
         target = self._steps_in
+        if self._watcher.is_watching and self._thread.is_alive():
+            self._queue.put(looked := threading.Event())  # it asks for a look at lasting commands
+            self._retry_now.set()
+            return looked.wait(wait)
         if self._steps_out >= target:
             return True
         self._retry_now.set()
@@ -139,43 +160,71 @@ class Recorder:
     def _work(self) -> None:
         running = True
         while running or not self._queue.empty():  # hooks go on firing while it stops
-            batch, more = self._next_batch()
-            running = running and more
-            if not self._write([step for step in batch if step.ticket.reading]):
+            self._is_on.cache_clear()
+            batch = self._next_batch()
+            running = running and None not in batch
+            waiting = [item for item in batch if isinstance(item, threading.Event)]
+            steps = [item for item in batch if isinstance(item, Step) and item.ticket.reading]
+            steps += self._late_steps(at_once=bool(waiting) or not running)
+            if not self._write([step for step in steps if self._is_wanted(step.ticket.call)]):
                 return
             with self._progress:
-                self._steps_out += len(batch)
+                self._steps_out += sum(isinstance(item, Step | Exit) for item in batch)
                 self._progress.notify_all()
+            for looked in waiting:
+                looked.set()
 
-    def _next_batch(self) -> tuple[list[Step], bool]:
-        """The waiting steps, up to a batch's size, and False once the recorder is told to stop."""
-        batch: list[Step] = []
+    def _next_batch(self) -> list[_Item]:
+        """What is waiting, up to a batch's size; nothing if it is time to look at a command."""
+        batch: list[_Item] = []
         found = 0
         while len(batch) < _BATCH_STEPS and found < _BATCH_PATHS:
             try:
-                step = self._queue.get(block=not batch)
+                item = self._queue.get(block=not batch, timeout=self._watcher.patience)
             except Empty:
                 break
-            if step is None:
-                return batch, False
-            batch.append(step)
-            found += self._read(step.ticket)
-            if step.outcome:
-                self._find_outputs(step)
-        return batch, True
+            batch.append(item)
+            if isinstance(item, Exit):
+                with self._surviving():
+                    self._watcher.exited(item)
+            elif isinstance(item, Step):
+                found += self._read(item.ticket)
+                if item.outcome:
+                    self._find_outputs(item)
+        return batch
+
+    def _late_steps(self, at_once: bool) -> list[Step]:
+        with self._surviving():
+            late = self._watcher.late(at_once)
+            self.cut += sum(outputs.cut for _, outputs in late)
+            return [Step(it, Outcome.WORKED, (*made.items(),)) for it, (made, _) in late if made]
+        return []
+
+    def _is_wanted(self, call: Call) -> bool:
+        with self._surviving():
+            return self._is_on(call.chat)
+        return False
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001 - one odd call must not end capture
+            self.fail(error)
 
     def _read(self, ticket: Ticket) -> int:
         """Find the call's paths, once, and let go of its text. Returns their number."""
         call = ticket.call
         if not ticket.is_read:
             ticket.is_read = True
-            try:
+            with self._surviving():
                 if call.tool.base == "workspace" or call.tool.effect == "makes":
                     call.workspace = self._workspace(call.chat)
                 ticket.reading = self._extractor.read(call)
                 self.cut += ticket.reading.cut
-            except Exception as error:  # noqa: BLE001 - one odd call must not end capture
-                self.fail(error)
+                if self._compass.settings.capture_outputs:
+                    self._watcher.begin(ticket, ticket.reading)
+                ticket.reading.effects.bodies.clear()
             self._chars_out += call.size
             call.args = {}
         return len(ticket.reading.sources) if ticket.reading else 0
@@ -183,11 +232,10 @@ class Recorder:
     def _find_outputs(self, step: Step) -> None:
         ticket = step.ticket
         if ticket.reading and self._extractor.looks_for_outputs(ticket.call):
-            try:
+            with self._surviving():  # what the call named is still indexed
                 ticket.outputs, cut = self._watcher.outputs(step, ticket.reading)
                 self.cut += cut
-            except Exception as error:  # noqa: BLE001 - what the call named is still indexed
-                self.fail(error)
+        self._watcher.end(ticket)
         self._chars_out += len(ticket.result)
         ticket.result = ""
 

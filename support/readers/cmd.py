@@ -7,13 +7,17 @@ import re
 
 from .. import limits
 from . import windows
+from .effects import MAY_WRITE, READS, WRITES
 from .found import UNKNOWN, ExhaustedError, Found
 
 _TOKEN = re.compile(
     r'(?P<sign>\d?>&\d|\d?>>?|<|&&?|\|\|?|[()\n])|(?:"[^"\n]*"?|\^.|[^\s"<>&|()^])+'
 )
 _VARIABLE = re.compile(r"%([^%\s\"]{1,50})%|%%?~?\w+")
-_TAKE_PATHS = frozenset("type more del erase md mkdir rd rmdir copy dir tree attrib mklink".split())
+_TAKE_PATHS = {
+    **dict.fromkeys("type more del erase rd rmdir dir tree attrib".split(), READS),
+    **dict.fromkeys("md mkdir copy mklink".split(), MAY_WRITE),
+}
 _TAKE_NONE = frozenset(
     "echo rem title color cls pause exit goto setlocal endlocal path ver".split()
 )
@@ -37,7 +41,8 @@ class _Reader:
                 raise ExhaustedError
             sign = token["sign"] or ""
             if not sign and before.endswith(("<", ">")):
-                windows.add(self._word(token[0]), self._cwd, self._found)
+                access = READS if before == "<" else WRITES
+                windows.add(self._word(token[0]), self._cwd, self._found, access)
             elif not sign:
                 argv.append(self._word(token[0]))
             elif "<" not in sign and ">" not in sign:
@@ -78,7 +83,7 @@ class _Reader:
             )
         elif name in _TAKE_PATHS:
             for word in operands or (["."] if name == "dir" else []):
-                windows.add(word, self._cwd, found)
+                windows.add(word, self._cwd, found, _TAKE_PATHS[name])
         elif name not in _TAKE_NONE and name not in ("cd", "chdir", "for"):
             windows.run(argv, self._cwd, found)
 
@@ -100,5 +105,6 @@ class _Reader:
                 "",
             ) and not windows.is_switch(word):
                 break
+            self._found.effects.is_detached |= word == "start"
             at += 1
         return argv[at:]

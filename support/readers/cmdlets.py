@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from .effects import MAY_WRITE, READS, WRITES, Access
 from .powershell_words import Values
 
 _ALIASES = {
@@ -40,6 +41,12 @@ VERBS = (
     " group import install invoke join measure move new no out pop push read remove rename resolve"
     " restart select send set sort split start stop tee test unblock update wait where write"
 ).split()
+
+_READING = re.compile(
+    r"(compare|convertfrom|convertto|foreach|format|get|group|join|measure|no|remove|resolve"
+    r"|select|sort|split|test|wait|where|write)-\w+|start-sleep|import-csv|out-(string|null|host)"
+)
+_WRITING = re.compile(r"(set|add|clear)-content|out-file|tee-object|export-\w+|new-item")
 
 # What each cmdlet's unnamed arguments are, in order.
 _POSITIONS = {
@@ -100,6 +107,13 @@ SPECIAL_FOLDERS = {
     "localapplicationdata": ("localappdata", ""),
     "commonapplicationdata": ("programdata", ""),
 }
+
+
+def access(name: str) -> Access:
+    """What a cmdlet does with its paths. Only one that may write them can write others too."""
+    if _READING.fullmatch(name):
+        return READS
+    return WRITES if _WRITING.fullmatch(name) else MAY_WRITE
 
 
 def bind(name: str, arguments: list[Values]) -> dict[str, Values]:

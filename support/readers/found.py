@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import limits, paths
+from .effects import MAY_WRITE, READS, Access, Effects
 
 # Stands in a word for whatever only running the command would tell. No path can hold it.
 UNKNOWN = "\x01"
@@ -16,6 +17,9 @@ MOST_VALUES = 64  # that one word or name may stand for, through loops and brace
 
 _REMOTE = re.compile(r"[A-Za-z][\w+.-]*://|[\w.@-]{2,}:[/~]|[\w.-]+@[\w.-]+:")
 _POSITION = re.compile(r"(?<=[^:/\\])(::[A-Za-z_].*|:\d+(?:[:-]\d+)?:?)$")
+GLOB = re.compile(r"[*?]|\[[^\[\]]+\]")
+_UNKNOWN_NAME = re.compile(rf"(^|[/\\]){UNKNOWN}+($|[/\\])")
+_MOST_GLOBS = 20
 _PATTERN_OR_LIST = re.compile(r"[*?]|.{2}[:;][/\\]")
 
 
@@ -51,13 +55,16 @@ class ExhaustedError(Exception):
 class Found:
     """The paths, moves and inner scripts of one call. All its readers add to the same one."""
 
-    def __init__(self, home: str | None, windows: bool = False) -> None:
+    def __init__(self, home: str | None, windows: bool = False, file: str = "") -> None:
         self.home = home
         self.windows = windows
         self.spellings: dict[Spelling, None] = {}
         self.moves: list[Move] = []
+        self.effects = Effects()
+        self.file = file  # where the text is saved, if it is a script
         # Commands inside commands (sh -c, python -c) wait here for the reader of their language.
         self.scripts: deque[Script] = deque()
+        self.after_writers: set[Script] = set()  # see Effects
         self._fuel = 8 * limits.CALL_CHARS
 
     def spend(self, chars: int) -> None:
@@ -94,23 +101,40 @@ class Found:
         if spelling is None:
             return None
         path = paths.normalise(spelling.path)  # shells resolve ".." by name, not through links
-        self.keep(spelling._replace(path=path))
+        self.keep(spelling._replace(path=path), READS)
+        self.effects.folders[path] = None
         return path
 
-    def add(self, word: str, cwd: str | None, doubtful: bool = False) -> None:
+    def add(
+        self, word: str, cwd: str | None, doubtful: bool = False, access: Access = MAY_WRITE
+    ) -> None:
         """File a word. a.py:12 and a.py::test could be names, so each is tried both ways."""
         if len(word) > limits.PATH_CHARS:
             return
+        if UNKNOWN in word:
+            self.expect(word, cwd, access)
         bare = _POSITION.sub("", word)
         for text in dict.fromkeys((word, bare)):
             if spelling := self.locate(text, cwd):
                 odd = text != bare or bool(_PATTERN_OR_LIST.search(text.removeprefix("file:")))
-                self.keep(spelling._replace(doubtful=doubtful or odd))
+                self.keep(spelling._replace(doubtful=doubtful or odd), access)
 
-    def keep(self, spelling: Spelling) -> None:
+    def expect(self, word: str, cwd: str | None, access: Access) -> None:
+        """Note which files may be written, where the text gives a glob or only part of a name."""
+        if access < MAY_WRITE:
+            return
+        globs = self.effects.globs
+        glob = self.locate(word.replace(UNKNOWN, "*"), cwd)
+        if glob is None or _UNKNOWN_NAME.search(word) or len(globs) >= _MOST_GLOBS:
+            self.effects.open_end()
+        else:
+            globs[glob.path] = max(access, globs.get(glob.path, access))
+
+    def keep(self, spelling: Spelling, access: Access = MAY_WRITE) -> None:
         if spelling not in self.spellings and len(self.spellings) >= limits.CALL_PATHS:
             raise ExhaustedError
         self.spellings[spelling] = None
+        self.effects.use(spelling.path, access)
 
     def move(self, sources: Sequence[str], dest: str, cwd: str | None, into: bool = False) -> None:
         target = self.locate(dest, cwd)
@@ -137,6 +161,8 @@ class Found:
     def run(self, language: str, text: str, cwd: str | None) -> None:
         self.spend(len(text) + 1_000)
         self.scripts.append(Script(language, text, cwd))
+        if self.effects.after_writer:
+            self.after_writers.add(self.scripts[-1])
 
 
 def _from_file_url(url: str) -> str:

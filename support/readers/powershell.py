@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from .. import limits
 from ..pacing import paced
 from . import cmdlets, windows
+from .effects import MAY_WRITE, READS, WRITES, Access
 from .found import MOST_VALUES, UNKNOWN, ExhaustedError, Found
 from .powershell_words import Token, Values, joined, tokens
 
@@ -70,7 +71,7 @@ class _Reader:
     def _argument(self, token: Token, before: str) -> None:
         statement = self._open[-1]
         if before == ">":
-            self._add(token.values)
+            self._add(token.values, WRITES)
         elif before == "," and statement.arguments and not statement.method:
             last = statement.arguments[-1]
             statement.arguments[-1] = last._replace(
@@ -149,16 +150,27 @@ class _Reader:
             return []
         if name == "start-process":
             self._start(targets, given)
+            self._found.effects.is_detached |= "wait" not in given
             targets = []
         elif name == "new-item" and given.get("name"):
             targets = _join([targets or ["."], given["name"]])
         elif name == "get-childitem":
             targets = targets or ["."]
+        access = cmdlets.access(name)
         for parameter in cmdlets.PATH_PARAMETERS:
-            self._add(targets if parameter == "path" else given.get(parameter, []))
+            self._add(targets if parameter == "path" else given.get(parameter, []), access)
+        if access is MAY_WRITE:
+            self._found.effects.open_end()
+        elif access is WRITES:
+            self._note_body(targets, given.get("value") or piped)
         if name == "get-childitem":  # the file itself, or some of the folder's entries
             return targets + [ntpath.join(path, UNKNOWN) for path in targets if "*" not in path]
         return targets if name in ("get-item", "resolve-path", "new-item") else [UNKNOWN]
+
+    def _note_body(self, targets: Values, lines: Values) -> None:
+        for target in targets:
+            if lines and (file := self._found.locate(target, self._cwd)):
+                self._found.effects.bodies[file.path] = "\n".join(lines)
 
     def _locate(self, name: str, targets: Values) -> Values:
         if name == "pop-location":
@@ -189,8 +201,11 @@ class _Reader:
             windows.run([program, *arguments], cwd, self._found)
 
     def _method(self, name: str, arguments: list[Values]) -> Values:
+        reads = name.startswith(("read", "get", "exists", "combine"))
         for values in arguments[: cmdlets.METHODS.get(name, 0)]:
-            self._add(values)
+            self._add(values, READS if reads else MAY_WRITE)
+        if not reads:
+            self._found.effects.open_end()
         if name == "move" and arguments[1:]:
             self._found.move(arguments[0], arguments[1][0], self._cwd)
         if name == "combine":
@@ -205,9 +220,9 @@ class _Reader:
             ]
         return [UNKNOWN]
 
-    def _add(self, values: Values) -> None:
+    def _add(self, values: Values, access: Access = MAY_WRITE) -> None:
         for word in values:
-            windows.add(word, self._cwd, self._found)
+            windows.add(word, self._cwd, self._found, access)
 
 
 def _sums(arguments: list[Token]) -> list[Values]:

@@ -6,8 +6,10 @@ import re
 from collections import deque
 
 from .. import paths
+from .effects import MAY_WRITE, READS, WRITES, Access
 from .found import Found
 from .usages import TEXT_OPTIONS, USAGES, Usage
+from .writers import DETACHERS, WRITINGS, Writing
 
 OWN_SCRIPT = "pathsearch.py"
 _VERSIONED = re.compile(r"(python|pypy|ipython|pip)[\d.]*w?")
@@ -15,6 +17,9 @@ _KEY_VALUE = re.compile(r"[A-Za-z_][\w.-]*=")
 # container:path or namespace/pod:path, but not a Windows drive
 _ELSEWHERE = re.compile(r"(?![A-Za-z]:[/\\])\w[\w.-]*(/[\w.-]+)?:")
 _MODE = re.compile(r"-[rwxXst][rwxXstugoa,+=-]*")
+# A bare name is a volume's, not a folder's.
+_MOUNTED = re.compile(r"(?:^(?=.+:)|\b(?:source|src)=)((?:[A-Za-z]:)?[./\\~][^:,]*)")
+_SYSTEM_PROGRAM = re.compile(r"(/usr)?/bin/[^/]+|[^/\\]+")
 _MOST_WRAPPERS = 8
 
 
@@ -26,7 +31,11 @@ def read(
     if "/" in argv[0] or "\\" in argv[0]:
         found.add(argv[0], cwd)
     name, args = _name(argv[0]), argv[1:]
-    call = _Call(USAGES.get(name, Usage()), cwd, found)
+    family_name, _, _ = name.partition(":")
+    usage = USAGES.get(name) or USAGES.get(f"{family_name}:*", Usage())
+    writing = WRITINGS.get(name, Writing()) if _SYSTEM_PROGRAM.fullmatch(argv[0]) else Writing()
+    call = _Call(usage, cwd, found, writing)
+    found.effects.is_detached |= name in DETACHERS
     inner = None
     if name == "eval":
         found.run("shell", " ".join(args), cwd)
@@ -34,8 +43,8 @@ def read(
         inner = _find(args, cwd, found)
     elif family := call.usage.family:
         if rest := call.parse(args, stop=True):
-            listed = f"{family}:{rest[0]}"
-            inner = [listed if listed in USAGES else f"{family}:*", *rest[1:]]
+            subcommand = rest[0] if re.fullmatch(r"[\w-]+", rest[0]) else "*"
+            inner = [f"{family}:{subcommand}", *rest[1:]]
     elif name in ("su", "runuser"):
         call.as_user(args)
     elif call.usage.language:
@@ -44,12 +53,17 @@ def read(
         rest = call.parse(args, stop=True)[call.usage.skip :]
         start = next((n for n, word in enumerate(rest) if not _KEY_VALUE.match(word)), len(rest))
         inner = rest[start:]
-        if name == "runner:run" and inner and inner[0].endswith(".py"):
+        if name.endswith(":run") and inner and inner[0].endswith(".py"):
             inner = ["python", *inner]
     else:
         call.program(name.removeprefix("git:"), args)
     if inner:
         read(inner, call.cwd, found, stdin, depth + 1)
+    # These two give the inner command more paths than its text has.
+    if inner and name in ("find", "xargs"):
+        found.effects.open_end()
+    if not inner and not writing.is_closed:
+        found.effects.open_end()
 
 
 def _name(program: str) -> str:
@@ -64,22 +78,25 @@ def _find(args: list[str], cwd: str | None, found: Found) -> list[str] | None:
             continue
         if word.startswith("-") or word in ("(", "!"):
             break
-        found.add(word, cwd)
-    if "-exec" not in args:
+        found.add(word, cwd, access=READS)
+    runs = [n for n, word in enumerate(args) if word in ("-exec", "-execdir")]
+    if not runs:
         return None
-    command = args[args.index("-exec") + 1 :]
+    command = args[runs[0] + 1 :]
     return command[: next((n for n, word in enumerate(command) if word in (";", "+")), None)]
 
 
 class _Call:
-    def __init__(self, usage: Usage, cwd: str | None, found: Found) -> None:
+    def __init__(self, usage: Usage, cwd: str | None, found: Found, writing: Writing) -> None:
         self.usage = usage
+        self._writing = writing
         self.cwd = cwd
         self._found = found
         self._options: dict[str, str] = {}
         self._base = ""  # what a ``rebase`` option has put before the operands
+        self._outputs: dict[str, None] = {}  # the words after its output options
         valued = (usage.text, usage.path, usage.chdir, usage.code, usage.rebase)
-        self._valued = {*" ".join(valued).split()}
+        self._valued = {*" ".join((*valued, usage.into, usage.mounts)).split()}
         if usage.language == "python":
             self._valued.add("-m")
 
@@ -89,7 +106,8 @@ class _Call:
             args = [f"-{args[0]}", *args[1:]]  # tar czf
         if name == "chmod":  # -x is a mode
             args = [f"a{word}" if _MODE.fullmatch(word) else word for word in args]
-        operands = self.parse(args)
+        operands = self.parse(args, usage.stops)
+        self._file_outputs()
         if usage.remote:
             operands = [word for word in operands if not _ELSEWHERE.match(word)]
         if name in ("sed", "gsed") and operands[:1] == [""]:
@@ -102,11 +120,38 @@ class _Call:
         elif name == "mv" and len(operands) > 1:
             self._found.move(operands[:-1], operands[-1], self.cwd)
         elif name in ("ls", "tree") and not operands:
-            self._found.add(".", self.cwd)
+            self._found.add(".", self.cwd, access=READS)
         elif not any(_name(word) == OWN_SCRIPT for word in operands[:1]):
-            for word in operands:
-                if not usage.named or re.search(r"[./\\]", word):
-                    self._operand(word)
+            if folder and self._writing.copies:
+                operands.append(folder)
+            self._file_operands(operands, self._is_in_place(args))
+
+    def _file_operands(self, operands: list[str], in_place: bool) -> None:
+        writing = self._writing
+        target = operands[writing.target] if operands and writing.target is not None else None
+        for word in operands:
+            if not self.usage.named or re.search(r"[./\\]", word):
+                is_written = in_place or word == target or word in self._outputs
+                self._operand(word, WRITES if is_written else writing.operands)
+        if target and writing.copies:
+            for word in operands[:-1]:
+                self._found.expect(f"{target}/{paths.name(word)}", self.cwd, WRITES)
+
+    def _is_in_place(self, args: list[str]) -> bool:
+        """Also in a cluster such as -pi.bak, and with a suffix as in --in-place=.bak."""
+        switches = self._writing.in_place.split()
+        return bool(switches) and any(
+            word.partition("=")[0] in switches or re.match("-[0Eanlprsuwz]*i", word)
+            for word in args
+        )
+
+    def _file_outputs(self) -> None:
+        """The options for the folder and for the file in it may come in either order."""
+        into = [self._options[o] for o in self.usage.into.split() if o in self._options]
+        for folder in into:
+            self._operand(folder, WRITES)
+        for name in self._outputs if self.usage.into else ():
+            self._operand(paths.join(*into[:1], name), WRITES)
 
     def interpreter(self, args: list[str], stdin: str | None) -> list[str] | None:
         """Pass its program to the right reader. Returns the command of ``python -m``."""
@@ -121,7 +166,7 @@ class _Call:
             code = stdin
         if code is not None:
             self._found.run(usage.language, code, self.cwd)
-        _Call(Usage(), self.cwd, self._found).program("", rest)
+        _Call(Usage(), self.cwd, self._found, Writing()).program("", rest)
         return None
 
     def as_user(self, args: list[str]) -> None:
@@ -152,6 +197,8 @@ class _Call:
                 valued = option in self._valued or option in TEXT_OPTIONS
                 if value is None and queue and valued and option not in self.usage.flags.split():
                     value = queue.popleft()
+                if option in self._writing.outputs.split() and (value or queue):
+                    self._outputs[value or queue[0]] = None
                 self._option(option, value or "")
                 if stop and self.usage.language and option in ("-c", "-m"):
                     break
@@ -186,17 +233,27 @@ class _Call:
         elif option in self.usage.rebase.split():
             self._base = self._based(value)
             self._operand(self._base)
+        elif option in self.usage.mounts.split():
+            if mounted := _MOUNTED.search(value):
+                self._operand(mounted[1])
+        elif option in self._writing.outputs.split() and option not in self.usage.text.split():
+            if value and not self.usage.into and self._takes_path(option, value):
+                self._operand(value, WRITES)
         elif option in self.usage.path.split():
-            self._operand(value)
+            self._operand(value, min(self._writing.operands, MAY_WRITE))
         elif option in self._valued or option in TEXT_OPTIONS:
             if upload := re.fullmatch(r"(?:\w+=)?@(.+)", value):  # curl -d @body.json
                 self._found.add(upload[1], self.cwd, doubtful=True)
-        elif self.usage.most != 0 and re.search(r"[./\\]", value):
-            self._operand(value)
+        elif self._takes_path(option, value):
+            self._operand(value, min(self._writing.operands, MAY_WRITE))
 
-    def _operand(self, word: str) -> None:
+    def _takes_path(self, option: str, value: str) -> bool:
+        is_listed = option in self.usage.path.split()
+        return is_listed or (self.usage.most != 0 and bool(re.search(r"[./\\]", value)))
+
+    def _operand(self, word: str, access: Access = MAY_WRITE) -> None:
         if word in ("-", "]", "]]", "{}") or "\n" in word:
             return
-        self._found.add(word, self.cwd)
+        self._found.add(word, self.cwd, access=access)
         if (pair := _KEY_VALUE.match(word)) and re.search(r"[./]", word[pair.end() :]):
             self._found.add(word[pair.end() :], self.cwd, doubtful=True)  # dd if=disk.img

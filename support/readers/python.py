@@ -11,6 +11,7 @@ from posixpath import splitext
 
 from .. import limits, paths
 from . import programs
+from .effects import MAY_WRITE, READS, WRITES, Access
 from .found import MOST_VALUES, UNKNOWN, Found
 
 # The strings that an expression may stand for; none if it is not known to be a string.
@@ -45,6 +46,10 @@ _TEXT_CALLS = _names(
     " execute dumps loads basename splitext get post put patch delete route getenv setdefault exit"
     " import_module"
 )
+_READING = re.compile(
+    r"read_\w+|load\w*|imread|exists|is_?file|is_?dir|stat|getsize|getmtime|listdir|scandir|walk"
+)
+_WRITING = re.compile(r"write_(text|bytes)|to_\w+|save\w*|imwrite")
 _SEARCH_PATHS = ("sys.path", "os.environ")
 _FILE_LIKE = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
 _STRING = re.compile(r"""#.*|([rR]?)(?:"([^"\n]*)"|'([^'\n]*)')""")
@@ -53,6 +58,11 @@ _MAGIC = re.compile(r"^([ \t]*)[!%](.*)$", re.MULTILINE)
 
 
 def read(code: str, cwd: str | None, found: Found) -> None:
+    _read(code, cwd, found)
+    found.effects.open_end()
+
+
+def _read(code: str, cwd: str | None, found: Found) -> None:
     tree = _parse(code)
     if tree is None and (magics := _MAGIC.findall(code)):  # IPython's !command and %cd
         found.run("shell", "\n".join(command for _, command in magics), cwd)
@@ -92,7 +102,7 @@ class _Reader:
     def __init__(self, cwd: str | None, found: Found) -> None:
         self._cwd = cwd
         self._found = found
-        self._names: dict[str, Values] = {}
+        self._names: dict[str, Values] = {"__file__": [found.file]} if found.file else {}
         # How a name is used decides whether it is a path. Those never used are judged at the end.
         self._unused: dict[str, str | None] = {}
         # For each function that changes folder: where it was defined, and where that led.
@@ -104,10 +114,10 @@ class _Reader:
             self._cwd = cwd
             self._file(self._names[name])
 
-    def _file(self, values: Values, opened: bool = False) -> None:
+    def _file(self, values: Values, opened: bool = False, access: Access = MAY_WRITE) -> None:
         for value in values:
             if opened or _FILE_LIKE.search(value):
-                self._found.add(self._found.expand_home(value), self._cwd)
+                self._found.add(self._found.expand_home(value), self._cwd, access=access)
 
     def _children(self, node: ast.AST) -> None:
         for child in ast.iter_child_nodes(node):
@@ -227,13 +237,16 @@ class _Reader:
                 programs.read(self._argv(call.args[0], first), cwd, self._found)
             else:
                 self._found.run("shell", first[0], cwd)
+                self._found.effects.open_end()
+            self._found.effects.is_detached |= name == "Popen"
         else:
-            self._file(owner if name in _PATH_METHODS else [], opened=True)
+            access = _access(call, name, is_method=bool(owner))
+            self._file(owner if name in _PATH_METHODS else [], True, access)
             if name not in _TEXT_CALLS and not dotted.startswith(_SEARCH_PATHS):
                 opened = name in _OPENERS and not owner
                 # open()'s later arguments are a mode and an encoding.
                 for n, values in enumerate([*args, *keywords.values()]):
-                    self._file(values, opened and n == 0)
+                    self._file(values, opened and n == 0, access)
         if name in self._leads:
             start, end = self._leads[name]
             self._cwd = end if self._cwd == start else None
@@ -266,6 +279,21 @@ class _Reader:
             self._found.spend(sum(map(len, choice)) + len(choice))
             results.append(how(list(choice)))
         return results
+
+
+def _access(call: ast.Call, name: str, is_method: bool) -> Access:
+    """What a call does with the paths that it is given."""
+    if name != "open":
+        if _READING.fullmatch(name):
+            return READS
+        return WRITES if _WRITING.fullmatch(name) else MAY_WRITE
+    modes = [keyword.value for keyword in call.keywords if keyword.arg == "mode"]
+    match modes + call.args[0 if is_method else 1 :]:
+        case []:
+            return READS
+        case [ast.Constant(str(mode)), *_]:
+            return WRITES if re.search("[wax+]", mode.partition(":")[0]) else READS
+    return MAY_WRITE
 
 
 def _is_main_guard(test: ast.expr) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .. import limits
 from .found import Found
@@ -23,19 +23,21 @@ def bounded(text: str) -> str:
     return text if len(text) <= 2 * half else f"{text[:half]}\n{text[-half:]}"
 
 
-def mentioned(text: str, cwd: str | None, found: Found) -> list[str]:
-    """Absolute spellings, the last in the text first."""
+def mentioned(text: str, cwd: str | None, found: Found, others: Sequence[str] = ()) -> list[str]:
+    """Absolute spellings, the last in the text first. A relative one may start at ``others``."""
     if text.lstrip().startswith("{"):
         text = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     paths: dict[str, None] = {}
     for line in reversed(text.splitlines()):
         for guess in _guesses(line):
             # A stranger's page must not make us knock at a server, as \\host\share would.
-            is_remote = guess.replace("\\", "/").startswith("//")
-            if not is_remote and (spelling := found.locate(found.expand_home(guess), cwd)):
-                paths[spelling.path] = None
-            if len(paths) >= _MOST:
-                return list(paths)
+            if guess.replace("\\", "/").startswith("//"):
+                continue
+            for base in (cwd, *others):
+                if spelling := found.locate(found.expand_home(guess), base):
+                    paths[spelling.path] = None
+                if len(paths) >= _MOST:
+                    return list(paths)
     return list(paths)
 
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 
 from .. import limits
 from . import programs
-from .found import MOST_VALUES, UNKNOWN, ExhaustedError, Found
+from .effects import READS, WRITES
+from .found import GLOB, MOST_VALUES, UNKNOWN, ExhaustedError, Found
 from .shell_blocks import Block, Command, Step, parse, plain
 from .shell_words import Part, Word, tokens
 
 _TESTS = {"[", "[[", "test", "false", "grep", "which", "command"}  # run to get a yes or a no
 _DECLARERS = {"export", "local", "declare", "readonly", "typeset"}
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=", re.ASCII)
-_GLOB = re.compile(r"[*?]|\[[^\[\]]+\]")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*)+)\}")
 _MOST_DEPTH = 100
 # Loops and functions repeat words, up to about twice as many as a call may hold.
@@ -71,6 +71,7 @@ class _Reader:
             current = branch or shell
             if step.after in ("|", "|&", "&") or step.before in ("|", "|&"):
                 current = current.child()
+            self._found.effects.is_detached |= step.after == "&"
             if isinstance(step.body, Block):
                 piped = None
                 self._block(step.body, current)
@@ -115,7 +116,7 @@ class _Reader:
     def _command(self, command: Command, shell: _Shell, stdin: str | None) -> str | None:
         """Read one simple command, and return its output if the text itself gives it."""
         self._found.spend(_WORD_COST * len(command))
-        words, redirection = [], ""
+        words, redirection, outputs = [], "", []
         for token in command:
             if isinstance(token, str):
                 redirection = token
@@ -130,7 +131,9 @@ class _Reader:
             else:
                 for target in self._expand(token, shell):
                     if redirection[-1] != "&" or not (target.isdigit() or target == "-"):
-                        self._found.add(target, shell.cwd)
+                        is_output = ">" in redirection
+                        self._found.add(target, shell.cwd, access=WRITES if is_output else READS)
+                        outputs += [target] if is_output else []
             redirection = ""
         if not words or self._sets_variables(words, shell):
             return None
@@ -145,7 +148,11 @@ class _Reader:
             self._block(body, shell)
             self._functions[argv[0]] = body
         programs.read(argv, shell.cwd, self._found, stdin)
-        return " ".join(argv[1:]) if argv[0] == "echo" else stdin if argv == ["cat"] else None
+        printed = _printed(argv, stdin)
+        for target in outputs + (argv[1:] if argv[0] == "tee" else []):
+            if printed and (file := self._found.locate(target, shell.cwd)):
+                self._found.effects.bodies[file.path] = printed
+        return printed
 
     def _sets_variables(self, words: list[Word], shell: _Shell) -> bool:
         name = plain(words[0])
@@ -188,7 +195,7 @@ class _Reader:
                 values = [text]
             elif kind == "bare":
                 values = _braces(self._tilde(text, shell) if n == 0 else text) if text else [""]
-                values = [v + UNKNOWN if _GLOB.search(v) else v for v in values]
+                values = [GLOB.sub(rf"\g<0>{UNKNOWN}", value, 1) for value in values]
             else:
                 values = (
                     [shell.cwd or UNKNOWN]
@@ -222,6 +229,12 @@ class _Reader:
             + slash
             + rest
         )
+
+
+def _printed(argv: list[str], stdin: str | None) -> str | None:
+    if argv[0] == "echo":
+        return " ".join(argv[1:])
+    return stdin if argv == ["cat"] or argv[0] == "tee" else None
 
 
 def _braces(text: str) -> list[str]:

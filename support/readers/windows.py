@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from .. import paths
 from . import programs
+from .effects import MAY_WRITE, READS, Access
 from .found import UNKNOWN, Found
 
 # Variables that name a folder, and where each usually is. ~ is the user's profile.
@@ -38,8 +39,9 @@ class _Operands(NamedTuple):
     stop: int | None = None
 
 
+_SEARCHERS = ("findstr", "find")
 _PROGRAMS = {
-    **dict.fromkeys("findstr find".split(), _Operands(1)),
+    **dict.fromkeys(_SEARCHERS, _Operands(1)),
     **dict.fromkeys("robocopy xcopy".split(), _Operands(0, 2)),
     **dict.fromkeys("icacls cacls takeown".split(), _Operands(0, 1)),
     **dict.fromkeys(
@@ -69,11 +71,14 @@ def is_switch(word: str) -> bool:
     return _SWITCH.fullmatch(word) is not None
 
 
-def add(word: str, cwd: str | None, found: Found) -> None:
+def add(word: str, cwd: str | None, found: Found, access: Access = MAY_WRITE) -> None:
     """File a word, unless it is a wildcard, a device or a place such as HKLM:."""
-    is_wildcard = re.search(r"[*?]", word.removeprefix("\\\\?\\"))
-    if not (is_wildcard or is_provider(word) or word.lower() in ("nul", "con")):
-        found.add(found.expand_home(word), cwd)
+    if is_provider(word) or word.lower() in ("nul", "con"):
+        return
+    if re.search(r"[*?]", word.removeprefix("\\\\?\\")):
+        found.expect(found.expand_home(word), cwd, access)
+    else:
+        found.add(found.expand_home(word), cwd, access=access)
 
 
 def is_provider(word: str) -> bool:
@@ -93,15 +98,17 @@ def run(argv: list[str], cwd: str | None, found: Found, stdin: str | None = None
         if any(word.lower().startswith(("/c:", "/g:")) for word in args):
             start = 0  # findstr has its pattern already
         for word in [word for word in args if not is_switch(word)][start:stop]:
-            add(word, cwd, found)
+            add(word, cwd, found, READS if name in _SEARCHERS else MAY_WRITE)
     else:
         if not ntpath.dirname(program) and re.search(r"\.(ps1|bat|cmd|py)$", name):
             add(program, cwd, found)
         programs.read([program, *(word for word in args if not is_switch(word))], cwd, found, stdin)
-    for word in args if name not in ("cmd", "findstr", "find") else ():
+    for word in args if name not in ("cmd", *_SEARCHERS) else ():
         option = _SWITCH.fullmatch(word) or _ATTACHED.fullmatch(word)
         if option and paths.is_windows(option[1] or ""):
             add(option[1], cwd, found)
+    if name in ("cmd", "powershell", "pwsh", *_PROGRAMS) and name not in _SEARCHERS:
+        found.effects.open_end()
 
 
 def _powershell(args: list[str], cwd: str | None, found: Found) -> None:

@@ -1,4 +1,4 @@
-"""Which rows fit a request's everyday words: those for a kind, a time and a write."""
+"""Which rows fit a request's everyday words: those for a kind, a time, a write and a sending."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .. import terms
 from ..kinds import FOLDER
-from ..records import RECEIVED, WRITTEN
+from ..records import RECEIVED, SENT, WRITTEN
 from ..store import journal, tokens
 from .candidates import CHAT_ROWS, Candidates
 from .clues import Clue
@@ -61,7 +61,12 @@ def cues_of(
         used = listed(_used(candidates, own, wording.period))
         yield Share(_TIME * stress, {*used, *dated}, wording.when, True)
         yield from (Share(_DATE_IN_NAME * stress, ids) for ids in surer)
-    if wording.action:
+    if wording.action == SENT:  # only the journal knows of that
+        sent = listed(journal.ids_done(rows, SENT))
+        yield Share(_ACTION * wording.emphasis(ACTION), sent, wording.span(ACTION), True)
+        if wording.period:
+            yield Share(_ACTION_THEN * stress, listed(journal.ids_done(rows, SENT, wording.period)))
+    elif wording.action:
         column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
         done = listed(f"{own} {column} IS NOT NULL")
         yield Share(_ACTION * wording.emphasis(ACTION), done, wording.span(ACTION), True)

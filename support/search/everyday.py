@@ -82,7 +82,7 @@ HINTS = {
     "报错": "log",
 }
 
-# Each says that the agent wrote the file, or was sent it.
+# Each says that the agent wrote the file, was sent it, or sent it.
 WRITES = {
     "改 改过 改好 改完 修改 改动 编辑 更新 写 写好 做 做好 做成 弄 搞 画 生成 创建"
     " 新建 导出 输出 下载 下的 保存 存下 整理 转换 转成 合并 解压 剪 录 爬 changed"
@@ -91,6 +91,7 @@ WRITES = {
     " rendered": "written",
     "收到 我发 我传 发你 发给你 传给你 传你 转你 转给你 丢给你 扔给你 给你 发来的"
     " 上传 sent received uploaded attached attachment gave_you send_you give_you": "received",
+    "you_sent you_just_sent you_have_sent you_shared did_you_send you_gave_me": "sent",
 }
 # These say so only after "we", "you" or "I", since they are nouns too.
 WRITING = (

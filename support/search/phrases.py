@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ..records import RECEIVED, SENT
 from . import everyday
 from .glossary import Glossary
 from .periods import Mention
@@ -25,6 +26,13 @@ _JOINED_AFTER = re.compile(r"(?<=[A-Za-z])(?:[A-Za-z0-9_/\\-]|\.\w)", re.ASCII)
 _CLAUSE_END = re.compile(r"[,;!?。、]|\. ")
 _MINUS = re.compile(r"(?<=\s-)[^\W\d]")
 _RHETORICAL = re.compile("[吗嘛么]")
+# Of a sending in the past, unlike the 发给我 that asks for one. 转 alone also means to convert.
+_TO = "(?:[我你您]们?|群里)"
+_SENDING = re.compile(
+    rf"(?:[给往在]{_TO}[发传转丢甩扔]送?|[发传转丢甩扔]送?过?[给到在]?{_TO}|[发传]送?)"
+    "(?:过?来|出[来去])?(?=[过的])"
+)
+_SENDERS = {"你": SENT, "您": SENT, "我": RECEIVED, "我们": RECEIVED}
 # What a cut costs for each word. The fewest words win, and of equally few the everyday ones.
 _EVERYDAY, _KNOWN, _UNKNOWN = 1.0, 1.01, 1.3
 _LONG_MESSAGE, _SMALL_TALK = 24, 0.4  # pieces; of a word's weight
@@ -49,6 +57,7 @@ def words_of(
 ) -> list[Word]:
     """In order, and together they hold every piece."""
     words = _joined(text, _cheapest_cut(text, pieces, times, glossary))
+    words = _with_sendings(text, words)
     words = [part for word in words for part in _without_ending(text, word, glossary)]
     words = [w._replace(sort=LIGHT) if _is_light(text, w) else w for w in words]
     ends = [end.start() for end in _CLAUSE_END.finditer(text)]
@@ -85,6 +94,23 @@ def _cheapest_cut(
     while at < len(pieces):
         _, word, at = best[at]
         words.append(word)
+    return words
+
+
+def _with_sendings(text: str, words: list[Word]) -> list[Word]:
+    """你昨天发我的 is what the agent sent, and 我昨天发你的 what it received."""
+    for verb in _SENDING.finditer(text):
+        start = verb.start()
+        for word in reversed(words):
+            if word.end == start and word.sort in (TIME, EARLIER, ORDER):
+                start = word.start
+        sender = re.search("(?<![给帮替跟])(?:我们|[你您我])$", text[:start])
+        ends = [word.end for word in words]
+        if sender and verb.end() in ends:
+            # The cut may have taken the sender into the verb, as in 我发.
+            inside = [w for w in words if verb.start() < w.end <= verb.end()]
+            said = Word(inside[0].start, verb.end(), ACTION, _SENDERS[sender[0]], is_known=True)
+            words = sorted({*words, said}.difference({*inside} - {said}))
     return words
 
 

@@ -38,7 +38,7 @@ class Wording(NamedTuple):
     wanted: list[Wanted]
     kinds: list[tuple[str, ...]]  # the kinds and roles that fit each word; first the file's own
     period: Period | None
-    action: str  # WRITTEN, RECEIVED or nothing
+    action: str  # WRITTEN, RECEIVED, SENT or nothing
     numbers: tuple[str, ...]  # as typed
     date: tuple[str, ...]  # the period as a file's name would have it
     order: str = ""  # newest, oldest or nothing

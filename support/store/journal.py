@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from .. import limits
+from .. import limits, paths
 from ..records import READ, RECEIVED, USED, WRITTEN, Event, Record, Sight
 from . import schema
 from .selection import Selection, to_record
@@ -82,6 +83,12 @@ def ids_in(rows: Selection, start: float, end: float) -> str:
     return f"SELECT path_id FROM journal j WHERE {slots} AND {_may_know(rows)}"
 
 
+def ids_done(rows: Selection, action: str, period: tuple[float, float] = (0, math.inf)) -> str:
+    """SQL for the rows to which that was done then, as far as the viewer may know."""
+    where = f"j.action = {rows.bind(action)} AND {seen(rows, *period)}"
+    return f"SELECT path_id AS id FROM journal j WHERE {where}"
+
+
 def _may_know(rows: Selection) -> str:
     if rows.viewer.sight is Sight.MEMBER:
         return "j.scope = :scope"
@@ -109,6 +116,26 @@ def last_times(rows: Selection, ids: Iterable[int], action: str) -> dict[int, fl
     return dict(rows.select("p.id, max(j.at)", where, "GROUP BY p.id", _WITH_ROWS))
 
 
+def written_with(db: Connection, script: str, chat: str, most: int) -> list[str]:
+    """The latest first. The entries of one call have one time.
+
+    An entry of several reads has lost the times of all but the last, so any write before it in
+    its slot may have been theirs. That is trusted only within the asking chat.
+    """
+    found = db.execute(
+        "SELECT p.path FROM paths script CROSS JOIN journal s ON s.path_id = script.id"
+        " CROSS JOIN journal w ON w.slot = s.slot AND w.scope = s.scope AND w.action = :written"
+        " CROSS JOIN paths p ON p.id = w.path_id"
+        " WHERE script.key = :key AND script.sandbox = '' AND p.sandbox = ''"
+        " AND p.id != script.id AND NOT p.is_dir"
+        " AND (w.at = s.at OR w.at < s.at AND s.action = :read AND s.times > 1"
+        " AND s.scope IN (SELECT id FROM scopes WHERE chat = :chat))"
+        " GROUP BY p.id ORDER BY max(w.at) DESC LIMIT :most",
+        {"key": paths.key(script), "chat": chat, "most": most, "read": READ, "written": WRITTEN},
+    )
+    return [path for (path,) in found]
+
+
 def _logged(rows: Selection, start: float, end: float, written: bool, most: int) -> list[Entry]:
     where = seen(rows, start, end) + (f" AND j.action = '{WRITTEN}'" if written else "")
     found = rows.select(
@@ -126,6 +153,8 @@ def _unlogged(rows: Selection, start: float, end: float, column: str, most: int)
     entry = f"j.path_id = p.id AND j.slot = {at} / {_SLOT} AND {_may_know(rows)}"
     if action != USED:
         entry += f" AND j.action = '{action}'"
+    if action == RECEIVED:  # the agent's copy of a received file was written, not received
+        entry = f"({entry}) OR (j.path_id = p.id AND j.action = '{WRITTEN}' AND j.at >= {at})"
     # A call that names a file which was never there counts as a hit, but did nothing to it.
     never_there = (
         "NOT p.alive AND NOT p.is_dir AND p.size IS NULL"

@@ -27,6 +27,17 @@ class Names:
             self._db.execute(unsent, (record.id,))
             self._rewrite(record, record._replace(sent_as=sent_as))
 
+    def name_as_copy(self, place: Place, original: Record) -> None:
+        """The copy counts as received too, in the chats that know both and sent the original."""
+        self.name_as_sent(place, original.sent_as)
+        values = {"id": self._rows.find(place), "of": original.id, "at": original.last_received}
+        self._db.execute("UPDATE paths SET last_received = :at WHERE id = :id", values)
+        self._db.execute(
+            "UPDATE touches SET last_received = (SELECT last_received FROM touches original"
+            " WHERE original.path_id = :of AND original.scope = touches.scope) WHERE path_id = :id",
+            values,
+        )
+
     def add_spellings(self, place: Place, spellings: Sequence[str]) -> None:
         if record := self._rows.record(place):
             newest = tuple(dict.fromkeys([*spellings, *record.spellings]))[: limits.SPELLINGS]

@@ -46,6 +46,12 @@ class Rows:
         rows.under([place.path])
         return rows.records(f"p.sandbox = {rows.bind(place.sandbox)} AND p.moved_from != ''")
 
+    def alike(self, record: Record) -> list[Record]:
+        """The other rows on the host with that size and mtime."""
+        rows = Selection(self._db, OPERATOR)
+        same = f"p.size = {rows.bind(record.size)} AND p.mtime = {rows.bind(record.mtime)}"
+        return rows.records(f"{same} AND p.sandbox = '' AND p.id != {record.id}")
+
     def children(self, folder: str, most: float = math.inf) -> list[str]:
         """The entries of a folder on the host that are rows or hold some."""
         key, depth = paths.key(folder), len(paths.parts(folder))

@@ -1,0 +1,27 @@
+"""Which files hold keys or passwords, judged by their name and place."""
+
+from __future__ import annotations
+
+import re
+
+from . import paths
+
+_CREDENTIAL = re.compile(
+    r"""/\.(ssh|gnupg|aws|azure|kube|docker|password-store|secrets?)(/|$)
+    |/\.config/(gcloud|gh|rclone)(/|$)
+    |/secrets/
+    |/(\.env(?!.*\.(example|sample|template)$)([._-][^/]*)?|\.envrc)$
+    |/[._](netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|htpasswd|vault-token|s3cfg)$
+    |/(id_(rsa|dsa|ecdsa|ed25519)|ssh_host_)[^/]*$
+    |/(kubeconfig|authorized_keys|rclone\.conf|wallet\.dat)$
+    |\.(env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|ovpn|tfvars|tfstate|session)$
+    |[/._-](credentials?|secrets?|tokens?|passwords?|passwd|cookies?|api[_-]?keys?|private[_-]?key)
+        (\.(json|ya?ml|toml|ini|cfg|conf|txt|pickle))?$
+    |/(client[_-]secret|service[_-]account)[^/]*\.json$
+    |/(密码|密钥|秘钥|私钥)\.txt$""",
+    re.VERBOSE,
+)
+
+
+def is_credential(path: str) -> bool:
+    return _CREDENTIAL.search(paths.key(path).lower()) is not None
