@@ -215,10 +215,15 @@ class PathStore:
             nearest = {path if is_dir else paths.parent(path): None for path, is_dir in rows}
         return list({folder: None for at in nearest for folder in paths.lineage(at)})
 
-    def gone(self) -> list[Record]:
-        """The files that are dead, and have been seen alive."""
+    def gone(self, most: int) -> list[Record]:
+        """The files that are dead and have been seen alive: pins, and then the hottest."""
         with self.selecting(OPERATOR) as rows:
-            return rows.records("p.alive = 0 AND p.size IS NOT NULL AND p.sandbox = ''")
+            order = f"ORDER BY p.pinned DESC, p.heat DESC LIMIT {most}"
+            return rows.records("p.alive = 0 AND p.size IS NOT NULL", order)
+
+    def dead_ids(self) -> set[int]:
+        with self._reading() as db:
+            return {id_ for (id_,) in db.execute("SELECT id FROM paths WHERE alive = 0")}
 
     def sheet_queue(self) -> list[SheetChange]:
         with self._reading() as db:

@@ -18,7 +18,7 @@ from ..support.window import TICK, Times, Window
 from . import relocation
 from .compass import Compass
 
-_WITNESSES = 20
+_WITNESSES, _MOST_GONE = 20, 5_000
 # A search has time only for the folders of the hottest rows.
 _SEARCH_ROWS, _SEARCH_WAIT = 2_000, 0.05
 _SWEEP_WAIT = 5.0
@@ -35,14 +35,14 @@ class _Departure(NamedTuple):
 def follow(compass: Compass, since: float) -> set[int]:
     """For a sweep: all that has gone ``since`` the last. Returns the ids that the rows had."""
     deadline = time.monotonic() + limits.RENAME_SECONDS
-    moves = _Finder(compass, since, deadline).moves(compass.store.gone(), -1)
+    moves = _Finder(compass, since, deadline).moves(compass.store.gone(_MOST_GONE), -1)
     return _carry(compass, moves, _SWEEP_WAIT)
 
 
 def follow_soon(compass: Compass, gone: Sequence[Place], deadline: float) -> bool:
     """For a search. True if any row has moved."""
     store, last = compass.store, compass.sweeper.last_report()
-    rows = (row for at in gone for row in store.sample(OPERATOR, at.path, _WITNESSES))
+    rows = (row for at in gone[:_WITNESSES] for row in store.sample(OPERATOR, at.path, _WITNESSES))
     files = {row.id: row for row in rows if not row.sandbox}
     finder = _Finder(compass, last.at if last else 0, deadline)
     return bool(_carry(compass, finder.moves([*files.values()], _SEARCH_ROWS), _SEARCH_WAIT))
@@ -59,7 +59,7 @@ class _Finder:
 
     def moves(self, gone: Sequence[Record], most_rows: int) -> dict[str, str]:
         """From each old path to its new one, folders first."""
-        # Windows keeps no time of a rename. So it shows less, and only a note is worth the risk.
+        # Windows shows less of a rename, so there only a note is worth the risk.
         files = [row for row in gone if row.size and (row.pinned or os.name != "nt")]
         departures = self._departures(files)
         if not departures:
@@ -88,9 +88,8 @@ class _Finder:
         folders: dict[str, _Departure] = {}
         alone = []
         for row, line in zip(files, lines, strict=True):
-            depth, left = next(
-                ((n, it) for n, at in enumerate(line) if (it := times[at])), (0, None)
-            )
+            depth = next((n for n, at in enumerate(line) if times[at]), 0)
+            left = times[line[depth]]
             if left and depth and Window(self._since).has_begun_by(left.mtime):
                 alone.append(_Departure(row.path, [row], left.mtime))
                 if depth > 1:
@@ -99,7 +98,7 @@ class _Finder:
         return [*folders.values(), *alone]
 
     def _arrivals(self, since: float, most_rows: int) -> Iterator[tuple[str, Times]]:
-        """The entries of known folders that were altered without being written, as by a rename."""
+        """What may have come into the known folders, those that changed last first."""
         window, room = Window(since), limits.RENAME_ENTRIES
         known = self._store.folders(most_rows)
         found = zip(known, self._disk.times(known, self._time_left), strict=True)
@@ -110,21 +109,16 @@ class _Finder:
             names = self._disk.names(folder, room, self._time_left)
             room -= len(names)
             entries = [paths.join(folder, name) for name in names]
-            for path, times in zip(
-                entries, self._disk.times(entries, self._time_left), strict=True
-            ):
-                if times is None or times.is_link:
-                    continue
-                if os.name == "nt" or (
-                    times.ctime > times.mtime and window.has_begun_by(times.ctime)
-                ):
-                    yield path, times
+            found = zip(entries, self._disk.times(entries, self._time_left), strict=True)
+            yield from ((at, it) for at, it in found if it and _may_be_renamed(it, window))
 
     def _only_one(self, departure: _Departure, options: dict[str, Times]) -> str | None:
         """A copy that keeps the size and the date is told by being born after that date."""
         alike, originals = [], []
         witnesses = departure.files[:_WITNESSES]
         for option in options:
+            if self._time_left <= 0:
+                break
             there = [paths.rebase(row.path, departure.path, option) for row in witnesses]
             stats = zip(there, witnesses, self._disk.check(there, self._time_left), strict=True)
             same = [at for at, row, stat in stats if stat == (True, False, row.size, row.mtime)]
@@ -133,12 +127,19 @@ class _Finder:
                 found = self._disk.times(same, self._time_left)
                 if any(times and times.born <= times.mtime for times in found):
                     originals.append(option)
-        if len(originals) == 1 and self._time_left > 0:
+        if self._time_left <= 0:  # another may have been missed
+            return None
+        if len(originals) == 1:
             return originals[0]
         # A download is born after its date too. It may have arrived at the instant that it left.
-        if len(alike) == 1 and abs(options[alike[0]].ctime - departure.at) <= TICK:
-            return alike[0] if os.name != "nt" and self._time_left > 0 else None
-        return None
+        at_once = [path for path in alike if abs(options[path].ctime - departure.at) <= TICK]
+        return at_once[0] if len(alike) == len(at_once) == 1 and os.name != "nt" else None
+
+
+def _may_be_renamed(times: Times, window: Window) -> bool:
+    """A rename alters an entry without writing it. Windows keeps no time of that."""
+    was_altered = times.ctime > times.mtime and window.has_begun_by(times.ctime)
+    return not times.is_link and (was_altered or os.name == "nt")
 
 
 def _carry(compass: Compass, moves: dict[str, str], wait: float) -> set[int]:
@@ -159,7 +160,7 @@ def _carry(compass: Compass, moves: dict[str, str], wait: float) -> set[int]:
                 if (moved := writer.rows.record(Place(path))) and not gate.refuses(path):
                     writer.flags.flag([(moved, moved.seen_as(stat))])
                     carried.add(row.id)
-    compass.sheet.sync()
+    compass.catch_up()  # the cheat sheet takes in the moves
     return carried
 
 

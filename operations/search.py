@@ -29,31 +29,10 @@ def search(
     if query.limit < 1 or offset < 0 or offset + query.limit > limits.RESULT_ROWS:
         raise CompassError("bad_limit", most=limits.RESULT_ROWS)
     end = offset + query.limit
-    checked: dict[int, Record] = {}
-    followed: set[int] = set()
-    has_followed = False
     deadline = time.monotonic() + _CHECK_SECONDS
-    while True:
-        # The more are found dead, the further it looks ahead.
-        reach = end + len(checked)
-        found = compass.store.search(viewer, query._replace(limit=reach + 1), with_tallies)
-        rows = _in_order(found, checked, query.limit)
-        if not compass.settings.sweep_enabled:
-            break
-        shown = [row.record for row in rows[offset:reach]]
-        if _drop_stale_spellings(compass, shown, followed):
-            continue
-        unchecked = [row for row in shown if row.id not in checked]
-        seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
-        checked |= {row.id: row for row in seen}
-        rows = _in_order(found, checked, query.limit)
-        if not has_followed and _follow_renames(compass, rows[offset:reach], deadline):
-            has_followed = True
-            checked.clear()
-            continue
-        flipped = any(was.alive != row.alive for was, row in zip(unchecked, seen, strict=True))
-        if not flipped or time.monotonic() >= deadline:
-            break
+    found, rows, checked = _with_last_look(compass, viewer, query, offset, with_tallies)
+    if compass.settings.sweep_enabled and _follow_renames(compass, rows, checked, deadline):
+        found, rows, _ = _with_last_look(compass, viewer, query, offset, with_tallies)
     page = tuple(rows[offset:end])
     # If what the disk said could not be stored, the lead was judged on old facts.
     as_judged = {(row.record.id, row.record.alive) for row in found.ranked}
@@ -91,13 +70,43 @@ def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
     return query._replace(words=words, now=compass.clock() if query.now is None else query.now)
 
 
-def _follow_renames(compass: Compass, shown: list[Ranked], deadline: float) -> bool:
-    """True if a row has moved. One that is asked for by its new name is not shown yet."""
-    rows = [row.record for row in shown]
-    if not any(row.record.alive and not row.is_loose for row in shown):
+def _with_last_look(
+    compass: Compass, viewer: Viewer, query: Query, offset: int, with_tallies: bool
+) -> tuple[Matches, list[Ranked], list[Record]]:
+    """What the store found, its rows in their true order, and all rows that were checked."""
+    end = offset + query.limit
+    checked: dict[int, Record] = {}
+    followed: set[int] = set()
+    deadline = time.monotonic() + _CHECK_SECONDS
+    while True:
+        # The more are found dead, the further it looks ahead.
+        reach = end + len(checked)
+        found = compass.store.search(viewer, query._replace(limit=reach + 1), with_tallies)
+        rows = _in_order(found, checked, query.limit)
+        if not compass.settings.sweep_enabled:
+            break
+        shown = [row.record for row in rows[offset:reach]]
+        if _drop_stale_spellings(compass, shown, followed):
+            continue
+        unchecked = [row for row in shown if row.id not in checked]
+        seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
+        checked |= {row.id: row for row in seen}
+        rows = _in_order(found, checked, query.limit)
+        flipped = any(was.alive != row.alive for was, row in zip(unchecked, seen, strict=True))
+        if not flipped or time.monotonic() >= deadline:
+            break
+    return found, rows, list(checked.values())
+
+
+def _follow_renames(
+    compass: Compass, rows: list[Ranked], checked: list[Record], deadline: float
+) -> bool:
+    """True if a row has moved. A noted file may be asked for by a name that no row has yet."""
+    if not any(row.record.alive and not row.is_loose for row in rows):
         pins = [row for row in compass.store.pins(OPERATOR, None, _MOST_PINS) if row.alive]
-        rows += compass.sweeper.check_page(pins, deadline - time.monotonic())
-    if not (gone := [row.place for row in rows if not row.alive]):
+        checked = checked + compass.sweeper.check_page(pins, deadline - time.monotonic())
+    gone = [row.place for row in checked if not row.alive]
+    if not gone or time.monotonic() >= deadline:
         return False
     from . import renames
 

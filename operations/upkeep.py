@@ -34,7 +34,7 @@ def start_up(compass: Compass) -> None:
 def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
     if not compass.settings.sweep_enabled:
         raise CompassError("sweep_off")
-    last, known_gone = compass.sweeper.last_report(), {row.id for row in compass.store.gone()}
+    last, known_gone = compass.sweeper.last_report(), compass.store.dead_ids()
     report = compass.sweeper.sweep(progress)
     followed = renames.follow(compass, last.at if last else 0)
     if not_dead := len(followed - known_gone):

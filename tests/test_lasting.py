@@ -12,9 +12,11 @@ from astrpathcompass.support.tools import Outcome
 from astrpathcompass.support.window import TICK
 from helpers import (
     ADMIN_IN_GROUP,
+    DAY,
     GROUP,
     MEMBER,
     PRIVATE,
+    READ,
     SHELL,
     WRITE,
     json_lines,
@@ -69,6 +71,24 @@ def test_a_named_output_is_a_write_by_the_next_search(bot, how, was_there):
         assert paths_in(reply := bot.say("/pathsearch out.mp4 --written")) == [bot.path("out.mp4")]
         assert "[changed]" not in reply
     assert actions(bot, "out.mp4") == (1, [("written", 1)])
+
+
+def test_a_file_written_before_is_written_again_though_a_read_sees_it_first(bot):
+    args = {"path": (path := bot.file("out.mp4"))}
+    bot.recorder.end(bot.recorder.begin(Call.of(WRITE, args, time.time() - DAY)), Outcome.WORKED)
+    start(bot, "ffmpeg -y -i in.mov out.mp4")
+    bot.file("out.mp4", "again")
+    bot.begin(READ, args)
+    assert bot.rows()[path].last_write > time.time() - 60
+
+
+def test_status_counts_a_cut_once_however_often_it_is_polled(bot):
+    start(bot, "python render.py")
+    for n in range(51):
+        bot.file(f"{n}.png")
+    exits(bot)
+    session(bot, "poll", answer(0))
+    assert "Only part was read of 1 call " in bot.say("/pathstatus")
 
 
 def test_another_process_sees_it_without_a_search_in_the_bot(bot):

@@ -412,7 +412,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "_ref/paths.md may hold {most} MB at most.",
     ),
     "off_here": (
-        "本插件已在 AstrBot 的会话规则中对这个会话关闭。",
+        "本插件已在 AstrBot 的“自定义规则”中对这个会话关闭。",
         "AstrBot's session rules switch this plugin off for this chat.",
     ),
     "sweep_running": ("已有巡检在进行。", "A sweep is already running."),

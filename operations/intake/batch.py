@@ -37,6 +37,7 @@ class Ticket:
     result: str = ""  # the two ends of its text, kept until the worker has looked for outputs
     outputs: Mapping[str, float] | None = None  # None if they were not looked for
     leads: Leads | None = None
+    is_cut: bool = False  # status has counted it
     logged: Mapping[tuple[str, str], str] = field(default_factory=dict)  # see CallChanges
 
 

@@ -99,7 +99,10 @@ class CallChanges:
         for output in outputs:
             place, logged = output.place, self.logged.get(output.place.identity)
             row = self._writer.rows.record(place)
-            if output.stat == MISSING or _is_accounted_for(row, output.stat):
+            # Any read since has stored the file's present state, so an older write proves nothing.
+            last = max(row.last_write or 0, row.last_received or 0) if row else 0
+            is_anothers = last >= int(self._call.at) and _is_accounted_for(row, output.stat)
+            if output.stat == MISSING or is_anothers:
                 continue
             if logged == READ:
                 self._writer.hits.take_back_read(self._hit(place, READ))

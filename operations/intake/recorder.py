@@ -196,9 +196,14 @@ class Recorder:
     def _late_steps(self, at_once: bool) -> list[Step]:
         with self._surviving():
             late = self._watcher.late(at_once)
-            self.cut += sum(outputs.cut for _, outputs in late)
+            for ticket, outputs in late:
+                self._note_cut(ticket, outputs.cut)
             return [Step(it, Outcome.WORKED, (*made.items(),)) for it, (made, _) in late if made]
         return []
+
+    def _note_cut(self, ticket: Ticket, is_cut: bool) -> None:
+        self.cut += is_cut and not ticket.is_cut
+        ticket.is_cut |= is_cut
 
     def _is_wanted(self, call: Call) -> bool:
         with self._surviving():
@@ -221,7 +226,7 @@ class Recorder:
                 if call.tool.base == "workspace" or call.tool.effect == "makes":
                     call.workspace = self._workspace(call.chat)
                 ticket.reading = self._extractor.read(call)
-                self.cut += ticket.reading.cut
+                self._note_cut(ticket, ticket.reading.cut)
                 if self._compass.settings.capture_outputs:
                     self._watcher.begin(ticket, ticket.reading)
                 ticket.reading.effects.bodies.clear()
@@ -234,7 +239,7 @@ class Recorder:
         if ticket.reading and self._extractor.looks_for_outputs(ticket.call):
             with self._surviving():  # what the call named is still indexed
                 ticket.outputs, cut = self._watcher.outputs(step, ticket.reading)
-                self.cut += cut
+                self._note_cut(ticket, cut)
         self._watcher.end(ticket)
         self._chars_out += len(ticket.result)
         ticket.result = ""

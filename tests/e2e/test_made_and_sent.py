@@ -180,7 +180,7 @@ def test_a_group_in_which_the_plugin_is_switched_off(host, file):
     host.switch("qq:GroupMessage:77", on=False)
     calls = [(READ, {"path": file("a.md")}), (SHELL, {"command": f"date > {file.folder}/b.md"})]
     note = ("pathsearch", {"action": "note", "query": file("c.md"), "text": "x"})
-    assert "会话规则" in host.agent([*calls, note], group=77)[-1]
+    assert "自定义规则" in host.agent([*calls, note], group=77)[-1]
     host.say("/看看", "admin", 77, attach=attach(host, "video", b"\0\0\0\x18ftypmp42", False))
     assert paths_in(host.say("/pathsearch")) == []
     host.say("/pathimport --history")
