@@ -20,7 +20,7 @@ from .compass import Compass
 
 _WITNESSES, _MOST_GONE = 20, 5_000
 # A search has time only for the folders of the hottest rows.
-_SEARCH_ROWS, _SEARCH_WAIT = 2_000, 0.05
+_SEARCH_ROWS, _SEARCH_SECONDS, _SEARCH_WAIT = 2_000, 0.5, 0.05
 _SWEEP_WAIT = 5.0
 
 
@@ -34,24 +34,24 @@ class _Departure(NamedTuple):
 
 def follow(compass: Compass, since: float) -> set[int]:
     """For a sweep: all that has gone ``since`` the last. Returns the ids that the rows had."""
-    deadline = time.monotonic() + limits.RENAME_SECONDS
-    moves = _Finder(compass, since, deadline).moves(compass.store.gone(_MOST_GONE), -1)
+    moves = _Finder(compass, since, limits.RENAME_SECONDS).moves(compass.store.gone(_MOST_GONE), -1)
     return _carry(compass, moves, _SWEEP_WAIT)
 
 
-def follow_soon(compass: Compass, gone: Sequence[Place], deadline: float) -> bool:
+def follow_soon(compass: Compass, gone: Sequence[Place]) -> bool:
     """For a search. True if any row has moved."""
     store, last = compass.store, compass.sweeper.last_report()
     rows = (row for at in gone[:_WITNESSES] for row in store.sample(OPERATOR, at.path, _WITNESSES))
     files = {row.id: row for row in rows if not row.sandbox}
-    finder = _Finder(compass, last.at if last else 0, deadline)
+    finder = _Finder(compass, last.at if last else 0, _SEARCH_SECONDS)
     return bool(_carry(compass, finder.moves([*files.values()], _SEARCH_ROWS), _SEARCH_WAIT))
 
 
 class _Finder:
-    def __init__(self, compass: Compass, since: float, deadline: float) -> None:
+    def __init__(self, compass: Compass, since: float, seconds: float) -> None:
         self._store, self._disk = compass.store, compass.disk
-        self._since, self._deadline = since, deadline
+        self._since, self._seconds = since, seconds
+        self._deadline = time.monotonic() + seconds / 2
 
     @property
     def _time_left(self) -> float:
@@ -66,6 +66,8 @@ class _Finder:
             return {}
         known_since = min(row.first_hit for it in departures for row in it.files)
         arrivals = dict(self._arrivals(max(self._since, known_since), most_rows))
+        # One huge folder must not leave no time for what the others have shown.
+        self._deadline = time.monotonic() + self._seconds / 2
         folders = [path for path, times in arrivals.items() if times.is_dir]
         files_by_mtime: dict[float | None, list[str]] = defaultdict(list)
         for path, times in arrivals.items():

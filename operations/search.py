@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 
@@ -29,9 +30,8 @@ def search(
     if query.limit < 1 or offset < 0 or offset + query.limit > limits.RESULT_ROWS:
         raise CompassError("bad_limit", most=limits.RESULT_ROWS)
     end = offset + query.limit
-    deadline = time.monotonic() + _CHECK_SECONDS
-    found, rows, checked = _with_last_look(compass, viewer, query, offset, with_tallies)
-    if compass.settings.sweep_enabled and _follow_renames(compass, rows, checked, deadline):
+    found, rows, lost = _with_last_look(compass, viewer, query, offset, with_tallies)
+    if compass.settings.sweep_enabled and _follow_renames(compass, rows, lost):
         found, rows, _ = _with_last_look(compass, viewer, query, offset, with_tallies)
     page = tuple(rows[offset:end])
     # If what the disk said could not be stored, the lead was judged on old facts.
@@ -73,15 +73,18 @@ def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
 def _with_last_look(
     compass: Compass, viewer: Viewer, query: Query, offset: int, with_tallies: bool
 ) -> tuple[Matches, list[Ranked], list[Record]]:
-    """What the store found, its rows in their true order, and all rows that were checked."""
+    """What the store found, its rows in their true order, and those that were found dead."""
     end = offset + query.limit
     checked: dict[int, Record] = {}
+    lost: list[Record] = []
     followed: set[int] = set()
-    deadline = time.monotonic() + _CHECK_SECONDS
+    deadline = math.inf
     while True:
         # The more are found dead, the further it looks ahead.
         reach = end + len(checked)
         found = compass.store.search(viewer, query._replace(limit=reach + 1), with_tallies)
+        # From the end of the first search, or a slow one would leave no time to check anything.
+        deadline = min(deadline, time.monotonic() + _CHECK_SECONDS)
         rows = _in_order(found, checked, query.limit)
         if not compass.settings.sweep_enabled:
             break
@@ -91,27 +94,27 @@ def _with_last_look(
         unchecked = [row for row in shown if row.id not in checked]
         seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
         checked |= {row.id: row for row in seen}
+        # Any other row that was dead before has been looked for already, or waits for the sweep.
+        sought = {row.id for row in unchecked if row.alive or row.pinned}
+        lost += [row for row in seen if not row.alive and row.id in sought]
         rows = _in_order(found, checked, query.limit)
         flipped = any(was.alive != row.alive for was, row in zip(unchecked, seen, strict=True))
         if not flipped or time.monotonic() >= deadline:
             break
-    return found, rows, list(checked.values())
+    return found, rows, lost
 
 
-def _follow_renames(
-    compass: Compass, rows: list[Ranked], checked: list[Record], deadline: float
-) -> bool:
+def _follow_renames(compass: Compass, rows: list[Ranked], lost: list[Record]) -> bool:
     """True if a row has moved. A noted file may be asked for by a name that no row has yet."""
     if not any(row.record.alive and not row.is_loose for row in rows):
         pins = [row for row in compass.store.pins(OPERATOR, None, _MOST_PINS) if row.alive]
-        checked = checked + compass.sweeper.check_page(pins, deadline - time.monotonic())
-    gone = [row.place for row in checked if not row.alive]
-    if not gone or time.monotonic() >= deadline:
+        lost = lost + [row for row in compass.sweeper.check_page(pins) if not row.alive]
+    if not lost:
         return False
     from . import renames
 
     try:
-        return renames.follow_soon(compass, gone, deadline)
+        return renames.follow_soon(compass, [row.place for row in lost])
     except StorageError as error:
         compass.log.warning(f"Path Compass left a renamed file to the next sweep: {error}")
         return False

@@ -17,6 +17,7 @@ _CREDENTIAL = re.compile(
     |\.(env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|ovpn|tfvars|tfstate|session)$
     |[/._-](credentials?|secrets?|tokens?|passwords?|passwd|cookies?|api[_-]?keys?|private[_-]?key)
         (\.(json|ya?ml|toml|ini|cfg|conf|txt|pickle))?$
+    |[_-]key(\.pub)?$
     |/(client[_-]secret|service[_-]account)[^/]*\.json$
     |/(密码|密钥|秘钥|私钥)\.txt$""",
     re.VERBOSE,

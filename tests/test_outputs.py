@@ -137,6 +137,7 @@ def test_a_file_that_someone_else_appends_to(bot, any_disk, command):
     [
         (SHELL, "cat state.json"),
         (SHELL, "cat state.json | python -m json.tool"),
+        (SHELL, "python3 -m json.tool state.json"),
         (SHELL, "cd . && tail -v astrbot.out"),
         (SHELL, "cp state.json /dev/null"),
         (PYTHON, "print(open('state.json').read())"),
@@ -184,17 +185,19 @@ def test_writing_into_a_file_that_is_there(bot, command, expected):
     assert "changed 0" in bot.say("/pathsweep")
 
 
-@pytest.mark.parametrize("command", ["cd proj; {} gen.py", "{} proj/gen.py"])
-def test_a_printed_path_starts_where_the_program_ran(bot, command):
+@pytest.mark.parametrize("command", ["cd proj; python3 gen.py", "python3 proj/gen.py"])
+@pytest.mark.parametrize("line", ["Saved to {}", "已保存到{}中", "图表{}", "ok \x1b[32m{}\x1b[0m"])
+@pytest.mark.parametrize("name", ["output/chart.png", "output/my chart 图.png"])
+def test_a_printed_path_starts_where_the_program_ran(bot, command, line, name):
     bot.file("proj/gen.py")
     bot.file("proj/output/old.png")
 
     def does():
-        bot.file("proj/output/chart.png")
-        return "Saved to output/chart.png"
+        bot.file(f"proj/{name}")
+        return line.format(name)
 
-    shell_call(bot, command.format("python3"), does)
-    assert written(bot) == ["proj/output/chart.png"]
+    shell_call(bot, command, does)
+    assert written(bot) == [f"proj/{name}"]
 
 
 @not_under_wine("These are POSIX commands")
@@ -212,7 +215,10 @@ def test_keys_are_indexed_only_when_named(bot):
     ("name", "expected"),
     [
         *((name, True) for name in (".env.local", "prod.env", ".aws/config", "a/ID_RSA.pub")),
-        *((name, True) for name in ("db-password.txt", "client_secret_1.json", "bot.session")),
+        *(
+            (name, True)
+            for name in ("db-password.txt", "client_secret_1.json", "bot.session", "deploy_key")
+        ),
         *((name, False) for name in (".env.example", "keynote.md", "tokenizer.json", "secret.md")),
     ],
 )
@@ -335,7 +341,7 @@ def test_a_members_outputs_count_inside_the_workspace_only(bot):
 def test_a_written_file_scores_as_exact(bot):
     bot.restart(min_importance=0.9)
     read, edited = bot.file("a/b/c/d/read.conf"), bot.file("a/b/c/d/edited.conf")
-    shell_call(bot, f"sort {read} -o {edited}", lambda: bot.file(edited, "new"))
+    shell_call(bot, f"python fix.py {read} {edited}", lambda: bot.file(edited, "new"))
     assert list(bot.rows()) == [edited]
 
 

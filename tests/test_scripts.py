@@ -58,6 +58,12 @@ def test_a_script_from_a_here_document_run_by_another(bot, at_once):
     assert written(bot) == ["go", "rep.py", "店铺/月报.csv"]
 
 
+def test_a_script_that_is_run_as_a_module(bot):
+    write(bot, "jobs/rep.py", REPORT)
+    bot.run(f"{sys.executable} -m jobs.rep")
+    assert written(bot) == ["jobs/rep.py", "店铺/月报.csv"]
+
+
 def test_an_edit_adds_leads_and_any_language_has_some(bot):
     write(bot, "rep.js", "fs.writeFileSync('店铺/a.csv', rows)")
     bot.call(

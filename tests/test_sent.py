@@ -52,6 +52,9 @@ def sheets(bot):
                 "你上次传给我的表格再发一下",
                 "你今天发到群里的表格",
                 "你发过来的表格",
+                "你给我的表格",
+                "发给我的表格",
+                "找一下刚才发我的表格",
                 "您發給我的表格",
                 "the spreadsheet you sent me",
             )
@@ -75,7 +78,7 @@ def test_who_sent_it_to_whom(bot, sheets, words, expected):
 
 
 @pytest.mark.parametrize(
-    "words", ["把表格发给我", "你发给我一下表格", "发我表格", "你帮我转的表格"]
+    "words", ["把表格发给我", "你发给我一下表格", "发我表格", "你帮我转的表格", "他发给我的表格"]
 )
 def test_asking_for_a_sending_tells_of_none(bot, sheets, words):
     reply = bot.say(f"/pathsearch {words}")
@@ -134,6 +137,12 @@ def test_the_senders_name_finds_the_agents_copy(bot, attachment, command, copy):
     before = whole(bot)
     bot.say(bot.say(f"/pathclean {bot.root} --yes").splitlines()[-1])
     assert whole(bot) == before
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_copy_whose_original_is_removed_at_once(bot, attachment, late):
+    bot.run(f"cp {attachment} pay.xlsx && rm {attachment}", late=late)
+    assert paths_in(bot.say("/pathsearch 十月工资")) == [bot.path("pay.xlsx"), attachment]
 
 
 def test_the_name_stays_in_the_chat_where_it_was_sent(bot, attachment):

@@ -1,4 +1,5 @@
 import os
+import time
 
 from astrpathcompass.support import files
 from helpers import symlink
@@ -41,6 +42,14 @@ def test_an_unplugged_drive_comes_back_with_its_hits(bot):
     os.rename(away, bot.home / "drive")
     assert "revived 1, changed 0" in bot.say("/pathsweep")
     assert f"✓ [misc] ✕2 {path}" in bot.say("/pathsearch")
+
+
+def test_a_slow_search_still_checks_its_page(bot, monkeypatch):
+    bot.read(path := bot.file("a.md"))
+    os.unlink(path)
+    search = bot.store.search
+    monkeypatch.setattr(bot.store, "search", lambda *args: time.sleep(0.2) or search(*args))
+    assert "✗" in bot.say("/pathsearch a.md")
 
 
 def test_two_sweeps_never_overlap(bot):

@@ -115,9 +115,8 @@ class CallChanges:
 
     def _name_copies(self, places: list[Place]) -> None:
         written = [place for place in places if self.logged.get(place.identity) == WRITTEN]
-        read = [place for place in places if self.logged.get(place.identity) == READ]
-        if written and read:
-            name_copies(self._writer, read, written)
+        if written:  # the original may be gone by now
+            name_copies(self._writer, [*{*places}.difference(written)], written)
 
     def _end_present(
         self, candidate: Candidate, outcome: Outcome, written_at: float | None

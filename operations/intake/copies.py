@@ -10,9 +10,9 @@ from ...support.records import Place, Record
 from ...support.store.writer import Writer
 
 
-def name_copies(writer: Writer, read: Sequence[Place], written: Sequence[Place]) -> None:
-    """Whatever program made it, a copy has the size and the kind of a file that the call read."""
-    received = [row for row in map(writer.rows.record, read) if row and row.last_received]
+def name_copies(writer: Writer, named: Sequence[Place], written: Sequence[Place]) -> None:
+    """Whatever program made it, a copy has the size and the kind of a file that the call named."""
+    received = [row for row in map(writer.rows.record, named) if row and row.last_received]
     for copy in filter(None, map(writer.rows.record, written if received else ())):
         alike = [row for row in received if _is_alike(row, copy)]
         namesakes = [row for row in alike if paths.name(copy.path) in _names(row)]

@@ -159,7 +159,10 @@ class _Call:
         rest = self.parse(args, stop=True)
         code = next((self._options[o] for o in usage.code.split() if o in self._options), None)
         if usage.language == "python" and "-m" in self._options:
-            return [self._options["-m"], *rest]
+            module = self._options["-m"]
+            if script := self._found.locate(f"{module.replace('.', '/')}.py", self.cwd):
+                self._found.effects.use(script.path, MAY_WRITE)  # it may be one of the agent's
+            return [module, *rest]
         if code is not None and usage.language == "powershell":
             code, rest = " ".join([code, *rest]), []
         if code is None and rest[:1] in ([], ["-"]):

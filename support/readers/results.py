@@ -14,6 +14,11 @@ _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
 _QUOTED = re.compile(r"""(?=["'`“‘「《(（\[]([^\n]{1,500}?)["'`”’」》)）\]])""")
 _WORD = re.compile(r"""[^\s"'`“”‘’「」《》<>|*=,;，。；：、！？]+""")
 _ROOT = re.compile(r"(?<![A-Za-z0-9_./\\~:])(?:~?/|~\\|[A-Za-z]:[/\\])(?=[^/\\\s])")
+_COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+# Where a relative path may start: at a word with a folder, or after the Chinese that leads to it.
+_RELATIVE = re.compile(
+    r"(?<!\S)(?=[^\s/\\]{1,99}[/\\])|(?<=[到至为在于])|(?<=[\u4e00-\u9fff])(?=[A-Za-z.])"
+)
 _EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,8}(?![A-Za-z0-9./\\])|\.[A-Za-z0-9]{1,8}(?=\.(?:\s|$))")
 
 
@@ -28,7 +33,7 @@ def mentioned(text: str, cwd: str | None, found: Found, others: Sequence[str] = 
     if text.lstrip().startswith("{"):
         text = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     paths: dict[str, None] = {}
-    for line in reversed(text.splitlines()):
+    for line in reversed(_COLOURS.sub("", text).splitlines()):
         for guess in _guesses(line):
             # A stranger's page must not make us knock at a server, as \\host\share would.
             if guess.replace("\\", "/").startswith("//"):
@@ -49,3 +54,7 @@ def _guesses(line: str) -> Iterator[str]:
         if "/" in piece or "\\" in piece:
             yield piece.rstrip(".:)")
         yield from (piece[: end.end()] for end in _EXTENSION.finditer(piece))
+    for start in _RELATIVE.finditer(line):
+        rest = line[start.start() : start.start() + 500].lstrip()
+        if (end := _EXTENSION.search(rest)) and re.search(r"[/\\]", rest[: end.start()]):
+            yield rest[: end.end()]

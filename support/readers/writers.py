@@ -33,7 +33,7 @@ _TABLE = {
     "sort tree base64 iconv": _READER._replace(outputs="-o --output"),
     "sed gsed yq": _READER._replace(in_place="-i --in-place --inplace"),
     "awk gawk mawk": Writing(READS, in_place="-i", outputs=""),
-    "fd fdfind": Writing(READS, outputs=""),
+    "fd fdfind json.tool": Writing(READS, outputs=""),
     "perl ruby": Writing(in_place="-i"),
     "tee touch truncate mkdir dos2unix unix2dos": Writing(WRITES, is_closed=True),
     "mv git:mv": Writing(is_closed=True),

@@ -29,9 +29,10 @@ _RHETORICAL = re.compile("[吗嘛么]")
 # Of a sending in the past, unlike the 发给我 that asks for one. 转 alone also means to convert.
 _TO = "(?:[我你您]们?|群里)"
 _SENDING = re.compile(
-    rf"(?:[给往在]{_TO}[发传转丢甩扔]送?|[发传转丢甩扔]送?过?[给到在]?{_TO}|[发传]送?)"
+    rf"(?:[给往在]{_TO}[发传转丢甩扔]送?|[发传转丢甩扔]送?过?[给到在]?{_TO}|[发传]送?|给{_TO})"
     "(?:过?来|出[来去])?(?=[过的])"
 )
+_SENDER = re.compile(r"(?<![给帮替跟])(我们|[你您我])$|(?:^|[\s,把找下]|那个)$")
 _SENDERS = {"你": SENT, "您": SENT, "我": RECEIVED, "我们": RECEIVED}
 # What a cut costs for each word. The fewest words win, and of equally few the everyday ones.
 _EVERYDAY, _KNOWN, _UNKNOWN = 1.0, 1.01, 1.3
@@ -104,12 +105,17 @@ def _with_sendings(text: str, words: list[Word]) -> list[Word]:
         for word in reversed(words):
             if word.end == start and word.sort in (TIME, EARLIER, ORDER):
                 start = word.start
-        sender = re.search("(?<![给帮替跟])(?:我们|[你您我])$", text[:start])
-        ends = [word.end for word in words]
-        if sender and verb.end() in ends:
+        sender = _SENDER.search(text[:start])
+        if sender and sender[1]:
+            action = _SENDERS[sender[1]]
+        elif sender and re.fullmatch("[发传].*我们?|给我们?[发传]", verb[0]):
+            action = SENT  # the "you" goes without saying
+        else:
+            continue
+        if verb.end() in (word.end for word in words):
             # The cut may have taken the sender into the verb, as in 我发.
             inside = [w for w in words if verb.start() < w.end <= verb.end()]
-            said = Word(inside[0].start, verb.end(), ACTION, _SENDERS[sender[0]], is_known=True)
+            said = Word(inside[0].start, verb.end(), ACTION, action, is_known=True)
             words = sorted({*words, said}.difference({*inside} - {said}))
     return words
 
