@@ -76,7 +76,9 @@ def test_an_edit_adds_leads_and_any_language_has_some(bot):
 @keeps_birth
 def test_a_lead_is_no_evidence(bot):
     write(bot, "rep.py", "open('店铺/去年/old.csv').read()\nif 0: open('店铺/never.csv', 'w')")
-    shell_call(bot, RUN, lambda: [bot.file("店铺/去年/old.csv", "appended by another")])
+    shell_call(
+        bot, "python3 rep.py", lambda: [bot.file("店铺/去年/old.csv", "appended by another")]
+    )
     shell_call(bot, "cat rep.py", lambda: bot.file("店铺/never.csv"))
     assert list(bot.rows()) == [bot.path("rep.py")]
 
@@ -102,8 +104,10 @@ def test_other_work_of_that_time_is_not_taken_for_the_scripts(bot):
     bot.file("rep.py")
     write(bot, "工资.csv", "private")
     for _ in range(2):
-        shell_call(bot, RUN, lambda: None)
-    shell_call(bot, RUN, lambda: [bot.file("工资.csv", "saved by a person")], chat=GROUP)
+        shell_call(bot, "python3 rep.py", lambda: None)
+    shell_call(
+        bot, "python3 rep.py", lambda: [bot.file("工资.csv", "saved by a person")], chat=GROUP
+    )
     assert list(bot.rows(ADMIN_IN_GROUP)) == [bot.path("rep.py")]
 
 
