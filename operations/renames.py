@@ -129,8 +129,6 @@ class _Finder:
                 found = self._disk.times(same, self._time_left)
                 if any(times and times.born <= times.mtime for times in found):
                     originals.append(option)
-        if self._time_left <= 0:  # another may have been missed
-            return None
         if len(originals) == 1:
             return originals[0]
         # A download is born after its date too. It may have arrived at the instant that it left.

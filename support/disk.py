@@ -29,7 +29,7 @@ _FOLDER = Stat(exists=True, is_dir=True)
 _GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 # Windows: a drive that is not ready, and a name that no file can have.
 _GONE_ON_WINDOWS = (21, 123)
-_PATIENCE = 1.0
+_PATIENCE, _GRACE = 1.0, 0.02
 # Stat(...) without its Python-level constructor, which costs a sweep a tenth of its time.
 _new_stat = partial(tuple.__new__, Stat)
 
@@ -113,6 +113,7 @@ class Disk:
             before = len(results)
             thread.join(min(_PATIENCE, deadline - time.monotonic()))
         pending.clear()  # a thread that comes back finds nothing more to do
+        thread.join(_GRACE)  # or one that has only run out of time would pass for stuck
         done = results[:]
         if len(done) < len(todo):
             self._stay_out(thread, todo[len(done)])

@@ -128,3 +128,15 @@ def test_with_the_sweep_off_nothing_is_looked_for(bot, plan):
     bot.restart(sweep_enabled=False)
     os.rename(plan, bot.home / "docs/final.md")
     assert paths_in(bot.say("/pathsearch 季度计划")) == [plan]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "file"),
+    [("docs/plan.md", "docs/final.md", "docs/final.md"), ("docs", "final", "final/plan.md")],
+)
+def test_a_crowded_folder_above_does_not_hide_the_new_name(bot, plan, old, new, file):
+    for n in range(1_500):
+        (bot.home.parent / f"d{n}").mkdir()
+    time.sleep(2 * TICK)
+    os.rename(bot.home / old, bot.home / new)
+    assert paths_in(bot.say("/pathsearch 季度计划")) == [bot.path(file)]

@@ -73,3 +73,14 @@ def test_a_check_does_not_overrule_a_later_hit(bot):
     with bot.store.writing() as writer:
         writer.flags.flag([(stale, stale._replace(changed=True))])
     assert not bot.rows()[path].changed
+
+
+def test_a_folder_that_outlasts_a_deadline_is_not_taken_for_hung(bot):
+    path, disk = bot.file("a.md"), bot.compass.disk
+
+    def answers_afterwards():
+        assert disk.times([path] * 200_000, within=0.01)[-1] is None
+        return not disk.hung_folders()
+
+    # On a busy machine a lookup can really stall.
+    assert sum(answers_afterwards() for _ in range(10)) > 5
