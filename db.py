@@ -8,7 +8,7 @@ import re
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
@@ -140,6 +140,11 @@ class PathStore:
         with self.selecting(viewer, prefix) as rows:
             return summaries.busiest(rows, most, start, end)
 
+    def folders_having(self, viewer: Viewer, folded: str) -> dict[str, int]:
+        """The folders of the living files whose path has that text, and how many each holds."""
+        with self.selecting(viewer) as rows:
+            return summaries.folders_having(rows, folded)
+
     def last_use(self, viewer: Viewer, prefix: str | None, before: float) -> int | None:
         with self.selecting(viewer, prefix) as rows:
             return summaries.last_use(rows, before)
@@ -158,9 +163,13 @@ class PathStore:
         period: tuple[float, float],
         written: bool,
         most: int,
+        actions: Collection[str] = (),
+        ids: Collection[int] | None = None,
     ) -> list[Entry]:
         with self.selecting(viewer, prefix) as rows:
-            return journal.entries(rows, *period, written, most)
+            if ids is not None:
+                rows.among(ids)
+            return journal.entries(rows, *period, written, most, actions)
 
     def last_times(self, viewer: Viewer, ids: Iterable[int], action: str) -> dict[int, float]:
         with self.selecting(viewer) as rows:

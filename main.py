@@ -86,6 +86,7 @@ class PathCompass(Star):
         self._bot.receives(event, request)
 
     pathsearch = _slash_command("pathsearch")
+    pathget = _slash_command("pathget")
     pathmap = _slash_command("pathmap")
     pathlog = _slash_command("pathlog")
     pathnote = _slash_command("pathnote")

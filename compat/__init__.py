@@ -62,6 +62,7 @@ _DROPPED = {
     "operations.intake.batch": "file_steps",
     "operations.intake.call_changes": "Settlement",
     "operations.intake.output_watcher": "Watcher",
+    "operations.notes": "named",
     "operations.search": "count=count_matches",
     "support.search.evidence": "Weighed weigh",
     "support.search.lookup": "count matches",

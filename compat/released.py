@@ -14,10 +14,11 @@ from ..frontends.commands import TABLE
 from ..frontends.request import Request
 from ..frontends.text import help, platforms
 from ..frontends.text.voice import Voice
-from ..operations import cheatsheet, draft
+from ..operations import cheatsheet, draft, notes
 from ..operations import search as searching
 from ..operations.compass import Compass
 from ..operations.intake import batch, call_changes, output_watcher
+from ..support.errors import CompassError
 from ..support.gate import Gate
 from ..support.records import Matches, Place, Query, Record, Viewer
 from ..support.search import lookup, periods, search
@@ -75,6 +76,12 @@ Watcher = output_watcher.OutputWatcher
 
 def count_matches(compass: Compass, viewer: Viewer, query: Query) -> int:
     return searching.counts(compass, viewer, query).total
+
+
+def named(compass: Compass, viewer: Viewer, name: str) -> list[Record]:
+    if found := notes.ending_in(compass, viewer, name):
+        return found
+    raise CompassError("name_unknown", name=name)
 
 
 class PathStore(db.PathStore):

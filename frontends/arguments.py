@@ -87,6 +87,14 @@ class Arguments(NamedTuple):
     def operand(self, n: int) -> str | None:
         return self.operands[n] if n < len(self.operands) else None
 
+    def without(self, option: str) -> str:
+        """The arguments as they could be typed again, less that option."""
+        words = [f'"{word}"' if _option(word) else quote(word) for word in self.operands]
+        for name in self.options:
+            if name != option:
+                words += filter(None, [f"--{name}", quote(self.options[name][-1])])
+        return " ".join(words)
+
     def number(self, option: str, most: int, units: Sequence[str] = ()) -> int | None:
         text = self.value(option)
         if text is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from astrbot.api import logger
@@ -17,6 +17,7 @@ from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
 from ..support.tools import Outcome
 from . import chat, host, received
+from .courier import ChatCourier
 from .host import Host
 from .request import Request
 from .text import platforms
@@ -94,6 +95,7 @@ class Bot:
             conversations=self.host.conversations,
             host_warnings=[CompassError(key) for key in problems if problems[key]],
             next_sweep=next_sweep,
+            workspace=cache(partial(self.host.workspace, viewer.chat)) if viewer.chat else None,
         )
 
     async def command(self, name: str, event: AstrMessageEvent) -> None:
@@ -104,7 +106,11 @@ class Bot:
             request = self.request(host.viewer(event), voice)
             if name == "pathimport" and event.is_admin():
                 request = request._replace(attachment=await host.attachment(event))
-            request = request._replace(progress=self._progress(event, voice))
+            request = request._replace(
+                progress=self._progress(event, voice),
+                person=event.get_sender_id(),
+                courier=ChatCourier(self.compass, self.host, event),
+            )
             lines = await off_loop(lambda: chat.answer(name, event.message_str, request))
         except Exception as error:  # noqa: BLE001 - the host would echo its text to strangers
             lines = [explain_failure(error, voice)]

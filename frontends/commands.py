@@ -20,6 +20,7 @@ from .request import Request
 from .table import CHAT, SCRIPT, Only, Table
 
 TABLE = Table()
+_MOST_PAGES = 999
 _ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)
 _FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written]"
 
@@ -66,6 +67,35 @@ def search(request: Request, args: Arguments) -> list[str]:
 
 
 @TABLE.add(
+    "get",
+    "<words or number>",
+    _FILTERS,
+    "[--all]",
+    operands=(0, None),
+    only=CHAT,
+    title="把文件发到这个会话 / Send a file to this chat",
+    zh=(
+        "把文件发到这个会话，不经过模型。拿不准是哪个就列出几个，再用序号挑；"
+        "序号也可以是刚才 /pathsearch 结果里的第几条。",
+        "上次那个利润表",
+        "2",
+        "--kind image --since 昨天",
+    ),
+    en=(
+        "Sends the file to this chat, without the model. If it is not sure which, it lists a few"
+        " to pick by number. A number also picks a row of your last /pathsearch.",
+        "the profit sheet",
+        "2",
+        "--kind image --since yesterday",
+    ),
+)
+def get(request: Request, args: Arguments) -> list[str]:
+    from .getting import get
+
+    return get(request, request.viewer_for(args), filters.query(request, args))
+
+
+@TABLE.add(
     "find",
     "[words] [+ likely words]",
     _FILTERS,
@@ -86,6 +116,8 @@ def script_find(request: Request, args: Arguments) -> list[str]:
 
 
 def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) -> list[str]:
+    if args.operands[1:]:  # in chat, they are the words of one name
+        raise UsageError("too_many")
     under = request.path(args.operand(0))
     return replies.yaml_map(request, request.viewer_for(args), under, filters.days(args), budget)
 
@@ -94,27 +126,63 @@ def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) 
     "map",
     "[dir] [--days N]",
     Only(CHAT, "[--all]"),
-    operands=(0, 1),
+    operands=(0, None),
     public=True,
     in_script=yaml_map,
     prints_data=True,
     title="查看置顶路径和常用目录 / Show the pins and the busiest folders",
-    zh=("列出置顶的路径和用得最多的目录。", "~/app", "--days 7"),
-    en=("Lists the pins and the busiest folders.", "~/app", "--days 7"),
+    zh=("列出置顶的路径和用得最多的目录。在聊天里，目录只写名字也行。", "~/app", "--days 7"),
+    en=(
+        "Lists the pins and the busiest folders. In chat, a folder's name will do.",
+        "~/app",
+        "--days 7",
+    ),
 )
 def chat_map(request: Request, args: Arguments) -> list[str]:
-    under = request.path(args.operand(0))
-    return replies.list_map(request, request.viewer_for(args), under, filters.days(args))
+    from ..operations.notes import is_name
+    from .overviews import zoomed_map
+
+    viewer, days, typed = request.viewer_for(args), filters.days(args), " ".join(args.operands)
+    if is_name(typed):
+        return zoomed_map(request, viewer, typed, days)
+    return replies.list_map(request, viewer, request.path(typed or None), days)
 
 
 @TABLE.add(
     "log",
-    "[when] [--under DIR] [--written]",
-    Only(CHAT, "[--all]"),
-    Only(SCRIPT, "[--brief]"),
-    operands=(0, 6),
+    "[when or name] [--under DIR] [--written] [--page N] [--all]",
+    operands=(0, None),
     public=True,
+    only=CHAT,
     title="按天查看读写过的文件 / Show what was read and written, by day",
+    zh=(
+        "按天列出读取、写入、收到、发出、移动和删除的文件；给出名字则只看那个文件或目录。",
+        "今天改了什么",
+        "server.properties",
+        "3d --written --under ~/app",
+    ),
+    en=(
+        "Lists by day what was read, written, received, sent, moved and removed. With a name, it"
+        " gives that file's or folder's history.",
+        "what changed today",
+        "server.properties",
+        "3d --written --under ~/app",
+    ),
+)
+def chat_log(request: Request, args: Arguments) -> list[str]:
+    from . import overviews
+
+    viewer, asked = request.viewer_for(args), filters.question(request, args.operands)
+    under, page = request.path(args.value("under")), args.number("page", _MOST_PAGES) or 1
+    again = f"/pathlog {args.without('page')}".strip()
+    return overviews.log(request, viewer, asked, under, args.has("written"), page, again)
+
+
+@TABLE.add(
+    "log",
+    "[when] [--under DIR] [--written] [--brief]",
+    operands=(0, 6),
+    only=SCRIPT,
     zh=(
         "按天列出读取、写入、收到、发出、移动和删除的文件。",
         "昨天",
@@ -144,21 +212,21 @@ def note(request: Request, args: Arguments) -> list[str]:
 
 @TABLE.add(
     "note",
-    "<path>",
-    Only(CHAT, "<text | --remove>"),
-    Only(SCRIPT, "[text]"),
+    Only(CHAT, "<path or number> <text | --remove>"),
+    Only(SCRIPT, "<path> [text]"),
     operands=(1, 2),
     free_text=True,
     in_script=note,
     may_create=True,
     title="给路径加备注并置顶 / Note and pin a path",
     zh=(
-        "给路径加备注并置顶，以后凭备注也能找到。",
+        "给路径加备注并置顶，以后凭备注也能找到。在聊天里也可以写文件名，或刚才列表里的序号。",
         "~/文档/q3.xlsx 三季度报销表",
         "~/文档/q3.xlsx --remove",
     ),
     en=(
-        "Notes and pins a path, so that the note finds it too.",
+        "Notes and pins a path, so that the note finds it too. In chat, a name or a number from"
+        " your last list will do.",
         "~/docs/q3.xlsx expense sheet",
         "~/docs/q3.xlsx --remove",
     ),

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..support import limits
+from ..support.errors import CompassError
 from ..support.records import Query
 from . import arguments
-from .arguments import Arguments
+from .arguments import Arguments, UsageError
 from .request import Request
 
 if TYPE_CHECKING:
     from ..support.search.periods import Period
+    from ..support.search.question import Question
+
+_DURATION = re.compile(r"\d+[mhdw]")
 
 
 def query(request: Request, args: Arguments) -> Query:
@@ -51,6 +57,27 @@ def period(request: Request, text: str, option: str) -> Period:
         return periods.Period()
     named = periods.named(text, now, request.voice.zone)
     return named or periods.Period(now - arguments.duration(text, option))
+
+
+def question(request: Request, words: Sequence[str]) -> Question:
+    """A time, a path, or a sentence with a time, what was done and a name."""
+    from ..operations.notes import is_name
+    from ..support.search.question import Question, read
+
+    text = " ".join(words)
+    if len(text) > limits.QUERY_CHARS:
+        raise CompassError("query_too_long", chars=limits.QUERY_CHARS)
+    with suppress(UsageError):  # it is more than a time
+        return Question(period(request, text, "when"))
+    names = [word for word in words if not is_name(word)][:1]
+    spans = [word for word in words if _DURATION.fullmatch(word)][:1]
+    rest = " ".join(word for word in words if word not in (*names, *spans))
+    asked = read(rest, request.compass.clock(), request.voice.zone)
+    if names and asked.name:
+        raise UsageError("too_many")
+    if spans:
+        asked = asked._replace(period=period(request, spans[0], "when"))
+    return asked._replace(name=names[0], text="") if names else asked
 
 
 def days(args: Arguments) -> int | None:

@@ -7,9 +7,14 @@ import os
 import re
 import time
 from collections.abc import Callable, Coroutine, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import tzinfo
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
+import astrbot
 from astrbot.api import logger
 from astrbot.api.event import AstrMessageEvent
 from astrbot.api.message_components import File, Reply
@@ -41,6 +46,7 @@ T = TypeVar("T")
 _HISTORY_PAGE = 5  # the host decodes a whole page on the event loop
 _HOST_WAIT = 60.0
 _IN_GROUP = " in "
+_WARNING = 30  # the log's level
 # Shipyard Neo has the model give paths relative to this folder.
 _SANDBOX_ROOTS = {"shipyard_neo": "/workspace"}
 _FILESYSTEM_SERVER = re.compile(r"server-filesystem(@[^/\\]+|\.cmd|[/\\]dist[/\\]index\.js)?$")
@@ -62,6 +68,11 @@ class Host:
     @property
     def zone(self) -> tzinfo | None:
         return find_zone(self.zone_name)
+
+    @property
+    def has_callback(self) -> bool:
+        """Whether a platform can fetch a file from AstrBot by an address."""
+        return bool(self._context.get_config().get("callback_api_base"))
 
     def call(self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None) -> Call:
         chat = event.unified_msg_origin
@@ -103,6 +114,20 @@ class Host:
         asked = SessionPluginManager.is_plugin_enabled_for_session(session_of(chat), PLUGIN_NAME)
         return bool(self.wait_for(asked))
 
+    def may_send(self, event: AstrMessageEvent, path: str) -> bool:
+        """Blocking. The verdict of send_message_to_user, since a plugin's send gets no check."""
+        # All that the host's rule reads of an agent's run.
+        run = SimpleNamespace(context=SimpleNamespace(context=self._context, event=event))
+        try:
+            from astrbot.core.tools import message_tools as rule
+
+            is_local = rule.is_local_runtime(run)
+            workspace = self.wait_for(rule.workspace_root_for_context(run)) if is_local else None
+            return rule._can_send_local_file(run, Path(path), workspace) is True
+        except Exception as error:  # not a public API, so it may change in any way
+            logger.exception("Path Compass cannot tell which files this AstrBot allows to be sent")
+            raise CompassError("get_cannot_tell") from error
+
     def conversations(self) -> Iterator[Conversation]:
         """Blocking. Pages shift as chats go on, so a conversation may come twice."""
         seen: set[str] = set()
@@ -120,10 +145,10 @@ class Host:
                         self.runtime(item.user_id) == "sandbox",
                     )
 
-    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+    def wait_for(self, work: Coroutine[Any, Any, T], timeout: float | None = _HOST_WAIT) -> T:
         """Blocking. Run ``work`` on the event loop."""
         try:
-            return asyncio.run_coroutine_threadsafe(work, self._loop).result(_HOST_WAIT)
+            return asyncio.run_coroutine_threadsafe(work, self._loop).result(timeout)
         except TimeoutError:
             raise StorageError("busy") from None
 
@@ -177,6 +202,28 @@ def on_exit(session: str, report: Callable[[bool], None]) -> None:
         task.add_done_callback(lambda _: report(not task.cancelled() and task.result() == 0))
 
 
+@contextmanager
+def complaints() -> Iterator[list[str]]:
+    """The warnings and errors that the host logs for this task, and for those that it starts.
+
+    Several adapters tell of a failed send in no other way.
+    """
+    heard: list[str] = []
+    is_ours = ContextVar("is_ours", default=False)
+    is_ours.set(True)
+
+    def listen(record: Any) -> bool:
+        if is_ours.get() and record.levelno >= _WARNING:
+            heard.append(record.getMessage())
+        return True
+
+    astrbot.logger.addFilter(listen)
+    try:
+        yield heard
+    finally:
+        astrbot.logger.removeFilter(listen)
+
+
 def scope(event: AstrMessageEvent) -> str:
     """The chat that hits are kept under: the session, and its group where the id leaves that out.
 
@@ -201,7 +248,7 @@ def _is_personal(event: AstrMessageEvent) -> bool:
 def viewer(event: AstrMessageEvent) -> Viewer:
     chat = scope(event)
     if not event.is_admin():
-        return Viewer(Sight.MEMBER, chat)
+        return Viewer(Sight.MEMBER, chat, bool(event.get_group_id()) and _is_personal(event))
     # A scheduled run has an event of its own making, so the chat's id must agree.
     private = event.is_private_chat() and ":FriendMessage:" in chat
     return Viewer(Sight.EVERYTHING if private else Sight.GROUP, chat, _is_personal(event))

@@ -12,6 +12,7 @@ from ..operations import search as searching
 from ..operations.compass import absolute
 from ..operations.typed_paths import meant
 from ..support import limits
+from ..support.errors import CompassError
 from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments
 from .arguments import UsageError
@@ -29,34 +30,51 @@ _BRIDGES = 4
 def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
     voice = request.voice
     found = searching.search(request.compass, viewer, query)
+    request.keep(viewer, found.records)
+    if not found.records:
+        return miss(request, viewer, query)
     lines = [
         headline(voice, query.words, found),
         *voice.rows(found.records, found.words, found.lacking),
     ]
-    hints = request.hints(viewer, not found.records)
+    # To a member, a mere guess may be a miss too.
+    is_guess = found.approximate and not found.sure
+    hints = request.hints(viewer, is_guess and viewer.sight is Sight.MEMBER)
     if not voice.is_detailed:
         return lines + hints
-    if viewer.sees_all and (found.approximate or not found.records):
-        hints += map(voice.error, searching.unread_words(request.compass)[:1])
-    if query.words and found.records and not (found.sure or found.approximate):
+    if found.approximate:
+        hints += _unread_words(request, viewer)
+    if query.words and not (found.sure or found.approximate):
         lines.append(voice.say("first_is_guess"))
-    if not found.records and voice.say("empty_hint") not in hints:
-        return [*lines, _what_to_try(voice, viewer, query), *hints]
     if found.more:
         return [*lines, *hints, _more(request, viewer, query)]
     return lines + hints
 
 
+def miss(request: Request, viewer: Viewer, query: Query) -> list[str]:
+    voice, hints = request.voice, request.hints(viewer, True)
+    head = headline(voice, query.words, Matches([], (), False, []))
+    if not voice.is_detailed:
+        return [head, *hints]
+    advice = [] if voice.say("empty_hint") in hints else [_what_to_try(voice, viewer, query)]
+    return [head, *advice, *hints, *_unread_words(request, viewer)]
+
+
+def _unread_words(request: Request, viewer: Viewer) -> list[str]:
+    problems = searching.unread_words(request.compass) if viewer.sees_all else ()
+    return [request.voice.error(problem) for problem in problems[:1]]
+
+
 def _what_to_try(voice: Voice, viewer: Viewer, query: Query) -> str:
     """Advice after a miss. It never depends on the index, which a member must not learn of."""
-    is_filtered = _is_filtered(query)
-    hint = voice.say("miss_filtered_hint" if is_filtered else "miss_hint")
+    filtered = is_filtered(query)
+    hint = voice.say("miss_filtered_hint" if filtered else "miss_hint")
     if viewer.sight is not Sight.MEMBER:
         return hint
-    return voice.say("member_hint", hint=hint if query.words or is_filtered else Words()).strip()
+    return voice.say("member_hint", hint=hint if query.words or filtered else Words()).strip()
 
 
-def _is_filtered(query: Query) -> bool:
+def is_filtered(query: Query) -> bool:
     return any((query.role, query.kind, query.under, query.here, query.since, query.written))
 
 
@@ -104,7 +122,7 @@ def find(request: Request, viewer: Viewer, query: Query) -> list[str]:
         key = "find_guess_of_more" if found.is_full else "find_guess"
         head = voice.say(key if query.words else "found_hottest", count=len(lines))
         return [head, *lines, voice.say("find_next"), *hints]
-    hint = voice.say("miss_filtered_hint" if _is_filtered(query) else "find_next_after_nothing")
+    hint = voice.say("miss_filtered_hint" if is_filtered(query) else "find_next_after_nothing")
     if viewer.sight is Sight.MEMBER:
         hint = voice.say("member_hint", hint=hint)
     return [voice.say("find_nothing"), hint, *hints]
@@ -130,11 +148,13 @@ def list_map(request: Request, viewer: Viewer, under: str | None, days: int | No
     from ..operations.mapping import atlas
     from .text.list_map import render
 
-    voice = request.voice
+    voice, places = request.voice, request.places()
     found = atlas(request.compass, viewer, under, days, voice.zone)
-    head, hints = voice.say("map"), request.hints(viewer, not any(found.folders.values()))
+    rows = [row for listed in found.folders.values() for it in listed for row in it.hottest]
+    head = voice.say("map_of", folder=places.folder(under, rows)) if under else voice.say("map")
+    hints = request.hints(viewer, not any(found.folders.values()))
     taken = size_of(voice.signed([head, *hints]))
-    lines = render(found, limits.MAP_CHARS - taken, voice)
+    lines = render(found, limits.MAP_CHARS - taken, voice, places)
     return [head, *lines, *hints] if lines else [voice.say("no_rows"), *hints]
 
 
@@ -163,14 +183,18 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
     place, say = _place(request, path), request.voice.say
     if isinstance(place, list):
         return place
-    if text and not place.sandbox:
+    if text and not place.sandbox and _number(request, path) is None:
         whole, text = notes.mend_split(request.compass, place, text)
         if whole != place and text in ("", "--remove"):
             raise UsageError("too_many")
         place = whole
     place, stat = notes.note(request.compass, place, text)
     lines: list[str] = [say("filed" if text is None else "noted", path=place.path)]
-    return [*lines, say("filed_missing")] if stat and not stat.exists else lines
+    if stat and not stat.exists:
+        lines.append(say("filed_missing"))
+    if text and not request.viewer.sees_all:
+        lines.append(say("note_in_group"))
+    return lines
 
 
 def remove_note(request: Request, path: str) -> list[str]:
@@ -183,15 +207,22 @@ def remove_note(request: Request, path: str) -> list[str]:
 
 
 def _place(request: Request, typed: str) -> Place | list[str]:
-    """Where a path or a row's name points, or else a reply that lists the rows of that name."""
+    """Where a path, a row's number or its name points, or else a reply that lists namesakes."""
     from ..operations import notes
+    from . import pointing
 
+    if (nth := _number(request, typed)) is not None:
+        return pointing.picked(request, nth)[1].place
     if request.cwd is None and notes.is_name(typed):
-        named = notes.named(request.compass, request.viewer, typed)
+        named = pointing.rows_named(request, request.viewer, typed)
+        if not named:
+            raise CompassError("name_unknown", name=typed)
         if len(named) == 1:
             return named[0].place
-        head = request.voice.say("name_ambiguous", count=len(named), name=typed)
-        return [head, *request.voice.rows(named[: request.compass.settings.search_limit])]
+        shown = named[: request.compass.settings.search_limit]
+        request.keep(request.viewer, shown)
+        key = "name_ambiguous_pick" if request.person else "name_ambiguous"
+        return [request.voice.say(key, count=len(named), name=typed), *request.voice.rows(shown)]
     path = meant(request.compass, typed, request.cwd)
     if (
         request.sandbox
@@ -200,6 +231,16 @@ def _place(request: Request, typed: str) -> Place | list[str]:
     ):
         return Place(absolute(typed), request.sandbox)
     return Place(path)
+
+
+def _number(request: Request, typed: str) -> int | None:
+    """With no list to pick from, a number that is a row's whole name means that row."""
+    from . import pointing
+
+    nth = pointing.number(typed) if request.person else None
+    if nth is None or request.compass.shortlists.last(request.viewer.chat, request.person):
+        return nth
+    return None if pointing.rows_named(request, request.viewer, typed) else nth
 
 
 def sweep(request: Request) -> list[str]:

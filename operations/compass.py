@@ -12,12 +12,14 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from ..db import PathStore
 from ..support import failures, limits, paths
+from ..support.astrbot_data import AstrBotData
 from ..support.disk import Disk
 from ..support.errors import CompassError, DamageError, Log, StorageError
 from ..support.formats.bans import Bans
 from ..support.gate import Gate
 from ..support.noise import Noise
 from ..support.settings import Settings
+from ..support.shortlists import Shortlists
 from ..sweeper import AliveSweeper
 from . import recovery
 from .cheatsheet import CheatSheet
@@ -71,12 +73,16 @@ class Compass:
         self.store = PathStore(data_dir / DATABASE, clock, self.disk, self.bans)
         self.sweeper = AliveSweeper(self.store, log, self.disk, clock)
         self.sheet = CheatSheet(self.store, self.disk, self.gate, clock)
+        self.shortlists = Shortlists(clock)
         self.recorder: Capturing | None = None  # only in the bot, and only while capture is on
 
     def gate(self, ignoring: bool = True) -> Gate:
         """With the bans as they stand now, and unless told otherwise the ignore patterns."""
         patterns = self.settings.ignore_patterns if ignoring else ()
         return Gate(Noise(os.path.realpath(self.data_dir), patterns), self.bans.matcher())
+
+    def astrbot_data(self) -> AstrBotData:
+        return AstrBotData(self.astrbot_root or str(self.data_dir.parent.parent.parent))
 
     def catch_up(self) -> None:
         """Let a read see the calls, the hand edits and the changes of rules made before it."""

@@ -33,12 +33,12 @@ def find(compass: Compass, viewer: Viewer, query: Query) -> Finding:
     asked, likely = _parted(query.words)
     query = query._replace(limit=min(query.limit, limits.GUESS_ROWS))
     own = search(compass, viewer, query._replace(words=asked))
-    records, words, is_sure = _contenders(own), own.words, own.sure
+    records, words, is_sure = contenders(own), own.words, own.sure
     if likely:
         wider = search(compass, viewer, query._replace(words=asked + likely))
         words += wider.words
         is_sure = is_sure and not _has_rival(own, wider)
-        records = _merged(own, wider)[: query.limit] if asked else _contenders(wider)
+        records = _merged(own, wider)[: query.limit] if asked else contenders(wider)
     if is_sure:
         records = own.records[:1]
     sent = compass.store.last_times(viewer, [record.id for record in records], SENT)
@@ -62,13 +62,13 @@ def _has_rival(own: Matches, wider: Matches) -> bool:
 
 def _merged(own: Matches, wider: Matches) -> list[Record]:
     """The model may have guessed wrong, so the best rows for the user's words stay."""
-    rows = enumerate(_contenders(own))
+    rows = enumerate(contenders(own))
     kept = [record for n, record in rows if n < _OWN_ROWS or record.id not in own.lacking]
-    guessed = _contenders(wider)
+    guessed = contenders(wider)
     return list({record.id: record for record in (*guessed[:1], *kept, *guessed)}.values())
 
 
-def _contenders(found: Matches) -> list[Record]:
+def contenders(found: Matches) -> list[Record]:
     """Measured against the best living row, so that a file that is gone hides none that is not."""
     living = [row for row in found.ranked if row.record.alive] or found.ranked
     if not living:

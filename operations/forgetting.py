@@ -33,6 +33,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     compass.bans.add(under)
     with compass.sheet.editing() as draft:
         rows = store.clean_by_prefix(prefix, count_only=False)
+        compass.shortlists.clear()
         with store.writing() as writer:
             writer.names.erase_mentions(under)
         draft.remove(lambda place: paths.is_under_any(place.path, under))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ..compat import add_released_names
 from ..support import limits, paths
 from ..support.errors import CompassError
 from ..support.folding import fold
@@ -60,16 +61,18 @@ def is_name(typed: str) -> bool:
 
 
 @operation
-def named(compass: Compass, viewer: Viewer, name: str) -> list[Record]:
-    """The rows whose path ends in ``name``, or that were sent under it. None is an error."""
+def ending_in(compass: Compass, viewer: Viewer, name: str) -> list[Record]:
+    """The rows whose path ends in ``name``, or that were sent under it."""
     rows = compass.store.search(viewer, Query((name,), limit=limits.RESULT_ROWS)).records
     ending = "/" + fold(name).rstrip("/")
-    found = [
+    return [
         r for r in rows if any(f"/{fold(text)}".endswith(ending) for text in (r.path, r.sent_as))
     ]
-    if not found:
-        raise CompassError("name_unknown", name=name)
-    return found
+
+
+@operation
+def row_at(compass: Compass, viewer: Viewer, place: Place) -> Record | None:
+    return next(iter(compass.store.rows_at(viewer, place)), None)
 
 
 def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
@@ -91,3 +94,6 @@ def _resolve(compass: Compass, place: Place) -> tuple[Place, Stat | None]:
     if not paths.is_storable(look.path):
         raise CompassError("bad_path")
     return Place(look.path), look.stat
+
+
+add_released_names(__name__)

@@ -20,10 +20,10 @@ _FILES = {
     "shop/profit_analysis.xlsx": "PK",
     "bin/expenses.py": "open('差旅费报销单_202611.xlsx', 'w').close()\n",
 }
-# Ways to ask for the expense sheet, the config and the scan.
+# Ways to ask for the expense sheet, the config, the scan and the day's changes.
 _REQUESTS = {
-    "zh": ("上次那个报销表", "改过的那个配置", "租房合同"),
-    "en": ("上次那个报销表", "the weather config we changed", "rental contract"),
+    "zh": ("上次那个报销表", "改过的那个配置", "租房合同", "今天改了什么"),
+    "en": ("上次那个报销表", "the weather config we changed", "rental contract", "what changed today"),
 }
 
 
@@ -46,7 +46,7 @@ def admit_login(host: Host) -> None:
     host.configure({"admins_id": [str(USERS["admin"]), "astrbot"]})
 
 
-def _play(host: Host, sheet: str, config: str, scan: str) -> None:
+def _play(host: Host, sheet: str, config: str, scan: str, changes: str) -> None:
     home = host.home
     for name, text in _FILES.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
@@ -74,15 +74,20 @@ def _play(host: Host, sheet: str, config: str, scan: str) -> None:
     )
     chat(f"/pathsearch {sheet}")
     chat("/pathsearch 利润表")
+    chat("/pathget 上次那个利润表")
+    chat("/pathget pdf")
+    chat("/pathget 2")
     chat(f"/pathsearch {config}")
     chat(f"/pathnote scan_0042.pdf {scan}")
     chat(f"/pathsearch {scan}")
-    chat("/pathlog --written")
+    chat(f"/pathlog {changes}")
+    chat("/pathlog config.yaml")
     show("\nSomeone deletes old_probe/tool.py and edits weather/my_tool.py.")
     (home / "old_probe/tool.py").unlink()
     (home / "weather/my_tool.py").write_text("UNITS = 'imperial'\n", "utf-8")
     chat("/pathsearch tool.py")
     chat("/pathmap")
+    chat("/pathmap weather")
     chat("/pathsearch tool.py", who="member", group=42)
     show("\nThe model searches, as its skill tells it to:")
     script = host.root / "data/plugins" / host.name / "skills/pathsearch/scripts/pathsearch.py"

@@ -74,6 +74,10 @@ class Disk:
         """None for each entry that is not there, or that the disk could not tell of."""
         return self._each(times_of, real_paths, within)
 
+    def is_readable_file(self, real_path: str) -> bool:
+        """False too for a link, a pipe or a device, and if the disk cannot tell."""
+        return bool(self._each(_is_readable_file, [real_path], math.inf)[0])
+
     def names(self, folder: str, most: int, within: float) -> list[str]:
         """The first entries of a folder; none if it cannot be listed."""
         [found] = self._each(partial(_names, most=most), [folder], within)
@@ -142,6 +146,13 @@ def _stat(path: str) -> Stat | None:
     except ValueError:  # a name that this system's encoding cannot spell
         return None
     return _new_stat((True, False, found.st_size, found.st_mtime))
+
+
+def _is_readable_file(path: str) -> bool | None:
+    try:
+        return S_ISREG(os.lstat(path).st_mode) and os.access(path, os.R_OK)
+    except (OSError, ValueError):
+        return None
 
 
 def _names(folder: str, most: int) -> list[str] | None:

@@ -138,7 +138,7 @@ class Bot:
         voice = Voice(
             settings.reply_language, highlights=settings.highlight, now=self.clock(), detailed=True
         )
-        request = Request(self.compass, viewer, voice, **extra)
+        request = Request(self.compass, viewer, voice, **{"person": "1", **extra})
         return "\n".join(voice.signed(chat.answer(message.split()[0][1:], message, request)))
 
     def rows(self, viewer=OPERATOR):

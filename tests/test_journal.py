@@ -95,7 +95,7 @@ def test_it_keeps_to_its_days_its_cap_and_its_size(bot, monkeypatch):
         bot.seed(f"/x/folder/file-{n}.md", ago=n * 3_600)
     bot.say("/pathsweep")
     assert sql(bot.store.file, "SELECT count(*) FROM journal") == [(80,)]
-    reply = bot.say("/pathlog")
+    reply = bot.script("log").stdout.strip()
     assert 1_200 < len(reply) <= limits.MAP_CHARS and "and earlier" in reply.splitlines()[-1]
     assert "file-0.md" in reply
     bot.clock = lambda: time.time() + 91 * DAY

@@ -47,7 +47,7 @@ LAYERS = [
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
 HOST_FACING = {
     "main.py",
-    *(f"frontends/{name}.py" for name in ("bot", "page/console", "host", "received", "tool")),
+    *(f"frontends/{name}.py" for name in "bot courier page/console host received tool".split()),
 }
 
 

@@ -1,5 +1,6 @@
 """What a person reads in chat."""
 
+import os
 import time
 from datetime import datetime
 
@@ -119,7 +120,7 @@ def test_the_map_is_a_list_without_empty_folders(bot):
         f"✗ {native('/x/gone.md')}",
         "  ↳ old plan",
         "Folders:",
-        f"▸ {bot.home / 'app'}",
+        f"▸ ~{os.sep}app",
         "  2 files (code 1, config 1): app.yaml, main.py",
     ]
     assert f"\n{datetime.now():%Y-%m-%d}:\n" in bot.say("/pathmap --days 1")

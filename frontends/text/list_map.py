@@ -2,40 +2,55 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
 
 from ...operations.mapping import Atlas
 from ...support import paths
 from ...support.store.summaries import Folder
 from .map_size import fitted, short_note
+from .places import Places
 from .voice import Voice, Words, mark
 
 
-def render(atlas: Atlas, budget: int, voice: Voice) -> list[str]:
+def render(atlas: Atlas, budget: int, voice: Voice, places: Places | None = None) -> list[str]:
     """A folder that was only entered or listed has no files to show, and is left out."""
     folders = {day: [f for f in listed if f.hottest] for day, listed in atlas.folders.items()}
-    return fitted(Atlas(atlas.pins, folders), budget, partial(_lines, voice))
+    return fitted(Atlas(atlas.pins, folders), budget, partial(_lines, voice, places or Places()))
 
 
-def _lines(voice: Voice, atlas: Atlas, more: bool) -> list[str]:
-    lines: list[str] = [voice.say("map_pins")] if atlas.pins else []
+def choices(files: Mapping[str, int], total: int, places: Places, voice: Voice) -> list[str]:
+    """Some of the ``total`` folders that share a name, with the number of files in each."""
+    places = places.explaining((folder, ()) for folder in files)
+    lines = [voice.say("map_choice", folder=places.folder(at), count=files[at]) for at in files]
+    more = [voice.say("map_choices_left", count=total - len(files))] if total > len(files) else []
+    return [*places.legend(voice), *(f"▸ {line}" for line in lines), *more]
+
+
+def _lines(voice: Voice, places: Places, atlas: Atlas, more: bool) -> list[str]:
+    used = [(paths.parent(pin.path), [pin]) for pin in atlas.pins]
+    used += [(it.path, it.hottest) for listed in atlas.folders.values() for it in listed]
+    places = places.explaining(used)
+    lines = places.legend(voice)
+    if atlas.pins:
+        lines.append(voice.say("map_pins"))
     for pin in atlas.pins:
-        lines.append(f"{mark(pin)} {voice.literal(pin.path)}")
+        lines.append(f"{mark(pin)} {voice.literal(places.file(pin))}")
         if pin.note:
             lines.append(f"  ↳ {voice.literal(short_note(pin))}")
     for day, folders in atlas.folders.items():
         if folders:
             lines.append(f"{day}:" if day else voice.say("map_folders"))
-            lines += [line for folder in folders for line in _folder(voice, folder)]
+            lines += [line for folder in folders for line in _folder(voice, places, folder)]
     return [*lines, voice.say("map_more")] if more else lines
 
 
-def _folder(voice: Voice, folder: Folder) -> list[str]:
+def _folder(voice: Voice, places: Places, folder: Folder) -> list[str]:
     tag = f"{voice.say('tag_sandbox')} " if folder.sandboxed else ""
     summary = voice.say(
         "map_folder",
         count=sum(folder.roles.values()),
         roles=Words(", ".join(f"{role} {count}" for role, count in folder.roles.items())),
-        names=Words(", ".join(voice.literal(paths.name(row.path)) for row in folder.hottest)),
+        names=Words(", ".join(voice.literal(places.name(row)) for row in folder.hottest)),
     )
-    return [f"▸ {tag}{voice.literal(folder.path)}", f"  {summary}"]
+    return [f"▸ {tag}{voice.literal(places.folder(folder.path, folder.hottest))}", f"  {summary}"]

@@ -22,6 +22,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "on": ("开", "on"),
     "off": ("关", "off"),
     "when": ("时间", "when"),
+    "place_workspace": ("工作区", "workspace"),
+    "place_received": ("收到的文件", "received files"),
     # Search and map
     "found": ("命中 {count} 条（{words}）:", "{count} found ({words}):"),
     "found_hottest": ("最近用过的 {count} 条:", "{count} recently used:"),
@@ -89,7 +91,126 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Sessions here are per person, so only paths from yours in this group are shown. Add --all"
         " for the rest; everyone here will see them.",
     ),
+    "sessions_split_hint": (
+        "已开启会话隔离（unique_session）：别人用过的文件，以及开启之前用过的，都搜不到。",
+        "Sessions here are per person (unique_session), so files that others used, or that were"
+        " used before it was switched on, are not searched.",
+    ),
+    "sessions_joined_hint": (
+        "会话隔离（unique_session）现已关闭：你在它开启期间用过的文件搜不到。",
+        "Sessions here are no longer per person (unique_session), so files that you used while"
+        " they were are not searched.",
+    ),
     "map": ("路径地图:", "Map:"),
+    "map_of": ("路径地图（{folder}）:", "Map of {folder}:"),
+    "map_no_folder": (
+        "没有找到叫 {name} 的目录。不带参数可以看看有哪些。",
+        "No folder is named {name}. The map without a name shows what there is.",
+    ),
+    "map_which": (
+        "有 {count} 个目录对得上 {name}；用 /pathmap 加其中一个来查看:",
+        "{count} folders match {name}; give one of them to /pathmap:",
+    ),
+    "map_choice": ("{folder}（{count} 个文件）", "{folder} ({count} file{s})"),
+    "map_choices_left": ("……还有 {count} 个。", "…and {count} more."),
+    # Sending a file
+    "get_sent": ("已发送 {name}（{folder}，{size}）", "Sent {name} ({folder}, {size})"),
+    "get_handed_over": (
+        "已把 {name}（{folder}，{size}）交给平台；它不回报是否送达。",
+        "Handed {name} ({folder}, {size}) to the platform, which does not tell if it arrived.",
+    ),
+    "get_unrecorded": ("没能记入文件动态：{cause}", "It is not in the journal: {cause}"),
+    "get_guess": (
+        "拿不准是哪个（{words}），没有发送:",
+        "Not sure which ({words}), so none was sent:",
+    ),
+    "get_pick": ("要哪个就发它的序号，如 /pathget 1", "To get one, give its number: /pathget 1"),
+    "get_pick_for_all": (
+        "要哪个就发它的序号，如 /pathget 1；群里所有人都会收到。",
+        "To get one, give its number: /pathget 1. Everyone here will receive it.",
+    ),
+    "no_list": (
+        "没有可挑的列表（只保留 {minutes} 分钟）。请先搜索；要找名字里的数字，就再加个词。",
+        "There is no list to pick from; one is kept for {minutes} minutes. Search first, or add a"
+        " word if the number is part of a name.",
+    ),
+    "not_in_list": ("刚才的列表只有 {count} 条。", "Your last list has {count} row{s}."),
+    "left_the_list": (
+        "第 {number} 条已被移动或清理，请重新搜索。",
+        "Row {number} has been moved or cleaned since; search again.",
+    ),
+    "one_at_a_time": ("一次只能挑一个序号。", "Pick one number at a time."),
+    "get_folder": (
+        "{name} 是目录，不能发送；可以让 Agent 先打包。",
+        "{name} is a folder, which cannot be sent; the agent can zip it first.",
+    ),
+    "get_sandbox": (
+        "{name} 在沙箱里，插件取不到；请让 Agent 发送。",
+        "{name} is in a sandbox, out of the plugin's reach; ask the agent to send it.",
+    ),
+    "get_gone": ("{name} 已不存在，没有发送。", "{name} is gone, so nothing was sent."),
+    "get_relinked": (
+        "{name} 的路径现在是指向别处的链接，没有发送。",
+        "The path of {name} is now a link to elsewhere, so nothing was sent.",
+    ),
+    "get_credential": (
+        "{name} 像是密钥或凭据文件，不能发送。",
+        "{name} looks like a key or a credential file, and those are never sent.",
+    ),
+    "get_astrbots": (
+        "{name} 属于 AstrBot 或插件自己的配置和数据，不能发送。",
+        "{name} is among AstrBot's or a plugin's own settings and data, which are never sent.",
+    ),
+    "get_too_large": (
+        "{name} 超过了 {most} MB 的上限，没有发送。",
+        "{name} is over the limit of {most} MB, so it was not sent.",
+    ),
+    "get_empty": (
+        "{name} 是空文件，这个平台不收。",
+        "{name} is empty, and this platform takes no empty file.",
+    ),
+    "get_not_allowed": (
+        "AstrBot 只允许你在这里发送工作区和临时目录里的文件。别处的需要“使用电脑能力”为 local，"
+        "且管理员可访问整个环境。",
+        "AstrBot lets you send only files in this chat's workspace or its temp folder. Others need"
+        " Computer Use set to local, with admins' file access to the entire environment.",
+    ),
+    "get_cannot_tell": (
+        "无法确认 AstrBot 是否允许你发送这个文件，所以没有发送。详情见 AstrBot 日志。",
+        "Whether AstrBot lets you send this file cannot be told, so it was not sent. AstrBot's log"
+        " has the details.",
+    ),
+    "get_platform_cannot": (
+        "这个平台的这类会话不能发送文件。",
+        "This kind of chat on this platform cannot be sent files.",
+    ),
+    "get_needs_callback": (
+        "这个平台要先在 AstrBot 配置里设置 {option} 才能发送文件。",
+        "This platform can be sent files only once {option} is set in AstrBot's configuration.",
+    ),
+    "get_needs_webhook": (
+        "企业微信智能机器人要先配置消息推送 Webhook 才能发送文件。",
+        "WeCom's AI bot can send files only once its push webhook is set.",
+    ),
+    "get_webhook_is_groups": (
+        "企业微信智能机器人只能把文件推送到 Webhook 所在的群，不能发到私聊。",
+        "WeCom's AI bot can post a file only to its webhook's group, not to a private chat.",
+    ),
+    "get_failed": (
+        "{name} 发送失败，详情见 AstrBot 日志。",
+        "{name} could not be sent; AstrBot's log has the details.",
+    ),
+    "get_onebot_failed": (
+        "{name} 发送失败。常见原因是 NapCat 等协议端在另一个容器里，读不到这个路径："
+        "请在 AstrBot 配置里把 {option} 设为协议端能访问的地址。详情见日志。",
+        "{name} could not be sent. Usually the OneBot client, such as NapCat, is in another"
+        " container: set {option} in AstrBot's configuration to an address that it can reach."
+        " The log has the details.",
+    ),
+    "get_probably_failed": (
+        "{name} 很可能没有送达：发送时平台报了错，详情见 AstrBot 日志。",
+        "{name} probably did not arrive: the platform reported a fault. See AstrBot's log.",
+    ),
     # A model's search
     "find_sure": ("确定是这个:", "Sure it is this one:"),
     "find_guess": ("只是猜测，最像的是:", "Only a guess; the likeliest:"),
@@ -132,6 +253,28 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "……还有更早的；可以缩小时间或目录范围。",
         "…and earlier; narrow the time or the folder.",
     ),
+    "log_under": ("文件动态（{folder}）:", "Activity in {folder}:"),
+    "log_guess": (
+        "没有文件叫 {name}，下面是相近的文件的动态，只是猜测:",
+        "No file is named {name}. Only a guess, this is the activity of the likeliest:",
+    ),
+    "log_unknown": (
+        "{name} 不是时间，在这里也搜不到这样的文件。时间可以写 3d、昨天、上周或 2026-03-09。",
+        "{name} is neither a time nor a file that is known here. A time may be 3d, yesterday, last"
+        " week or 2026-03-09.",
+    ),
+    "log_moved_from": ("原先是 {path}", "It was {path}"),
+    "log_files": ("{count} 个文件：{names}…", "{count} files: {names}…"),
+    "log_files_in": (
+        "{folder} 里的 {count} 个文件：{names}…",
+        "{count} files in {folder}: {names}…",
+    ),
+    "log_scratch": (
+        "（略去 {count} 个已删除的临时文件）",
+        "(Left out: {count} scratch file{s}, now gone)",
+    ),
+    "log_next": ("下一页：{command}", "Next page: {command}"),
+    "log_no_page": ("只有 {count} 页。", "There is no such page; the last is {count}."),
     "did_read": ("读取", "read"),
     "did_write": ("写入", "written"),
     "did_receive": ("收到", "received"),
@@ -354,6 +497,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "这个路径目前不存在，标为 ✗。",
         "It does not exist at present, so it is marked ✗.",
     ),
+    "note_in_group": (
+        "备注只在私聊里搜得到，在群里不参与搜索。",
+        "Notes are searched only in private, not in a group.",
+    ),
     "note_removed": ("已取消备注和置顶 {path}", "Removed the note and pin of {path}"),
     "sound": ("数据库和搜索索引都完好。", "The database and its search index are sound."),
     "reindexed": (
@@ -471,6 +618,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "name_ambiguous": (
         "有 {count} 条记录叫 {name}，请改用其中一条的完整路径:",
         "{count} rows are named {name}; give the whole path of one:",
+    ),
+    "name_ambiguous_pick": (
+        "有 {count} 条记录叫 {name}，请改用它是第几条（如 /pathnote 1 备注）或完整路径:",
+        "{count} rows are named {name}; give one's number (/pathnote 1 text) or whole path:",
     ),
     "too_few": ("缺少参数。", "An argument is missing."),
     "too_many": (

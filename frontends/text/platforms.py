@@ -1,4 +1,4 @@
-"""What each chat platform does to a message, and cutting a reply to suit."""
+"""What each chat platform does to a message and to a file, and cutting a reply to suit."""
 
 from __future__ import annotations
 
@@ -35,9 +35,42 @@ PLATFORMS = {
     "qq_official_webhook": _QQ_OFFICIAL,
 }
 
+# What a chat must have before a file can be sent to it.
+IMPOSSIBLE, CALLBACK, WEBHOOK, NO_GUILD = "impossible", "callback", "webhook", "no guild"
+
+
+class Files(NamedTuple):
+    """How the host's adapter sends a file. One that we do not know is not trusted to confirm."""
+
+    confirms: bool = False  # a failed send raises, and is not just logged
+    needs: str = ""
+    takes_name: bool = True  # otherwise it uses the name on the disk
+    takes_empty: bool = True
+    deletes_temp: bool = False  # a file in data/temp is removed once it is uploaded
+    failure: str = "get_failed"  # the message
+
+
+_BY_PATH = Files(takes_name=False)
+_QQ_OFFICIAL_FILES = Files(confirms=True, needs=NO_GUILD)
+FILES = {
+    **dict.fromkeys("telegram webchat mattermost weixin_oc".split(), Files(confirms=True)),
+    **dict.fromkeys("lark kook wecom".split(), _BY_PATH),
+    "aiocqhttp": Files(confirms=True, failure="get_onebot_failed"),
+    "qq_official": _QQ_OFFICIAL_FILES,
+    "qq_official_webhook": _QQ_OFFICIAL_FILES,
+    "line": Files(needs=CALLBACK, takes_empty=False),
+    "misskey": Files(deletes_temp=True),
+    "wecom_ai_bot": Files(confirms=True, needs=WEBHOOK, takes_name=False),
+    "weixin_official_account": Files(needs=IMPOSSIBLE),
+}
+
 
 def named(platform: str) -> Platform:
     return PLATFORMS.get(platform, Platform())
+
+
+def files_on(platform: str) -> Files:
+    return FILES.get(platform, Files())
 
 
 def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]:

@@ -17,6 +17,7 @@ from ...support.settings import LANGUAGES
 from .messages import LABELS, MESSAGES
 
 _ECHO_CHARS = 300
+_UNITS = ("KB", "MB", "GB", "TB")
 _ACTIONS = {
     READ: "did_read",
     WRITTEN: "did_write",
@@ -130,9 +131,17 @@ class Voice(NamedTuple):
         self, record: Record, at: float, actions: Mapping[str, int], root: str = ""
     ) -> str:
         """A line of the journal: time, mark, what was done, and the path last."""
-        done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
         path = self.literal(paths.relative(record.path, root))
-        return f"{self.clock(at)} {mark(record)} [{', '.join(done)}] {path}"
+        return f"{self.clock(at)} {mark(record)} {self.done(actions)} {path}"
+
+    def done(self, actions: Mapping[str, int]) -> str:
+        done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
+        return f"[{', '.join(done)}]"
+
+    def when(self, at: float) -> Words:
+        """A model may not know today's date, and 今天早上 needs the hour."""
+        key = {0: "today_at", 1: "yesterday_at"}.get(self.days_since(at))
+        return self.say(key, clock=Words(self.clock(at))) if key else Words(self.day(at))
 
     def day(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).date().isoformat()
@@ -173,6 +182,14 @@ def mark(record: Record) -> str:
     if record.sandbox:
         return "?"
     return "✓" if record.alive else "✗"
+
+
+def file_size(count: int) -> str:
+    size, unit = float(count), "B"
+    for larger in _UNITS:
+        if size >= 999.5:
+            size, unit = size / 1_024, larger
+    return f"{size:.1f} {unit}" if unit != "B" and size < 9.95 else f"{size:.0f} {unit}"
 
 
 def size_of(lines: Sequence[str]) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -97,14 +97,22 @@ def _may_know(rows: Selection) -> str:
     return "1"
 
 
-def entries(rows: Selection, start: float, end: float, written: bool, most: int) -> list[Entry]:
-    """Newest first. With ``written``, only the writes.
+def entries(
+    rows: Selection,
+    start: float,
+    end: float,
+    written: bool,
+    most: int,
+    actions: Collection[str] = (),
+) -> list[Entry]:
+    """Newest first. With ``written``, only the writes; otherwise only ``actions``, if any.
 
     An imported, upgraded or old row has no journal, so its own times stand in for one.
     """
-    found = _logged(rows, start, end, written, most)
+    actions = [WRITTEN] if written else actions
+    found = _logged(rows, start, end, actions, most)
     for column, action in _OWN_TIMES.items():
-        if action == WRITTEN or not written:
+        if action in actions or not actions:
             found += _unlogged(rows, start, end, column, most)
     return sorted(found, key=lambda entry: -entry.event.at)[:most]
 
@@ -136,8 +144,12 @@ def written_with(db: Connection, script: str, chat: str, most: int) -> list[str]
     return [path for (path,) in found]
 
 
-def _logged(rows: Selection, start: float, end: float, written: bool, most: int) -> list[Entry]:
-    where = seen(rows, start, end) + (f" AND j.action = '{WRITTEN}'" if written else "")
+def _logged(
+    rows: Selection, start: float, end: float, actions: Collection[str], most: int
+) -> list[Entry]:
+    where = seen(rows, start, end)
+    if actions:
+        where += f" AND j.action IN ({', '.join(map(rows.bind, actions))})"
     found = rows.select(
         f"j.action, j.at, j.times, {rows.columns}",
         where,

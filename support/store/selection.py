@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from sqlite3 import Connection, Cursor
 from typing import Any
 
@@ -63,6 +63,9 @@ class Selection:
             )
         self.conditions.append(f"({' OR '.join(ranges) or 1})")
         return self.conditions[-1]
+
+    def among(self, ids: Iterable[int]) -> None:
+        self.conditions.append(f"p.id IN ({','.join(map(str, ids))})")
 
     def select(self, what: str, where: str = "1", tail: str = "", source: str = "") -> Cursor:
         """A caller that gives a ``source`` for ``p`` has planned the join, and is read first."""

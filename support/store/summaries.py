@@ -126,6 +126,12 @@ def busiest(rows: Selection, most: int, start: float, end: float) -> list[Folder
     return folders
 
 
+def folders_having(rows: Selection, folded: str) -> dict[str, int]:
+    where = f"p.alive AND NOT p.is_dir AND instr(p.folded_path, {rows.bind(folded)})"
+    groups = rows.select("p.path, count(*)", where, f"GROUP BY {_FOLDER}")
+    return {paths.parent(sample): files for sample, files in groups}
+
+
 def branches(rows: Selection, most: int) -> tuple[str, list[Branch]]:
     """The deepest folder that holds all of ``rows``, and its busiest branches."""
     # The second row counts too: /a/b-2 sorts between /a/b and /a/b/c.

@@ -41,7 +41,8 @@ def test_the_agent_works_and_an_admin_uses_every_command(host, file):
         re.search(r"下次巡检：\S+ \d\d:17", status) and f"{host.data_dir}/pathcompass.db" in status
     )
     host.say(f"/pathnote {mine} 天气 插件")
-    assert f"置顶:\n✓ {mine}\n  ↳ 天气 插件" in host.say("/pathmap")
+    pin = mine.replace(str(host.home), "~")
+    assert f"置顶:\n✓ {pin}\n  ↳ 天气 插件" in host.say("/pathmap")
     assert "已导出 4 条" in host.say("/pathexport all.jsonl")
     assert len(json_lines((host.data_dir / "exports/all.jsonl").read_text("utf-8"))) == 4
     assert "4 条记录将被清理" in host.say(f"/pathclean {file.folder}")

@@ -1,0 +1,56 @@
+"""What a person points at in chat without its path: a row by its number or name, or a folder."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from ..operations import mapping, notes
+from ..support import limits, terms
+from ..support.errors import CompassError
+from ..support.folding import fold
+from ..support.records import Record, Viewer
+from .request import Request
+
+# 2024 and 007 are what a name has. No list is that long.
+_NUMBER = re.compile(r"[#第(]?([1-9]\d?|0|[一二三四五六七八九十]{1,3})[个個条條份项項]?[.。、)]?")
+
+
+def number(typed: str) -> int | None:
+    """Of 2, ２, ②, "2." or 第二个."""
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", typed))
+    if found is None:
+        return None
+    return int(found[1]) if found[1].isdecimal() else terms.value_of(found[1])
+
+
+def picked(request: Request, nth: int) -> tuple[Viewer, Record]:
+    """That row of the asker's last list in this chat as it is now, and whom it was shown to."""
+    shortlist = request.compass.shortlists.last(request.viewer.chat, request.person)
+    if shortlist is None:
+        raise CompassError("no_list", minutes=limits.LIST_MINUTES)
+    if not 1 <= nth <= len(shortlist.places):
+        raise CompassError("not_in_list", count=len(shortlist.places))
+    record = notes.row_at(request.compass, shortlist.viewer, shortlist.places[nth - 1])
+    if record is None:
+        raise CompassError("left_the_list", number=nth)
+    return shortlist.viewer, record
+
+
+def rows_named(request: Request, viewer: Viewer, typed: str) -> list[Record]:
+    """By the end of its path, its sender's name, or as the log and the map write it."""
+    if rows := notes.ending_in(request.compass, viewer, typed):
+        return rows
+    places, rest = request.places(), fold(typed).partition("/")[2]
+    rows = notes.ending_in(request.compass, viewer, rest) if rest and places.meant(typed) else []
+    return [row for row in rows if fold(places.file(row)) == fold(typed)]
+
+
+def folders_named(
+    request: Request, viewer: Viewer, typed: str, loosely: bool = False
+) -> dict[str, int]:
+    """Each with its number of files, the fullest first."""
+    compass = request.compass
+    found = mapping.files_under(compass, viewer, request.places().meant(typed))
+    found = found or mapping.folders_named(compass, viewer, typed, loosely)
+    return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))

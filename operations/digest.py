@@ -1,0 +1,89 @@
+"""The journal as a person reads it: one call's many files as one entry, and no scratch files."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from ..support import paths
+from ..support.kinds import kind_of
+from ..support.records import READ, REMOVED, SENT, USED, WRITTEN, Event, Record, Viewer
+from ..support.search.periods import Period
+from .compass import Compass, operation
+from .journal import ENTRIES, Activity, Log
+
+_MANY = 4
+_SCRATCH_SECONDS = 3_600
+
+
+class Line(NamedTuple):
+    """What was done to one row, or by one call to several."""
+
+    day: date
+    at: float
+    actions: dict[str, int]
+    records: list[Record]
+
+
+@operation
+def scratch_files(compass: Compass, viewer: Viewer, log: Log) -> set[int]:
+    """The ids of the files in ``log`` that the agent made for its own brief use, and are gone."""
+    rows = {it.record.id: it.record for listed in log.days.values() for it in listed}
+    brief = [id_ for id_, row in rows.items() if _was_brief(row)]
+    if not brief:
+        return set()
+    events = defaultdict(list)
+    for record, event in compass.store.journal(viewer, None, Period(), False, ENTRIES, ids=brief):
+        events[record.id].append(event)
+    return {id_ for id_ in events if _is_scratch(rows[id_], events[id_])}
+
+
+def _was_brief(row: Record) -> bool:
+    if row.alive or row.pinned or row.last_received or row.moved_from or not row.last_write:
+        return False
+    return row.last_hit - row.first_hit < _SCRATCH_SECONDS
+
+
+def _is_scratch(row: Record, events: Sequence[Event]) -> bool:
+    """A report that went by someone's hand is no scratch file, however briefly it was used."""
+    first, done = min(events, key=lambda event: event.at), {event.action for event in events}
+    # An entry of several writes has the time of the last.
+    was_made = first.action == WRITTEN and (first.times > 1 or int(first.at) <= row.first_hit)
+    is_for_people = kind_of(row.path) not in ("", "script")
+    return was_made and SENT not in done and (REMOVED in done or not is_for_people)
+
+
+def lines(log: Log, left_out: set[int], opened: str | None = None) -> Iterator[Line]:
+    """Newest first. The files of the folder that is ``opened`` each keep their line."""
+    for day, listed in log.days.items():
+        shown = (activity for activity in listed if activity.record.id not in left_out)
+        for at, of_one_call in itertools.groupby(shown, lambda activity: activity.at):
+            alike = defaultdict(list)
+            for activity in of_one_call:
+                row = activity.record
+                alike[_main_actions(activity), row.alive, row.sandbox].append(activity)
+            for (actions, *_), group in alike.items():
+                files = sorted((it.record for it in group if not it.record.is_dir), key=_by_path)
+                if len(files) >= _MANY and shared_folder(files) != opened:
+                    yield Line(day, at, dict.fromkeys(actions, 1), files)
+                else:
+                    yield from (Line(day, at, it.actions, [it.record]) for it in group)
+
+
+def shared_folder(records: Sequence[Record]) -> str:
+    """Empty if they share no more than a root."""
+    folder = paths.common_folder(list({paths.parent(record.path) for record in records}))
+    return folder if paths.parts(folder) else ""
+
+
+def _main_actions(activity: Activity) -> tuple[str, ...]:
+    """That some of a call's outputs had been read before does not set them apart."""
+    changes = tuple(action for action in activity.actions if action not in (READ, USED))
+    return changes or tuple(activity.actions)
+
+
+def _by_path(record: Record) -> str:
+    return record.path

@@ -1,0 +1,124 @@
+"""Handing a file to the host, to be sent: the one way by which contents leave."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple, Protocol
+
+from ..support import limits, paths
+from ..support.astrbot_data import known_name
+from ..support.credentials import is_credential
+from ..support.errors import CompassError, StorageError
+from ..support.records import OPERATOR, SENT, Hit, Matches, Query, Record, Stat, Viewer
+from .compass import Compass, brief_operation, operation
+from .finding import contenders
+from .search import search
+
+# A sender chooses the name, and some adapters put it into markup or a path as it is.
+_UNSAFE = re.compile(r'[\\/:*?"<>|]')
+_LOOK_SECONDS = 0.5
+
+
+class Parcel(NamedTuple):
+    """A file that may be sent, as the disk had it a moment ago."""
+
+    path: str
+    name: str
+    size: int
+
+
+class Courier(Protocol):
+    """The host's side, for one person in one chat. Each method blocks, and refuses by raising."""
+
+    def check_platform(self) -> None: ...
+
+    def check_allowed(self, path: str) -> None: ...
+
+    def send(self, parcel: Parcel) -> bool:
+        """False if the platform does not tell whether the file arrived."""
+
+
+class Delivery(NamedTuple):
+    parcel: Parcel
+    is_confirmed: bool
+    unrecorded: StorageError | None = None  # why it is not in the journal
+
+
+@brief_operation
+def offer(compass: Compass, viewer: Viewer, query: Query) -> Matches:
+    """The row that is sure, or else a few to choose from, with their present size and mtime."""
+    # Twice as many, since folders cannot be sent and give way to files.
+    found = search(compass, viewer, query._replace(limit=2 * limits.GUESS_ROWS))
+    rows = found.records[:1] if found.sure else contenders(found)
+    rows = ([row for row in rows if not row.is_dir] or rows)[: limits.GUESS_ROWS]
+    on_host = [row.path for row in rows if not row.sandbox]
+    stats = dict(zip(on_host, compass.disk.check(on_host, _LOOK_SECONDS), strict=True))
+    return found._replace(records=[_as_seen(row, stats.get(row.path)) for row in rows])
+
+
+def _as_seen(row: Record, stat: Stat | None) -> Record:
+    if stat is None or row.sandbox:
+        return row
+    return row._replace(alive=stat.exists, size=stat.size, mtime=stat.mtime)
+
+
+def send(compass: Compass, viewer: Viewer, record: Record, courier: Courier) -> Delivery:
+    """``record`` is a row as ``viewer`` sees it. No operation, since those may run twice."""
+    name = _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
+    _check_row(compass, record, name)
+    courier.check_allowed(record.path)
+    stat = _last_look(compass, record, name)
+    parcel = Parcel(record.path, name, stat.size or 0)
+    is_confirmed = courier.send(parcel)
+    try:
+        _count(compass, viewer, record, stat)
+    except StorageError as error:  # the file has gone out all the same
+        return Delivery(parcel, is_confirmed, error)
+    return Delivery(parcel, is_confirmed)
+
+
+@operation
+def _check_row(compass: Compass, record: Record, name: str) -> None:
+    if record.sandbox:
+        raise CompassError("get_sandbox", name=name)
+    # With the names that a group is not shown: a key stays one under any of them.
+    whole = next(iter(compass.store.rows_at(OPERATOR, record.place)), record)
+    data, gate = compass.astrbot_data(), compass.gate()
+    as_sent = paths.join(paths.parent(record.path), known_name(whole, data.inboxes))
+    for spelled in (as_sent, *whole.spellings):
+        if refusal := gate.refusal(record.path, spelled, wanted=True):
+            raise refusal
+    names = [record.path, as_sent, *whole.spellings, *filter(None, [whole.moved_from])]
+    if any(map(is_credential, [*names, f"/{whole.sent_as}"])):
+        raise CompassError("get_credential", name=name)
+    is_ours = paths.is_under(record.path, os.path.realpath(compass.data_dir))
+    if is_ours or any(map(data.is_own, names)):
+        raise CompassError("get_astrbots", name=name)
+
+
+def _last_look(compass: Compass, record: Record, name: str) -> Stat:
+    [look] = compass.disk.look([record.path])
+    if look.stat is None:
+        raise CompassError("unreachable", path=name)
+    if not look.stat.exists:
+        raise CompassError("get_gone", name=name)
+    if paths.key(look.path) != paths.key(record.path):
+        raise CompassError("get_relinked", name=name)
+    if look.stat.is_dir:
+        raise CompassError("get_folder", name=name)
+    if not compass.disk.is_readable_file(record.path):
+        raise CompassError("not_a_file", path=name)
+    if (look.stat.size or 0) > limits.SEND_BYTES:
+        raise CompassError("get_too_large", name=name, most=limits.SEND_BYTES // 2**20)
+    return look.stat
+
+
+@operation
+def _count(compass: Compass, viewer: Viewer, record: Record, stat: Stat) -> None:
+    if not compass.settings.capture_enabled:
+        return
+    hit = Hit(record.place, compass.clock(), stat, viewer.chat, False, record.plugin_name, SENT)
+    with compass.store.writing() as writer:
+        if writer.rows.find(record.place) is not None:  # it may have been forgotten meanwhile
+            writer.hit(hit)

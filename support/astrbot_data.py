@@ -1,0 +1,58 @@
+"""What lies in AstrBot's data folder: the files that people sent, and AstrBot's own."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+
+from . import paths
+from .kinds import kind_of
+from .records import Record
+
+# The name under which the host saves a file that it has fetched.
+_FETCHED = re.compile(r"fileseg_(.+)_[0-9a-f]{8}(\.[^.]*)?")
+# These count wherever they are: a copy, or another AstrBot's, holds the same keys.
+_OWN_NAME = re.compile(
+    r"cmd_config|mcp_server\.json|abconf_|astrbot_backup|astrbot_plugin_.*_config\.json"
+    r"|shared_preferences\.json|(data_v\d+|pathcompass)\.db"
+)
+
+
+class AstrBotData:
+    """Making one follows links on the disk, since any of the folders may be one."""
+
+    def __init__(self, root: str) -> None:
+        def real(*names: str) -> list[str]:
+            return [os.path.realpath(os.path.join(root, "data", name)) for name in names]
+
+        [self._data, self.temp] = real("", "temp")
+        self.inboxes = [self.temp, *real("attachments")]
+        self._peoples = [*self.inboxes, *real("workspaces")]
+        self._closed = real("config", "backups", "knowledge_base", "logs")
+        self._plugins = real("plugins", "plugin_data")
+
+    def is_own(self, path: str) -> bool:
+        """Whether it may hold AstrBot's or a plugin's settings, keys or chats.
+
+        Plugins keep those under any name, so there only documents, media and scripts are clear.
+        """
+        if _OWN_NAME.search(paths.name(path).lower()) or paths.is_under_any(path, self._closed):
+            return True
+        if paths.is_under_any(path, self._peoples):
+            return False
+        is_inside = paths.is_under_any(path, [self._data, *self._plugins])
+        return is_inside and kind_of(path) in ("", "archive")
+
+
+def known_name(record: Record, inboxes: Iterable[str]) -> str:
+    """The file's own name or, where the host has made that up, its sender's."""
+    name = paths.name(record.path)
+    if fetched := _FETCHED.fullmatch(name):
+        return record.sent_as or fetched.expand(r"\1\2")
+    return record.sent_as if record.sent_as and paths.is_under_any(record.path, inboxes) else name
+
+
+def is_as_received(record: Record) -> bool:
+    """A reader in another chat is not told that it was received, but its name says so."""
+    return bool(record.last_received or _FETCHED.fullmatch(paths.name(record.path)))
