@@ -50,11 +50,16 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Matches:
     """The row that is sure, or else a few to choose from, with their present size and mtime."""
     # Twice as many, since folders cannot be sent and give way to files.
     found = search(compass, viewer, query._replace(limit=2 * limits.GUESS_ROWS))
-    rows = found.records[:1] if found.sure else contenders(found)
+    sure = found.records[:1] if found.sure else []
+    if paths.is_absolute(typed := " ".join(query.words)):  # that means the very file, or none
+        keys = {paths.key(path) for path in compass.store.spellings(typed)}
+        sure = [row for row in found.records if paths.key(row.path) in keys]
+    rows = sure or contenders(found)
     rows = ([row for row in rows if not row.is_dir] or rows)[: limits.GUESS_ROWS]
     on_host = [row.path for row in rows if not row.sandbox]
     stats = dict(zip(on_host, compass.disk.check(on_host, _LOOK_SECONDS), strict=True))
-    return found._replace(records=[_as_seen(row, stats.get(row.path)) for row in rows])
+    rows = [_as_seen(row, stats.get(row.path)) for row in rows]
+    return found._replace(records=rows, sure=len(sure) == 1)
 
 
 def _as_seen(row: Record, stat: Stat | None) -> Record:

@@ -23,7 +23,12 @@ _FILES = {
 # Ways to ask for the expense sheet, the config, the scan and the day's changes.
 _REQUESTS = {
     "zh": ("上次那个报销表", "改过的那个配置", "租房合同", "今天改了什么"),
-    "en": ("上次那个报销表", "the weather config we changed", "rental contract", "what changed today"),
+    "en": (
+        "上次那个报销表",
+        "the weather config we changed",
+        "rental contract",
+        "what changed today",
+    ),
 }
 
 

@@ -1,0 +1,145 @@
+"""/pathget through a running AstrBot: to a OneBot client, and in WebChat."""
+
+import random
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import httpx
+import pytest
+
+import demo
+from helpers import READ, SEND, WRITE
+
+
+def read(*paths):
+    return [(READ, {"path": path}) for path in paths]
+
+
+def content(sent):
+    return Path(unquote(urlsplit(sent["file"]).path)).read_bytes()
+
+
+@pytest.fixture(autouse=True)
+def no_files_yet(host):
+    host.files.clear()
+    yield
+    host.refuses_files = False
+
+
+def test_a_file_in_one_step_and_without_the_model(host, file):
+    path, photo = file("shop/profit_analysis.xlsx"), random.Random(1).randbytes(4_500_000)
+    host.agent(read(path, file("IMG_0001.jpg"), file("IMG_0002.jpg")))
+    (file.folder / "IMG_0001.jpg").write_bytes(photo)
+    asked = len(host.llm_requests)
+    attached, line = host.say("/pathget 上次那个利润表").splitlines()
+    assert attached == "[file profit_analysis.xlsx]" and "已发送 profit_analysis.xlsx" in line
+    assert host.files == [{"name": "profit_analysis.xlsx", "file": Path(path).as_uri()}]
+    assert "2. IMG_0001.jpg · ~/" in (reply := host.say("/pathget 照片")) and "4.3 MB" in reply
+    assert "已发送 IMG_0001.jpg" in host.say("/pathget 2") and content(host.files[1]) == photo
+    assert host.say("/pathlog 今天发出了什么").count("[发出]") == 2
+    assert len(host.llm_requests) == asked
+
+
+def test_a_received_file_goes_back_under_its_senders_name(host):
+    data = {"url": host.offer_download(b"rent"), "file_name": "租房 合同.docx", "file": "x"}
+    host.say("/看看这个", "member", 42, attach=[{"type": "file", "data": data}])
+    host.agent([(WRITE, {"path": "摘要.md", "content": "x"})], group=42)
+    assert "权限" in host.say("/pathget 合同", "member", 42) and not host.files
+    assert "已发送 租房 合同.docx（收到的文件，4 B）" in host.say("/pathget 合同", group=42)
+    assert host.files[0]["name"] == "租房 合同.docx" and content(host.files[0]) == b"rent"
+    log = host.say("/pathlog", group=42)
+    assert "收到的文件/租房 合同.docx" in log and "工作区/摘要.md" in log and "/data/" not in log
+    assert "没有找到" in host.say("/pathget 合同", group=43)
+
+
+def test_a_client_that_cannot_reach_the_file_and_the_remedy(host, file):
+    host.agent(read(file("报告.md", "text")))
+    host.refuses_files = True
+    [line] = host.say("/pathget 报告").splitlines()
+    assert "发送失败" in line and "callback_api_base" in line and "ENOENT" not in line
+    assert "发出" not in host.say("/pathlog")
+    host.refuses_files = False
+    try:
+        host.configure({"callback_api_base": host.url})
+        assert "已发送" in host.say("/pathget 报告")
+        assert (
+            httpx.get(host.files[0]["file"], trust_env=False, follow_redirects=True).text == "text"
+        )
+    finally:
+        host.configure({"callback_api_base": ""})
+
+
+def scope(name):
+    return {"computer_use_local_permissions": {"admin": {"filesystem_scope": name}}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "restored"),
+    [
+        ({"computer_use_runtime": "local"}, {}),
+        ({"computer_use_runtime": "none"}, {"computer_use_runtime": "local"}),
+        ({"computer_use_runtime": "sandbox"}, {"computer_use_runtime": "local"}),
+        (scope("none"), scope("host")),
+    ],
+    ids=["local", "none", "sandbox", "no-access"],
+)
+def test_no_more_than_the_hosts_own_tool_would_send(host, file, settings, restored):
+    if "computer_use_runtime" not in settings and metadata.version("astrbot") < "4.29":
+        settings = restored = {}  # it has no permissions by role
+    ours, others = host.workspace(7) / "ours.md", host.workspace(8) / "others.md"
+    paths = [file("home.md"), *map(file, (ours, others, host.root / "data/temp/temp.md"))]
+    host.agent(read(*paths), group=7)
+    try:
+        host.configure({"provider_settings": {"sandbox": {"booter": "none"}, **settings}})
+        host.agent([(SEND, {"messages": [{"type": "file", "path": p}]}) for p in paths], group=7)
+        by_the_host = [sent["name"] for sent in host.files]
+        host.files.clear()
+        replies = [host.say(f"/pathget {path} --role misc", group=7) for path in paths]
+    finally:
+        host.configure({"provider_settings": restored})
+    assert {"ours.md", "temp.md"} <= {*by_the_host} and len(by_the_host) == (2 if restored else 4)
+    assert [sent["name"] for sent in host.files] == by_the_host
+    assert sum("AstrBot 只允许" in reply for reply in replies) == 4 - len(by_the_host)
+
+
+def test_astrbots_real_settings_and_database_stay(host):
+    for name in ("cmd_config.json", "data_v4.db", f"config/{host.name}_config.json"):
+        host.agent(read(path := str(host.root / "data" / name)))
+        assert "自己的配置和数据" in host.say(f"/pathget {path}")
+    assert not host.files
+
+
+def test_in_webchat(host, file):
+    demo.admit_login(host)
+    host.agent(read(file("报销 单.xlsx", "sheet"), file("a.pdf"), file("b.pdf")))
+    session = host.api("GET", "/api/chat/new_session")["session_id"]
+
+    def say(text):
+        return {
+            part["type"]: part["data"] for part in host.webchat(text, session) if "data" in part
+        }
+
+    reply = say("/pathget 报销单")
+    stored, _, name = reply["file"].removeprefix("[FILE]").partition("|")
+    assert (
+        name == "报销 单.xlsx" and (host.root / "data/attachments" / stored).read_text() == "sheet"
+    )
+    assert "已发送 `报销 单.xlsx`" in reply["plain"]
+    assert "2. `a.pdf`" in say("/pathget pdf")["plain"]
+    assert say("/pathget 2")["file"].endswith("|a.pdf")
+
+
+def test_a_member_after_sessions_are_switched(host):
+    def search(words):
+        return host.say(f"/pathsearch {words}", "member", 9)
+
+    host.agent([(WRITE, {"path": "before.md", "content": "x"})], "member", 9)
+    assert "会话隔离" not in search("during") + host.say("/pathsearch zzz", "member")
+    try:
+        host.configure({"platform_settings": {"unique_session": True}})
+        assert "开启之前用过的" in search("before")
+        host.agent([(WRITE, {"path": "during.txt", "content": "x"})], "member", 9)
+    finally:
+        host.configure({"platform_settings": {"unique_session": False}})
+    assert "开启期间用过的" in search("during")
