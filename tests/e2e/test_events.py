@@ -1,45 +1,18 @@
 """Platforms that cannot be reached from here, through the host's own classes."""
 
-import asyncio
-import importlib
 from types import SimpleNamespace
 
 import pytest
 
+from events import command, event_of
 from helpers import READ, paths_in
 
 pytestmark = pytest.mark.usefixtures("astrbot_root")
 
 
-def event_of(platform, module, name, *more, text="", group="", session="s", role="admin", raw=None):
-    """An event of the host's own class for that platform."""
-    from astrbot.api.platform import AstrBotMessage, MessageMember, MessageType, PlatformMetadata
-
-    message = AstrBotMessage()
-    message.type = MessageType.GROUP_MESSAGE if group else MessageType.FRIEND_MESSAGE
-    message.group_id, message.message, message.message_id = group, [], "m1"
-    message.sender, message.raw_message = MessageMember("staff7"), raw or {}
-    kind = getattr(importlib.import_module(f"astrbot.core.platform.sources.{module}"), name)
-    event = kind(text, message, PlatformMetadata(platform, "", platform), session, *more)
-    event.role = role
-    return event
-
-
 def dingtalk(group, text="", session=None, role="member"):
     where = {"text": text, "group": group, "session": session or group, "role": role}
     return event_of("dingtalk", "dingtalk.dingtalk_event", "DingtalkMessageEvent", None, **where)
-
-
-def command(bot, event):
-    from astrpathcompass.frontends.bot import Bot
-    from astrpathcompass.frontends.host import Host
-
-    async def run():
-        context = SimpleNamespace(get_config=lambda chat=None: {})
-        name = event.message_str.split()[0]
-        await Bot(bot.compass, Host(context), lambda: None).command(name, event)
-
-    asyncio.run(run())
 
 
 @pytest.fixture
