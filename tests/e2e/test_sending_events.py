@@ -24,7 +24,7 @@ class Wire:
 
     def take(self, name, content, answer=None):
         if self.is_down:
-            raise ConnectionError("the platform refused /secret/path")
+            raise RuntimeError("the platform refused /secret/path")
         self.files.append((name, content))
         return answer
 
