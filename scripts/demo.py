@@ -15,9 +15,9 @@ _FILES = {
     "weather/config.yaml": "city: Hangzhou\n",
     "weather/logs/app.log": "started\n",
     "old_probe/tool.py": "print('probe')\n",
-    "文档/报销制度.pdf": "%PDF",
-    "文档/scan_0042.pdf": "%PDF",
-    "shop/profit_analysis.xlsx": "PK",
+    "文档/报销制度.pdf": "%PDF".ljust(317_000),
+    "文档/scan_0042.pdf": "%PDF".ljust(2_200_000),
+    "shop/profit_analysis.xlsx": "PK".ljust(48_000),
     "bin/expenses.py": "open('差旅费报销单_202611.xlsx', 'w').close()\n",
 }
 # Ways to ask for the expense sheet, the config, the scan and the day's changes.
