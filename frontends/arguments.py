@@ -87,13 +87,13 @@ class Arguments(NamedTuple):
     def operand(self, n: int) -> str | None:
         return self.operands[n] if n < len(self.operands) else None
 
-    def without(self, option: str) -> str:
+    def without(self, option: str) -> list[str]:
         """The arguments as they could be typed again, less that option."""
         words = [f'"{word}"' if _option(word) else quote(word) for word in self.operands]
         for name in self.options:
             if name != option:
                 words += filter(None, [f"--{name}", quote(self.options[name][-1])])
-        return " ".join(words)
+        return words
 
     def number(self, option: str, most: int, units: Sequence[str] = ()) -> int | None:
         text = self.value(option)

@@ -20,7 +20,6 @@ from .request import Request
 from .table import CHAT, SCRIPT, Only, Table
 
 TABLE = Table()
-_MOST_PAGES = 999
 _ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)
 _FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written]"
 
@@ -172,10 +171,7 @@ def chat_map(request: Request, args: Arguments) -> list[str]:
 def chat_log(request: Request, args: Arguments) -> list[str]:
     from . import overviews
 
-    viewer, asked = request.viewer_for(args), filters.question(request, args.operands)
-    under, page = request.path(args.value("under")), args.number("page", _MOST_PAGES) or 1
-    again = f"/pathlog {args.without('page')}".strip()
-    return overviews.log(request, viewer, asked, under, args.has("written"), page, again)
+    return overviews.log(request, request.viewer_for(args), args)
 
 
 @TABLE.add(

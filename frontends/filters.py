@@ -28,7 +28,7 @@ def query(request: Request, args: Arguments) -> Query:
     return Query(
         words=words_of(args.operands),
         role=role and role.lower(),
-        under=request.path(args.value("under")),
+        under=under(request, args),
         here=args.has("here"),
         since=since(request, args.value("since")),
         limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
@@ -36,6 +36,16 @@ def query(request: Request, args: Arguments) -> Query:
         kind=kind and kind.lower(),
         zone=request.voice.zone,
     )
+
+
+def under(request: Request, args: Arguments) -> str | None:
+    """In chat, a folder's name will do."""
+    text = args.value("under")
+    if text is None or not request.person:
+        return request.path(text)
+    from . import pointing
+
+    return pointing.folder(request, request.viewer_for(args), text)
 
 
 def words_of(typed: Iterable[str]) -> tuple[str, ...]:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from ..operations import sending
+import re
+
+from ..operations import notes, sending
 from ..support.errors import CompassError
-from ..support.records import Query, Record, Viewer
+from ..support.folding import fold
+from ..support.records import Matches, Query, Record, Viewer
 from . import pointing, replies
 from .request import Request
 from .text import offer
@@ -16,12 +19,13 @@ def get(request: Request, viewer: Viewer, query: Query) -> list[str]:
     if courier is None:
         raise CompassError("get_platform_cannot")
     courier.check_platform()
-    numbers = [pointing.number(word) for word in query.words]
+    words = " ".join(query.words)
+    numbers = [pointing.number(word) for word in re.findall(r"[^\s,，、和]+", words)]
     if numbers and None not in numbers and not replies.is_filtered(query):
         if numbers[1:]:
             raise CompassError("one_at_a_time")
         return _send(request, courier, *pointing.picked(request, numbers[0] or 0))
-    found = sending.offer(request.compass, viewer, query)
+    found = _offer(request, viewer, query)
     # With --all in a group, the asker must see which file is about to reach everyone there.
     is_widened = viewer.sight is not request.viewer.sight
     if found.sure and not is_widened:
@@ -29,7 +33,7 @@ def get(request: Request, viewer: Viewer, query: Query) -> list[str]:
     request.keep(viewer, found.records)
     if not found.records:
         return replies.miss(request, viewer, query)
-    say, words = request.voice.say, " ".join(query.words)
+    say = request.voice.say
     if not words:
         head = say("found_hottest", count=len(found.records))
     else:
@@ -40,6 +44,16 @@ def get(request: Request, viewer: Viewer, query: Query) -> list[str]:
         say("get_pick_for_all" if is_widened else "get_pick"),
         *request.hints(viewer, False),
     ]
+
+
+def _offer(request: Request, viewer: Viewer, query: Query) -> Matches:
+    """A path means the very file, though a search would also find its .bak."""
+    typed = " ".join(query.words)
+    if "/" in fold(typed) and "*" not in typed:
+        rows = pointing.rows_at(request, viewer, typed)
+        if rows or not notes.is_name(typed):
+            return sending.as_offer(request.compass, rows)
+    return sending.offer(request.compass, viewer, query)
 
 
 def _send(request: Request, courier: sending.Courier, viewer: Viewer, record: Record) -> list[str]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..operations import digest, journal, notes
@@ -11,70 +12,67 @@ from ..operations.finding import contenders
 from ..operations.search import search
 from ..support import limits
 from ..support.errors import CompassError
-from ..support.records import Place, Query, Record, Viewer
+from ..support.records import Query, Record, Viewer
 from ..support.search.periods import Period
 from ..support.search.question import Question
-from . import pointing, replies
-from .arguments import UsageError
+from . import filters, pointing, replies
+from .arguments import Arguments, UsageError
 from .request import Request
 from .text import chat_log, list_map
 from .text.voice import mark, size_of
 
-_FOLDERS = 10  # listed of those that share a name
-_GUESSES = 20
+_MATCHES = 200  # whose history a name may ask for
+_MOST_PAGES = 999
 
 
 class _Subject(NamedTuple):
-    """What a name in a question to the journal stands for: some files, or else a folder."""
+    """What a name in a question to the journal stands for: some files, or else folders."""
 
     files: Sequence[Record] = ()
-    folder: str | None = None
-    is_guess: bool = False
+    folders: Mapping[str, int] = MappingProxyType({})  # each with its number of files
+    heading: str = "log"
 
 
 def zoomed_map(request: Request, viewer: Viewer, name: str, days: int | None) -> list[str]:
     """The map of the one folder that is called so, or a list of those that are."""
-    voice = request.voice
     found = pointing.folders_named(request, viewer, name, loosely=True)
     if len(found) == 1:
         return replies.list_map(request, viewer, next(iter(found)), days)
-    hints = request.hints(viewer, not found)
     if not found:
-        return [voice.say("map_no_folder", name=name), *hints]
-    shown = dict(itertools.islice(found.items(), _FOLDERS))
-    head = voice.say("map_which", count=len(found), name=name)
-    return [head, *list_map.choices(shown, len(found), request.places(), voice), *hints]
+        return [request.voice.say("map_no_folder", name=name), *request.hints(viewer, True)]
+    return _which(request, viewer, name, found)
 
 
-def log(
-    request: Request,
-    viewer: Viewer,
-    asked: Question,
-    under: str | None,
-    written: bool,
-    page: int,
-    again: str,
-) -> list[str]:
-    """``again`` is the command as it was given, less its page."""
+def _which(request: Request, viewer: Viewer, name: str, folders: Mapping[str, int]) -> list[str]:
+    head = request.voice.say("which_folder", count=len(folders), name=name)
+    lines = list_map.choices(folders, request.places(), request.voice)
+    return [head, *lines, *request.hints(viewer, False)]
+
+
+def log(request: Request, viewer: Viewer, args: Arguments) -> list[str]:
     compass, voice = request.compass, request.voice
-    asked, subject = _understood(request, viewer, asked, under)
+    under, page = filters.under(request, args), args.number("page", _MOST_PAGES) or 1
+    asked, subject = _understood(request, viewer, filters.question(request, args.operands), under)
+    if len(subject.folders) > 1:
+        return _which(request, viewer, asked.name, subject.folders)
+    under = next(iter(subject.folders), under)
     ids, is_of_one = [row.id for row in subject.files] or None, len(subject.files) == 1
-    period = asked.period
-    if ids and not period.start:  # a file's history reaches as far back as its own times
-        period = Period(1)
-    under = subject.folder or under
+    # A file's history reaches as far back as its own times.
+    period = Period(1) if ids and not asked.period.start else asked.period
     found = journal.log(
         compass,
         viewer,
         period,
         voice.zone,
         under,
-        written,
+        args.has("written"),
         journal.ENTRIES,
-        actions=asked.actions,
-        ids=ids,
+        asked.actions,
+        ids,
         by_day=not is_of_one,
     )
+    if asked.kinds:
+        found = digest.of_kinds(found, asked.kinds)
     scratch = set() if ids else digest.scratch_files(compass, viewer, found)
     lines = list(digest.lines(found, scratch, under))
     hints = request.hints(viewer, not found.days)
@@ -82,10 +80,12 @@ def log(
         hints.insert(0, voice.say("log_scratch", count=len(scratch)))
     if not lines:
         return [voice.say("log_empty", days=limits.JOURNAL_DAYS), *hints]
-    head = _heading(request, asked.name, subject, lines[0].records[0])
-    turn = voice.say("log_next", command=f"{again} --page {page + 1}")
+    head = _heading(request, asked.name, subject, under, lines[0].records[0])
+    again = " ".join(["/pathlog", *args.without("page"), "--page", str(page + 1)])
+    turn = voice.say("log_next", command=again)
     budget = limits.MAP_CHARS - size_of(voice.signed([*head, turn, *hints]))
-    pages = chat_log.pages(lines, budget, None if is_of_one else request.places(), voice)
+    places = request.places().inside(under) if under and not ids else request.places()
+    pages = chat_log.pages(lines, budget, None if is_of_one else places, voice)
     turned = list(itertools.islice(pages, page))
     if len(turned) < page:
         raise CompassError("log_no_page", count=len(turned))
@@ -95,19 +95,17 @@ def log(
     return [*head, *shown, *hints]
 
 
-def _heading(request: Request, name: str, subject: _Subject, first: Record) -> list[str]:
+def _heading(
+    request: Request, name: str, subject: _Subject, under: str | None, first: Record
+) -> list[str]:
     voice, places = request.voice, request.places()
-    if subject.is_guess:
-        head = voice.say("log_guess", name=name)
-    elif subject.folder:
-        head = voice.say("log_under", folder=places.folder(subject.folder, [first]))
-    else:
-        head = voice.say("log")
-    if len(subject.files) != 1:
-        return [head]
-    lines = [head, f"{mark(first)} {voice.literal(places.file(first))}"]
-    if first.moved_from:
-        lines.append(voice.say("log_moved_from", path=places.folder(first.moved_from, [first])))
+    if under and not subject.files:
+        return [voice.say("log_under", folder=places.folder(under, [first]))]
+    lines: list[str] = [voice.say(subject.heading, name=name)]
+    if len(subject.files) == 1:
+        lines.append(f"{mark(first)} {voice.literal(places.file(first))}")
+        if first.moved_from:
+            lines.append(voice.say("log_moved_from", path=places.folder(first.moved_from, [first])))
     return lines
 
 
@@ -115,30 +113,31 @@ def _understood(
     request: Request, viewer: Viewer, asked: Question, under: str | None
 ) -> tuple[Question, _Subject]:
     """A text that is the name of a file or a folder is that, even if it reads as a question."""
-    if asked.text not in ("", asked.name) and (subject := _named(request, viewer, asked.text)):
-        return Question(name=asked.text), subject
+    whole = _named(request, viewer, asked.text) if asked.text not in ("", asked.name) else None
+    if whole and len(whole.folders) <= 1:
+        return Question(name=asked.text), whole
     if not asked.name:
-        return asked, _Subject(folder=under)
+        return asked, _Subject()
     return asked, _named(request, viewer, asked.name) or _sought(request, viewer, asked.name, under)
 
 
 def _named(request: Request, viewer: Viewer, name: str) -> _Subject | None:
-    if not notes.is_name(name):
-        path = request.compass.store.spellings(request.path(name))[0]
-        row = notes.row_at(request.compass, viewer, Place(path))
-        return _Subject([row]) if row and not row.is_dir else _Subject(folder=path)
-    if files := [row for row in pointing.rows_named(request, viewer, name) if not row.is_dir]:
+    if files := [row for row in pointing.rows_at(request, viewer, name) if not row.is_dir]:
         return _Subject(files)
+    if not notes.is_name(name):
+        return _Subject(folders={request.compass.store.spellings(request.path(name))[0]: 0})
     folders = pointing.folders_named(request, viewer, name)
-    return _Subject(folder=next(iter(folders))) if len(folders) == 1 else None
+    return _Subject(folders=folders) if folders else None
 
 
 def _sought(request: Request, viewer: Viewer, name: str, under: str | None) -> _Subject:
-    query = Query(tuple(name.split()), under=under, limit=_GUESSES, zone=request.voice.zone)
+    query = Query(tuple(name.split()), under=under, limit=_MATCHES, zone=request.voice.zone)
     found = search(request.compass, viewer, query)
     if not found.records:
         raise UsageError("log_unknown", name=name)
-    if not found.sure:
-        return _Subject(contenders(found), is_guess=True)
     first = found.records[0]
-    return _Subject(folder=first.path) if first.is_dir else _Subject([first])
+    if found.sure:
+        return _Subject(folders={first.path: 0}) if first.is_dir else _Subject([first])
+    if found.approximate:
+        return _Subject(contenders(found), heading="log_guess")
+    return _Subject([row.record for row in found.ranked if not row.is_loose], heading="log_having")

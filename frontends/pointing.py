@@ -9,15 +9,18 @@ from ..operations import mapping, notes
 from ..support import limits, terms
 from ..support.errors import CompassError
 from ..support.folding import fold
-from ..support.records import Record, Viewer
+from ..support.records import Place, Record, Viewer
 from .request import Request
 
 # 2024 and 007 are what a name has. No list is that long.
-_NUMBER = re.compile(r"[#第(]?([1-9]\d?|0|[一二三四五六七八九十]{1,3})[个個条條份项項]?[.。、)]?")
+_NUMBER = re.compile(
+    r"(?:[我就]?要|[发發给給]我?|[选選])?[#第(]?([1-9]\d?|0|[一二三四五六七八九十]{1,3})"
+    r"[个個条條份项項号號]?吧?[.。)]?"
+)
 
 
 def number(typed: str) -> int | None:
-    """Of 2, ２, ②, "2." or 第二个."""
+    """Of 2, ２, ②, "2.", 2号 or 要第二个."""
     found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", typed))
     if found is None:
         return None
@@ -37,8 +40,12 @@ def picked(request: Request, nth: int) -> tuple[Viewer, Record]:
     return shortlist.viewer, record
 
 
-def rows_named(request: Request, viewer: Viewer, typed: str) -> list[Record]:
-    """By the end of its path, its sender's name, or as the log and the map write it."""
+def rows_at(request: Request, viewer: Viewer, typed: str) -> list[Record]:
+    """By the whole or the end of its path, its sender's name, or as the log and map write it."""
+    if not notes.is_name(typed):
+        spellings = request.compass.store.spellings(request.path(typed))
+        found = (notes.row_at(request.compass, viewer, Place(path)) for path in spellings)
+        return list(filter(None, found))[:1]
     if rows := notes.ending_in(request.compass, viewer, typed):
         return rows
     places, rest = request.places(), fold(typed).partition("/")[2]
@@ -54,3 +61,13 @@ def folders_named(
     found = mapping.files_under(compass, viewer, request.places().meant(typed))
     found = found or mapping.folders_named(compass, viewer, typed, loosely)
     return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
+
+
+def folder(request: Request, viewer: Viewer, typed: str) -> str | None:
+    """A path, or the one folder of that name."""
+    if not notes.is_name(typed):
+        return request.path(typed)
+    found = list(folders_named(request, viewer, typed)) or request.places().meant(typed)[:1]
+    if len(found) != 1:
+        raise CompassError("folder_ambiguous" if found else "folder_unknown", name=typed)
+    return found[0]

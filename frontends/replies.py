@@ -154,7 +154,9 @@ def list_map(request: Request, viewer: Viewer, under: str | None, days: int | No
     head = voice.say("map_of", folder=places.folder(under, rows)) if under else voice.say("map")
     hints = request.hints(viewer, not any(found.folders.values()))
     taken = size_of(voice.signed([head, *hints]))
-    lines = render(found, limits.MAP_CHARS - taken, voice, places)
+    lines = render(
+        found, limits.MAP_CHARS - taken, voice, places.inside(under) if under else places
+    )
     return [head, *lines, *hints] if lines else [voice.say("no_rows"), *hints]
 
 
@@ -214,7 +216,7 @@ def _place(request: Request, typed: str) -> Place | list[str]:
     if (nth := _number(request, typed)) is not None:
         return pointing.picked(request, nth)[1].place
     if request.cwd is None and notes.is_name(typed):
-        named = pointing.rows_named(request, request.viewer, typed)
+        named = pointing.rows_at(request, request.viewer, typed)
         if not named:
             raise CompassError("name_unknown", name=typed)
         if len(named) == 1:
@@ -240,7 +242,7 @@ def _number(request: Request, typed: str) -> int | None:
     nth = pointing.number(typed) if request.person else None
     if nth is None or request.compass.shortlists.last(request.viewer.chat, request.person):
         return nth
-    return None if pointing.rows_named(request, request.viewer, typed) else nth
+    return None if pointing.rows_at(request, request.viewer, typed) else nth
 
 
 def sweep(request: Request) -> list[str]:

@@ -46,12 +46,8 @@ class Request(NamedTuple):
     courier: Courier | None = None
 
     def path(self, text: str | None) -> str | None:
-        """A path that the asker typed, made absolute. In chat it may start as replies write it."""
-        if text is None:
-            return None
-        if self.person and not paths.is_absolute(text):
-            text = next(iter(self.places().meant(text)), text)
-        return meant(self.compass, text, self.cwd)
+        """A path that the asker typed, made absolute."""
+        return None if text is None else meant(self.compass, text, self.cwd)
 
     def places(self) -> Places:
         """The words by which a chat's replies call its folders."""
@@ -61,8 +57,6 @@ class Request(NamedTuple):
         if workspace := self.workspace and self.workspace():
             words[workspace] = self.voice.say("place_workspace")
         inboxes = self.compass.astrbot_data().inboxes
-        if self.viewer.chat.startswith("webchat:"):  # a typed word means this chat's own first
-            inboxes.reverse()
         named = {folder: word for folder, word in words.items() if paths.parts(folder)}
         return Places(named, inboxes, self.voice.say("place_received"))
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from ..support import paths
-from ..support.kinds import kind_of
+from ..support.kinds import FOLDER, kind_of
 from ..support.records import READ, REMOVED, SENT, USED, WRITTEN, Event, Record, Viewer
 from ..support.search.periods import Period
 from .compass import Compass, operation
@@ -51,15 +51,27 @@ def _is_scratch(row: Record, events: Sequence[Event]) -> bool:
     """A report that went by someone's hand is no scratch file, however briefly it was used."""
     first, done = min(events, key=lambda event: event.at), {event.action for event in events}
     # An entry of several writes has the time of the last.
-    was_made = first.action == WRITTEN and (first.times > 1 or int(first.at) <= row.first_hit)
+    was_made = first.action == WRITTEN and (first.times > 1 or first.at - row.first_hit <= 1)
     is_for_people = kind_of(row.path) not in ("", "script")
     return was_made and SENT not in done and (REMOVED in done or not is_for_people)
+
+
+def of_kinds(log: Log, kinds: Collection[str]) -> Log:
+    """``kinds`` may hold roles and extensions too."""
+
+    def fits(row: Record) -> bool:
+        names = (row.path, row.sent_as)
+        has = {row.role, *map(kind_of, names), *(f".{paths.extension(name)}" for name in names)}
+        return FOLDER in kinds if row.is_dir else not has.isdisjoint(kinds)
+
+    days = {day: [it for it in listed if fits(it.record)] for day, listed in log.days.items()}
+    return log._replace(days=days)
 
 
 def lines(log: Log, left_out: set[int], opened: str | None = None) -> Iterator[Line]:
     """Newest first. The files of the folder that is ``opened`` each keep their line."""
     for day, listed in log.days.items():
-        shown = (activity for activity in listed if activity.record.id not in left_out)
+        shown = (it for it in listed if it.record.id not in left_out and not _is_a_visit(it))
         for at, of_one_call in itertools.groupby(shown, lambda activity: activity.at):
             alike = defaultdict(list)
             for activity in of_one_call:
@@ -77,6 +89,11 @@ def shared_folder(records: Sequence[Record]) -> str:
     """Empty if they share no more than a root."""
     folder = paths.common_folder(list({paths.parent(record.path) for record in records}))
     return folder if paths.parts(folder) else ""
+
+
+def _is_a_visit(activity: Activity) -> bool:
+    """Nearly every command starts with a cd."""
+    return activity.record.is_dir and {READ, USED} >= activity.actions.keys()
 
 
 def _main_actions(activity: Activity) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ def is_name(typed: str) -> bool:
     return (
         paths.is_storable(typed)
         and not typed.startswith(("/", "\\", "~", "%", "$env:"))
-        and not paths.is_absolute(typed)
+        and not paths.is_absolute(f"{typed}/")  # D: is a drive
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ..support import limits, paths
@@ -47,19 +48,23 @@ class Delivery(NamedTuple):
 
 @brief_operation
 def offer(compass: Compass, viewer: Viewer, query: Query) -> Matches:
-    """The row that is sure, or else a few to choose from, with their present size and mtime."""
-    # Twice as many, since folders cannot be sent and give way to files.
+    """The row that is sure, or else a few to choose from."""
+    # More than are listed, since what would be refused gives way to what would not.
     found = search(compass, viewer, query._replace(limit=2 * limits.GUESS_ROWS))
-    sure = found.records[:1] if found.sure else []
-    if paths.is_absolute(typed := " ".join(query.words)):  # that means the very file, or none
-        keys = {paths.key(path) for path in compass.store.spellings(typed)}
-        sure = [row for row in found.records if paths.key(row.path) in keys]
-    rows = sure or contenders(found)
-    rows = ([row for row in rows if not row.is_dir] or rows)[: limits.GUESS_ROWS]
-    on_host = [row.path for row in rows if not row.sandbox]
+    if found.sure:
+        return as_offer(compass, found.records[:1])._replace(lacking=found.lacking)
+    rows, data = contenders(found), compass.astrbot_data()
+    likely = [r for r in rows if not (r.is_dir or is_credential(r.path) or data.is_own(r.path))]
+    return as_offer(compass, likely or rows)._replace(sure=False, lacking=found.lacking)
+
+
+def as_offer(compass: Compass, rows: Sequence[Record]) -> Matches:
+    """With their present size and mtime. One row alone is sure."""
+    shown = rows[: limits.GUESS_ROWS]
+    on_host = [row.path for row in shown if not row.sandbox]
     stats = dict(zip(on_host, compass.disk.check(on_host, _LOOK_SECONDS), strict=True))
-    rows = [_as_seen(row, stats.get(row.path)) for row in rows]
-    return found._replace(records=rows, sure=len(sure) == 1)
+    seen = [_as_seen(row, stats.get(row.path)) for row in shown]
+    return Matches(seen, (), False, [], sure=len(rows) == 1)
 
 
 def _as_seen(row: Record, stat: Stat | None) -> Record:

@@ -78,7 +78,21 @@ def test_a_whole_path_is_sure(bot, get, courier):
     get(path)
     assert courier.sent == [(path, "报告 1.md")] * 2
     bot.say(f'/pathclean "{path}" --yes')
-    assert listed(get(f'"{path}"'))[0] == "报告 1.md.bak" and len(courier.sent) == 2
+    assert "Nothing found" in get(f'"{path}"') and len(courier.sent) == 2
+
+
+def test_so_is_a_path_as_the_log_writes_it(bot, get, courier):
+    bot.read(*(bot.file(f"mc/{name}") for name in ("a.yml", "a.yml.bak", "x/b.md", "y/x/b.md")))
+    assert "Sent a.yml" in get("mc/a.yml")
+    assert "Sent a.yml" in get("workspace/a.yml", workspace=lambda: bot.path("mc"))
+    assert listed(get("x/b.md")) == ["b.md", "b.md"] and len(courier.sent) == 2
+
+
+def test_a_list_leaves_out_what_would_be_refused(bot, get):
+    bot.read(*(bot.file(f"app/{name}") for name in ("a.yaml", "b.yaml", ".env", "token.json")))
+    bot.read(bot.home / "app", bot.file("x/docs/a.md"), bot.file("y/docs/a.md"))
+    assert listed(get("--under app")) == ["b.yaml", "a.yaml"]
+    assert "Several folders" in get("--under docs") and "nor the name" in get("--under zzz")
 
 
 def test_a_guess_is_listed_and_never_sent(bot, get, courier):
@@ -113,7 +127,9 @@ def test_filters_and_no_words(bot, get, courier):
     assert get("zzz").startswith("[Compass] Nothing found (zzz).\nTry other words")
 
 
-@pytest.mark.parametrize("typed", ["2", "２", "②", "2.", "#2", "第2个", "第二个", "二", "“2”"])
+@pytest.mark.parametrize(
+    "typed", ["2", "２", "②", "2.", "#2", "第2个", "第二个", "二", "“2”", "2号", "发2", "要第二个"]
+)
 def test_a_number_picks_from_the_last_search(bot, get, courier, typed):
     bot.read(bot.file("a1.md"), bot.file("a2.md"), bot.file("a3.md"))
     second = paths_in(bot.say("/pathsearch .md"))[1]
@@ -124,7 +140,8 @@ def test_a_number_picks_from_the_last_search(bot, get, courier, typed):
 def test_what_is_no_pick(bot, get, courier):
     bot.read(bot.file("2024.md"), bot.file("007.md"))
     bot.say("/pathsearch .md")
-    assert "has 2 rows" in get("3") and "has 2 rows" in get("0") and "one number" in get("1 2")
+    assert "has 2 rows" in get("3") and "has 2 rows" in get("0")
+    assert "one number" in get("1 2") and "one number" in get("1，2")
     assert not courier.sent
     assert "Sent 2024.md" in get("2024") and "Sent 007.md" in get("007")
 

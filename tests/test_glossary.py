@@ -37,6 +37,16 @@ def test_the_first_row(seeded, rows, requests):
         assert names(seeded, words)[:1] == [rows.split()[0]], words
 
 
+@pytest.mark.parametrize(
+    "pair",
+    "销售合同/采购合同 sales_contract/采购合同 收款码/付款码 春游/秋游 春招/秋招 借入/借出".split(),
+)
+def test_a_word_is_not_sure_of_its_opposite(seeded, pair):
+    asked, name = pair.split("/")
+    fill(seeded, f"{name}_华东.pdf 1")
+    assert "Found it" not in seeded.say(f"/pathsearch {asked.replace('_', ' ')}")
+
+
 def test_the_reply_shows_the_bridge(seeded):
     fill(seeded, "profit_analysis.xlsx 1")
     assert seeded.say("/pathsearch 上次那个利润表").splitlines() == [

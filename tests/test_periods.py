@@ -92,3 +92,20 @@ def test_each_time_finds_its_sheet_in_search_filter_and_journal(seeded):
     assert names(seeded, "过去一周的表格")[:2] == ["se.xlsx", "sd.xlsx"]
     since = seeded.say('/pathsearch --kind sheet --since "2 weeks ago"')
     assert paths_in(since) == ["/h/se.xlsx", "/h/sd.xlsx"]
+
+
+@pytest.mark.parametrize(
+    ("words", "minutes"),
+    [
+        ("最近一小时", 60),
+        ("半小时内", 30),
+        ("过去两个钟头", 120),
+        ("10分钟以内", 10),
+        ("last hour", 60),
+        ("the past 3 hours", 180),
+        ("24小时营业", None),
+    ],
+)
+def test_the_past_hours(words, minutes):
+    found = periods.named(words, 1_800_000_000, None)
+    assert (found and (1_800_000_000 - found.start) / 60) == minutes

@@ -91,7 +91,9 @@ def test_a_long_folder_is_written_once(bot, say):
         "2026/src": "/mnt/backup/customers/2026/src",
     }
     assert first == "✓ [read] src/plugins/f0.yml"
-    assert say("/pathmap 2026/src")[0].endswith("/mnt/backup/customers/2026/src:")
+    for command in ("/pathlog 2026/src", "/pathmap 2026/src"):
+        head, *lines = say(command)
+        assert head.endswith("/mnt/backup/customers/2026/src:") and "/mnt" not in "".join(lines)
 
 
 def test_a_sandboxs_paths_get_none_of_the_hosts_names(bot, say):
@@ -170,8 +172,9 @@ def test_a_files_history(bot, say):
 def test_a_history_by_other_words_says_if_it_is_a_guess(bot, say):
     bot.read(bot.file("shop/profit_analysis.xlsx"), bot.file("a/f.md"), bot.file("b/f.md"))
     assert say("/pathlog 利润表")[:2] == ["[Compass] Activity:", "✓ ~/shop/profit_analysis.xlsx"]
-    assert "Only a guess" in say("/pathlog 利润 预算")[0]
+    assert "only a guess" in say("/pathlog 利润 预算")[0]
     assert say("/pathlog f.md")[1:] == ["✓ [read] ~/b/f.md", "✓ [read] ~/a/f.md"]
+    assert say("/pathlog .md")[0] == "[Compass] Activity of the files with .md:"
     assert "zzz is neither a time nor a file" in say("/pathlog zzz")[0]
 
 
@@ -189,7 +192,18 @@ def test_what_changed_today(bot, say):
     for words in ("what changed today", "今天改了什么？", "今天都改了些啥"):
         assert say(f"/pathlog {words}")[1:] == ["✗ [removed] ~/old.md", "✓ [written] ~/new.md"]
     assert say("/pathlog 今天删了什么")[1:] == ["✗ [removed] ~/old.md"]
-    assert len(say("/pathlog 今天做了什么")[1:]) == 3
+    assert len(say("/pathlog 今天做了什么")[1:]) == len(say("/pathlog 最近一小时")[1:]) == 3
+
+
+def test_a_question_about_a_kind_or_a_folder(bot, say):
+    for name in ("店铺/a.png", "店铺/b.xlsx", "c.jpg"):
+        write(bot, name)
+    bot.run("cd 店铺")
+    a, b, c = (f"✓ [written] ~/{name}" for name in ("店铺/a.png", "店铺/b.xlsx", "c.jpg"))
+    assert say("/pathlog") == ["[Compass] Activity:", c, b, a]
+    assert say("/pathlog 今天生成了哪些图片") == ["[Compass] Activity:", c, a]
+    for words in ("店铺今天改了什么", "今天店铺改了什么", "店铺 1小时内"):
+        assert say(f"/pathlog {words}") == ["[Compass] Activity in ~/店铺:", b, a]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +216,8 @@ def test_what_changed_today(bot, say):
         ("今天改了什麼", True, "moved removed written", ""),
         ("what happened to .env", False, "", ".env"),
         ("利润表的历史", False, "", "利润表"),
-        ("昨天的图片", True, "", "图片"),
+        ("昨天的海报", True, "", "海报"),
+        ("谁改了server.properties", False, "moved removed written", "server.properties"),
         *((name, False, "", name) for name in ("改革方案", "修改意见", "3月报表", "报销单11月")),
         *((name, False, "", name) for name in ("发票", "history.log", "2026-03-09.md", "會議紀錄")),
     ],
@@ -231,7 +246,7 @@ def test_the_map_zooms_to_a_folder_by_its_name(bot, say):
 def test_the_map_lists_the_folders_that_share_a_name(bot, say):
     bot.read(bot.file("a/店铺/x.md"), bot.file("b/店铺/x.md"), bot.file("b/店铺/y/z.md"))
     assert say("/pathmap 店铺")[1:] == ["▸ ~/b/店铺 (2 files)", "▸ ~/a/店铺 (1 file)"]
-    assert say("/pathmap 店")[1:] == say("/pathmap 店铺")[1:]
+    assert say("/pathmap 店")[1:] == say("/pathmap 店铺")[1:] == say("/pathlog 店铺")[1:]
     assert say("/pathmap a/店铺")[0] == say("/pathmap ~/a/店铺")[0] == "[Compass] Map of ~/a/店铺:"
     bot.read(*(bot.file(f"{n}/店铺/x.md") for n in range(11)))
     assert say("/pathmap 店铺")[-1] == "…and 3 more."

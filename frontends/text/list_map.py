@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping
 from functools import partial
 
@@ -12,6 +13,8 @@ from .map_size import fitted, short_note
 from .places import Places
 from .voice import Voice, Words, mark
 
+_CHOICES = 10
+
 
 def render(atlas: Atlas, budget: int, voice: Voice, places: Places | None = None) -> list[str]:
     """A folder that was only entered or listed has no files to show, and is left out."""
@@ -19,8 +22,9 @@ def render(atlas: Atlas, budget: int, voice: Voice, places: Places | None = None
     return fitted(Atlas(atlas.pins, folders), budget, partial(_lines, voice, places or Places()))
 
 
-def choices(files: Mapping[str, int], total: int, places: Places, voice: Voice) -> list[str]:
-    """Some of the ``total`` folders that share a name, with the number of files in each."""
+def choices(found: Mapping[str, int], places: Places, voice: Voice) -> list[str]:
+    """The first of the folders that share a name, with the number of files in each."""
+    files, total = dict(itertools.islice(found.items(), _CHOICES)), len(found)
     places = places.explaining((folder, ()) for folder in files)
     lines = [voice.say("map_choice", folder=places.folder(at), count=files[at]) for at in files]
     more = [voice.say("map_choices_left", count=total - len(files))] if total > len(files) else []

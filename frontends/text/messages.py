@@ -107,9 +107,9 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "没有找到叫 {name} 的目录。不带参数可以看看有哪些。",
         "No folder is named {name}. The map without a name shows what there is.",
     ),
-    "map_which": (
-        "有 {count} 个目录对得上 {name}；用 /pathmap 加其中一个来查看:",
-        "{count} folders match {name}; give one of them to /pathmap:",
+    "which_folder": (
+        "有 {count} 个目录对得上 {name}，请换成其中一个再问:",
+        "{count} folders match {name}; ask again with one of them:",
     ),
     "map_choice": ("{folder}（{count} 个文件）", "{folder} ({count} file{s})"),
     "map_choices_left": ("……还有 {count} 个。", "…and {count} more."),
@@ -141,8 +141,9 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "one_at_a_time": ("一次只能挑一个序号。", "Pick one number at a time."),
     "get_folder": (
-        "{name} 是目录，不能发送；可以让 Agent 先打包。",
-        "{name} is a folder, which cannot be sent; the agent can zip it first.",
+        "{name} 是目录，不能发送。可以让 Agent 先打包，或用 /pathget --under 目录名 挑里面的文件。",
+        "{name} is a folder, which cannot be sent. The agent can zip it, or /pathget --under with"
+        " its name lists its files.",
     ),
     "get_sandbox": (
         "{name} 在沙箱里，插件取不到；请让 Agent 发送。",
@@ -255,9 +256,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "log_under": ("文件动态（{folder}）:", "Activity in {folder}:"),
     "log_guess": (
-        "没有文件叫 {name}，下面是相近的文件的动态，只是猜测:",
-        "No file is named {name}. Only a guess, this is the activity of the likeliest:",
+        "拿不准 {name} 指哪个，下面的文件只是猜测:",
+        "Not sure what {name} means, so these files are only a guess:",
     ),
+    "log_having": ("文件动态（含 {name} 的）:", "Activity of the files with {name}:"),
     "log_unknown": (
         "{name} 不是时间，在这里也搜不到这样的文件。时间可以写 3d、昨天、上周或 2026-03-09。",
         "{name} is neither a time nor a file that is known here. A time may be 3d, yesterday, last"
@@ -614,6 +616,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "name_unknown": (
         "{name} 不是绝对路径，在这里也搜不到叫这个名字的记录。请给出完整路径。",
         "{name} is neither an absolute path nor the name of a row here. Give the whole path.",
+    ),
+    "folder_unknown": (
+        "{name} 不是绝对路径，在这里也没有叫这个名字的目录。",
+        "{name} is neither an absolute path nor the name of a folder here.",
+    ),
+    "folder_ambiguous": (
+        "有几个目录都叫 {name}，请多写一级；/pathmap 加这个名字可以列出它们。",
+        "Several folders are named {name}, so give more of its path. /pathmap with that name"
+        " lists them.",
     ),
     "name_ambiguous": (
         "有 {count} 条记录叫 {name}，请改用其中一条的完整路径:",

@@ -14,7 +14,7 @@ from ...support.folding import fold
 from ...support.records import Record
 from .voice import Voice
 
-_WORTH_A_LINE = 20  # characters that a name must save
+_WORTH_A_LINE, _WORTH_A_NAME = 20, 10  # characters that each must save
 _BRIEF_PARTS = 2
 
 
@@ -54,6 +54,12 @@ class Places(NamedTuple):
             if len(set(brief)) == len(set(whole)):
                 break
         return brief
+
+    def inside(self, folder: str) -> Places:
+        """For a reply whose first line has the folder, so that its name will do from there on."""
+        if len(self.folder(folder)) - len(paths.name(folder)) < _WORTH_A_NAME:
+            return self
+        return self._replace(words={**self.words, folder: self._new_name(folder)})
 
     def explaining(self, used: Iterable[tuple[str, Sequence[Record]]]) -> Places:
         """With a name for each long folder that would be written again and again.

@@ -48,10 +48,14 @@ _DAYS_OF_PART = {"初": (1, 10), "中": (11, 20), "底": (21, 31), "末": (21, 3
 _DAYS_OF_PART |= {"上旬": (1, 10), "中旬": (11, 20), "下旬": (21, 31)}
 _DAYS_OF_PART |= {"early": (1, 10), "mid": (11, 20), "late": (21, 31)}
 _DAY = 86_400
-_IN_EVERY_TIME = (*_NAMED, *_UNITS, *terms.MONTH_NUMBERS, *"月号日-")
+_IN_EVERY_TIME = (*_NAMED, *_UNITS, *terms.MONTH_NUMBERS, *"月号日-时钟", "hour", "minute")
 
 _NUMBER = r"(?:\d{1,3}|[一二两三四五六七八九十]{1,3})"
 _AMOUNT = rf"(?P<count>{_NUMBER}|{'|'.join(_COUNTS)}) ?(?P<unit>{'|'.join(_UNITS)})s?"
+_HOURS = (
+    rf"(?P<count>{_NUMBER}|半|half an|an|{'|'.join(_COUNTS)})? ?个?"
+    "(?P<unit>小时|钟头|hour|分钟|minute)s?"
+)
 _YEAR = rf"(?:(?P<year>\d{{4}} ?年|{'|'.join(_YEARS_BACK)})的? ?)"
 _PART = r"(?P<part>[上中下]旬|[初中底末])"
 _WEEK = r"(?P<back>上{0,2})(?:[这本]?个?)(?:周|星期|礼拜)"
@@ -103,6 +107,8 @@ def _patterns() -> list[tuple[re.Pattern[str], Callable[..., Period | None]]]:
         rf"{_AMOUNT}(?:[以之]?前| ago)": _Calendar.counted,
         rf"(?:过去的?|最?近|这|(?:the )?(?:past|last) ) ?{_AMOUNT}(?:[以之]?内)?": _Calendar.past,
         rf"{_AMOUNT}[以之]?内": _Calendar.past,
+        rf"(?:过去的?|最?近|这|(?:the )?(?:past|last) ) ?{_HOURS}(?:[以之]?内)?": _Calendar.hours,
+        rf"{_HOURS}[以之]?内": _Calendar.hours,
         r"(?:(?:the )?past|the last) (?P<unit>day|week|month|year)": _Calendar.past,
         rf"{_WEEK}(?P<day>[一二三四五六日天末])(?![下个])": _Calendar.weekday,
         rf"(?:(?P<last>last) |this )?(?P<day>{weekdays}|weekend)": _Calendar.weekday,
@@ -153,6 +159,12 @@ class _Calendar:
         first = _earlier(self._today, *_amount(found))
         days = self._days(first, self._today + timedelta(1))
         return days and days._replace(start=self._now - (self._today - first).days * _DAY)
+
+    def hours(self, found: re.Match[str]) -> Period:
+        typed = (found["count"] or "an").lower()
+        count = {"半": 0.5, "half an": 0.5, "an": 1}.get(typed) or _count(typed)
+        seconds = 60 if found["unit"].lower() in ("分钟", "minute") else 3_600
+        return Period(self._now - count * seconds, ago("day", 0, 0, self._today, self._zone).end)
 
     def weekday(self, found: re.Match[str]) -> Period | None:
         parts = found.groupdict()

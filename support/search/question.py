@@ -12,7 +12,7 @@ from .. import hanzi
 from ..records import MOVED, READ, RECEIVED, REMOVED, SENT, WRITTEN
 from . import everyday, periods, wording
 from .periods import Period
-from .phrases import ACTION, EARLIER, FILLER, TIME, Word
+from .phrases import ACTION, EARLIER, FILLER, KIND, TIME, Word
 
 # What a word asks for. These come before everyday.py, where 做 is a write and 删 part of a name.
 _DOINGS = {
@@ -33,8 +33,9 @@ _DOINGS = {
     " agent bot happen happened done touch touched work history activity anything everything": (),
 }
 _ASKS = {word: actions for words, actions in _DOINGS.items() for word in words.split()}
-# A file's name, which may well have a date or a verb in it.
-_NAME = re.compile(r"(?<!\S)\S*(?:\.[A-Za-z0-9]{1,12}|[/\\]\S*)(?!\S)")
+# A path or a file's name, which may well have a date or a verb in it.
+_NAME = re.compile(r"(?<!\S)\S*[/\\]\S*|(?<![!-~])[!-~]*\.[A-Za-z0-9]+")
+_DATE = re.compile(r"[\d一二三四五六七八九十] ?(?:[年号日]|月份?)$")
 _PUNCTUATION = " ,;:!?。、'"
 
 
@@ -42,6 +43,7 @@ class Question(NamedTuple):
     period: Period = Period()
     actions: frozenset[str] = frozenset()  # none is any
     name: str = ""
+    kinds: frozenset[str] = frozenset()  # as everyday.KINDS has them; none is any
     text: str = ""  # all of it, which may be a name too
 
 
@@ -51,6 +53,7 @@ class _Part(NamedTuple):
     is_of_name: bool = False
     actions: tuple[str, ...] = ()
     period: Period | None = None
+    kinds: str = ""
 
 
 def read(typed: str, now: float, zone: tzinfo | None) -> Question:
@@ -63,27 +66,30 @@ def read(typed: str, now: float, zone: tzinfo | None) -> Question:
     name = parts[len(before) :]
     after = list(itertools.takewhile(lambda part: not part.is_of_name, reversed(name)))[::-1]
     name = name[: len(name) - len(after)]
-    # With nothing between, these are of the name: 3月报表, 修改意见, 报销单11月.
-    if name and before and before[-1].end == name[0].start and _says_something(before[-1]):
-        before.pop()
-    if name and after and after[0].start == name[-1].end and _may_end_a_name(after[0]):
-        after.pop(0)
-    start, end = before[-1].end if before else 0, after[0].start if after else len(text)
-    return Question(
+    if name and before and before[-1].end == name[0].start and _may_start(before[-1], text):
+        name.insert(0, before.pop())
+    if name and after and after[0].start == name[-1].end and _may_end(after[0], text):
+        name.append(after.pop(0))
+    asked = Question(
         next((part.period for part in (*before, *after) if part.period), Period()),
         frozenset(action for part in (*before, *after) for action in part.actions),
-        worded.text[start:end].strip(_PUNCTUATION) if name else "",
-        typed,
+        text=typed,
     )
+    if all(part.kinds for part in name):
+        return asked._replace(kinds=frozenset(" ".join(part.kinds for part in name).split()))
+    start, end = before[-1].end if before else 0, after[0].start if after else len(text)
+    return asked._replace(name=worded.text[start:end].strip(_PUNCTUATION))
 
 
-def _says_something(part: _Part) -> bool:
-    return bool(part.period or part.actions)
+def _may_start(part: _Part, text: str) -> bool:
+    """Whether a word right before a name is of it, as in 3月报表 and 修改意见."""
+    return bool(part.actions or _DATE.search(text, part.start, part.end))
 
 
-def _may_end_a_name(part: _Part) -> bool:
-    """Unlike the 改过 of 配置改过吗, the 录 of 会议纪录 may."""
-    return bool(part.period or (part.actions and part.end - part.start == 1))
+def _may_end(part: _Part, text: str) -> bool:
+    """The same for one right after: 报销单11月 and 会议纪录, but not 配置改过吗."""
+    is_character = part.end - part.start == 1 and text[part.start] not in _ASKS
+    return bool((part.actions and is_character) or _DATE.search(text, part.start, part.end))
 
 
 def _parts(text: str, words: Iterable[Word], times: dict[int, Period]) -> Iterator[_Part]:
@@ -104,6 +110,8 @@ def _parts(text: str, words: Iterable[Word], times: dict[int, Period]) -> Iterat
             part = part._replace(actions=(first.meaning,))
         elif first.sort == TIME:
             part = part._replace(period=times[first.start])
+        elif first.sort == KIND:
+            part = part._replace(is_of_name=True, kinds=first.meaning)
         elif first.sort != EARLIER:
             part = part._replace(is_of_name=not _is_filler(spans[0][1], first))
         yield part
