@@ -113,7 +113,9 @@ def _understood(
     request: Request, viewer: Viewer, asked: Question, under: str | None
 ) -> tuple[Question, _Subject]:
     """A text that is the name of a file or a folder is that, even if it reads as a question."""
-    whole = _named(request, viewer, asked.text) if asked.text not in ("", asked.name) else None
+    is_sentence = asked.period.start and asked.actions  # spared a slow search for a name
+    may_be_name = asked.text not in ("", asked.name) and not is_sentence
+    whole = _named(request, viewer, asked.text) if may_be_name else None
     if whole and len(whole.folders) <= 1:
         return Question(name=asked.text), whole
     if not asked.name:
