@@ -51,7 +51,7 @@ class Files(NamedTuple):
 
 
 _BY_PATH = Files(takes_name=False)
-_QQ_OFFICIAL_FILES = Files(confirms=True, needs=NO_GUILD)
+_QQ_OFFICIAL_FILES = Files(needs=NO_GUILD)  # AstrBot 4.27 only logs a failed upload
 FILES = {
     **dict.fromkeys("telegram webchat mattermost weixin_oc".split(), Files(confirms=True)),
     **dict.fromkeys("lark kook wecom".split(), _BY_PATH),

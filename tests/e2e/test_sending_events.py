@@ -154,8 +154,8 @@ def qq_official(wire):
     return "qqofficial.qqofficial_message_event", "QQOfficialMessageEvent", client
 
 
-CONFIRMING = [telegram, mattermost, wecom_ai_bot, weixin_oc, qq_official]
-OTHERS = [discord, slack, kook, lark, wecom, dingtalk, misskey, line, satori]
+CONFIRMING = [telegram, mattermost, wecom_ai_bot, weixin_oc]
+OTHERS = [qq_official, discord, slack, kook, lark, wecom, dingtalk, misskey, line, satori]
 
 
 def raw_message(platform):
