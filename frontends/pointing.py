@@ -6,10 +6,11 @@ import re
 import unicodedata
 
 from ..operations import mapping, notes
+from ..operations.typed_paths import meant
 from ..support import limits, terms
 from ..support.errors import CompassError
 from ..support.folding import fold
-from ..support.records import Place, Record, Viewer
+from ..support.records import Record, Viewer
 from .request import Request
 
 # 2024 and 007 are what a name has. No list is that long.
@@ -43,9 +44,7 @@ def picked(request: Request, nth: int) -> tuple[Viewer, Record]:
 def rows_at(request: Request, viewer: Viewer, typed: str) -> list[Record]:
     """By the whole or the end of its path, its sender's name, or as the log and map write it."""
     if not notes.is_name(typed):
-        spellings = request.compass.store.spellings(request.path(typed))
-        found = (notes.row_at(request.compass, viewer, Place(path)) for path in spellings)
-        return list(filter(None, found))[:1]
+        return notes.at_path(request.compass, viewer, meant(request.compass, typed))
     if rows := notes.ending_in(request.compass, viewer, typed):
         return rows
     places, rest = request.places(), fold(typed).partition("/")[2]

@@ -13,6 +13,7 @@ from ..support.records import OPERATOR, Hit, Place, Query, Record, Stat, Viewer
 from .compass import Compass, operation
 
 _MOST_SPACES = 12
+_MOST_AT_ONE_PATH = 20
 
 
 @operation
@@ -68,6 +69,14 @@ def ending_in(compass: Compass, viewer: Viewer, name: str) -> list[Record]:
     return [
         r for r in rows if any(f"/{fold(text)}".endswith(ending) for text in (r.path, r.sent_as))
     ]
+
+
+@operation
+def at_path(compass: Compass, viewer: Viewer, path: str) -> list[Record]:
+    """The rows that have that whole path: the host's, and those of sandboxes."""
+    keys = set(map(paths.key, compass.store.spellings(path)))
+    rows = compass.store.sample(viewer, path, _MOST_AT_ONE_PATH)
+    return [row for row in rows if paths.key(row.path) in keys]
 
 
 @operation

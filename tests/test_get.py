@@ -307,6 +307,7 @@ def test_a_folder_a_sandbox_row_and_a_file_that_is_gone(bot, get, courier):
     for words, cause in (("photos", "a folder"), ("plot.py", "a sandbox"), ("gone.jpg", "is gone")):
         [line] = get(words).splitlines()
         assert cause in line
+    assert "a sandbox" in get("/workspace/plot.py")
     assert "· gone ·" in get("") and "sandbox, unchecked" in get("") and not courier.sent
 
 

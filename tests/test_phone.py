@@ -5,6 +5,8 @@ import re
 import time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from astrpathcompass.support import limits
 from astrpathcompass.support.records import Sight, Viewer
@@ -299,3 +301,21 @@ def test_a_member_is_told_of_a_switch_of_sessions(bot, own):
     assert "no longer per person" in bot.say("/pathsearch during", MEMBER)
     assert "unique_session" not in bot.say("/pathsearch before", MEMBER)
     assert "unique_session" not in bot.say("/pathsearch during", MEMBER, person="2")
+
+
+PIECES = [
+    *"今天 3月 9日 改了 删 的 店铺 图片 工作区 a.md . / ~ \\ * 2 3d 半小时内 第 不 what changed".split(),
+    *("--page", "--under", " ", " ", '"', "%", "ﬁ", "İ", "①", "\U0001f600", "\x00", "%41"),
+]
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(["log", "map", "search --under"]), st.lists(st.sampled_from(PIECES), max_size=7)
+)
+@pytest.mark.portable
+def test_any_text_gets_a_reply(bot, command, pieces):
+    if not bot.rows():
+        bot.read(bot.file("店铺/a.md"), chat=GROUP, by_member=True)
+    reply = bot.say(f"/path{command} {''.join(pieces)}", MEMBER)
+    assert reply.startswith("[Compass] ") and len(reply) <= limits.MAP_CHARS

@@ -8,6 +8,8 @@ from ...support.records import Matches, Record
 from .places import Places
 from .voice import Voice, file_size
 
+_YEAR_2500 = 16_725_225_600  # a file can claim a time that no calendar has
+
 
 def rows(found: Matches, places: Places, voice: Voice) -> list[str]:
     lines = []
@@ -31,5 +33,5 @@ def _facts(record: Record, voice: Voice) -> Iterator[str]:
         yield voice.say("row_folder")
     elif record.size is not None:
         yield file_size(record.size)
-    is_dated = record.mtime is not None and 0 < record.mtime < 2**35  # a file can claim any year
-    yield voice.when(record.mtime if is_dated and record.mtime else record.last_hit)
+    changed = record.mtime or 0
+    yield voice.when(changed if 0 < changed < _YEAR_2500 else record.last_hit)
