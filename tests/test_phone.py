@@ -304,7 +304,8 @@ def test_a_member_is_told_of_a_switch_of_sessions(bot, own):
 
 
 PIECES = [
-    *"今天 3月 9日 改了 删 的 店铺 图片 工作区 a.md . / ~ \\ * 2 3d 半小时内 第 不 what changed".split(),
+    *"今天 3月 9日 改了 删 的 店铺 图片 工作区 a.md . / ~ \\ * 2 3d".split(),
+    *"半小时内 第 不 what changed".split(),
     *("--page", "--under", " ", " ", '"', "%", "ﬁ", "İ", "①", "\U0001f600", "\x00", "%41"),
 ]
 
