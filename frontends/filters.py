@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from ..operations.search import check_length
 from ..support import limits
-from ..support.errors import CompassError
 from ..support.records import Query
 from . import arguments
 from .arguments import Arguments, UsageError
@@ -75,8 +75,7 @@ def question(request: Request, words: Sequence[str]) -> Question:
     from ..support.search.question import Question, read
 
     text = " ".join(words)
-    if len(text) > limits.QUERY_CHARS:
-        raise CompassError("query_too_long", chars=limits.QUERY_CHARS)
+    check_length(text)
     with suppress(UsageError):  # it is more than a time
         return Question(period(request, text, "when"))
     names = [word for word in words if not is_name(word)][:1]

@@ -50,7 +50,7 @@ def _offer(request: Request, viewer: Viewer, query: Query) -> Matches:
     """A path means the very file, though a search would also find its .bak."""
     typed = " ".join(query.words)
     if "/" in fold(typed) and "*" not in typed:
-        rows = pointing.rows_at(request, viewer, typed)
+        rows = pointing.rows_meant(request, viewer, typed)
         if rows or not notes.is_name(typed):
             return sending.as_offer(request.compass, rows)
     return sending.offer(request.compass, viewer, query)

@@ -19,7 +19,8 @@ from . import filters, pointing, replies
 from .arguments import Arguments, UsageError
 from .request import Request
 from .text import chat_log, list_map
-from .text.voice import mark, size_of
+from .text.places import Places
+from .text.voice import Voice, mark, size_of
 
 _MATCHES = 200  # whose history a name may ask for
 _MOST_PAGES = 999
@@ -80,11 +81,13 @@ def log(request: Request, viewer: Viewer, args: Arguments) -> list[str]:
         hints.insert(0, voice.say("log_scratch", count=len(scratch)))
     if not lines:
         return [voice.say("log_empty", days=limits.JOURNAL_DAYS), *hints]
-    head = _heading(request, asked.name, subject, under, lines[0].records[0])
+    places = request.places()
+    head = _heading(voice, places, asked.name, subject, under, lines[0].records[0])
     again = " ".join(["/pathlog", *args.without("page"), "--page", str(page + 1)])
     turn = voice.say("log_next", command=again)
     budget = limits.MAP_CHARS - size_of(voice.signed([*head, turn, *hints]))
-    places = request.places().inside(under) if under and not ids else request.places()
+    if under and not ids:
+        places = places.inside(under)
     pages = chat_log.pages(lines, budget, None if is_of_one else places, voice)
     turned = list(itertools.islice(pages, page))
     if len(turned) < page:
@@ -96,9 +99,8 @@ def log(request: Request, viewer: Viewer, args: Arguments) -> list[str]:
 
 
 def _heading(
-    request: Request, name: str, subject: _Subject, under: str | None, first: Record
+    voice: Voice, places: Places, name: str, subject: _Subject, under: str | None, first: Record
 ) -> list[str]:
-    voice, places = request.voice, request.places()
     if under and not subject.files:
         return [voice.say("log_under", folder=places.folder(under, [first]))]
     lines: list[str] = [voice.say(subject.heading, name=name)]
@@ -124,7 +126,7 @@ def _understood(
 
 
 def _named(request: Request, viewer: Viewer, name: str) -> _Subject | None:
-    if files := [row for row in pointing.rows_at(request, viewer, name) if not row.is_dir]:
+    if files := [row for row in pointing.rows_meant(request, viewer, name) if not row.is_dir]:
         return _Subject(files)
     if not notes.is_name(name):
         return _Subject(folders={request.compass.store.spellings(request.path(name))[0]: 0})

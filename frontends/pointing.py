@@ -41,7 +41,7 @@ def picked(request: Request, nth: int) -> tuple[Viewer, Record]:
     return shortlist.viewer, record
 
 
-def rows_at(request: Request, viewer: Viewer, typed: str) -> list[Record]:
+def rows_meant(request: Request, viewer: Viewer, typed: str) -> list[Record]:
     """By the whole or the end of its path, its sender's name, or as the log and map write it."""
     if not notes.is_name(typed):
         return notes.at_path(request.compass, viewer, meant(request.compass, typed))

@@ -216,7 +216,7 @@ def _place(request: Request, typed: str) -> Place | list[str]:
     if (nth := _number(request, typed)) is not None:
         return pointing.picked(request, nth)[1].place
     if request.cwd is None and notes.is_name(typed):
-        named = pointing.rows_at(request, request.viewer, typed)
+        named = pointing.rows_meant(request, request.viewer, typed)
         if not named:
             raise CompassError("name_unknown", name=typed)
         if len(named) == 1:
@@ -242,7 +242,7 @@ def _number(request: Request, typed: str) -> int | None:
     nth = pointing.number(typed) if request.person else None
     if nth is None or request.compass.shortlists.last(request.viewer.chat, request.person):
         return nth
-    return None if pointing.rows_at(request, request.viewer, typed) else nth
+    return None if pointing.rows_meant(request, request.viewer, typed) else nth
 
 
 def sweep(request: Request) -> list[str]:

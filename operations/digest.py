@@ -78,7 +78,8 @@ def lines(log: Log, left_out: set[int], opened: str | None = None) -> Iterator[L
                 row = activity.record
                 alike[_main_actions(activity), row.alive, row.sandbox].append(activity)
             for (actions, *_), group in alike.items():
-                files = sorted((it.record for it in group if not it.record.is_dir), key=_by_path)
+                files = [it.record for it in group if not it.record.is_dir]
+                files.sort(key=lambda record: record.path)
                 if len(files) >= _MANY and shared_folder(files) != opened:
                     yield Line(day, at, dict.fromkeys(actions, 1), files)
                 else:
@@ -100,7 +101,3 @@ def _main_actions(activity: Activity) -> tuple[str, ...]:
     """That some of a call's outputs had been read before does not set them apart."""
     changes = tuple(action for action in activity.actions if action not in (READ, USED))
     return changes or tuple(activity.actions)
-
-
-def _by_path(record: Record) -> str:
-    return record.path

@@ -53,11 +53,14 @@ def counts(compass: Compass, viewer: Viewer, query: Query) -> Counts:
     return compass.store.counts(viewer, query._replace(limit=limits.RESULT_ROWS + 1))
 
 
-def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
-    typed = "".join(query.words)
+def check_length(typed: str) -> None:
     # A few characters each stand for a whole phrase, and are searched as that.
     if len(typed) > limits.QUERY_CHARS or len(fold(typed)) > 2 * limits.QUERY_CHARS:
         raise CompassError("query_too_long", chars=limits.QUERY_CHARS)
+
+
+def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
+    check_length("".join(query.words))
     words = tuple(re.sub("[\t\r\n]+", " ", word) for word in query.words)  # as pasted text has
     if any(paths.CONTROL.search(word) for word in words):
         raise CompassError("bad_query")

@@ -44,7 +44,8 @@ def _page(lines: Sequence[Line], places: Places | None, voice: Voice) -> list[st
 def _files(line: Line, places: Places, voice: Voice) -> str:
     first, *others = records = line.records
     if not others:
-        return voice.literal(places.file(first) + (paths.separator(first.path) * first.is_dir))
+        ending = paths.separator(first.path) if first.is_dir else ""
+        return voice.literal(places.file(first) + ending)
     names = Words(", ".join(voice.literal(places.name(record)) for record in records[:_NAMES]))
     if folder := shared_folder(records):
         where = places.folder(folder, records)

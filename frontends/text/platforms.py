@@ -50,11 +50,10 @@ class Files(NamedTuple):
     failure: str = "get_failed"  # the message
 
 
-_BY_PATH = Files(takes_name=False)
 _QQ_OFFICIAL_FILES = Files(needs=NO_GUILD)  # AstrBot 4.27 only logs a failed upload
 FILES = {
     **dict.fromkeys("telegram webchat mattermost weixin_oc".split(), Files(confirms=True)),
-    **dict.fromkeys("lark kook wecom".split(), _BY_PATH),
+    **dict.fromkeys("lark kook wecom".split(), Files(takes_name=False)),
     "aiocqhttp": Files(confirms=True, failure="get_onebot_failed"),
     "qq_official": _QQ_OFFICIAL_FILES,
     "qq_official_webhook": _QQ_OFFICIAL_FILES,

@@ -119,8 +119,8 @@ def entries(
 
 def last_times(rows: Selection, ids: Iterable[int], action: str) -> dict[int, float]:
     """When that was last done to each of those rows, as far as the viewer may know."""
-    listed = ",".join(map(str, ids))
-    where = f"j.path_id IN ({listed}) AND j.action = {rows.bind(action)} AND {_may_know(rows)}"
+    rows.among(ids)
+    where = f"j.action = {rows.bind(action)} AND {_may_know(rows)}"
     return dict(rows.select("p.id, max(j.at)", where, "GROUP BY p.id", _WITH_ROWS))
 
 
