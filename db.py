@@ -8,7 +8,7 @@ import re
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
@@ -29,11 +29,12 @@ from .support.records import (
     Query,
     Record,
     SheetChange,
+    Sight,
     Viewer,
 )
 from .support.search import matches
 from .support.search.candidates import Candidates
-from .support.store import index, journal, rebuild, schema, summaries
+from .support.store import index, journal, rebuild, schema, summaries, timekeeping
 from .support.store.journal import Entry
 from .support.store.selection import Selection, to_record, with_chats
 
@@ -93,14 +94,18 @@ class PathStore:
         self.bans = bans or Bans(self.file.parent)
         # Once set, long work stops at its next step and leaves the file as it was.
         self.closing = threading.Event()
+        # Set by a write or a search that finds more to index than it may do itself.
+        self.behind = threading.Event()
         self._shared = threading.local()
 
     # Reading
 
     def search(self, viewer: Viewer, query: Query, with_tallies: bool = False) -> Matches:
         """The best ``query.limit`` rows. ``with_tallies`` adds each row's chats."""
-        under = self.spellings(query.under)
+        under = self.spellings(query.under, viewer)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
+            if rebuild.is_under_way(db):
+                self.behind.set()
             found = matches.best(candidates, query, self.own_words)
             if with_tallies and viewer.sees_all:
                 ranked = tuple(
@@ -112,14 +117,14 @@ class PathStore:
 
     def counts(self, viewer: Viewer, query: Query) -> Counts:
         """How many rows match, up to ``query.limit``."""
-        under = self.spellings(query.under)
+        under = self.spellings(query.under, viewer)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
             return matches.counts(candidates, query, self.own_words)
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:
         """The rows under ``prefix`` that ``viewer`` may see. The methods below start from it."""
-        under = self.spellings(prefix)
+        under = self.spellings(prefix, viewer)
         with self._reading() as db:
             rows = Selection(db, viewer)
             rows.under(under)
@@ -150,7 +155,7 @@ class PathStore:
             return summaries.last_use(rows, before)
 
     def branches(
-        self, viewer: Viewer, prefix: str | None, most: int
+        self, viewer: Viewer, prefix: str | None, most: int | None = None
     ) -> tuple[str, list[summaries.Branch]]:
         """The deepest folder that holds all the rows, and its busiest entries."""
         with self.selecting(viewer, prefix) as rows:
@@ -196,6 +201,16 @@ class PathStore:
         with self.selecting(viewer, prefix) as rows:
             where = "1" if alive is None else f"+p.alive = {int(alive)}"
             return rows.records(where, f"ORDER BY p.key LIMIT {most}")
+
+    def count_and_sample(
+        self, viewer: Viewer, under: Sequence[str], most: int
+    ) -> tuple[int, list[Record]]:
+        """How many rows lie under those very spellings, and the first that ``viewer`` may see."""
+        with self._reading() as db:
+            every, seen = Selection(db, OPERATOR), Selection(db, viewer)
+            every.under(under)
+            seen.under(under)
+            return summaries.totals(every).rows, seen.records("1", f"ORDER BY p.key LIMIT {most}")
 
     def has(self, viewer: Viewer, place: Place) -> bool:
         return bool(self.rows_at(viewer, place))
@@ -257,10 +272,17 @@ class PathStore:
         with self._reading() as db:
             return schema.get_state(db, key)
 
-    def spellings(self, prefix: str | None) -> list[str]:
+    def time_reached(self) -> float:
+        """A time that has surely come, whatever the clock says now."""
+        with self._reading() as db:
+            return timekeeping.reached(db)
+
+    def spellings(self, prefix: str | None, viewer: Viewer = OPERATOR) -> list[str]:
         """A prefix as it really is and as typed: rows may be older than a link on the way."""
         if prefix is None:
             return []
+        if viewer.sight is Sight.MEMBER:  # to look at \\server\share is to log in there
+            return [paths.normalise(prefix)]
         return list(dict.fromkeys([self.disk.look([prefix])[0].path, paths.normalise(prefix)]))
 
     def export_jsonl(self, dest: str | Path, prefix: str | None = None) -> int:
@@ -279,6 +301,9 @@ class PathStore:
         with self._transaction(wait) as db:
             yield _writer(db)
             rebuild.step(db, _INDEX_STEP)
+            is_behind = rebuild.is_under_way(db)
+        if is_behind:  # only now can another connection see it
+            self.behind.set()
 
     def clean_by_prefix(
         self,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from typing import Any
 
 from astrbot.api import AstrBotConfig, logger
@@ -16,9 +15,9 @@ from .frontends.host import Host
 from .frontends.page.console import Console
 from .frontends.threads import off_loop
 from .operations import upkeep
+from .operations.caretaker import Caretaker
 from .operations.compass import PLUGIN_NAME, Compass
 from .operations.intake.recorder import Recorder
-from .support.errors import CompassError
 from .support.settings import DEFAULTS, Settings
 
 JOB_NAME = f"{PLUGIN_NAME}_sweep"
@@ -49,24 +48,26 @@ class PathCompass(Star):
         data_dir = StarTools.get_data_dir(PLUGIN_NAME)
         self._compass = Compass(data_dir, Settings.read(config), logger, host.root)
         self._bot = Bot(self._compass, host, self._next_sweep)
+        self._console = Console(self._bot)
 
     async def initialize(self) -> None:
         compass = self._compass
         await self._schedule_sweep()
-        Console(self._bot).register(self.context)
+        self._console.register(self.context)
         if compass.settings.llm_tool_enabled:
             self.context.add_llm_tools(tool.PathSearchTool(self._bot))
         # Threads start last: the host does not call terminate after a load that fails.
         if compass.settings.capture_enabled:
             compass.recorder = Recorder(compass, self._bot.host.workspace, self._bot.host.is_on)
-        self._start_up = off_loop(self._prepare)
+        self._caretaker = Caretaker(compass)
 
     async def terminate(self) -> None:
         if self._compass.settings.llm_tool_enabled:
             self.context.get_llm_tool_manager().remove_func(tool.NAME)
         await self._drop_jobs()
         await off_loop(self._compass.close)  # as late as can be: the hooks fire until we return
-        await asyncio.wait([self._start_up], timeout=2)
+        await off_loop(self._caretaker.stop)
+        await self._console.close()
 
     @filter.on_using_llm_tool()
     async def tool_begins(self, event: AstrMessageEvent, tool: Any, tool_args: Any) -> None:
@@ -96,12 +97,6 @@ class PathCompass(Star):
     pathimport = _slash_command("pathimport")
     pathclean = _slash_command("pathclean")
     pathforget = _slash_command("pathforget")
-
-    def _prepare(self) -> None:
-        try:
-            upkeep.start_up(self._compass)
-        except CompassError as error:  # /pathstatus meets the same cause, and names the remedy
-            logger.warning(f"Path Compass could not prepare its database: {error}")
 
     async def _schedule_sweep(self) -> None:
         compass = self._compass

@@ -11,10 +11,11 @@ from .. import capture, db
 from ..frontends import filters, replies, table
 from ..frontends.arguments import Arguments, Syntax
 from ..frontends.commands import TABLE
+from ..frontends.page import noting
 from ..frontends.request import Request
 from ..frontends.text import help, platforms
 from ..frontends.text.voice import Voice
-from ..operations import cheatsheet, draft, notes
+from ..operations import cheatsheet, draft, notes, trash
 from ..operations import search as searching
 from ..operations.compass import Compass
 from ..operations.intake import batch, call_changes, output_watcher
@@ -41,6 +42,7 @@ from ..support.store.rows import Rows
 MARKDOWN_PLATFORMS = frozenset(name for name, it in platforms.PLATFORMS.items() if it.markdown)
 messages = platforms.messages
 health = replies.health
+save_note = noting.save
 Command = table.Command
 SEARCH = TABLE.chat["pathsearch"].syntax
 FILTERS = SEARCH.usage.removeprefix("[words] ")
@@ -72,6 +74,13 @@ def takes_value(usage: str, option: str) -> bool | None:
 file_steps = batch.store_steps
 Settlement = call_changes.CallChanges
 Watcher = output_watcher.OutputWatcher
+TRASH, Trashed, cleaned_at = trash.TRASH, trash.Trashed, trash.cleaned_at
+list_trash, trash_files = trash.list_trash, trash.trash_files
+
+
+def tend_trash(compass: Compass) -> None:
+    trash.clamp_times(compass)
+    trash.drop_old(compass)
 
 
 def count_matches(compass: Compass, viewer: Viewer, query: Query) -> int:
@@ -105,6 +114,7 @@ class CheatSheet(cheatsheet.CheatSheet):
 
 # support
 
+BAN_ENTRIES = 200_000
 matches = search_matches.best
 
 

@@ -15,10 +15,11 @@ from ..support.errors import CompassError
 _QUOTES = ('"“”＂„', "'‘’", "`", "「」", "『』")
 _TOKEN = (  # as text, since the script never needs it compiled
     r"(?P<option>[-–—－]+[A-Za-z]+[=＝])?(?:"
-    + "|".join(rf"[{family}](.*?)[{family}](?=\s|$)" for family in _QUOTES)
+    + "|".join(rf"[{family}](.*?)[{family}](?=[\s=＝]|$)" for family in _QUOTES)
     + r"|[“「『](.*?)[”」』])|\S+"  # Chinese goes on after a quote without a space
 )
 _OPTION = re.compile(r"(?:[-–—－]{2,}|[–—])([A-Za-zａ-ｚ][\w-]*)(?:[=＝](.*))?", re.DOTALL)
+_PAIR_WORDS = 20
 _SHOWN_OPTION = re.compile(r"--([\w-]+)( [A-Z0-9])?")
 _DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?)([smhdw]?|分钟|小时|天|周)")
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "": 86_400}
@@ -43,6 +44,12 @@ class Token:
     def rest(self) -> str:
         """The message from this token on, as typed."""
         return self._message[self._start :]
+
+    @property
+    def gap(self) -> str:
+        """The blanks before it, as typed."""
+        before = self._message[: self._start]
+        return before[len(before.rstrip()) :] if self.is_typed else " "
 
 
 class Syntax(NamedTuple):
@@ -170,7 +177,18 @@ def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
     value = option.attached or next(stream, Token("")).text
     if not value or _option(value):
         raise UsageError("needs_value", option=f"--{option.name}")
-    return value
+    return _whole_pair(value, stream) if option.name == "map" else value
+
+
+def _whole_pair(text: str, stream: Iterator[Token]) -> str:
+    """Spaces around its sign, or quotes around one side, make several words of OLD=NEW."""
+    for _ in range(_PAIR_WORDS):
+        if _pair(text) or (token := next(stream, None)) is None or _option(token.text):
+            break
+        text += token.gap + token.text
+    if not _pair(text):
+        raise UsageError("bad_map", value=text)
+    return text
 
 
 def _operand(token: Token, syntax: Syntax) -> str:
@@ -209,16 +227,29 @@ def duration(text: str, option: str = "--since") -> float:
 
 
 def mappings(texts: Sequence[str]) -> list[tuple[str, str]]:
-    """OLD=NEW pairs, the longest OLD first. A name may hold "=", but NEW starts at a root."""
+    """OLD=NEW pairs, the longest OLD first."""
     pairs = []
     for text in texts:
-        cuts = [(text[: m.start()], text[m.end() :]) for m in re.finditer("[=＝]", text)]
-        cuts = [(os.path.expanduser(old), os.path.expanduser(new)) for old, new in cuts]
-        cut = next((cut for cut in cuts if all(map(paths.is_absolute, cut))), None)
-        if cut is None or not paths.is_storable(text):
+        if (pair := _pair(text) or _pair(_side(text))) is None:  # or quoted as a whole
             raise UsageError("bad_map", value=text)
-        pairs.append((paths.normalise(cut[0]), paths.normalise(cut[1])))
+        pairs.append(pair)
     return sorted(pairs, key=lambda pair: -len(pair[0]))
+
+
+def _pair(text: str) -> tuple[str, str] | None:
+    """A name may hold "=", but NEW starts at a root."""
+    for sign in re.finditer("[=＝]", text[: 2 * limits.PATH_CHARS]):
+        old, new = map(_side, (text[: sign.start()], text[sign.end() :]))
+        if all(paths.is_absolute(side) and paths.is_storable(side) for side in (old, new)):
+            return paths.normalise(old), paths.normalise(new)
+    return None
+
+
+def _side(text: str) -> str:
+    text = text.strip()
+    if any(text[:1] in family and text[-1:] in family for family in _QUOTES):
+        text = text[1:-1]
+    return os.path.expanduser(text) if paths.is_storable(text) else text
 
 
 def quote(text: str) -> str:

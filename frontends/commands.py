@@ -277,7 +277,10 @@ def export(request: Request, args: Arguments) -> list[str]:
 
     prefix = request.path(args.operand(1))
     file, count = export(request.compass, args.operands[0], prefix, args.has("force"))
-    return [request.voice.say("exported", count=count, file=file)]
+    lines: list[str] = [request.voice.say("exported", count=count, file=file)]
+    if request.voice.is_detailed or request.compass.bans.count():
+        lines.append(request.voice.say("export_has_no_bans"))
+    return lines
 
 
 @TABLE.add(
@@ -378,14 +381,13 @@ def clean(request: Request, args: Arguments) -> list[str]:
     ),
 )
 def forget(request: Request, args: Arguments) -> list[str]:
-    from ..operations import cleaning, forgetting
+    from ..operations import cleaning
 
     prefix = cleaning.prefix_of(request.compass, args.operands[0])
     if args.has("undo"):
         if args.has("yes"):
             raise UsageError("conflict", option="--undo")
-        forgetting.lift_ban(request.compass, prefix)
-        return [request.voice.say("ban_lifted")]
+        return replies.lift_ban(request, prefix)
     reply = replies.forget if args.has("yes") else replies.forget_preview
     return reply(request, prefix)
 

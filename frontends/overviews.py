@@ -129,7 +129,8 @@ def _named(request: Request, viewer: Viewer, name: str) -> _Subject | None:
     if files := [row for row in pointing.rows_meant(request, viewer, name) if not row.is_dir]:
         return _Subject(files)
     if not notes.is_name(name):
-        return _Subject(folders={request.compass.store.spellings(request.path(name))[0]: 0})
+        real, *_ = request.compass.store.spellings(request.path(name), viewer)
+        return _Subject(folders={real: 0})
     folders = pointing.folders_named(request, viewer, name)
     return _Subject(folders=folders) if folders else None
 

@@ -44,7 +44,7 @@ def picked(request: Request, nth: int) -> tuple[Viewer, Record]:
 def rows_meant(request: Request, viewer: Viewer, typed: str) -> list[Record]:
     """By the whole or the end of its path, its sender's name, or as the log and map write it."""
     if not notes.is_name(typed):
-        return notes.at_path(request.compass, viewer, meant(request.compass, typed))
+        return notes.at_path(request.compass, viewer, meant(request.compass, typed, None, viewer))
     if rows := notes.ending_in(request.compass, viewer, typed):
         return rows
     places, rest = request.places(), fold(typed).partition("/")[2]

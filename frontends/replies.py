@@ -13,6 +13,7 @@ from ..operations.compass import absolute
 from ..operations.typed_paths import meant
 from ..support import limits
 from ..support.errors import CompassError
+from ..support.formats.sheet import one_line
 from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments
 from .arguments import UsageError
@@ -190,8 +191,11 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
         if whole != place and text in ("", "--remove"):
             raise UsageError("too_many")
         place = whole
-    place, stat = notes.note(request.compass, place, text)
+    old = "" if text is None else notes.stored(request.compass, place)
+    place, stat = notes.note(request.compass, place, text, old)
     lines: list[str] = [say("filed" if text is None else "noted", path=place.path)]
+    if old != one_line(text or ""):
+        lines += _old_note(request, old)
     if stat and not stat.exists:
         lines.append(say("filed_missing"))
     if text and not request.viewer.sees_all:
@@ -205,7 +209,15 @@ def remove_note(request: Request, path: str) -> list[str]:
     place = _place(request, path)
     if isinstance(place, list):
         return place
-    return [request.voice.say("note_removed", path=notes.remove_note(request.compass, place).path)]
+    old = notes.stored(request.compass, place)
+    place = notes.remove_note(request.compass, place, old)
+    return [request.voice.say("note_removed", path=place.path), *_old_note(request, old)]
+
+
+def _old_note(request: Request, old: str) -> list[str]:
+    """The reply is the last place where a note that was replaced can be read."""
+    key = "note_was" if request.viewer.sees_all else "note_was_hidden"
+    return [request.voice.say(key, note=old)] if old else []
 
 
 def _place(request: Request, typed: str) -> Place | list[str]:
@@ -273,7 +285,7 @@ def health(request: Request, viewer: Viewer) -> tuple[Status, list[str], list[st
     ]
     if totals := found.totals:
         facts.append(say("status_rows", rows=totals.rows, **totals._asdict()))
-        if totals.roles:
+        if totals.roles and not request.voice.on_page:  # which has its own names for them
             roles = Words(", ".join(f"{role} {count}" for role, count in totals.roles.items()))
             facts.append(say("status_roles", roles=roles))
         last = found.last_sweep
@@ -293,7 +305,15 @@ def import_file(
     if not (report.added or report.merged or report.skipped):
         return [say("import_empty")]
     causes = [say("skipped_line", line=line, cause=cause) for line, cause in report.causes]
-    lines: list[str] = [say("imported", **vars(report)), *causes]
+    key = "imported"
+    if request.voice.is_detailed:  # programs read the script's one line of counts
+        if not (report.added or report.merged):
+            key = "imported_nothing"
+        elif report.undoing:
+            key = "undone"
+    lines: list[str] = [say(key, **vars(report)), *causes]
+    if report.again:
+        lines.append(say("undone_before"))
     if report.missing:
         key = "import_missing" if request.viewer.sees_all else "import_missing_in_group"
         lines.append(say(key, count=report.missing, path=report.first_missing))
@@ -330,31 +350,41 @@ def cleaned(voice: Voice, prefix: str | None, done: Cleaned | None) -> list[str]
         return [say("nothing_under", prefix=prefix or "/")]
     stale = [say("pins_left", cause=done.sheet_problem)] if done.sheet_problem else []
     undo = voice.literal(f"/pathimport {arguments.quote(str(done.trash))}")
-    return [*stale, say("cleaned", count=done.rows), undo]
+    return [*stale, say("cleaned", count=done.rows), *([] if voice.on_page else [undo])]
 
 
 def forget_preview(request: Request, prefix: str) -> list[str]:
-    from ..operations import cleaning
+    from ..operations import forgetting
 
     say = request.voice.say
-    preview = cleaning.preview(request.compass, request.viewer, prefix)
+    preview = forgetting.preview(request.compass, request.viewer, prefix)
     head = say("forget_preview", count=preview.rows, prefix=prefix)
-    return [head, *_sample(request, preview), say("forget_confirm")]
+    trashed = [say("forget_trash", count=preview.trashed)] if preview.trashed else []
+    return [head, *_sample(request, preview), *trashed, say("forget_confirm")]
 
 
 def forget(request: Request, prefix: str) -> list[str]:
     from ..operations import forgetting
 
     say = request.voice.say
+    trashed = forgetting.preview(request.compass, request.viewer, prefix).trashed
     count, copies, problem = forgetting.forget(request.compass, prefix)
-    named = [request.voice.literal(str(copy)) for copy in copies]
-    if problem:
-        named.append(say("forget_again", cause=problem))
     undo = f"/pathforget {arguments.quote(prefix)} --undo"
-    return [
-        say("forgotten", count=count, undo=undo),
-        *([say("forgotten_copies"), *named] if named else []),
-    ]
+    lines: list[str] = [say("forgotten", count=count, undo=undo)]
+    if trashed:
+        lines.append(say("forgotten_trash", count=trashed))
+    if copies:
+        lines += [say("forgotten_copies"), *(request.voice.literal(str(copy)) for copy in copies)]
+    if problem:
+        lines.append(say("forget_again", cause=problem))
+    return lines
+
+
+def lift_ban(request: Request, prefix: str) -> list[str]:
+    from ..operations import forgetting
+
+    cause = forgetting.lift_ban(request.compass, prefix)
+    return [request.voice.say("ban_lifted_in_vain" if cause else "ban_lifted", cause=cause)]
 
 
 def _sample(request: Request, preview: Preview) -> list[str]:

@@ -47,7 +47,7 @@ class Request(NamedTuple):
 
     def path(self, text: str | None) -> str | None:
         """A path that the asker typed, made absolute."""
-        return None if text is None else meant(self.compass, text, self.cwd)
+        return None if text is None else meant(self.compass, text, self.cwd, self.viewer)
 
     def places(self) -> Places:
         """The words by which a chat's replies call its folders."""

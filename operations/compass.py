@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
@@ -23,6 +23,7 @@ from ..support.shortlists import Shortlists
 from ..sweeper import AliveSweeper
 from . import recovery
 from .cheatsheet import CheatSheet
+from .whereabouts import Whereabouts
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -69,11 +70,14 @@ class Compass:
         self.astrbot_root = astrbot_root
         self.clock = clock
         self.disk = Disk()
-        self.bans = Bans(self.data_dir)
-        self.store = PathStore(data_dir / DATABASE, clock, self.disk, self.bans)
+        self.store = PathStore(data_dir / DATABASE, clock, self.disk)
+        self.whereabouts = Whereabouts(self.store, self.disk)
+        self.bans = Bans(self.data_dir, self.whereabouts.moves)
         self.sweeper = AliveSweeper(self.store, log, self.disk, clock)
         self.sheet = CheatSheet(self.store, self.disk, self.gate, clock)
         self.shortlists = Shortlists(clock)
+        # Whoever holds paths in memory asks here to be told which prefixes are forgotten.
+        self.on_forget: list[Callable[[Sequence[str]], None]] = []
         self.recorder: Capturing | None = None  # only in the bot, and only while capture is on
 
     def gate(self, ignoring: bool = True) -> Gate:

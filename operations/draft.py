@@ -55,6 +55,10 @@ class Draft:
         spelled = {entry.place: self.spellings[number] for number, entry in self.entries.items()}
         return {at: path for at, path in spelled.items() if is_through_link(path, at.path)}
 
+    def note_at(self, place: Place) -> str:
+        entries = self._entries_of(place)
+        return entries[max(entries)].note if entries else ""
+
     def put(self, place: Place, note: str, spelled: str = "") -> None:
         """The line has the path as ``spelled`` through a link, now or before; else the real one."""
         number = max(self._entries_of(place), default=len(self._raw) + 1)

@@ -7,10 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support import files, paths
+from ..support import failures, files, paths
 from ..support.errors import CompassError, StorageError
+from ..support.formats import roots
 from ..support.formats.mentions import Mentions, forms_of
-from .cleaning import trash_files
+from ..support.records import Viewer
+from . import trash
+from .cleaning import PREVIEW_ROWS, Preview
 from .compass import Compass, operation
 
 _BLOCK = 1_048_576
@@ -25,20 +28,34 @@ class Forgotten(NamedTuple):
 
 
 @operation
+def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
+    """The counts are of all that would go; the sample shows only what ``viewer`` may see."""
+    under = _spellings(compass, prefix)
+    rows, sample = compass.store.count_and_sample(viewer, under, PREVIEW_ROWS)
+    return Preview(rows, sample, trash.count_under(compass, under))
+
+
+@operation
 def forget(compass: Compass, prefix: str) -> Forgotten:
     """Each step can be done again, so a run that was cut short is finished by the next."""
     store = compass.store
-    under = store.spellings(prefix)
+    compass.whereabouts.record()
+    under = _spellings(compass, prefix)
     mentions = Mentions(under)
     compass.bans.add(under)
     with compass.sheet.editing() as draft:
-        rows = store.clean_by_prefix(prefix, count_only=False)
-        compass.shortlists.clear()
+        rows = 0
         with store.writing() as writer:
+            for chunk in writer.rows.chunks(under):
+                writer.rows.delete(chunk)
+                rows += len(chunk)
             writer.names.erase_mentions(under)
+        compass.shortlists.clear()
+        for listener in compass.on_forget:
+            listener(under)
         draft.remove(lambda place: paths.is_under_any(place.path, under))
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
-    doubtful += [file for file in trash_files(compass) if _scrub_trash(file, under, mentions)]
+    doubtful += [file for file in trash.trash_files(compass) if trash.scrub(file, under, mentions)]
     try:
         store.scrub()
     except StorageError as error:
@@ -49,38 +66,30 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
 
 
 @operation
-def lift_ban(compass: Compass, prefix: str) -> None:
-    if not compass.bans.lift(compass.store.spellings(prefix)):
-        raise CompassError("no_ban")
+def lift_ban(compass: Compass, prefix: str) -> CompassError | None:
+    """Returns what keeps the path out all the same, if anything does."""
+    spellings = compass.store.spellings(prefix)
+    was_banned = compass.bans.lift(_spellings(compass, prefix))
+    is_banned = compass.bans.matcher()
+    # The outermost, since lifting any other would not be enough either.
+    above = (at for path in spellings for at in reversed(paths.lineage(path)[1:]))
+    wider = next(filter(is_banned, above), None)
+    if not was_banned:
+        raise CompassError("no_ban_but_wider", folder=wider) if wider else CompassError("no_ban")
     compass.sheet.reconsider()
+    if wider:
+        return CompassError("wider_ban", folder=wider)
+    return compass.gate().refusal(spellings[0], prefix, wanted=True)
 
 
-def _scrub_trash(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
-    """True if some note may mention the path all the same."""
-    doubtful = False
-    with (
-        files.replacing(file) as scratch,
-        file.open(encoding="utf-8", errors="surrogateescape") as old,
-        scratch.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as new,
-    ):
-        for line in old:
-            try:
-                row = json.loads(line)
-                if paths.is_under_any(row["path"], under):
-                    continue
-                for key in ("moved_from", "noted_as"):
-                    if paths.is_under_any(row.get(key) or "", under):
-                        row[key] = None
-                if spellings := row.get("spellings"):
-                    row["spellings"] = [at for at in spellings if not paths.is_under_any(at, under)]
-                left = row["note"] = mentions.redact(row["note"])
-                new.write(json.dumps(row, ensure_ascii=False) + "\n")
-            except (ValueError, KeyError, TypeError):  # someone edited it: treat it as prose
-                new.write(left := mentions.redact(line))
-            doubtful = doubtful or mentions.may_occur(left)
-    if not file.stat().st_size:
-        file.unlink()
-    return doubtful
+def is_forgotten(compass: Compass, path: str) -> bool:
+    with failures.translated(compass.store.file):
+        return paths.is_absolute(path) and compass.bans.matcher()(paths.normalise(path))
+
+
+def _spellings(compass: Compass, prefix: str) -> list[str]:
+    """Rows whose file did not come along, and the trash, still have AstrBot's former roots."""
+    return roots.with_former(compass.store.spellings(prefix), compass.whereabouts.moves())
 
 
 def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
@@ -91,7 +100,8 @@ def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
     texts = {t for p in spelled for t in (p, json.dumps(p)[1:-1], p.replace("\\", "\\\\"))}
     needles = {needle for text in texts for needle in _encoded(text)}
     scrubbed = {store.file, *store.journals, store.snapshot, compass.sheet.file}
-    scrubbed.update(trash_files(compass))
+    scrubbed.update(trash.trash_files(compass))
+    scrubbed.add(compass.whereabouts.file)  # it names only AstrBot's folders, and bans need it
     others = (file for file in _files_below(compass.data_dir) if file not in scrubbed)
     return sorted(file for file in others if _holds(file, needles))
 

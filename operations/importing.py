@@ -6,12 +6,12 @@ import io
 import itertools
 import json
 import os
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from ..support import files, limits, paths
 from ..support.disk import Disk, Look
@@ -20,14 +20,17 @@ from ..support.folding import is_through_link
 from ..support.formats import exchange, sheet
 from ..support.formats.textfile import Line, TextFile, unquote
 from ..support.pacing import paced
-from ..support.records import Record
-from .cleaning import TRASH
+from ..support.records import Place, Record
+from ..support.store.writer import Writer
+from . import trash
 from .compass import Compass, Progress, absolute, no_progress, operation
 from .exporting import exports_folder
 
 _BATCH = 2_000
 _BATCH_CHARS = 4_000_000
 _CAUSES_KEPT = 5
+_HEAD_BYTES = 4_096
+_UNDECODED = re.compile("[\udc80-\udcff]")  # not U+FFFD, which a garbled name really has
 
 
 @dataclass
@@ -38,6 +41,8 @@ class ImportReport:
     causes: list[tuple[int, CompassError]] = field(default_factory=list)
     missing: int = 0  # of those added or merged, how many are not on this disk
     first_missing: str = ""
+    undoing: bool = False  # the file is a clean's, in the trash
+    again: bool = False  # it had been restored before, so its notes were left out
 
     def count(self, new: bool) -> None:
         self.added += new
@@ -53,6 +58,7 @@ class _Row(NamedTuple):
     record: Record
     ours: bool  # from our own export, so it was wanted even if it looks like noise
     dated: bool
+    unmapped: str = ""  # the path as the line has it, if a mapping has moved it
 
 
 @operation
@@ -65,45 +71,62 @@ def import_file(
     encoding: str | None = None,
 ) -> ImportReport:
     """``mappings`` move prefixes. Without an ``encoding``, UTF-8, UTF-16 and GBK are read."""
-    report = ImportReport()
     file = _find(compass, name, cwd)
-    data_dir = os.path.realpath(compass.data_dir)
-    # Undoing a clean restores its rows, even those that are ignored by now.
-    undoing = file.parent == Path(data_dir, TRASH)
-    with _lines(file, encoding) as all_lines:
-        for lines in _batches(all_lines):
+    report = ImportReport(undoing=trash.holds(compass, file))
+    if report.undoing:
+        encoding, report.again = encoding or "utf-8", trash.label_of(file).restored
+    with _open(file) as binary:
+        _refuse_unless_text(binary, encoding)
+        for lines in _batches(_lines(binary, encoding)):
             rows = []
             for line in paced(lines):
                 try:
                     rows.append(_parse(line, mappings, compass.clock()))
                 except CompassError as cause:
                     report.skip(line.number, cause)
-            _merge(compass, rows, report, undoing)
+            _merge(compass, rows, report)
             progress(lines[-1].number)
     compass.sheet.sync(patient=True)
+    if report.undoing and not report.skipped:
+        trash.set_label(file, trash.label_of(file)._replace(restored=True))
     return report
 
 
-@contextmanager
-def _lines(file: Path, encoding: str | None) -> Iterator[Iterator[Line]]:
+def _open(file: Path) -> BinaryIO:
     try:
-        stream = file.open(encoding=encoding, errors="replace") if encoding else file.open("rb")
-    except LookupError:
-        raise CompassError("bad_encoding", encoding=encoding) from None
+        return file.open("rb")
     except OSError as error:
         raise CompassError("unreadable", path=file, cause=error.strerror) from error
-    with stream:
-        if isinstance(stream, io.TextIOWrapper):
-            yield _decoded(stream)
-        else:
-            yield TextFile(stream).lines()
+
+
+def _refuse_unless_text(binary: BinaryIO, encoding: str | None) -> None:
+    """Or the lines of an archive or a PDF that start with a slash would be taken for paths."""
+    head = binary.read(_HEAD_BYTES)
+    binary.seek(0)
+    readings = (_lines(io.BytesIO(head), each, "replace") for each in (None, encoding))
+    has_zeros = all(any("\0" in line.raw for line in lines) for lines in readings)
+    # A crash can leave zeros after the lines of an export.
+    is_export = head.startswith(b'{"path"')
+    if head.startswith(b"%PDF") or (has_zeros and not is_export):
+        raise CompassError("not_text")
+
+
+def _lines(
+    binary: BinaryIO, encoding: str | None, errors: str = "surrogateescape"
+) -> Iterator[Line]:
+    if not encoding:
+        return TextFile(binary).lines()
+    try:
+        return _decoded(io.TextIOWrapper(binary, encoding, errors))
+    except LookupError:
+        raise CompassError("bad_encoding", encoding=encoding) from None
 
 
 def _decoded(stream: io.TextIOWrapper) -> Iterator[Line]:
     most = limits.IMPORT_LINE_CHARS
     try:
         for number, text in enumerate(iter(lambda: stream.readline(most), ""), 1):
-            rest, problem = text, "line_not_in_encoding" if "\ufffd" in text else None
+            rest, problem = text, "line_not_in_encoding" if _UNDECODED.search(text) else None
             while len(rest) == most and not rest.endswith("\n"):
                 rest, problem = stream.readline(most), "line_too_long"
             yield Line(number, text.lstrip("\ufeff").strip(), text, problem)
@@ -112,7 +135,8 @@ def _decoded(stream: io.TextIOWrapper) -> Iterator[Line]:
 
 
 def _find(compass: Compass, name: str, cwd: str | None) -> Path:
-    bases = filter(None, (cwd, exports_folder(compass), compass.data_dir))
+    exports = os.path.realpath(exports_folder(compass))
+    bases = filter(None, (cwd, exports, compass.data_dir))
     looks = compass.disk.look([absolute(name, str(base)) for base in bases])
     look = next((look for look in looks if look.exists), None)
     if look is None:
@@ -122,7 +146,8 @@ def _find(compass: Compass, name: str, cwd: str | None) -> Path:
     live = map(os.path.realpath, (compass.store.file, *compass.store.journals))
     if not files.is_file(file) or look.path in live:
         raise CompassError("not_a_file", path=file)
-    if file.stat().st_size > limits.IMPORT_BYTES:
+    is_ours = trash.holds(compass, file) or paths.is_under(look.path, exports)
+    if file.stat().st_size > limits.IMPORT_BYTES and not is_ours:
         raise CompassError("file_too_large", most=limits.IMPORT_BYTES // 2**20)
     return file
 
@@ -158,38 +183,54 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
     if not (ours or paths.is_absolute(path)):
         raise CompassError("line_not_absolute")
     record = record._replace(path=path)
+    dated = bool(fields.get("last_hit") or fields.get("first_hit"))
     if mappings and not record.sandbox:
         record = record.with_paths(lambda other: paths.mapped(other, mappings))
         if (moved := paths.mapped(path, mappings)) != path:
             # A copy has its own mtime, which is no sign of a change.
             record = record._replace(path=moved, size=None, mtime=None)
-    return _Row(line.number, record, ours, bool(fields.get("last_hit") or fields.get("first_hit")))
+            return _Row(line.number, record, ours, dated, unmapped=path)
+    return _Row(line.number, record, ours, dated)
 
 
-def _merge(compass: Compass, rows: list[_Row], report: ImportReport, undoing: bool) -> None:
+def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> None:
     """Store one batch, with the notes that came with it."""
-    on_host = [row.record for row in rows if not row.record.sandbox]
-    looks = _look(compass.disk, [path for r in on_host for path in (r.path, r.noted_as) if path])
+    on_host = (row for row in rows if not row.record.sandbox)
+    named = (path for r in on_host for path in (r.record.path, r.record.noted_as, r.unmapped))
+    looks = _look(compass.disk, list(filter(None, named)))
     with compass.store.writing() as writer:
-        gate = compass.gate(ignoring=not undoing)
-        for line, listed, ours, dated in paced(rows):
+        # Undoing a clean restores its rows, even those that are ignored by now.
+        gate = compass.gate(ignoring=not report.undoing)
+        for line, listed, ours, dated, unmapped in paced(rows):
             record = _as_found(listed, None if listed.sandbox else looks[listed.path])
             if refusal := gate.refusal(record.path, listed.path, wanted=ours or record.pinned):
                 report.skip(line, refusal)
                 continue
-            if is_through_link(listed.path, record.path):
+            if is_linked := is_through_link(listed.path, record.path):
                 record = record._replace(chats=())  # they knew the old place, not this one
             record = record.with_paths(lambda path: "" if gate.refuses(path, wanted=True) else path)
+            if unmapped:
+                _absorb(writer, looks[unmapped], record, keeps_chats=not is_linked)
             if not dated and writer.rows.find(record.place) is not None:
                 record = record._replace(last_hit=0)  # being on a list is no new use
             report.count(writer.hits.merge(record))
-            if record.pinned:
+            if record.pinned and not report.again:  # someone may have deleted the note since
                 link = looks.get(record.noted_as)
                 spelled = record.noted_as if link and link.path == record.path else ""
                 writer.pins.queue_note(record.place, sheet.bounded(record.note), spelled=spelled)
-            if not record.alive and (listed.alive or not undoing):  # a cleaned ✗ row is no news
+            was_dead = report.undoing and not listed.alive  # a cleaned ✗ row is no news
+            if not (record.alive or was_dead):
                 report.missing += 1
                 report.first_missing = report.first_missing or record.path
+
+
+def _absorb(writer: Writer, unmapped: Look, record: Record, keeps_chats: bool) -> None:
+    """The ✗ row that the same line has left, when it was imported without the mapping."""
+    if unmapped.stat is None or unmapped.exists:
+        return
+    left = writer.rows.record(Place(unmapped.path))
+    if left and left.place.identity != record.place.identity:
+        writer.moves.absorb(left, record, keeps_chats)
 
 
 def _look(disk: Disk, spellings: list[str]) -> dict[str, Look]:

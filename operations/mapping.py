@@ -20,7 +20,6 @@ _PINS = 30
 _FOLDERS = 24
 _DAYS = 14
 _FOLDERS_A_DAY = 8
-_BRANCHES = 60
 _SEARCHED = 20  # rows that may tell what a folder is called in other words
 
 
@@ -46,7 +45,8 @@ def atlas(
 
 @operation
 def branches(compass: Compass, viewer: Viewer, under: str | None) -> tuple[str, list[Branch]]:
-    top, found = compass.store.branches(viewer, under, _BRANCHES)
+    """The deepest folder that holds all the rows there, and its entries, the busiest first."""
+    top, found = compass.store.branches(viewer, under)
     return top if found else under or "", found
 
 

@@ -17,8 +17,19 @@ _MOST_AT_ONE_PATH = 20
 
 
 @operation
-def note(compass: Compass, place: Place, text: str | None) -> tuple[Place, Stat | None]:
-    """Pin ``place`` with ``text``. Without text, just file it: a hit, whatever its score."""
+def stored(compass: Compass, place: Place) -> str:
+    """The note that the cheat sheet has now; empty for none."""
+    return compass.sheet.read().note_at(_resolve(compass, place)[0])
+
+
+@operation
+def note(
+    compass: Compass, place: Place, text: str | None, seen: str | None = None
+) -> tuple[Place, Stat | None]:
+    """Pin ``place`` with ``text``. Without text, just index it: a hit, whatever its score.
+
+    ``seen`` is the note that the asker knows of. If it is another by now, nothing changes.
+    """
     store = compass.store
     spelled = place.path
     place, stat = _resolve(compass, place)
@@ -30,17 +41,21 @@ def note(compass: Compass, place: Place, text: str | None) -> tuple[Place, Stat 
         return place, stat
     text = sheet.one_line(text)
     if len(text) > limits.NOTE_CHARS:
-        raise CompassError("note_too_long", most=limits.NOTE_CHARS)
+        raise CompassError("note_too_long", most=limits.NOTE_CHARS, count=len(text))
     with compass.sheet.editing() as draft:
+        if seen is not None and draft.note_at(place) not in (seen, text):
+            raise CompassError("note_changed")
         draft.put(place, text, spelled)
     return place, stat
 
 
 @operation
-def remove_note(compass: Compass, place: Place) -> Place:
+def remove_note(compass: Compass, place: Place, seen: str | None = None) -> Place:
     """Drop the note and the pin; the row stays."""
     place, _ = _resolve(compass, place)
     with compass.sheet.editing() as draft:
+        if seen is not None and draft.note_at(place) not in (seen, ""):
+            raise CompassError("note_changed")
         if not draft.remove(lambda other: other.identity == place.identity):
             raise CompassError("no_note", path=place.path)
     return place
@@ -74,7 +89,7 @@ def ending_in(compass: Compass, viewer: Viewer, name: str) -> list[Record]:
 @operation
 def at_path(compass: Compass, viewer: Viewer, path: str) -> list[Record]:
     """The rows that have that whole path: the host's, and those of sandboxes."""
-    keys = set(map(paths.key, compass.store.spellings(path)))
+    keys = set(map(paths.key, compass.store.spellings(path, viewer)))
     rows = compass.store.sample(viewer, path, _MOST_AT_ONE_PATH)
     return [row for row in rows if paths.key(row.path) in keys]
 

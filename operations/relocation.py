@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import math
 import os
-from collections import deque
 
-from ..support import limits, paths
+from ..support import paths
 from ..support.records import Place, Record, Stat
 from ..support.store.writer import Writer
 from .compass import Compass
 
 
 def follow_root(compass: Compass) -> None:
-    """Rows and bans that were under the old place go to the new one, where their file is there."""
+    """Rows that were under the old place go to the new one, where their file is there."""
+    compass.whereabouts.record()
     was, now = compass.store.state("data_dir"), os.path.realpath(compass.data_dir)
     if was == now:
         return
-    moves = _moves(compass, was, now) if was else []
-    for old, new in moves:
-        _carry_bans(compass, old, new)
+    moves = compass.whereabouts.moved_since(was or "")
     with compass.store.writing() as writer:
         for old, new in moves:
             _follow(compass, writer, old, new)
@@ -28,41 +25,6 @@ def follow_root(compass: Compass) -> None:
 
 def is_due(compass: Compass) -> bool:
     return bool(compass.store.state("data_dir") != os.path.realpath(compass.data_dir))
-
-
-def _moves(compass: Compass, was: str, now: str) -> list[tuple[str, str]]:
-    """The folders that came along with the plugin's own."""
-    if any(paths.name(paths.parent(at)) != "plugin_data" for at in (was, now)):
-        return []
-    old_data, new_data = (paths.parent(paths.parent(at)) for at in (was, now))
-    moves = [(old_data, new_data)]
-    # The rest of the root has come along only if the old one is no more.
-    old_root, new_root = paths.parent(old_data), paths.parent(new_data)
-    if paths.parts(old_root) and not compass.disk.look([old_root])[0].exists:
-        moves.append((old_root, new_root))
-    return moves
-
-
-def _carry_bans(compass: Compass, old: str, new: str) -> None:
-    """A ban is a hash, so the only way to move it is to try the names that are in the new place."""
-    if not compass.bans.count():
-        return
-    gate, disk = compass.gate(), compass.disk
-    found, folders, left = [], deque([new]), limits.BAN_ENTRIES
-    while folders and left > 0:
-        folder = folders.popleft()
-        entries = [paths.join(folder, name) for name in disk.names(folder, left, math.inf)]
-        left -= len(entries)
-        for path, times in zip(entries, disk.times(entries), strict=True):
-            if gate.banned(path) or gate.noise.is_in_noise(path):
-                continue
-            if gate.banned(paths.rebase(path, new, old)):
-                found.append(path)
-            elif times and times.is_dir and not times.is_link:
-                folders.append(path)
-    compass.bans.add(found)
-    if left <= 0:
-        compass.log.warning(f"Path Compass stopped looking for banned paths in {new}: too many")
 
 
 def _follow(compass: Compass, writer: Writer, old: str, new: str) -> None:

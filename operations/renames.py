@@ -143,7 +143,7 @@ def _may_be_renamed(times: Times, window: Window) -> bool:
 
 
 def _carry(compass: Compass, moves: dict[str, str], wait: float) -> set[int]:
-    # When AstrBot itself has moved, start-up carries the rows, and their chats and bans too.
+    # When AstrBot itself has moved, start-up carries the rows, and their chats too.
     if not moves or relocation.is_due(compass):
         return set()
     carried: set[int] = set()

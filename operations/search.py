@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 import time
+from collections.abc import Set
 
 from ..compat import add_released_names
 from ..support import limits, paths
@@ -23,16 +24,21 @@ _MOST_PINS = 200
 
 @brief_operation
 def search(
-    compass: Compass, viewer: Viewer, query: Query, offset: int = 0, with_tallies: bool = False
+    compass: Compass,
+    viewer: Viewer,
+    query: Query,
+    offset: int = 0,
+    with_tallies: bool = False,
+    shown: Set[int] = frozenset(),
 ) -> Matches:
-    """The ``query.limit`` rows after the first ``offset``."""
+    """The ``query.limit`` rows after the first ``offset``, of those whose id is not ``shown``."""
     query = _checked(compass, viewer, query)
     if query.limit < 1 or offset < 0 or offset + query.limit > limits.RESULT_ROWS:
         raise CompassError("bad_limit", most=limits.RESULT_ROWS)
     end = offset + query.limit
-    found, rows, lost = _with_last_look(compass, viewer, query, offset, with_tallies)
+    found, rows, lost = _with_last_look(compass, viewer, query, offset, with_tallies, shown)
     if compass.settings.sweep_enabled and _follow_renames(compass, rows, lost):
-        found, rows, _ = _with_last_look(compass, viewer, query, offset, with_tallies)
+        found, rows, _ = _with_last_look(compass, viewer, query, offset, with_tallies, shown)
     page = tuple(rows[offset:end])
     # If what the disk said could not be stored, the lead was judged on old facts.
     as_judged = {(row.record.id, row.record.alive) for row in found.ranked}
@@ -74,7 +80,7 @@ def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
 
 
 def _with_last_look(
-    compass: Compass, viewer: Viewer, query: Query, offset: int, with_tallies: bool
+    compass: Compass, viewer: Viewer, query: Query, offset: int, with_tallies: bool, skip: Set[int]
 ) -> tuple[Matches, list[Ranked], list[Record]]:
     """What the store found, its rows in their true order, and those that were found dead."""
     end = offset + query.limit
@@ -85,10 +91,11 @@ def _with_last_look(
     while True:
         # The more are found dead, the further it looks ahead.
         reach = end + len(checked)
-        found = compass.store.search(viewer, query._replace(limit=reach + 1), with_tallies)
+        wider = query._replace(limit=len(skip) + reach + 1)
+        found = compass.store.search(viewer, wider, with_tallies)
         # From the end of the first search, or a slow one would leave no time to check anything.
         deadline = min(deadline, time.monotonic() + _CHECK_SECONDS)
-        rows = _in_order(found, checked, query.limit)
+        rows = _in_order(found, checked, query.limit, skip)
         if not compass.settings.sweep_enabled:
             break
         shown = [row.record for row in rows[offset:reach]]
@@ -100,7 +107,7 @@ def _with_last_look(
         # Any other row that was dead before has been looked for already, or waits for the sweep.
         sought = {row.id for row in unchecked if row.alive or row.pinned}
         lost += [row for row in seen if not row.alive and row.id in sought]
-        rows = _in_order(found, checked, query.limit)
+        rows = _in_order(found, checked, query.limit, skip)
         flipped = any(was.alive != row.alive for was, row in zip(unchecked, seen, strict=True))
         if not flipped or time.monotonic() >= deadline:
             break
@@ -147,7 +154,9 @@ def _drop_stale_spellings(compass: Compass, shown: list[Record], followed: set[i
     return True
 
 
-def _in_order(found: Matches, checked: dict[int, Record], page_size: int) -> list[Ranked]:
+def _in_order(
+    found: Matches, checked: dict[int, Record], page_size: int, skip: Set[int]
+) -> list[Ranked]:
     """With what the disk has said since, whether or not that could be stored.
 
     A dead row that matches better than any living one on the first page takes its last line.
@@ -160,7 +169,7 @@ def _in_order(found: Matches, checked: dict[int, Record], page_size: int) -> lis
         if best_dead.fit < min(row.fit for row in rows[:page_size]):
             rows.remove(best_dead)
             rows.insert(page_size - 1, best_dead)
-    return rows
+    return [row for row in rows if row.record.id not in skip]
 
 
 def is_empty(compass: Compass) -> bool:

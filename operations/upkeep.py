@@ -7,7 +7,7 @@ from typing import Literal
 from ..support import failures, files
 from ..support.errors import CompassError
 from ..sweeper import SweepReport
-from . import cleaning, recovery, relocation, renames
+from . import recovery, relocation, renames, trash
 from .compass import Compass, Progress, no_progress, operation
 
 # The start of 2025. A clock that says less has been reset, and must not drag every row back.
@@ -30,6 +30,10 @@ def start_up(compass: Compass) -> None:
     recovery.recovering(compass.store, compass.log, prepare)
 
 
+def finish_index(compass: Compass) -> None:
+    recovery.recovering(compass.store, compass.log, compass.store.prepare)
+
+
 @operation
 def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
     if not compass.settings.sweep_enabled:
@@ -41,14 +45,25 @@ def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
         report = report._replace(dead=max(report.dead - not_dead, 0))
         with compass.store.writing() as writer:
             writer.set_state("last_sweep", report._asdict())
-    if (now := compass.clock()) > _PLAUSIBLE:
-        with compass.store.writing() as writer:
-            writer.repair.clamp_times(now)
-            writer.hits.trim_journal(now)
-        cleaning.tend_trash(compass)
+    _keep_time(compass)
+    recovery.clear_leftovers(compass.store)
     compass.store.prepare()
     recovery.refresh_snapshot(compass.store)
     return report
+
+
+def _keep_time(compass: Compass) -> None:
+    """Drop what is old, and bring back what is ahead, unless it is the clock that is behind."""
+    now = compass.clock()
+    if now <= _PLAUSIBLE:
+        return
+    with compass.store.writing() as writer:
+        writer.hits.trim_journal(now)
+    if now >= compass.store.time_reached():
+        with compass.store.writing() as writer:
+            writer.repair.clamp_times(now)
+        trash.clamp_times(compass)
+    trash.drop_old(compass)
 
 
 def check(compass: Compass, repair: bool) -> Literal["sound", "reindexed", "replaced"]:

@@ -22,7 +22,7 @@ import project
 project.load()
 
 from astrpathcompass.capture import Call  # noqa: E402
-from astrpathcompass.operations import cleaning, importing, upkeep  # noqa: E402
+from astrpathcompass.operations import cleaning, importing, trash, upkeep  # noqa: E402
 from astrpathcompass.operations.compass import Compass  # noqa: E402
 from astrpathcompass.operations.intake.recorder import Recorder  # noqa: E402
 from astrpathcompass.operations.search import search  # noqa: E402
@@ -130,7 +130,7 @@ def _check(kind: str, compass: Compass, calls: int, old_calls: int) -> None:
     if kind == "import":
         importing.import_file(compass, "list.txt")
     elif kind == "clean" and not hits():  # all or nothing, and undone by its trash
-        importing.import_file(compass, str(cleaning.trash_files(compass)[-1]))
+        importing.import_file(compass, str(trash.trash_files(compass)[-1]))
     elif kind == "upgrade":
         upkeep.start_up(compass)
     assert hits() == [3 if kind == "upgrade" else 1] * len(_PATHS)

@@ -1,5 +1,7 @@
 """The bounds that a user can run into. docs/limits.md explains each."""
 
+from ..compat import add_released_names
+
 QUERY_CHARS = 1_000
 QUERY_WORDS = 16
 RESULT_ROWS = 1_000
@@ -21,8 +23,11 @@ PYTHON_CHARS = 32_768
 QUEUE_CALLS = 65_536
 QUEUE_CHARS = 33_554_432
 
-IMPORT_LINE_CHARS = 1_048_576
+# One row's line holds its journal, which may have all of JOURNAL_ENTRIES.
+IMPORT_LINE_CHARS = 67_108_864
 IMPORT_BYTES = 2_147_483_648
+UPLOAD_BYTES = 134_217_728  # AstrBot's own, for a request
+PARCEL_MINUTES = 5
 SHEET_BYTES = 16_777_216
 WORDS_BYTES = 262_144
 
@@ -30,7 +35,6 @@ TRASH_DAYS = 30
 JOURNAL_DAYS = 90
 JOURNAL_ENTRIES = 100_000
 SPELLINGS = 3
-BAN_ENTRIES = 200_000
 
 # Looking for what a call has made.
 RESULT_CHARS = 8_192
@@ -46,3 +50,5 @@ SCRIPT_CHARS = 32_768
 # Looking for what a person has renamed.
 RENAME_ENTRIES = 50_000
 RENAME_SECONDS = 10
+
+add_released_names(__name__)

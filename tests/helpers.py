@@ -270,3 +270,9 @@ def fill(bot, rows):
 
 def names(bot, words, *viewer):
     return [path.removeprefix("/h/") for path in paths_in(bot.say(f"/pathsearch {words}", *viewer))]
+
+
+def sweep_on_day(bot, days):
+    """Set the clock that far ahead, and sweep."""
+    bot.clock = lambda: time.time() + days * DAY
+    assert "Sweep done" in bot.say("/pathsweep")

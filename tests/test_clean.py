@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from astrpathcompass.operations import cleaning
+from astrpathcompass.operations import trash
 from helpers import (
     ADMIN_IN_GROUP,
     DAY,
@@ -18,6 +18,7 @@ from helpers import (
     WINDOWS,
     locked,
     paths_in,
+    sweep_on_day,
     symlink,
     whole,
     write_sheet,
@@ -63,21 +64,24 @@ def clean_rows(bot, numbers):
     for n in numbers:
         bot.seed(f"/x/{n}")
         bot.say("/pathclean /x --yes")
-    return [
-        json.loads(file.read_text("utf-8"))["path"] for file in cleaning.trash_files(bot.compass)
-    ]
+    return [json.loads(file.read_text("utf-8"))["path"] for file in trash.trash_files(bot.compass)]
 
 
 def test_the_trash_keeps_thirty_days_and_the_last_ten_for_longer(bot):
     assert clean_rows(bot, range(12)) == [f"/x/{n}" for n in range(12)]
-    bot.clock = lambda: time.time() + 31 * DAY
+    for days in (365, 365.5, 0):  # a clock that is ahead for some hours drops nothing
+        sweep_on_day(bot, days)
+        assert len(clean_rows(bot, [])) == 12
+    for days in (31, 32):
+        sweep_on_day(bot, days)
     assert clean_rows(bot, [12]) == [f"/x/{n}" for n in range(3, 13)]
+    assert len(list((bot.data / "trash").iterdir())) == 2 * 10  # each with its label
 
 
 def test_a_sweep_brings_back_what_a_clock_ahead_has_stored(bot):
     bot.clock = lambda: time.time() + 365 * DAY
     clean_rows(bot, [0])
-    os.utime(cleaning.trash_files(bot.compass)[0], (bot.clock(), bot.clock()))
+    os.utime(trash.trash_files(bot.compass)[0], (bot.clock(), bot.clock()))
     bot.seed(stray := bot.file("stray.md"), ago=-365 * DAY, chat=PRIVATE)
     bot.clock = time.time
     bot.say("/pathsweep")

@@ -90,3 +90,38 @@ def test_forget_names_a_list_in_any_encoding_that_import_reads(bot, encoding, ho
     (listing := bot.data / "exports/list.txt").parent.mkdir()
     listing.write_text(os.path.join(home or bot.home, "私人"), encoding)
     assert bot.say("/pathforget ~/私人 --yes").splitlines()[-1] == str(listing)
+
+
+def test_lifting_a_ban_says_what_still_keeps_the_path_out(bot):
+    secret, outer = bot.file("私人/账/a.md"), bot.path("私人")
+    for prefix in ("~/私人/账", "~/私人"):
+        bot.say(f"/pathforget {prefix} --yes")
+    assert f"still will not be indexed: It lies in {outer}," in bot.say(
+        "/pathforget ~/私人/账 --undo"
+    )
+    assert f"no such ban. The ban is on {outer}," in bot.say(f"/pathforget {secret} --undo")
+    bot.read(secret)
+    assert bot.rows() == {}
+    assert "will be indexed as usual" in bot.say("/pathforget ~/私人 --undo")
+    bot.read(secret)
+    assert secret in bot.rows()
+    bot.say("/pathforget ~/私人 --yes")
+    bot.restart(ignore_patterns=["私人"])
+    assert "still will not be indexed: The path is covered" in bot.say("/pathforget ~/私人 --undo")
+
+
+@pytest.mark.parametrize("command", ["/pathforget", "/pathclean"])
+@pytest.mark.parametrize("pattern", ["*", "**", "＊", "*.md", "a?md", "*/a.md"])
+@pytest.mark.parametrize("flag", ["", "--yes"])
+def test_a_wildcard_is_refused_with_the_folder_to_give(bot, command, pattern, flag):
+    bot.read(path := bot.file("私人/a.md"))
+    reply = bot.say(f"{command} ~/私人/{pattern} {flag}")
+    assert "Wildcards do not work" in reply and f"such as {bot.path('私人')};" in reply
+    assert (list(bot.rows()), bot.compass.bans.count()) == ([path], 0)
+
+
+def test_a_name_that_really_has_a_wildcard_is_forgotten_and_its_ban_lifted(bot):
+    bot.seed("/x/get?id=1/a.md")
+    assert "Erased 1 row" in bot.say("/pathforget /x/get?id=1 --yes")
+    bot.compass.bans.add([native("/x/私人/*")])  # as release 1.1.0 took it
+    assert "ban is lifted" in bot.say("/pathforget /x/私人/* --undo")

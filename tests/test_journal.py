@@ -11,7 +11,7 @@ import yaml
 import project
 from astrpathcompass.support import limits
 from astrpathcompass.support.tools import Outcome
-from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, WRITE, sql
+from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, WRITE, sql, sweep_on_day
 
 
 def log(bot, words="", viewer=ADMIN):
@@ -98,9 +98,29 @@ def test_it_keeps_to_its_days_its_cap_and_its_size(bot, monkeypatch):
     reply = bot.script("log").stdout.strip()
     assert 1_200 < len(reply) <= limits.MAP_CHARS and "and earlier" in reply.splitlines()[-1]
     assert "file-0.md" in reply
-    bot.clock = lambda: time.time() + 91 * DAY
-    bot.read(bot.file("a.md"))
+    for days in (91, 92):
+        sweep_on_day(bot, days)
     assert sql(bot.store.file, "SELECT count(*) FROM journal") == [(0,)]
+
+
+def test_a_clock_that_is_ahead_for_some_hours_erases_none_of_it(bot):
+    for days in (0, 30, 89):
+        bot.seed(f"/x/{days}.md", ago=days * DAY)
+    before = sql(bot.store.file, "SELECT * FROM journal")
+    bot.clock = lambda: time.time() + 365 * DAY
+    bot.read(bot.file("a.md"))
+    for days in (365.1, 365.9, 0, 0.5):
+        sweep_on_day(bot, days)
+    assert sql(bot.store.file, "SELECT * FROM journal WHERE path_id <= 3") == before
+
+
+def test_a_clock_that_is_behind_for_some_hours_drags_none_of_it_back(bot):
+    bot.seed("/x/a.md", ago=-399 * DAY)
+    bot.seed("/x/a.md", ago=-400 * DAY)
+    before = sql(bot.store.file, "SELECT * FROM journal"), bot.rows()["/x/a.md"].last_hit
+    for days in (400.1, 401.2, 35, 35.5, 401.8):
+        sweep_on_day(bot, days)
+    assert (sql(bot.store.file, "SELECT * FROM journal"), bot.rows()["/x/a.md"].last_hit) == before
 
 
 def test_the_map_keeps_a_file_under_each_day_of_its_use(bot):

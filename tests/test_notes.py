@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from astrpathcompass.support import paths
 from astrpathcompass.support.formats import sheet
 from astrpathcompass.support.records import Place
-from helpers import SCRIPT, native, not_under_wine, paths_in, write_sheet
+from helpers import ADMIN_IN_GROUP, SCRIPT, native, not_under_wine, paths_in, write_sheet
 
 NO_SUCH_MOMENT = not_under_wine("Windows cannot hold the old file open while it is replaced")
 
@@ -170,3 +170,26 @@ def test_an_editors_save_while_a_command_runs_is_kept(bot):
         draft.put(Place("/x/d.md"), "d")
         write_sheet(bot, "# Mine\n- `/x/b.md` edited\n- `/x/c.md` c\nno line end")
     assert notes(bot) == {"/x/b.md": "edited", "/x/d.md": "d"}
+
+
+def test_a_note_that_is_replaced_or_removed_is_shown_a_last_time(bot):
+    path = bot.file("a.md")
+    assert len(bot.say(f"/pathnote {path} 旧的").splitlines()) == 1
+    assert len(bot.say(f"/pathnote {path} 旧的").splitlines()) == 1
+    assert bot.say(f"/pathnote {path} 新的").endswith("\nThe note was: 旧的")
+    write_sheet(bot, f"- `{path}` by hand\n")
+    assert bot.script("note", path, "the model's").stdout.endswith("\nThe note was: by hand\n")
+    assert bot.say(f"/pathnote {path} --remove").endswith("\nThe note was: the model's")
+
+
+@pytest.mark.parametrize("change", ["new", "--remove"])
+def test_a_group_is_told_that_a_note_has_gone_but_not_what_it_said(bot, change):
+    bot.say(f"/pathnote {(path := bot.file('a.md'))} zqprivate")
+    reply = bot.say(f"/pathnote {path} {change}", ADMIN_IN_GROUP)
+    assert "earlier note is gone" in reply and "zqprivate" not in reply
+
+
+def test_a_note_over_the_limit_is_refused_with_its_length(bot):
+    bot.say(f"/pathnote {(path := bot.file('a.md'))} kept")
+    assert "500 characters at most; this has 523" in bot.say(f"/pathnote {path} {'字' * 523}")
+    assert notes(bot) == {path: "kept"}

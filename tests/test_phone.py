@@ -271,7 +271,7 @@ def test_a_note_by_number(bot):
     bot.file(f"{second} the")
     assert bot.say("/pathnote 2 the plan") == f"[Compass] Noted and pinned {second}"
     assert bot.rows()[second].note == "the plan"
-    assert bot.say("/pathnote ２ --remove").endswith(second)
+    assert bot.say("/pathnote ２ --remove").splitlines()[0].endswith(second)
     assert "has 2 rows" in bot.say("/pathnote 3 x")
 
 

@@ -18,6 +18,7 @@ import project
 from astrpathcompass.frontends.chat import COMMANDS
 from astrpathcompass.frontends.cli import SUBCOMMANDS
 from astrpathcompass.frontends.text.messages import LABELS, MESSAGES
+from astrpathcompass.frontends.text.page_messages import ON_PAGE
 from astrpathcompass.support import limits
 from astrpathcompass.support.kinds import KINDS
 from astrpathcompass.support.search import everyday
@@ -47,7 +48,8 @@ LAYERS = [
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
 HOST_FACING = {
     "main.py",
-    *(f"frontends/{name}.py" for name in "bot courier page/console host received tool".split()),
+    *(f"frontends/{name}.py" for name in "bot courier host received tool".split()),
+    *(f"frontends/page/{name}.py" for name in ("console", "parcels")),
 }
 
 
@@ -317,3 +319,9 @@ def test_the_metadata():
     assert metadata["category"] == "ai_tools"
     assert "repo" not in metadata  # the host would update from that address
     assert f"## {metadata['version']}" in read("CHANGELOG.md")
+
+
+def test_the_pages_own_wording_names_no_command_and_needs_no_more_values():
+    for key, texts in ON_PAGE.items():
+        assert blanks(texts[0]) == blanks(texts[1]) <= blanks(MESSAGES[key][1]), key
+        assert not re.search(r"--\w|/path", str(texts)), key

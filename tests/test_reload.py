@@ -51,14 +51,16 @@ def test_in_an_import(bot):
     assert bot.rows()[path].note == "kept" and "kept" in bot.sheet.read_text("utf-8")
 
 
-def relocated(old, how):
-    """The bot after its root has become ``new``, before it has started."""
+def relocated(old, how, name="new"):
+    """The bot after its root has got that name, before it has started."""
     old.compass.close()
-    new = old.root.parent / "new"
-    if how == "renamed":
-        os.rename(old.root, new)
-    else:
+    new = old.root.parent / name
+    if how == "copied":
         shutil.copytree(old.root / "data", new / "data", symlinks=True, copy_function=shutil.copy)
+    else:
+        os.rename(old.root, new)
+    if how == "linked":
+        symlink(new, old.root)
     return Bot(new)
 
 
@@ -111,3 +113,78 @@ def test_a_note_made_through_a_link_follows_astrbot_to_a_new_root(old, how):
     assert (row.path, row.note) == (f"{new.root}/data/w/v1/settings.toml", "live")
     assert (row.noted_as, row.spellings) == (link, (link,))
     new.compass.close()
+
+
+@pytest.mark.parametrize("how", ["renamed", "linked"])
+@pytest.mark.parametrize("first", ["start", "call", "call without a database"])
+def test_a_ban_holds_from_the_first_call_after_a_move(old, how, first):
+    names = ["data/w/secrets/key.pem", "home/私人/a.md", "home/later.md", "home/open.md"]
+    old.read(*(old.file(old.root / name) for name in names[:2]))
+    for banned in ("data/w/secrets", "home/私人", "home/later.md"):
+        old.say(f"/pathforget {old.root / banned} --yes")
+    new = relocated(old, how)
+    if first == "start":
+        upkeep.start_up(new.compass)
+    elif first == "call without a database":
+        new.store.file.unlink()
+    for _ in range(2):
+        new.read(*(new.file(new.root / name) for name in names))
+        assert list(new.rows()) == [str(new.root / names[-1])]
+        upkeep.start_up(new.compass)
+    assert "ban is lifted" in new.say(f"/pathforget {new.path('私人')} --undo")
+    new.read(again := new.path("私人/a.md"))
+    assert again in new.rows()
+    new.compass.close()
+
+
+def test_the_bans_of_an_older_release_hold_through_two_moves(old):
+    old.say(f"/pathforget {old.path('私人')} --yes")
+    (old.data / "roots.json").unlink(missing_ok=True)
+    for name in ("new", "newer"):
+        old = relocated(old, "renamed", name)
+        old.read(old.file("私人/a.md"))
+        upkeep.start_up(old.compass)
+        assert old.rows() == {}
+    old.compass.close()
+
+
+@pytest.mark.parametrize("how", ["renamed", "copied", "linked"])
+@pytest.mark.parametrize("started", [True, False])
+def test_forgetting_the_new_path_erases_what_was_under_the_old_root(old, how, started):
+    folder = old.root / "data/w/zqsecret"
+    kept = old.file(old.root / "data/w/kept.md")
+    there, gone, cleaned = (old.file(folder / name) for name in ("a.md", "b.md", "c.md"))
+    old.read(there, gone, cleaned)
+    old.say(f"/pathnote {gone} noted")
+    old.say(f"/pathnote {kept} see {there}")
+    old.say(f"/pathclean {cleaned} --yes")
+    os.unlink(gone)
+    new = relocated(old, how)
+    if started:
+        upkeep.start_up(new.compass)
+    assert "1 row in the trash" in new.say(f"/pathforget {new.root}/data/w/zqsecret")
+    new.say(f"/pathforget {new.root}/data/w/zqsecret --yes")
+    upkeep.start_up(new.compass)
+    assert [row.note for row in new.rows().values()] == ["see …"]
+    assert new.files_holding("zqsecret") == []
+    new.compass.close()
+
+
+def test_forgetting_a_former_root_leaves_the_present_one_alone(old):
+    old.read(old.file("a.md"))
+    for name in ("new", "old", "newer"):
+        left, old = old.root, relocated(old, "renamed", name)
+        upkeep.start_up(old.compass)
+        old.seed(str(left / "gone.md"), alive=False)
+        assert "Erased 1 row" in old.say(f"/pathforget {left} --yes")
+        old.read(old.path("a.md"))
+        assert old.hits()[old.path("a.md")] > 1
+        old.say(f"/pathforget {left} --undo")
+    old.compass.close()
+
+
+def test_a_damaged_record_of_the_moves_stops_indexing_instead_of_lifting_bans(bot):
+    bot.say("/pathforget ~/私人 --yes")
+    (bot.data / "roots.json").write_text("{")
+    assert "roots.json is damaged" in bot.say("/pathstatus")
+    assert "roots.json is damaged" in bot.say(f"/pathimport {bot.file('list.txt', '/x/a.md')}")

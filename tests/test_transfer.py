@@ -1,23 +1,32 @@
 """Export, import and history: rows on their way out and in."""
 
+import gzip
+import io
 import json
 import os
+import random
 import time
+import zipfile
 
 import pytest
 
+import project
+from astrpathcompass.frontends import arguments
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.support import limits
 from astrpathcompass.support.formats import exchange
+from astrpathcompass.support.records import Hit, Place, Stat
 from helpers import (
     ADMIN_IN_GROUP,
     DAY,
+    GROUP,
     MEMBER,
     READ,
     SHELL,
     Bot,
     conversation,
     json_lines,
+    sql,
     symlink,
     whole,
 )
@@ -115,7 +124,7 @@ def test_skipped_lines_are_counted_and_the_first_few_explained(bot):
         "/x/good.md",
     ]
     lines += [
-        "/x/" + "n" * limits.IMPORT_LINE_CHARS * 2,
+        "/x/" + "n" * limits.IMPORT_LINE_CHARS,
         "/x/.git/HEAD",
         '{"note": "x"}',
         "/x/a\tb",
@@ -278,3 +287,151 @@ def test_an_undo_reports_only_the_paths_that_have_gone_since_the_clean(bot):
 
 def test_a_bare_path_reads_as_a_row_with_no_other_field():
     assert exchange.from_path("/w/a.md", 1.7e9) == exchange.from_fields({"path": "/w/a.md"}, 1.7e9)
+
+
+def there_and_back(bot, way):
+    bot.say("/pathexport all.jsonl")
+    undo = bot.say(f"/pathclean {bot.home} --yes").splitlines()[-1]
+    assert bot.rows() == {}
+    return bot.say(undo if way == "undo" else "/pathimport all.jsonl")
+
+
+@pytest.mark.parametrize("way", ["undo", "export"])
+def test_a_file_used_every_quarter_of_an_hour_for_months_is_read_back(bot, way):
+    path, now = bot.file("status.json"), time.time()
+    with bot.store.writing() as writer:
+        for n in range(80 * 96):
+            for action in ("read", "written"):
+                writer.hit(Hit(Place(path), now - 900 * n, Stat(True), GROUP, action=action))
+    bot.say(f"/pathnote {path} the bot's state")
+    bot.say("/pathsweep")
+    bot.read(path)
+    before = whole(bot)
+    assert there_and_back(bot, way).endswith("added 1, merged 0, skipped 0")
+    assert whole(bot) == before
+
+
+def test_a_line_has_room_for_the_whole_journal(bot):
+    bot.seed(path := "/x/a.md", chat=f"wecom_ai_bot:GroupMessage:{'9' * 300}")
+    row = bot.rows()[path]
+    line = exchange.to_line(row._replace(journal=row.journal * limits.JOURNAL_ENTRIES))
+    assert len(line) < limits.IMPORT_LINE_CHARS
+
+
+@pytest.mark.parametrize("way", ["undo", "export"])
+@pytest.mark.parametrize("name", ["Ŀ¼/a.md", "\ufffd\ufffd.md", "отчёт.md", "报告.md"])
+def test_a_name_that_is_garbled_on_disk_is_read_back_as_it_is(bot, way, name):
+    bot.read(bot.file(name))
+    before = whole(bot)
+    there_and_back(bot, way)
+    assert whole(bot) == before
+
+
+def zipped(method):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", method) as archive:
+        archive.writestr("list.txt", "/x/a.md\n/x/b.md\n/x/c.md\n")
+    return content.getvalue()
+
+
+NOT_TEXT = {
+    "png": (project.ROOT / "docs/console.png").read_bytes(),
+    "photo": b"\xff\xd8\xff\xe1\x23\xfeExif\0\0MM\0*" + random.Random(1).randbytes(4_000_000),
+    "zip": zipped(zipfile.ZIP_DEFLATED),
+    "stored zip": zipped(zipfile.ZIP_STORED),
+    "gzip": gzip.compress(b"/x/a.md\n"),
+    "pdf": b"%PDF-1.4\n1 0 obj\n<<\n/Type /Catalog\n/Pages 2 0 R\n>>\nendobj\n",
+    "database": (project.ROOT / "tests/fixtures/format-2.db").read_bytes(),
+}
+
+
+@pytest.mark.parametrize("kind", NOT_TEXT)
+@pytest.mark.parametrize("options", ["", "--encoding gbk"])
+def test_a_file_that_is_no_text_is_refused_with_that_one_cause(bot, kind, options):
+    [reply] = import_bytes(bot, NOT_TEXT[kind], options).splitlines()
+    assert "not a text file" in reply and "UTF-8" not in reply
+    assert bot.rows() == {}
+
+
+def test_an_import_of_nothing_is_not_done(bot):
+    assert import_bytes(bot, "name,size\na.md,1\n").startswith("[Compass] Nothing was imported")
+    (bot.root / "in.txt").write_bytes(NOT_TEXT["png"])
+    assert bot.script("import", bot.root / "in.txt").returncode == 1
+
+
+def test_an_export_that_a_crash_has_padded_with_zeros_gives_its_rows(bot):
+    assert "added 1, merged 0, skipped 1" in import_bytes(bot, b'{"path": "/x/a"}\n' + bytes(999))
+
+
+def test_an_import_again_with_map_merges_the_rows_that_the_first_has_left(bot):
+    a, b, gone = bot.file("old/a.md"), bot.file("old/b.md"), bot.path("old/gone.md")
+    bot.read(a, a, b, chat=GROUP, by_member=True)
+    bot.read(gone)
+    for path in (a, b):
+        bot.say(f"/pathnote {path} as exported")
+    bot.say("/pathexport all.jsonl")
+    bot.say("/pathclean ~ --yes")
+    os.rename(bot.home / "old", bot.home / "new")
+    assert "--map" in bot.say("/pathimport all.jsonl")
+    bot.say(f"/pathnote {b} edited since")
+    for _ in range(2):
+        assert "added 0, merged 3" in bot.say("/pathimport all.jsonl --map ~/old=~/new")
+        assert {path: (r.hit_count, r.alive, r.note) for path, r in bot.rows().items()} == {
+            bot.path("new/a.md"): (2, True, "as exported"),
+            bot.path("new/b.md"): (1, True, "edited since"),
+            bot.path("new/gone.md"): (1, False, ""),
+        }
+        assert len(bot.sheet.read_text("utf-8").splitlines()) == 2
+    assert bot.hits(MEMBER) == {bot.path("new/a.md"): 2, bot.path("new/b.md"): 1}
+    assert sql(bot.store.file, "SELECT sum(times) FROM journal") == [(3,)]
+    bot.store.verify()
+
+
+def test_map_leaves_the_row_of_a_file_that_is_still_there(bot):
+    bot.read(old := bot.file("old/a.md"))
+    new = bot.file("new/a.md")
+    import_bytes(bot, old, "--map ~/old=~/new")
+    assert set(bot.rows()) == {old, new}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "typed"),
+    [
+        *(
+            ("old", "new", typed)
+            for typed in ("{} = {}", "{}= {}", "{} ={}", "{}\u3000＝\u3000{}", '"{}"="{}"')
+        ),
+        *(
+            ("my old", "a=b  c", typed)
+            for typed in (
+                '"{}"="{}"',
+                '"{}" = "{}"',
+                '"{}={}"',
+                '"{} = {}"',
+                "'{}'='{}'",
+                "“{}”=“{}”",
+                "「{}」＝「{}」",
+            )
+        ),
+        ("my old", "new", '"{}"={}'),
+        ("old", "my new", '{}="{}"'),
+    ],
+)
+def test_map_as_people_type_it(bot, old, new, typed):
+    path, other = bot.file(f"{new}/a.md"), bot.file("other/b.md")
+    pair = typed.format(f"/{old}", bot.path(new))
+    import_bytes(bot, f"/{old}/a.md\n/x y/b.md", f'--map {pair} --map "/x y"="~/other"')
+    assert set(bot.rows()) == {path, other}
+    assert arguments.mappings([pair]) == [(f"/{old}", bot.path(new))]  # a line on the page
+
+
+def test_map_as_a_shell_splits_it(bot):
+    path, listing = bot.file("new/a.md"), bot.file("list.txt", "/old/a.md")
+    bot.script("import", "--map", "/old", "=", bot.path("new"), listing)
+    assert list(bot.rows()) == [path]
+
+
+def test_an_export_says_that_bans_are_not_in_it(bot):
+    assert "Bans are not in an export" in bot.say("/pathexport a.jsonl")
+    assert len(bot.script("export", "b.jsonl").stdout.splitlines()) == 1
+    bot.say("/pathforget ~/私人 --yes")
+    assert "Bans are not in an export" in bot.script("export", "c.jsonl").stdout

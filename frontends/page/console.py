@@ -3,31 +3,30 @@
 from __future__ import annotations
 
 import asyncio
-import os
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from astrbot.api import web
 from astrbot.api.star import Context
 
-from ...operations import exporting
+from ...operations import forgetting
 from ...operations.compass import PLUGIN_NAME
-from ...support import failures, files, limits
+from ...support import limits
 from ...support.errors import CompassError, StorageError
+from ...support.formats.mentions import Mentions
 from ...support.records import OPERATOR
 from ...support.settings import LANGUAGES
 from ..bot import Bot, explain_failure
 from ..request import Request
 from ..text.voice import Voice
 from ..threads import off_loop
-from . import jobs, views
-from .fields import Fields
+from . import jobs, noting, views
+from .fields import Fields, Json
 from .jobs import Job
-from .views import Json
+from .memory import Memory
+from .parcels import Parcels
 
-_BLOCK = 262_144
 _VIEW_FIELDS = ("q", "role", "kind", "since", "written", "under", "folder", "page", "tab")
 
 
@@ -38,43 +37,54 @@ class Console:
         self._bot = bot
         self._job: Job | None = None
         self._task: asyncio.Task[None] | None = None
-        # The page's frame has no storage, so what it shows is kept here, in memory alone.
-        self._view: dict[str, str] = {}
+        self._memory = Memory()
+        self._parcels = Parcels()
 
     def register(self, context: Context) -> None:
+        memory, parcels = self._memory, self._parcels
+        self._bot.compass.on_forget.append(self._forget)
         for method, route, view in (
-            ("GET", "search", _in_thread(views.search)),
+            ("GET", "search", _in_thread(partial(views.search, memory=memory))),
             ("GET", "tree", _in_thread(views.tree)),
             ("GET", "health", _in_thread(views.health)),
             ("GET", "log", _in_thread(views.log)),
             ("GET", "trash", _in_thread(views.trash)),
             ("GET", "bans", _in_thread(views.bans)),
-            ("GET", "export", _export),
+            ("GET", "noted", _in_thread(partial(noting.current, memory=memory))),
+            ("GET", "export", parcels.download),
             ("GET", "job", self._job_state),
             ("GET", "view", self._last_view),
-            ("POST", "remember", self._remember),
-            ("POST", "note", _in_thread(views.note)),
+            ("POST", "remember", _in_thread(self._remember)),
+            ("POST", "note", _in_thread(partial(noting.save, memory=memory))),
+            ("POST", "draft", _in_thread(partial(noting.keep_draft, memory=memory))),
             ("POST", "preview", _in_thread(views.preview)),
             ("POST", "lift", _in_thread(views.lift)),
-            ("POST", "upload", _upload),
+            ("POST", "pack", parcels.pack),
+            ("POST", "upload", parcels.upload),
+            ("POST", "discard", parcels.discard),
             ("POST", "start", self._start),
+            ("POST", "seen", self._job_seen),
         ):
             handler = self._handler(view)
             context.register_web_api(f"/{PLUGIN_NAME}/{route}", handler, [method], route)
+
+    async def close(self) -> None:
+        await self._parcels.close()
 
     def _handler(
         self, view: Callable[[Request, Fields], Awaitable[Any]]
     ) -> Callable[[], Awaitable[Any]]:
         async def handle() -> Any:
             compass = self._bot.compass
-            voice = Voice(compass.settings.reply_language)
+            voice = Voice(compass.settings.reply_language, on_page=True)
             try:
-                posted = web.request.method == "POST" and view is not _upload
+                posted = web.request.method == "POST" and view != self._parcels.upload
                 given = await web.request.json() if posted else dict(web.request.query.items())
                 if not isinstance(given, dict):
                     raise CompassError("bad_request", field="JSON")
                 fields = Fields(given)
-                voice = Voice(fields.choice("lang", "", *LANGUAGES) or voice.language)
+                if language := fields.choice("lang", "", *LANGUAGES):
+                    voice = voice._replace(language=language)
                 compass.store.stop_if_closing()  # the host keeps routes after disable and uninstall
                 answer = await view(self._bot.request(OPERATOR, voice), fields)
             except Exception as error:  # noqa: BLE001 - every failure gets a sentence
@@ -91,8 +101,8 @@ class Console:
         if self._job and self._job.lines is None:
             raise CompassError("job_running")
         self._job = job
-        if job.kind == "forget":
-            self._view = {}
+        if job.kind == "import":
+            self._parcels.claim(fields.text("upload"))
         request = request._replace(progress=lambda done: setattr(job, "done", done))
 
         async def finish() -> None:
@@ -107,12 +117,26 @@ class Console:
     async def _job_state(self, request: Request, fields: Fields) -> Json:
         return {"job": self._job and vars(self._job)}
 
-    async def _last_view(self, request: Request, fields: Fields) -> Json:
-        return {"view": self._view}
-
-    async def _remember(self, request: Request, fields: Fields) -> Json:
-        self._view = {name: fields.text(name)[: limits.PATH_CHARS] for name in _VIEW_FIELDS}
+    async def _job_seen(self, request: Request, fields: Fields) -> Json:
+        if self._job and self._job.lines is not None:
+            self._job.seen = True
         return {}
+
+    async def _last_view(self, request: Request, fields: Fields) -> Json:
+        typing = self._memory.left_open()
+        return {"view": self._memory.view, "typing": typing and typing._asdict()}
+
+    def _remember(self, request: Request, fields: Fields) -> Json:
+        view = {name: fields.text(name)[: limits.PATH_CHARS] for name in _VIEW_FIELDS}
+        # A tab that was open during a forget must not bring the name back.
+        if not any(forgetting.is_forgotten(request.compass, text) for text in view.values()):
+            self._memory.view = view
+        return {}
+
+    def _forget(self, under: Sequence[str]) -> None:
+        self._memory.forget(under)
+        if (job := self._job) and job.lines:
+            job.lines = list(map(Mentions(under).redact, job.lines))
 
 
 def _status(error: Exception) -> int:
@@ -125,42 +149,3 @@ def _in_thread(
     view: Callable[[Request, Fields], Json],
 ) -> Callable[[Request, Fields], Awaitable[Json]]:
     return lambda request, fields: off_loop(lambda: view(request, fields))
-
-
-async def _upload(request: Request, fields: Fields) -> Json:
-    sent = (await web.request.files()).get("file")
-    if sent is None:
-        raise CompassError("bad_request", field="file")
-    upload = os.urandom(6).hex()
-    file, size = jobs.upload_file(request, upload), 0
-    await off_loop(partial(_append, file, b""))
-    while block := await sent.read(_BLOCK):
-        if (size := size + len(block)) > limits.IMPORT_BYTES:
-            await off_loop(file.unlink)
-            raise CompassError("file_too_large", most=limits.IMPORT_BYTES // 2**20)
-        await off_loop(partial(_append, file, block))
-    return {"upload": upload}
-
-
-def _append(file: Path, block: bytes) -> None:
-    with failures.translated(file):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("ab") as binary:
-            binary.write(block)
-
-
-async def _export(request: Request, fields: Fields) -> Any:
-    prefix = request.path(fields.text("under") or None)
-    name = f".pathcompass-{os.urandom(6).hex()}{files.PARTIAL}"
-    file, _ = await off_loop(lambda: exporting.export(request.compass, name, prefix, False))
-    headers = {"Content-Disposition": 'attachment; filename="pathcompass.jsonl"'}
-    return web.stream_response(_drain(file), content_type="application/x-ndjson", headers=headers)
-
-
-def _drain(file: Path) -> Iterator[bytes]:
-    """Read the file and then delete it, so that no copy outlasts a /pathforget."""
-    try:
-        with file.open("rb") as binary:
-            yield from iter(lambda: binary.read(_BLOCK), b"")
-    finally:
-        file.unlink()

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...support.errors import CompassError
 
+Json = dict[str, Any]
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, and SQLite cannot take it
 
 
@@ -22,6 +23,9 @@ class Fields:
         if not isinstance(value, str) or _SURROGATE.search(value):
             raise CompassError("bad_request", field=name)
         return value
+
+    def optional_text(self, name: str) -> str | None:
+        return None if self._given.get(name) is None else self.text(name)
 
     def flag(self, name: str) -> bool:
         value = self._given.get(name, False)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...operations import cleaning
+from ...operations import cleaning, forgetting, trash
 from ...support import files
 from ...support.errors import CompassError
 from ...support.records import OPERATOR
@@ -26,6 +26,7 @@ class Job:
     lines: list[str] | None = None  # the reply, once there is one
     failed: bool = False
     undo: str = ""  # the name of the trash file that a clean has made
+    seen: bool = False  # a page has shown the reply
 
 
 Work = Callable[[Request], list[str]]
@@ -42,7 +43,6 @@ def prepare(job: Job, request: Request, fields: Fields) -> Work:
 
 
 def upload_file(request: Request, upload: str) -> Path:
-    """A scratch file, which is cleared away later even if no import follows."""
     if not re.fullmatch("[0-9a-f]{12}", upload):
         raise CompassError("bad_request", field="upload")
     return request.compass.data_dir / f".pathcompass-{upload}{files.PARTIAL}"
@@ -63,25 +63,29 @@ def _clean(job: Job, request: Request, fields: Fields) -> Work:
 
 def _forget(job: Job, request: Request, fields: Fields) -> Work:
     prefix = views.prefix_of(request, fields)
-    _expect(fields, cleaning.preview(request.compass, OPERATOR, prefix).rows)
+    found = forgetting.preview(request.compass, OPERATOR, prefix)
+    _expect(fields, found.rows)
+    _expect(fields, found.trashed, "trashed")
     return lambda request: replies.forget(request, prefix)
 
 
-def _expect(fields: Fields, rows: int) -> None:
+def _expect(fields: Fields, rows: int, field: str = "previewed") -> None:
     """Refuse to take more rows than the operator saw in the preview."""
-    previewed = fields.count("previewed")
+    previewed = fields.count(field)
     if previewed is not None and rows > previewed:
         raise CompassError("count_grew", count=rows, previewed=previewed)
 
 
 def _restore(job: Job, request: Request, fields: Fields) -> Work:
-    known = {file.name: file for file in cleaning.trash_files(request.compass)}
+    known = {file.name: file for file in trash.trash_files(request.compass)}
     file = known[fields.choice("name", *known)]
     return lambda request: replies.import_file(request, str(file), ())
 
 
 def _import(job: Job, request: Request, fields: Fields) -> Work:
     file = upload_file(request, fields.text("upload"))
+    if not files.exists(file):
+        raise CompassError("parcel_gone")
     try:
         typed = (line.strip() for line in fields.text("map").splitlines())
         mappings, encoding = arguments.mappings([*filter(None, typed)]), fields.text("encoding")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from ...operations import cleaning, forgetting, journal, mapping, notes
+from ...compat import add_released_names
+from ...operations import cleaning, forgetting, journal, mapping
 from ...operations import search as searching
-from ...operations.compass import absolute
+from ...operations.trash import list_trash
 from ...support import limits, paths
 from ...support.errors import CompassError
 from ...support.folding import split_matches
@@ -16,25 +16,34 @@ from ...support.records import OPERATOR, Place, Record
 from .. import arguments, filters, replies
 from ..commands import TABLE
 from ..request import Request
-from .fields import Fields
+from .fields import Fields, Json
+from .memory import Memory
 
-Json = dict[str, Any]
 _PAGE_ROWS = 25
+_TILES = 60
+_LISTED_BRANCHES = 500
 _ACTIVITIES = 300
 _TRASH_FILES = 100
 # The page is in no chat and sees every row, so it has no --here or --all.
 _QUERY = TABLE.chat["pathsearch"].syntax._replace(flags=("written",))
 
 
-def search(request: Request, fields: Fields) -> Json:
+def search(request: Request, fields: Fields, memory: Memory | None = None) -> Json:
+    """A page has the best rows that the earlier pages did not show, however the order has moved."""
+    memory = memory or Memory()
     compass, pages = request.compass, limits.RESULT_ROWS // _PAGE_ROWS
     page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
     chosen = fields.options(*_QUERY.valued, "written")  # with the controls; what is typed wins
     query = filters.query(request, typed._replace(options=chosen | typed.options))
-    offset = (page - 1) * _PAGE_ROWS
-    found = searching.search(compass, OPERATOR, query._replace(limit=_PAGE_ROWS), offset)
-    if not (found.more or offset):
+    listing = tuple(map(fields.text, ("reader", "q", *_QUERY.valued, "written")))
+    earlier = memory.pages_before(listing, page)
+    shown = {id_ for ids in earlier for id_ in ids}
+    offset = (page - 1 - len(earlier)) * _PAGE_ROWS  # for the pages that were never asked for
+    asked = query._replace(limit=_PAGE_ROWS)
+    found = searching.search(compass, OPERATOR, asked, offset, shown=shown)
+    memory.keep_page(listing, page, [row.id for row in found.records])
+    if page == 1 and not found.more:
         total, exact = len(found.records), sum(not row.is_loose for row in found.ranked)
     else:
         total, exact = searching.counts(compass, OPERATOR, query)
@@ -57,18 +66,26 @@ def search(request: Request, fields: Fields) -> Json:
 
 def tree(request: Request, fields: Fields) -> Json:
     under = request.path(fields.text("under") or None)
-    top, branches = mapping.branches(request.compass, OPERATOR, under)
+    is_forgotten = forgetting.is_forgotten(request.compass, under or "")
+    top, every = mapping.branches(request.compass, OPERATOR, None if is_forgotten else under)
     trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
+    skip = arguments.number(fields.text("skip"), "skip", 10**8) if fields.text("skip") else 0
+    end = skip + (_LISTED_BRANCHES if skip else _TILES)
     return {
         "trail": trail if top else [],
-        "branches": [{**b._asdict(), "name": paths.name(b.path) or b.path} for b in branches],
+        "branches": [
+            {**b._asdict(), "name": paths.name(b.path) or b.path} for b in every[skip:end]
+        ],
+        "rest": {"count": len(every[end:]), "hits": sum(b.hits for b in every[end:])},
+        "forgotten": is_forgotten,
     }
 
 
 def health(request: Request, fields: Fields) -> Json:
     found, warnings, facts = replies.health(request, OPERATOR)
     totals = found.totals and {**found.totals._asdict(), "rows": found.totals.rows}
-    return {"warnings": warnings, "facts": facts, "totals": totals, "kinds": KINDS}
+    most = {"note": limits.NOTE_CHARS, "upload": limits.UPLOAD_BYTES}
+    return {"warnings": warnings, "facts": facts, "totals": totals, "kinds": KINDS, "most": most}
 
 
 def log(request: Request, fields: Fields) -> Json:
@@ -86,7 +103,7 @@ def log(request: Request, fields: Fields) -> Json:
 
 
 def trash(request: Request, fields: Fields) -> Json:
-    found = cleaning.list_trash(request.compass, _TRASH_FILES)
+    found = list_trash(request.compass, _TRASH_FILES)
     return {"files": [item._asdict() for item in found]}
 
 
@@ -95,24 +112,15 @@ def bans(request: Request, fields: Fields) -> Json:
 
 
 def lift(request: Request, fields: Fields) -> Json:
-    forgetting.lift_ban(request.compass, prefix_of(request, fields))
-    return {"lines": [request.voice.say("ban_lifted")]}
-
-
-def note(request: Request, fields: Fields) -> Json:
-    place = Place(absolute(fields.text("path")), fields.text("sandbox"))
-    if place.sandbox and not request.compass.store.has(OPERATOR, place):
-        raise CompassError("bad_request", field="sandbox")
-    if fields.flag("remove"):
-        notes.remove_note(request.compass, place)
-    else:
-        notes.note(request.compass, place, fields.text("text"))
-    return {}
+    return {"lines": replies.lift_ban(request, prefix_of(request, fields))}
 
 
 def preview(request: Request, fields: Fields) -> Json:
-    count, sample = cleaning.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
-    return {"count": count, "rows": _rows(sample)}
+    if fields.text("kind") == "forget":
+        found = forgetting.preview(request.compass, OPERATOR, prefix_of(request, fields))
+    else:
+        found = cleaning.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
+    return {"count": found.rows, "rows": _rows(found.sample), "trashed": found.trashed}
 
 
 def prefix_of(request: Request, fields: Fields) -> str:
@@ -139,3 +147,6 @@ def _rows(records: Sequence[Record], words: Sequence[str] = ()) -> list[Json]:
         }
         for record in records
     ]
+
+
+add_released_names(__name__)

@@ -428,6 +428,27 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     # Export, import, clean, forget, notes, check
     "exported": ("已导出 {count} 条到 {file}", "Exported {count} row{s} to {file}"),
+    "export_has_no_bans": (
+        "禁止收录的规则不在导出里；换机器时请一并复制数据目录里的 bans.txt。",
+        "Bans are not in an export; for another machine, copy bans.txt from the data folder too.",
+    ),
+    "imported_nothing": (
+        "没有导入任何记录，{skipped} 行都被跳过了:",
+        "Nothing was imported; every line was skipped ({skipped}):",
+    ),
+    "undone": (
+        "已从回收站恢复：新增 {added}，合并 {merged}，跳过 {skipped}",
+        "Restored from the trash: added {added}, merged {merged}, skipped {skipped}",
+    ),
+    "undone_before": (
+        "这次清理之前已经恢复过，所以备注和置顶保持现状。",
+        "This clean had been restored before, so notes and pins stay as they are now.",
+    ),
+    "not_text": (
+        "这不是文本文件，无法导入。需要导出的 .jsonl，或每行一个路径的清单；压缩包请先解压。",
+        "This is not a text file, so nothing was imported. Give an export (.jsonl) or a list of one"
+        " path a line; unpack an archive first.",
+    ),
     "imported": (
         "导入完成：新增 {added}，合并 {merged}，跳过 {skipped}",
         "Import done: added {added}, merged {merged}, skipped {skipped}",
@@ -476,6 +497,17 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "将抹去 {prefix} 下的 {count} 条记录，并且不再收录:",
         "{count} row{s} under {prefix} would be erased and never filed again:",
     ),
+    "forget_trash": (
+        "回收站里还有它的 {count} 条记录，也会抹去，之后无法再恢复。",
+        "So would {count} row{s} in the trash, which could then no longer be restored.",
+    ),
+    "forgotten_trash": ("回收站里的 {count} 条也已抹去。", "Also erased: {count} in the trash."),
+    "no_wildcards": (
+        "这里不能用通配符，什么都没做。请直接写文件或目录，如 {folder}；"
+        "要排除一类文件，请用{ignore_patterns}。",
+        "Wildcards do not work here, so nothing was done. Name a file or a folder, such as"
+        " {folder}; to keep a kind of file out, use {ignore_patterns}.",
+    ),
     "forget_confirm": (
         "加 --yes 执行。其他备注里提到它的地方也会抹去，且都无法恢复；文件不受影响。",
         "Add --yes to go ahead. Mentions in other notes go too, and nothing can be brought back;"
@@ -490,8 +522,30 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "These files may still hold it, and are yours to deal with:",
     ),
     "ban_lifted": (
-        "已解除禁止，今后会照常收录。",
-        "The ban is lifted; the path will be filed as usual.",
+        "已解除禁止，今后会照常收录（其中单独抹去过的路径除外）。",
+        "The ban is lifted; the path will be indexed as usual, but for any part of it that was"
+        " forgotten by itself.",
+    ),
+    "ban_lifted_in_vain": (
+        "这条禁止已解除，但它仍然不会被收录：{cause}",
+        "That ban is gone, but the path still will not be indexed: {cause}",
+    ),
+    "wider_ban": (
+        "它所在的 {folder} 整个被禁止收录。",
+        "It lies in {folder}, which is banned as a whole.",
+    ),
+    "no_ban_but_wider": (
+        "没有这条禁止规则。被禁止的是它所在的 {folder}，只能整个解除。",
+        "There is no such ban. The ban is on {folder}, and can only be lifted as a whole.",
+    ),
+    "note_was": ("原来的备注：{note}", "The note was: {note}"),
+    "note_was_hidden": (
+        "它原来的备注已不在了；备注不在群里显示。",
+        "Its earlier note is gone; notes are not shown in a group.",
+    ),
+    "note_changed": (
+        "备注刚被别处改过，这次没有改动。",
+        "The note has been changed elsewhere meanwhile, so nothing was done.",
     ),
     "noted": ("已备注并置顶 {path}", "Noted and pinned {path}"),
     "filed": ("已收录 {path}", "Filed {path}"),
@@ -556,6 +610,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The ban list {file} is damaged, so nothing is being filed. Restore it, or delete it to"
         " lift every ban.",
     ),
+    "roots_damaged": (
+        "{file} 已损坏，收录暂停。请从备份恢复；或删除它，再重新抹去 AstrBot 搬家前禁止的路径。",
+        "{file} is damaged, so nothing is being indexed. Restore it; or delete it, and forget again"
+        " what was forgotten before AstrBot moved.",
+    ),
     "sheet_too_large": (
         "_ref/paths.md 不能超过 {most} MB。",
         "_ref/paths.md may hold {most} MB at most.",
@@ -573,6 +632,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "预览时是 {previewed} 条，现在有 {count} 条，因此没有执行。请再确认一次。",
         "The preview had {previewed}; now there are {count}, so nothing was done. Confirm again.",
     ),
+    "parcel_gone": ("文件已过期，请再试一次。", "The file has expired; try again."),
     "job_running": ("已有任务在进行，请等它结束。", "Another task is running; wait for it to end."),
     "unexpected": (
         "出错了（{kind}），详情见 AstrBot 日志。",
@@ -680,7 +740,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "There is no such ban; give the prefix as it was forgotten.",
     ),
     "no_note": ("{path} 没有备注。", "{path} has no note."),
-    "note_too_long": ("备注最长 {most} 个字符。", "A note may have {most} characters at most."),
+    "note_too_long": (
+        "备注最长 {most} 个字符，这条有 {count} 个，没有保存。",
+        "A note may have {most} characters at most; this has {count}, and was not saved.",
+    ),
     "no_file": ("找不到文件 {path}", "There is no file {path}"),
     "no_folder": ("找不到目录 {path}", "There is no folder {path}"),
     "not_a_file": ("{path} 不是可用的普通文件。", "{path} is not a plain file that can be used."),

@@ -15,6 +15,7 @@ from ...support.formats.sheet import code_span
 from ...support.records import MOVED, READ, RECEIVED, REMOVED, SENT, USED, WRITTEN, Record
 from ...support.settings import LANGUAGES
 from .messages import LABELS, MESSAGES
+from .page_messages import ON_PAGE
 
 _ECHO_CHARS = 300
 _UNITS = ("KB", "MB", "GB", "TB")
@@ -45,6 +46,7 @@ class Voice(NamedTuple):
     # Whether rows have tags of age and use, and replies say what to try. The script's plain
     # output has neither, since programs parse it. Left out, it is true if ``now`` is given.
     detailed: bool | None = None
+    on_page: bool = False  # the reader has buttons and boxes, not commands and options
 
     @property
     def is_detailed(self) -> bool:
@@ -52,7 +54,8 @@ class Voice(NamedTuple):
 
     def say(self, key: str, **values: object) -> Words:
         """The message ``key``, with ``values`` in its blanks."""
-        template = MESSAGES[key][LANGUAGES.index(self.language)]
+        texts = ON_PAGE if self.on_page and key in ON_PAGE else MESSAGES
+        template = texts[key][LANGUAGES.index(self.language)]
         shown = {name: self._show(name, value) for name, value in values.items()}
         shown |= {name: self._setting(name) for name in LABELS if f"{{{name}}}" in template}
         return Words(template.format(**shown, s="" if values.get("count") == 1 else "s"))

@@ -1,18 +1,23 @@
 // The page's state, and the views that follow from it: the list, the journal, the map, the health.
 
 import { runJob, setUpJobs } from "./jobs.js";
-import { $, ROLES, breakable, bridge, complain, el, get, latest, post, t } from "./kit.js";
-import { dayItem, rowItem } from "./rows.js";
-import { openNote, openTidy, setUpTending } from "./tend.js";
+import { $, ROLES, breakable, bridge, complain, el, get, latest, most } from "./kit.js";
+import { roleName, t, tell } from "./kit.js";
+import { setUpMap, showMap } from "./map.js";
+import { openNote, setUpNotes } from "./note.js";
+import { dayItems, rowItem } from "./rows.js";
+import { openTidy, setUpTending } from "./tend.js";
 import { loadBans, loadTrash, setUpTransfer } from "./transfer.js";
-import { drawTiles, nameOf } from "./treemap.js";
 
 const TYPING_MS = 120;
 const SETTLING_MS = 400;
 const NO_ROWS = { rows: [], bridges: [], more: false, total: 0 };
 // The list keeps to `under`. The map shows `folder`, which differs when a file was chosen.
 const view = { under: "", folder: "", page: 1, tab: "paths" };
-let branches = [];
+// The server keeps which rows each reader's earlier pages have shown.
+const reader = String(Math.random());
+const actions = { onNote: openNote, onRemove: openTidy };
+let shownPage = 1;
 
 const filters = () => ({
   q: $("#query").value,
@@ -25,12 +30,16 @@ const filters = () => ({
 });
 
 const loadRows = latest(
-  () => (view.tab === "paths" ? get("search", filters()) : getLog(filters())),
+  () => (view.tab === "paths" ? get("search", { ...filters(), reader }) : getLog(filters())),
   (answer) => (answer.days ? showDays(answer) : showRows(answer)),
   (error) => showRows(NO_ROWS, error.message),
 );
 const getLog = ({ since, under, written }) => get("log", { when: since, under, written });
-const loadMap = latest(() => get("tree", { under: view.folder }), showMap, complain);
+const loadMap = latest(
+  () => get("tree", { under: view.folder }),
+  (tree) => (tree.forgotten ? startOver() : showMap(tree)),
+  complain,
+);
 const loadHealth = latest(() => get("health"), showHealth, complain);
 const loadAll = () => Promise.all([loadRows(), loadMap(), loadHealth(), loadTrash(), loadBans()]);
 
@@ -59,8 +68,8 @@ function remarkOn({ asked, sure, exact, total, capped, bridges }) {
 
 function showRows(found, failure = "") {
   const { rows, more, total, capped } = found;
+  shownPage = view.page;
   if (!rows.length && !failure && view.page > 1) return turn(-1);
-  const actions = { onNote: openNote, onRemove: openTidy };
   const focused = [...$("#rows").querySelectorAll("button")].indexOf(document.activeElement);
   $("#rows").replaceChildren(...rows.map((row) => rowItem(row, actions)));
   $("#rows").querySelectorAll("button")[focused]?.focus();
@@ -76,7 +85,7 @@ function showRows(found, failure = "") {
 
 function showDays({ days, more }) {
   $("#rows").replaceChildren();
-  $("#days").replaceChildren(...days.map(dayItem));
+  $("#days").replaceChildren(...dayItems(days, actions));
   $("#pager").hidden = true;
   showFrame(days.length ? (more ? t("activity_more") : "") : t("no_activity"), false);
 }
@@ -88,37 +97,13 @@ function showFrame(remark, isError) {
   $("#under span").textContent = t("under", { path: view.under });
   $("#results").dataset.tab = view.tab;
   for (const tab of ["paths", "activity"]) $(`#tab-${tab}`).ariaPressed = view.tab === tab;
-  post("remember", filters()).catch(complain);
+  tell("remember", filters());
 }
 
-function showMap(tree) {
-  const hadFocus = $("#map").contains(document.activeElement);
-  const crumb = ({ path, name }) =>
-    el("button", { className: "quiet", title: path, onclick: () => zoom(path) }, name);
-  $("#trail").replaceChildren(...[{ path: "", name: t("all") }, ...tree.trail].map(crumb));
-  $("#trail").scrollLeft = $("#trail").scrollWidth;
-  $("#small").hidden = true;
-  branches = tree.branches;
-  drawMap();
-  if (hadFocus) ($("#tiles button") ?? $("#trail button")).focus({ preventScroll: true });
-}
-
-const choose = ({ path, is_folder }) => (is_folder ? zoom : filter)(path);
-const drawMap = () => drawTiles($("#tiles"), branches, choose, listSmall);
-
-function listSmall(small) {
-  const item = (branch) =>
-    el(
-      "li",
-      { className: `role ${branch.role}` },
-      el("button", { className: "quiet", onclick: () => choose(branch) }, nameOf(branch)),
-      el("small", {}, `✕${branch.hits}`),
-    );
-  $("#small").replaceChildren(...small.map(item));
-  $("#small").hidden = !$("#small").hidden;
-}
-
-function showHealth({ warnings, facts, totals }) {
+function showHealth({ warnings, facts, totals, most: limits }) {
+  Object.assign(most, limits);
+  const roles = Object.entries(totals?.roles ?? {}).map(([role, n]) => `${roleName(role)} ${n}`);
+  if (roles.length) facts.push(t("roles", { roles: roles.join(", ") }));
   const items = (texts) => texts.map((text) => el("li", {}, ...breakable(text)));
   $("#warnings").replaceChildren(...items(warnings));
   $("#facts").replaceChildren(...items(facts));
@@ -143,8 +128,15 @@ function zoom(folder) {
   loadMap();
 }
 
+/** After a forget, whose path may be in the search box, the filter or the trail. */
+function startOver() {
+  $("#query").value = "";
+  zoom("");
+}
+
+/** From the page that shows, so that a double click turns no further than there are pages. */
 async function turn(by) {
-  view.page += by;
+  view.page = shownPage + by;
   await loadRows();
   $("#results").scrollIntoView();
 }
@@ -159,27 +151,33 @@ function translate() {
   }
 }
 
+/** An element whose text follows the console's language. */
+function named(tag, properties, key) {
+  const node = el(tag, properties);
+  node.dataset.text = key;
+  return node;
+}
+
 /** The controls as they were when the page was last left. */
 async function setUpControls() {
-  const [{ view: last }, { kinds }] = await Promise.all([get("view"), get("health")]);
-  const option = (kind) => {
-    const node = el("option", { value: kind });
-    node.dataset.text = `kind_${kind}`;
-    return node;
-  };
-  $("#kind").append(...kinds.map(option));
+  const [{ view: last, typing }, health] = await Promise.all([get("view"), get("health")]);
+  Object.assign(most, health.most);
+  $("#kind").append(...health.kinds.map((value) => named("option", { value }, `kind_${value}`)));
+  if (typing) openNote(typing);
   if (!last.tab) return;
   for (const name of ["role", "kind", "since"]) $(`#${name}`).value = last[name];
   $("#query").value = last.q;
   $("#written").checked = Boolean(last.written);
   Object.assign(view, { under: last.under, folder: last.folder, tab: last.tab });
-  view.page = Number(last.page) || 1;
+  view.page = Math.max(Number(last.page) || 1, 1);
 }
 
 await bridge.ready();
 
-$("#role").append(...ROLES.map((role) => el("option", {}, role)));
-$("#legend").append(...ROLES.map((role) => el("li", { className: `role ${role}` }, role)));
+for (const role of ROLES) {
+  $("#role").append(named("option", { value: role }, `role_${role}`));
+  $("#legend").append(named("li", { className: `role ${role}` }, `role_${role}`));
+}
 await setUpControls().catch(complain);
 
 // An input method's unfinished letters are not searched for.
@@ -208,9 +206,14 @@ document.onkeydown = (event) => {
     $("#query").focus();
   }
 };
-new ResizeObserver(drawMap).observe($("#tiles"));
-setUpJobs(loadAll);
-setUpTending(loadAll);
+window.ononline = () => loadAll();
+setUpMap(({ path, is_folder }) => (is_folder ? zoom : filter)(path));
+setUpJobs((job) => {
+  if (job?.kind === "forget") startOver();
+  loadAll();
+});
+setUpNotes(loadAll);
+setUpTending();
 setUpTransfer(loadAll, () => view.under);
 
 // Called now, and again when the console's theme or language changes.

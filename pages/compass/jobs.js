@@ -1,15 +1,15 @@
 // Long work: starting it, showing its progress, and saying how it went.
 
-import { $, complain, get, notify, post, t } from "./kit.js";
+import { $, complain, get, notify, pause, post, t, tell } from "./kit.js";
 
 const POLL_MS = 300;
 let changed;
 
-/** `onChange` is called whenever a job may have changed the rows. */
+/** `onChange` is given the job, whenever one may have changed the rows. */
 export function setUpJobs(onChange) {
   changed = onChange;
-  // A job outlives the page, so take up one that is still running.
-  get("job").then(({ job }) => job && !job.lines && followJob(job), complain);
+  // A job outlives the page, so take up one whose end no page has shown.
+  get("job").then(({ job }) => job && !job.seen && followJob(job), complain);
 }
 
 /** Rejects if the job is refused, so that a dialog can stay open and say why. */
@@ -27,20 +27,26 @@ export async function working(work) {
 }
 
 async function follow(job) {
+  let trouble = "";
   while (job && !job.lines) {
-    notify(job.done ? t("working_count", { count: job.done }) : t("working"), "working");
-    await new Promise((resume) => setTimeout(resume, POLL_MS));
-    ({ job } = await get("job"));
+    const progress = job.done ? t("working_count", { count: job.done }) : t("working");
+    notify(trouble ? t("still_asking", { cause: trouble }) : progress, "working");
+    await pause(POLL_MS);
+    try {
+      ({ job } = await get("job"));
+      trouble = "";
+    } catch (error) {
+      trouble = error.message; // the job goes on, whether or not we can see it
+    }
   }
-  if (!job) notify(t("interrupted"), "failed");
-  else if (job.undo) offerUndo(job);
-  else notify(job.lines.join("\n"), job.failed ? "failed" : "done");
-  changed();
+  if (job) showEnd(job);
+  else notify(t("interrupted"), "failed");
+  changed(job);
 }
 
-/** A clean's last two lines give the undo as a chat command. Here it is a button. */
-function offerUndo(job) {
-  notify([...job.lines.slice(0, -2), t("cleaned", { count: job.done })].join("\n"), "done");
-  $("#undo").hidden = false;
-  $("#undo").onclick = () => runJob({ kind: "restore", name: job.undo });
+function showEnd({ lines, failed, undo }) {
+  notify(lines.join("\n"), failed ? "failed" : "done");
+  $("#undo").hidden = !undo;
+  $("#undo").onclick = () => runJob({ kind: "restore", name: undo });
+  tell("seen");
 }

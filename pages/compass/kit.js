@@ -3,6 +3,8 @@
 export const bridge = window.AstrBotPluginPage;
 export const ROLES = ["code", "config", "log", "db", "skill", "misc"];
 
+export const roleName = (role) => t(`role_${role}`);
+
 export const $ = (selector) => document.querySelector(selector);
 
 /** An element. Strings among the children become text nodes, so no path is ever read as HTML. */
@@ -24,11 +26,49 @@ export function t(key, values = {}) {
   });
 }
 
-const lang = () => (bridge.getLocale().startsWith("zh") ? "zh" : "en");
-export const get = (route, fields) => bridge.apiGet(route, { ...fields, lang: lang() });
-export const post = (route, fields) => bridge.apiPost(route, { ...fields, lang: lang() });
+const RETRY_MS = 1000;
+const TRIES = 6;
+
+export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+/** The bridge passes on only the words of a failure, so those tell that the network is away. */
+async function call(send, tries = 1) {
+  for (let left = tries; ; left--) {
+    try {
+      return await send();
+    } catch (error) {
+      if (!/^(Network Error|timeout of)/.test(error.message)) throw error;
+      if (left === 1) throw new Error(t("offline"));
+      await pause(RETRY_MS);
+    }
+  }
+}
+
+const withLang = (fields) => ({ ...fields, lang: bridge.getLocale().startsWith("zh") ? "zh" : "en" });
+export const get = (route, fields) => call(() => bridge.apiGet(route, withLang(fields)), TRIES);
+export const post = (route, fields, tries) =>
+  call(() => bridge.apiPost(route, withLang(fields)), tries);
+export const upload = (route, file) => call(() => bridge.upload(route, file));
 export const download = (route, fields, name) =>
-  bridge.download(route, { ...fields, lang: lang() }, name);
+  call(() => bridge.download(route, withLang(fields), name));
+
+const untold = new Map();
+let isTelling = false;
+
+/** Post what may be posted twice, in order. Of those that wait under one `key`, the last is sent. */
+export async function tell(route, fields = {}, key = route) {
+  untold.set(key, [route, fields]);
+  if (isTelling) return;
+  isTelling = true;
+  for (const [next, request] of untold) {
+    untold.delete(next);
+    await post(...request, TRIES).catch(complain);
+  }
+  isTelling = false;
+}
+
+/** What the server takes at most, as it has last said. */
+export const most = {};
 
 /** Fetch and show, dropping any answer that a later request has overtaken. */
 export function latest(fetch, show, fail) {

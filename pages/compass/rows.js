@@ -1,6 +1,6 @@
 // One row of the index, and one day of the journal, as list items.
 
-import { ago, breakable, el, t } from "./kit.js";
+import { ago, breakable, el, roleName, t } from "./kit.js";
 
 const COPIED_MS = 1500;
 
@@ -15,8 +15,6 @@ export function rowItem(row, { onNote, onRemove }) {
     row.last_received !== null && "received",
   ].filter(Boolean);
   const tag = (name, values) => el("span", { className: `tag ${name}` }, t(name, values));
-  const action = (name, onclick) =>
-    el("button", { className: `quiet do-${name}`, onclick }, t(name));
   return el(
     "li",
     { className: `row ${state}` },
@@ -31,41 +29,62 @@ export function rowItem(row, { onNote, onRemove }) {
     el(
       "div",
       { className: "meta" },
-      el("span", { className: `role ${row.role}` }, row.role),
+      el("span", { className: `role ${row.role}` }, roleName(row.role)),
       row.sandbox ? tag("sandbox_of", { chat: row.sandbox }) : null,
       ...tags.map((name) => tag(name)),
       row.lacking.length ? tag("lacks", { words: row.lacking.join(" ") }) : null,
       el("span", { title: t("hits", { count: row.hit_count }) }, `✕${row.hit_count}`),
       ago(row.last_hit),
-      el(
-        "span",
-        { className: "row-actions" },
-        action("copy", (event) => copy(row.path, event.target)),
-        action("note", () => onNote(row)),
-        action("remove", () => onRemove(row)),
-      ),
+      actionsOf(row, onNote, action("remove", () => onRemove(row))),
     ),
   );
 }
 
-export function dayItem({ day, entries }) {
-  const done = ([action, times]) =>
-    el("span", { className: `tag ${action}` }, t(action) + (times > 1 ? ` ✕${times}` : ""));
+export function dayItems(days, { onNote }) {
+  // A row knows only where its last move began, and the newest entry comes first.
+  const explained = new Set();
+  function origin({ id, actions, moved_from }) {
+    if (!actions.moved || !moved_from || explained.has(id)) return null;
+    explained.add(id);
+    return el("p", { className: "hint" }, ...breakable(t("moved_from", { path: moved_from })));
+  }
+  const done = ([name, times]) =>
+    el("span", { className: `tag ${name}` }, t(name) + (times > 1 ? ` ✕${times}` : ""));
   const entry = (row) =>
     el(
       "li",
       { className: `row ${stateOf(row)[1]}` },
       markOf(row),
-      el("span", { className: "path" }, ...breakable(row.path)),
+      el(
+        "div",
+        { className: "what" },
+        el("span", { className: "path" }, ...breakable(row.path)),
+        origin(row),
+        row.note ? el("p", { className: "note" }, row.note) : null,
+      ),
       el(
         "div",
         { className: "meta" },
         el("time", {}, row.time),
         ...Object.entries(row.actions).map(done),
+        actionsOf(row, onNote),
       ),
     );
-  return el("section", {}, el("h3", {}, day), el("ol", {}, ...entries.map(entry)));
+  return days.map(({ day, entries }) =>
+    el("section", {}, el("h3", {}, day), el("ol", {}, ...entries.map(entry))),
+  );
 }
+
+const action = (name, onclick) => el("button", { className: `quiet do-${name}`, onclick }, t(name));
+
+const actionsOf = (row, onNote, ...more) =>
+  el(
+    "span",
+    { className: "row-actions" },
+    action("copy", (event) => copy(row.path, event.target)),
+    action("note", () => onNote(row)),
+    ...more,
+  );
 
 export function stateOf(row) {
   if (row.sandbox) return ["?", "sandbox"];

@@ -1,55 +1,34 @@
-// The dialogs that change rows: notes, clean and forget.
+// The dialog that removes rows: clean and forget.
 
 import { beginJob, followJob } from "./jobs.js";
 import { $, breakable, el, onSubmit, post, say, t } from "./kit.js";
 import { stateOf } from "./rows.js";
 
-const noteDialog = $("#note-dialog");
 const tidyDialog = $("#tidy-dialog");
 
-let changed;
-let noted;
 // What the dialog was opened for. While the box still has that path, it is meant exactly.
 let chosen;
 let previewed = null;
 
-/** `onChange` is called when a note has changed. */
-export function setUpTending(onChange) {
-  changed = onChange;
-  $("#unpin").onclick = () => saveNote({ remove: true });
-  onSubmit(noteDialog, () => saveNote({ text: $("#note-text").value }));
+export function setUpTending() {
   onSubmit(tidyDialog, preview);
   tidyDialog.oninput = dropPreview;
   $("#confirm").onclick = confirm;
-}
-
-export function openNote(row) {
-  noted = row;
-  $("#note-path").textContent = row.path;
-  $("#note-text").value = row.note;
-  $("#unpin").hidden = !row.pinned;
-  $("#unpin").textContent = t(row.note ? "delete_note" : "unpin");
-  say(noteDialog, "");
-  noteDialog.showModal();
+  // What it has shown may be forgotten next.
+  tidyDialog.onclose = () => tidyDialog.open || start({ path: "" });
 }
 
 /** For a row, or for a folder as `{ path, is_dir: true }`. */
 export function openTidy(row) {
+  start(row);
+  tidyDialog.showModal();
+}
+
+function start(row) {
   chosen = row;
   tidyDialog.querySelector("form").reset();
   $("#prefix").value = row.path;
   dropPreview();
-  tidyDialog.showModal();
-}
-
-async function saveNote(fields) {
-  try {
-    await post("note", { path: noted.path, sandbox: noted.sandbox, ...fields });
-    noteDialog.close();
-    changed();
-  } catch (error) {
-    say(noteDialog, error.message);
-  }
 }
 
 function tidyFields() {
@@ -76,17 +55,18 @@ function dropPreview() {
 async function preview() {
   const fields = tidyFields();
   try {
-    const { count, rows } = await post("preview", fields);
+    const { count, rows, trashed } = await post("preview", fields);
     if (JSON.stringify(fields) !== JSON.stringify(tidyFields())) return;
     const line = (row) => `${stateOf(row)[0]} ${row.path}${row.sandbox && ` (${row.sandbox})`}`;
     $("#preview").replaceChildren(
       el("p", {}, t("preview_count", { count })),
       ...rows.map((row) => el("p", { className: "path" }, ...breakable(line(row)))),
+      trashed ? el("p", { className: "warning" }, t("preview_trashed", { count: trashed })) : "",
       fields.kind === "forget" ? el("p", { className: "warning" }, t("forget_warning")) : "",
     );
     if (!count && fields.kind === "clean") return;
-    previewed = { ...fields, previewed: count };
-    $("#confirm").textContent = t(`confirm_${fields.kind}`, { count });
+    previewed = { ...fields, previewed: count, trashed };
+    $("#confirm").textContent = t(`confirm_${fields.kind}`, { count: count + trashed });
     $("#confirm").hidden = false;
     $("#show-preview").hidden = true;
     // Not on the confirmation: a second Enter must not delete anything.

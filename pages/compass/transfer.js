@@ -1,10 +1,14 @@
 // Rows on their way out and back in: export, import, the trash and the bans.
 
 import { beginJob, followJob, runJob, working } from "./jobs.js";
-import { $, ago, breakable, bridge, complain, download, el } from "./kit.js";
-import { get, latest, notify, onSubmit, post, say, t } from "./kit.js";
+import { $, ago, breakable, complain, download, el, get, latest, most } from "./kit.js";
+import { notify, onSubmit, post, say, t, tell, upload } from "./kit.js";
 
 const importDialog = $("#import-dialog");
+// What a request carries besides the file, which counts towards the console's limit.
+const FORM_BYTES = 2048;
+// Counts the dialog's openings, so that an upload knows if it has been cancelled.
+let opening = 0;
 
 export const loadTrash = latest(() => get("trash"), showTrash, complain);
 export const loadBans = latest(() => get("bans"), showBans, complain);
@@ -13,7 +17,9 @@ export function setUpTransfer(onChange, currentFolder) {
   $("#export").onclick = () => exportRows("");
   $("#export-part").onclick = () => exportRows(currentFolder());
   $("#import").onclick = () => {
+    opening++;
     importDialog.querySelector("form").reset();
+    $("#upload").disabled = false;
     say(importDialog, "");
     importDialog.showModal();
   };
@@ -28,25 +34,34 @@ export function setUpTransfer(onChange, currentFolder) {
 /** A part has another name and another message, so that nobody keeps it as a backup. */
 const exportRows = (under) =>
   working(async () => {
-    const count = under
-      ? (await post("preview", { prefix: under })).count
-      : (await get("health")).totals?.rows;
-    await download("export", { under }, under ? "pathcompass-part.jsonl" : "pathcompass.jsonl");
-    notify(t(under ? "exported_part" : "exported", { count, path: under }), "done");
+    const { parcel, count } = await post("pack", { under });
+    await download("export", { parcel }, under ? "pathcompass-part.jsonl" : "pathcompass.jsonl");
+    const said = t(under ? "exported_part" : "exported", { count, path: under });
+    notify(`${said}\n${t("export_has_no_bans")}`, "done");
   });
 
 async function importFile() {
+  const [file] = $("#file").files;
+  if (file.size + FORM_BYTES > most.upload) {
+    return say(importDialog, t("upload_too_large", { most: most.upload / 2 ** 20 }));
+  }
+  const mine = opening;
+  const isWanted = () => importDialog.open && opening === mine;
+  let sent;
   $("#upload").disabled = true;
   try {
-    const { upload } = await bridge.upload("upload", $("#file").files[0]);
+    sent = await upload("upload", file);
+    if (!isWanted()) return tell("discard", sent, sent.upload);
     const how = { encoding: $("#encoding").value, map: $("#mapping").value };
-    const job = await beginJob({ kind: "import", upload, ...how });
+    const job = await beginJob({ kind: "import", ...sent, ...how });
     importDialog.close();
     followJob(job);
   } catch (error) {
+    if (sent) tell("discard", sent, sent.upload);
+    if (!isWanted()) return;
     say(importDialog, error.message);
+    $("#upload").disabled = false;
   }
-  $("#upload").disabled = false;
 }
 
 async function liftBan() {
@@ -56,18 +71,20 @@ async function liftBan() {
 }
 
 function showTrash({ files }) {
-  const item = ({ name, at, rows, first }) => {
+  const item = ({ name, at, rows, prefix, dead_only, restored }) => {
     const onclick = () => runJob({ kind: "restore", name });
     return el(
       "li",
       {},
-      el("span", { className: "path" }, ...breakable(first)),
+      el("span", { className: "path" }, ...breakable(prefix || t("any_folder"))),
       el(
         "div",
         { className: "meta" },
-        el("span", {}, t("row_count", { count: rows })),
+        el("span", {}, t(dead_only ? "dead_row_count" : "row_count", { count: rows })),
         ago(at),
-        el("button", { className: "quiet do-restore", onclick }, t("restore")),
+        restored
+          ? el("span", { className: "tag restored" }, t("restored"))
+          : el("button", { className: "quiet do-restore", onclick }, t("restore")),
       ),
     );
   };

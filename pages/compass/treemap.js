@@ -5,15 +5,15 @@ import { el, t } from "./kit.js";
 // The least that a finger can hit, in pixels.
 const LEAST_SIDE = 24;
 
-/** `onMore` is given the branches that were too small for tiles of their own. */
-export function drawTiles(box, branches, onChoose, onMore) {
+/** `rest` counts the branches beyond these. `onMore` is given those too small for a tile. */
+export function drawTiles(box, { branches, rest }, onChoose, onMore) {
   const { clientWidth: width, clientHeight: height } = box;
   if (!width || !height) return box.replaceChildren();
-  const [places, count] = layOut(branches, width, height);
-  const rest = branches.slice(count);
+  const [places, count] = layOut(branches, Math.max(rest.hits, rest.count), width, height);
+  const small = branches.slice(count);
   const tiles = places.map(({ x, y, w, h }, n) => {
     const branch = n < count ? branches[n] : null;
-    const name = branch ? nameOf(branch) : t("more_tiles", { count: rest.length });
+    const name = branch ? nameOf(branch) : t("more_tiles", { count: small.length + rest.count });
     const label = branch ? t("tile", branch) : name;
     const tile = el(
       "button",
@@ -21,7 +21,7 @@ export function drawTiles(box, branches, onChoose, onMore) {
       el("b", {}, branch || w > 64 ? name : "…"),
       branch && w > 52 && h > 44 ? el("small", {}, `✕${branch.hits}`) : null,
     );
-    tile.onclick = () => (branch ? onChoose(branch) : onMore(rest));
+    tile.onclick = () => (branch ? onChoose(branch) : onMore(small));
     const place = { left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` };
     Object.assign(tile.style, place);
     return tile;
@@ -34,13 +34,16 @@ export const nameOf = ({ name, is_folder }) =>
   is_folder && !/[/\\]$/.test(name) ? `${name}/` : name;
 
 /** As many branches as can all be hit, and after them one place for the rest. */
-function layOut(branches, width, height) {
+function layOut(branches, beyond, width, height) {
   const weights = branches.map((branch) => Math.max(branch.hits, 1));
   // Enough for a strip along the whole side, which is what the last place may get.
   const share = (LEAST_SIDE + 1) / Math.max(width, height);
   for (let count = weights.length; ; count--) {
-    const [kept, rest] = [weights.slice(0, count), weights.slice(count)];
-    const more = rest.length ? [Math.max(sum(rest), (sum(kept) * share) / (1 - share))] : [];
+    const kept = weights.slice(0, count);
+    const rest = sum(weights.slice(count)) + beyond;
+    // The rest get half of the map at most, or a large folder would show nothing else.
+    const [least, half] = [(sum(kept) * share) / (1 - share), sum(kept) || 1];
+    const more = rest ? [Math.max(least, Math.min(rest, half))] : [];
     const places = squarify([...kept, ...more], width, height);
     if (!count || places.every(({ w, h }) => Math.min(w, h) >= LEAST_SIDE)) return [places, count];
   }

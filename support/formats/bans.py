@@ -4,32 +4,53 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from .. import files, paths
 from ..errors import StorageError
+from .roots import Move
 
 _LINE = re.compile(r"[0-9a-f]{64}")
 
 
 class Bans:
-    """``bans.txt``: a line of salt, then a line for each banned prefix."""
+    """``bans.txt``: a line of salt, then a line for each banned prefix.
 
-    def __init__(self, data_dir: Path) -> None:
+    ``moves`` gives those that AstrBot has made, which the bans follow.
+    """
+
+    def __init__(self, data_dir: Path, moves: Callable[[], Sequence[Move]] = tuple) -> None:
         self._file = data_dir / "bans.txt"
+        self._moves = moves
 
     def matcher(self) -> Callable[[str], bool]:
         """A test for paths against the bans as they stand now."""
         salt, digests = self._read()
         if not digests:
             return lambda path: False
-        return lambda path: any(_digest(salt, at) in digests for at in paths.lineage(path))
+        earlier = [(move, digests.intersection(move.bans)) for move in reversed(self._moves())]
+
+        def is_among(path: str, bans: set[str]) -> bool:
+            return bool(bans) and any(_digest(salt, at) in bans for at in paths.lineage(path))
+
+        def is_banned(path: str) -> bool:
+            if is_among(path, digests):
+                return True
+            for move, bans in earlier:
+                path = move.undone(path)
+                if is_among(path, bans):
+                    return True
+            return False
+
+        return is_banned
+
+    def digests(self) -> list[str]:
+        return sorted(self._read()[1])
 
     def count(self) -> int:
-        """A prefix through a link counts twice: as it was typed, and as it really is."""
-        _, digests = self._read()
-        return len(digests)
+        """A prefix counts once for each spelling: through a link, or under a former root."""
+        return len(self.digests())
 
     def add(self, prefixes: Iterable[str]) -> None:
         with files.locked(self._file.parent, "bans", wait=10):

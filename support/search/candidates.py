@@ -8,7 +8,7 @@ from functools import cached_property
 from sqlite3 import Connection, Cursor
 
 from ..folding import fold
-from ..kinds import FOLDER
+from ..kinds import FOLDER, kind_of
 from ..records import Query, Viewer
 from ..store import index, ranking, tokens
 from ..store.selection import Selection
@@ -43,6 +43,10 @@ class Candidates:
             self._filters.append("SELECT id FROM paths WHERE is_dir")
         elif query.kind:
             rows.conditions.append(f"p.kind = {rows.bind(query.kind)} AND NOT p.is_dir")
+            if not viewer.sees_all:  # the kind may come from a sender's name that is hidden
+                db.create_function("kind_of", 1, kind_of)
+                is_shown = "p.sent_as = '' OR t.last_received IS NOT NULL OR kind_of(p.path) != ''"
+                rows.conditions.append(f"({is_shown})")
             kind = tokens.kind(query.kind)
             self._filters.append(self.probe_terms(tokens.IN_NAME + kind, tokens.IN_ALIAS + kind))
         if query.written:

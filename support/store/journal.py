@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .. import limits, paths
 from ..records import READ, RECEIVED, USED, WRITTEN, Event, Record, Sight
-from . import schema
+from . import schema, timekeeping
 from .selection import Selection, to_record
 
 # Repeats within one slot share an entry. No time zone has its midnight inside a slot.
@@ -52,7 +52,8 @@ def trim(db: Connection, now: float) -> None:
     """Keep to the journal's limits. It reads every entry, so it does nothing most of the time."""
     if abs(now - (schema.get_state(db, "journal_trimmed") or 0)) < _TRIM_EVERY:
         return
-    db.execute("DELETE FROM journal WHERE at < ?", (oldest(now),))
+    timekeeping.observe(db, now)
+    db.execute("DELETE FROM journal WHERE at < ?", (oldest(min(now, timekeeping.reached(db))),))
     db.execute(
         "DELETE FROM journal WHERE (path_id, slot, action, scope) IN"
         " (SELECT path_id, slot, action, scope FROM journal ORDER BY at DESC LIMIT -1 OFFSET ?)",

@@ -48,6 +48,22 @@ class Moves:
                 self._carry(record, moved)
             self._rows.delete(carried)
 
+    def absorb(self, old: Record, into: Record, keeps_chats: bool) -> None:
+        """Make one of two rows that tell of the same use. If new, it has the state of ``into``."""
+        whole = with_chats(self._db, old)
+        merged = into._replace(
+            hit_count=old.hit_count,
+            first_hit=old.first_hit,
+            last_hit=old.last_hit,
+            heat=old.heat,
+            chats=whole.chats if keeps_chats else (),
+            journal=whole.journal,
+        )
+        self._hits.merge(merged)
+        if old.pinned:
+            self._pins.queue_note(old.place, moved_to=into.path)
+        self._rows.delete([old])
+
     def _carry(self, old: Record, new: Record) -> None:
         self._hits.merge(new, add=True)
         id_ = self._rows.find(new.place)

@@ -132,7 +132,7 @@ def folders_having(rows: Selection, folded: str) -> dict[str, int]:
     return {paths.parent(sample): files for sample, files in groups}
 
 
-def branches(rows: Selection, most: int) -> tuple[str, list[Branch]]:
+def branches(rows: Selection, most: int | None) -> tuple[str, list[Branch]]:
     """The deepest folder that holds all of ``rows``, and its busiest branches."""
     # The second row counts too: /a/b-2 sorts between /a/b and /a/b/c.
     ends = [
@@ -162,10 +162,4 @@ def branches(rows: Selection, most: int) -> tuple[str, list[Branch]]:
         count = sum(share.rows for share in shares)
         [(role, _)] = hits.most_common(1)
         found.append(Branch(path, is_folder, count, hits.total(), role))
-        if len(found) > 2 * most:
-            found = _top(found, most)
-    return top, _top(found, most)
-
-
-def _top(found: list[Branch], most: int) -> list[Branch]:
-    return sorted(found, key=lambda branch: (-branch.hits, branch.path))[:most]
+    return top, sorted(found, key=lambda branch: (-branch.hits, branch.path))[:most]

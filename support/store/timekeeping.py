@@ -1,0 +1,23 @@
+"""How far time has surely come, so that a clock that is wrong for a while destroys nothing."""
+
+from __future__ import annotations
+
+from sqlite3 import Connection
+
+from . import schema
+
+_PROBATION = 86_400
+
+
+def reached(db: Connection) -> float:
+    """The latest reading that the clock still stood by a day afterwards; 0 until there is one."""
+    return float(schema.get_state(db, "clock_reached") or 0)
+
+
+def observe(db: Connection, now: float) -> None:
+    seen = schema.get_state(db, "clock_seen")
+    if seen is None or now < seen:
+        schema.set_state(db, "clock_seen", now)
+    elif now >= seen + _PROBATION:
+        schema.set_state(db, "clock_reached", seen)
+        schema.set_state(db, "clock_seen", now)
