@@ -52,7 +52,9 @@ def test_a_members_text_never_reaches_the_disk(bot, asked, typed):
     for command in ASKING:
         assert "report.md" not in bot.say(command.format(typed), MEMBER) or "under" not in command
     bot.call(READ, {"path": typed}, outcome=Outcome.REFUSED, chat=GROUP, by_member=True)
-    bot.call("any_plugins_tool", {"text": typed}, chat=GROUP, by_member=True)
+    bot.call(
+        "any_plugins_tool", {"text": typed}, lambda: f"saved to {typed}", chat=GROUP, by_member=True
+    )
     assert asked == []
     bot.say("/pathmap ~/zq")
     assert asked  # an admin's does

@@ -65,7 +65,7 @@ class OutputWatcher:
             if session and (command := self._lasting.get((call.chat, session.id))):
                 self._polled(command, ticket, session.is_running, has_worked)
             return Outputs({})
-        leads = self._with_printed(ticket.leads or self._leads(reading), ticket.result)
+        leads = self._with_printed(call, ticket.leads or self._leads(reading), ticket.result)
         is_running = bool(session and session.is_running)
         if session or reading.effects.is_detached:
             command = Lasting(ticket, leads, reading.effects.is_detached)
@@ -117,6 +117,9 @@ class OutputWatcher:
             globs=effects.globs,
             is_open_ended=effects.is_open_ended,
         )
+        if _is_hearsay(reading.call):
+            named = _safe(reading.call, [*leads.named, *reading.mentioned])
+            return leads._replace(cwd=reading.call.workspace, named=named, globs={})
         if not effects.is_open_ended:
             return leads
         scripts = self._scripts.leads(reading)
@@ -128,10 +131,10 @@ class OutputWatcher:
             other_cwds=list(dict.fromkeys([*reading.folders, *scripts.folders[:1]])),
         )
 
-    def _with_printed(self, leads: Leads, result: str) -> Leads:
+    def _with_printed(self, call: Call, leads: Leads, result: str) -> Leads:
         if not leads.is_open_ended:
             return leads
-        printed = self._extractor.mentioned(result, leads.cwd, leads.other_cwds)
+        printed = _safe(call, self._extractor.mentioned(result, leads.cwd, leads.other_cwds))
         return leads._replace(printed=[*printed, *leads.printed][:_MOST_PRINTED])
 
     def _keep(self, key: object, command: Lasting) -> None:
@@ -143,7 +146,7 @@ class OutputWatcher:
             del self._lasting[min(self._lasting, key=lambda key: self._lasting[key].is_watched)]
 
     def _polled(self, command: Lasting, poll: Ticket, is_running: bool, has_worked: bool) -> None:
-        command.leads = self._with_printed(command.leads, poll.result)
+        command.leads = self._with_printed(command.ticket.call, command.leads, poll.result)
         if is_running and not command.has_ended:
             command.running_at = poll.ended
         elif not is_running:
@@ -178,3 +181,16 @@ class OutputWatcher:
         found = zip(outputs.made.items(), looks, strict=True)
         made = {path: at for (path, at), look in found if paths.is_under(look.path, home.path)}
         return outputs._replace(made=made)
+
+
+def _is_hearsay(call: Call) -> bool:
+    """A member can have any text passed to a tool that never opens it, or echoed by one."""
+    return call.by_member and not call.tool.vouches
+
+
+def _safe(call: Call, leads: list[str]) -> list[str]:
+    """Hearsay may lead only into the workspace: to look at \\\\server\\share is to log in there."""
+    if not _is_hearsay(call):
+        return leads
+    home = call.workspace
+    return [path for path in map(paths.normalise, leads) if home and paths.is_under(path, home)]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import httpx
 import pytest
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 
 import project
 from browser import chromium, console, find_chromium, open_page
-from helpers import READ, WRITE, json_lines, paths_in, unavailable
+from helpers import READ, SHELL, WRITE, json_lines, locked, paths_in, unavailable
 from host import Host
 
 pytestmark = pytest.mark.slow
@@ -36,7 +37,8 @@ def browser():
 def visit(browser, host):
     """Opens the page, and afterwards checks that it raised nothing and fetched nothing foreign."""
     tabs, troubles = [], []
-    host.api("POST", f"{API}/remember", json={})
+    for route in ("remember", "seen"):
+        host.api("POST", f"{API}/{route}", json={})
 
     def visit(**options):
         tabs.append(tab := console(browser, host, **options))
@@ -285,9 +287,7 @@ def test_an_input_method_and_a_search_that_survives_leaving_the_page(host, file,
         keyboard.send("Input.insertText", {"text": "报销表"})
     expect(page.locator("#rows .path")).to_have_text([path])
     assert asked == []
-    tab.goto(f"{host.url}/#/about")
-    expect(tab.locator("iframe[src*=compass]")).to_have_count(0)
-    page = open_page(tab, host)
+    page = come_back(page, host)
     expect(page.locator("#query")).to_have_value("报销表")
     expect(page.locator("#rows .path")).to_have_text([path])
 
@@ -355,6 +355,311 @@ def test_an_empty_index_in_dark_chinese_on_a_phone(host, file, visit):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def come_back(page, host):
+    """To the page, from another of the console's."""
+    tab = page.page
+    tab.goto(f"{host.url}/#/about")
+    expect(tab.locator("iframe[src*=compass]")).to_have_count(0)
+    return open_page(tab, host)
+
+
+def held(tab, route):
+    """The next request to that route waits until the function that is returned is called."""
+    waiting = []
+    tab.route(f"**{API}/{route}*", lambda request: waiting.append(request), times=1)
+
+    def release():
+        while not waiting:
+            tab.wait_for_timeout(20)
+        waiting[0].continue_()
+
+    return release
+
+
+def scratch_files(host):
+    return list(host.data_dir.rglob(".pathcompass-*"))
+
+
+def note_of(host, path):
+    return next(r["note"] for r in host.api("GET", f"{API}/search")["rows"] if r["path"] == path)
+
+
+def test_a_note_that_has_changed_elsewhere_is_never_erased_unseen(host, file, visit):
+    host.say(f"/pathnote {(path := file('a.md'))} first")
+    page = visit()
+    expect(page.locator(".row .note")).to_have_text("first")
+    host.say(f"/pathnote {path} second")
+    page.click(".do-note")
+    expect(page.locator("#note-text")).to_have_value("second")
+    page.fill("#note-text", "mine")
+    for button, theirs in (("#unpin", "third"), ("#note-dialog .primary", "<b>fourth</b>")):
+        host.say(f"/pathnote {path} {theirs}")
+        page.click(button)
+        expect(page.locator("#note-stored")).to_contain_text(theirs)
+        expect(page.locator("#note-dialog .error")).to_contain_text("changed elsewhere")
+        assert (page.input_value("#note-text"), note_of(host, path)) == ("mine", theirs)
+    page.click("#note-dialog .primary")
+    expect(page.locator(".row .note")).to_have_text("mine")
+
+
+def test_a_draft_outlasts_the_limit_escape_and_a_lapsed_login(host, file, visit):
+    fill(host, path := file("a.md"))
+    page = visit()
+    tab, text = page.page, page.locator("#note-text")
+    page.click(".do-note")
+    expect(text).to_be_focused()
+    tab.keyboard.insert_text(long := "字" * 523)
+    expect(page.locator("#note-length")).to_have_text("523 / 500")
+    tab.keyboard.press("Enter")
+    expect(page.locator("#note-dialog .error")).to_contain_text("500 characters at most")
+    with tab.expect_response(lambda r: "/draft" in r.url and '"open":false' in r.request.post_data):
+        tab.keyboard.press("Escape")
+    page.click(".do-note")
+    expect(text).to_have_value(long)
+    expect(page.locator("#note-stored")).to_contain_text("not saved")
+
+    with tab.expect_response(lambda response: "/draft" in response.url):
+        text.fill("季度 plan")
+    tab.evaluate("localStorage.token = 'lapsed'")
+    text.press("Enter", no_wait_after=True)
+    tab.wait_for_url("**/auth/login*")
+    page = visit()
+    expect(page.locator("#note-text")).to_have_value("季度 plan")
+    with page.page.expect_response(lambda response: "/draft" in response.url):
+        page.click("#note-cancel")
+    assert host.api("GET", f"{API}/noted", params={"path": path})["draft"] is None
+
+
+def test_a_forget_in_chat_takes_drafts_and_replies_that_name_the_path(host, file):
+    secret, other = file("zqsecret/a.md"), file("other.md")
+    for path, text in ((other, f"see {secret} too"), (secret, "mine")):
+        host.api("POST", f"{API}/draft", json={"path": path, "text": text, "open": path == secret})
+    sent = host.api("POST", f"{API}/upload", files={"file": ("a.txt", f"{secret}.gone")})
+    host.api("POST", f"{API}/start", json={"kind": "import", **sent})
+    assert "zqsecret" in str(host.wait(lambda: host.api("GET", f"{API}/job")["job"]["lines"]))
+    host.say(f"/pathforget {file.folder}/zqsecret --yes")
+    host.api("POST", f"{API}/draft", json={"path": secret, "text": "late", "open": True})
+    host.api("POST", f"{API}/remember", json={"tab": "paths", "folder": os.path.dirname(secret)})
+    assert "zqsecret" not in str([host.api("GET", f"{API}/{name}") for name in ("view", "job")])
+    assert host.api("GET", f"{API}/noted", params={"path": other})["draft"] == "see … too"
+
+
+def test_the_trash_names_its_cleans_marks_a_restore_and_counts_in_a_forget(host, file, visit):
+    fill(host, file("店铺/2026/a.md"), file("店铺/2026/b.md"), file("other.md"))
+    host.say(f"/pathclean {(folder := f'{file.folder}/店铺')} --yes")
+    page = visit()
+    entry = page.locator("#trash li").first
+    expect(entry.locator(".path")).to_have_text(folder)
+    entry.locator(".do-restore").click()
+    expect(page.locator("#notice")).to_contain_text("Restored from the trash: added 2")
+    expect(entry.locator(".restored")).to_have_text("Restored")
+    expect(entry.locator("button")).to_have_count(0)
+    host.say(f"/pathclean {folder} --yes")
+    page.click("#tidy")
+    page.fill("#prefix", folder)
+    page.check("[value=forget]")
+    page.click("#show-preview")
+    expect(page.locator("#preview")).to_contain_text("2 rows in the trash")
+    page.click("#confirm:has-text('Forget 2 rows')")
+    expect(page.locator("#notice")).to_contain_text("Also erased: 2 in the trash")
+    expect(page.locator("#trash")).not_to_contain_text(folder)
+
+
+@pytest.mark.parametrize("marked_by", ["/pathsweep", "/pathsearch", "the agent"])
+def test_paging_shows_each_row_once_while_shown_rows_die(host, file, visit, marked_by):
+    every = [file(f"{n}.md") for n in range(60)]
+    import_rows(host, file, *every)
+    page, shown = visit(), []
+    for number in (1, 2, 3):
+        expect(page.locator("#page")).to_have_text(f"Page {number}")
+        shown += (here := page.locator("#rows .path").all_text_contents())
+        for path in here[:4]:
+            os.unlink(path)
+        fill(host, *here[:4]) if marked_by == "the agent" else host.say(marked_by)
+        if number < 3:
+            page.click("#next")
+    assert sorted(shown) == sorted(every)
+    expect(page.locator("#next")).to_be_disabled()
+
+
+def test_a_double_click_turns_no_page_that_is_not_there(host, file, visit):
+    import_rows(host, file, *(file(f"{n}.md") for n in range(30)))
+    page = visit()
+    for button, rows, number in (("#next", 5, 2), ("#previous", 25, 1)):
+        release = held(page.page, "search")
+        page.dblclick(button)
+        release()
+        expect(page.locator(".row")).to_have_count(rows)
+        expect(page.locator("#page")).to_have_text(f"Page {number}")
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("/big/d{}/a.md", 150), ("/big/{}.md", 300), ("/big/{}.md", 700)]
+)
+def test_the_map_counts_and_reaches_every_entry_of_a_large_folder(host, file, visit, name, count):
+    import_rows(host, file, *map(name.format, range(count)))
+    page = visit()
+    more = page.locator(".tile.more")
+    expect(more).to_be_visible()
+    tiles = page.locator(".tile:not(.more) b").all_text_contents()
+    assert len(tiles) > 30 and more.get_attribute("title") == f"{count - len(tiles)} more"
+    more.click()
+    if count > 560:
+        page.click(f".do-more:has-text('{count - 560} more')")
+    listed = page.locator("#small .role button")
+    expect(listed).to_have_count(count - len(tiles))
+    assert len({*tiles, *listed.all_text_contents()}) == count
+    listed.last.click()
+    expect(page.locator("#remark")).to_have_text("1 row.")
+
+
+@pytest.mark.parametrize("where", ["on the page", "in chat"])
+def test_the_name_of_a_forgotten_folder_leaves_the_page(host, file, visit, where):
+    fill(host, file("zqsecret/a.md"), file("zqsecret/b.md"), kept := file("other/a.md"))
+    page = visit()
+    page.click(".tile:has-text('zqsecret')")
+    expect(page.locator("#trail")).to_contain_text("zqsecret")
+    if where == "in chat":
+        host.say(f"/pathforget {file.folder}/zqsecret --yes")
+        page.click("#sweep")
+    else:
+        page.click("#tidy")
+        page.check("[value=forget]")
+        page.click("#show-preview")
+        page.click("#confirm")
+        expect(page.locator("#notice")).to_contain_text("Erased 2 rows")
+        expect(page.locator("#notice")).not_to_contain_text("--undo")
+    expect(page.locator("#rows .path")).to_have_text([kept])
+    expect(page.locator("body")).not_to_contain_text("zqsecret")
+    assert "zqsecret" not in page.content() + page.input_value("#prefix")
+    assert "zqsecret" not in come_back(page, host).content()
+
+
+def choose_upload(page, content):
+    page.click("#import")
+    page.set_input_files("#file", {"name": "a", "mimeType": "text/plain", "buffer": content})
+
+
+def test_an_import_says_what_went_wrong_in_the_pages_own_words(host, file, visit, tmp_path):
+    path, page = file("my new/a.md"), visit()
+    choose_upload(page, (project.ROOT / "logo.png").read_bytes())
+    page.click("#upload")
+    expect(page.locator("#notice[data-kind=failed]")).to_contain_text("not a text file")
+    choose_upload(page, b"/old/a.md")
+    page.click("#upload")
+    expect(page.locator("#notice")).to_contain_text('fill in "Encoding"')
+    expect(page.locator("#notice")).not_to_contain_text("--")
+    choose_upload(page, b"/old/a.md")
+    page.fill("#mapping", f'/old = "{os.path.dirname(path)}"')
+    page.click("#upload")
+    expect(page.locator("#rows .path")).to_have_text([path])
+    with open(large := tmp_path / "large.jsonl", "wb") as binary:
+        binary.truncate(128 * 2**20)
+    page.click("#import")
+    page.set_input_files("#file", large)
+    page.click("#upload")
+    expect(page.locator("#import-dialog .error")).to_contain_text("under 128 MB")
+
+
+@pytest.mark.parametrize("how", ["Cancel", "Escape"])
+def test_an_upload_that_is_cancelled_is_not_imported_and_does_not_stay(host, file, visit, how):
+    page = visit()
+    choose_upload(page, file("a.md").encode())
+    release = held(page.page, "upload")
+    page.click("#upload")
+    page.click("#import-dialog [data-close]") if how == "Cancel" else page.press("#file", how)
+    with page.page.expect_response(lambda r: r.url.endswith(("/discard", "/start"))):
+        release()
+    assert (host.api("GET", f"{API}/search")["rows"], scratch_files(host)) == ([], [])
+
+
+def test_an_abandoned_upload_or_export_does_not_stay(host):
+    def abandon():
+        host.api("POST", f"{API}/upload", files={"file": ("a.txt", b"/x/a.md")})
+        host.api("POST", f"{API}/pack", json={})
+        assert len(scratch_files(host)) == 2
+
+    abandon()
+    host.reload_plugin()
+    assert scratch_files(host) == []
+
+    limits = host.root / f"data/plugins/{host.name}/support/limits.py"
+    limits.write_text((text := limits.read_text()).replace("L_MINUTES = 5", "L_MINUTES = 0.05"))
+    host.reload_plugin()
+    limits.write_text(text)
+    abandon()
+    host.wait(lambda: not scratch_files(host), "the files to go")
+    host.reload_plugin()
+
+    (crashed := host.data_dir / ".pathcompass-0123456789ab.partial").touch()
+    os.utime(crashed, (time.time() - 7_200,) * 2)
+    host.say("/pathsweep")
+    assert scratch_files(host) == []
+
+
+def test_a_job_carries_on_through_a_second_offline(host, file, visit):
+    fill(host, file("a.md"), gone := file("gone.md"))
+    page = visit()
+    expect(page.locator(".row")).to_have_count(2)
+    tab = page.page
+    os.unlink(gone)
+    with locked(host.data_dir / "pathcompass.db"):  # the sweep waits for it
+        with tab.expect_response(lambda response: response.url.endswith("/start")):
+            page.click("#sweep")
+        tab.context.set_offline(True)
+        tab.wait_for_timeout(1_000)
+    tab.context.set_offline(False)
+    expect(page.locator("#notice[data-kind=done]")).to_contain_text("checked 2, dead 1")
+    expect(page.locator("#totals .dead b")).to_have_text("1")
+
+
+def test_the_result_of_a_job_waits_until_a_page_has_shown_it(host, file, visit):
+    fill(host, path := file("a.md"))
+    host.api("POST", f"{API}/start", json={"kind": "clean", "prefix": path})
+    host.wait(lambda: host.api("GET", f"{API}/job")["job"]["lines"], "the clean")
+    page = visit()
+    expect(page.locator("#notice p")).to_have_text("Removed 1 row.")
+    page.click("#undo")
+    expect(page.locator("#rows .path")).to_have_text([path])
+    host.wait(lambda: host.api("GET", f"{API}/job")["job"]["seen"], "the page to say so")
+    page = come_back(page, host)
+    expect(page.locator(".row")).to_have_count(1)
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_an_export_names_what_it_lacks_and_why_it_failed(host, file, visit):
+    fill(host, file("a.md"))
+    page = visit()
+    with page.page.expect_download():
+        page.click("#export")
+    expect(page.locator("#notice")).to_contain_text("Bans are not in an export")
+    host.set_enabled(False)
+    page.click("#export")
+    try:
+        expect(page.locator("#notice")).to_contain_text("The plugin is disabled or reloading")
+    finally:
+        host.set_enabled(True)
+
+
+def test_activity_rows_have_copy_and_note_and_roles_are_in_chinese(host, file, visit):
+    fill(host, old := file("a.py"))
+    host.agent([(SHELL, {"command": f"mv {old} {(new := f'{file.folder}/b.py')}"})])
+    page = visit(locale="zh-CN")
+    expect(page.locator("#rows .role")).to_have_text("代码")
+    expect(page.locator("#legend li")).to_have_text(
+        names := "代码 配置 日志 数据库 技能 其他".split()
+    )
+    expect(page.locator("#role option")).to_have_text(["所有类别", *names])
+    expect(page.locator("#facts li", has_text="类别")).to_have_text("类别：代码 1")
+    page.click("#tab-activity")
+    expect(page.locator("#days .hint")).to_have_text(f"从 {old} 移来")
+    page.click("#days .do-copy")
+    page.click("#days .do-note")
+    page.press("#note-text", "ControlOrMeta+V")
+    page.press("#note-text", "Enter")
+    expect(page.locator("#days .note")).to_have_text(new)
+
+
 @pytest.mark.parametrize(
     ("route", "given"),
     [
@@ -375,11 +680,17 @@ def test_an_empty_index_in_dark_chinese_on_a_phone(host, file, visit):
         ("start", {"kind": "forget", "prefix": "/x", "previewed": "1"}),
         ("lift", {"prefix": "/never/banned"}),
         ("upload", {}),
+        ("note", {"path": "/x/a", "text": "a", "seen": 1}),
+        ("draft", {"path": "relative", "text": "a"}),
+        ("draft", {"path": "/x/a", "text": "a" * 20_001}),
+        ("tree", {"skip": "-1"}),
+        ("export", {"parcel": "../pathcompass.db"}),
+        ("start", {"kind": "import", "upload": "0" * 12}),
     ],
-    ids=repr,
+    ids=lambda value: repr(value)[:60],
 )
 def test_routes_check_their_input(host, route, given):
-    if route in ("search", "tree"):
+    if route in ("search", "tree", "export"):
         response = host.http.get(f"{API}/{route}", params=given)
     else:
         response = host.http.post(f"{API}/{route}", content=json.dumps(given))
@@ -388,7 +699,8 @@ def test_routes_check_their_input(host, route, given):
 
 def test_routes_need_the_login_and_an_enabled_plugin(host):
     routes = [("GET", name) for name in ("search", "tree", "health", "export", "job")]
-    routes += [("GET", name) for name in ("log", "trash", "bans", "view")]
+    routes += [("GET", name) for name in ("log", "trash", "bans", "view", "noted")]
+    routes += [("POST", name) for name in ("draft", "pack", "discard", "seen")]
     routes += [
         ("POST", name) for name in ("note", "preview", "start", "lift", "upload", "remember")
     ]
