@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from astrpathcompass.support import paths
 from astrpathcompass.support.kinds import KINDS
 from astrpathcompass.support.tools import Outcome
 from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, WINDOWS, paths_in, symlink
@@ -51,11 +52,13 @@ def test_a_members_text_never_reaches_the_disk(bot, asked, typed):
     bot.read(bot.file("report.md"), chat=GROUP, by_member=True)
     for command in ASKING:
         assert "report.md" not in bot.say(command.format(typed), MEMBER) or "under" not in command
-    bot.call(READ, {"path": typed}, outcome=Outcome.REFUSED, chat=GROUP, by_member=True)
-    bot.call(
-        "any_plugins_tool", {"text": typed}, lambda: f"saved to {typed}", chat=GROUP, by_member=True
-    )
     assert asked == []
+    member = {"chat": GROUP, "by_member": True}
+    bot.call(READ, {"path": typed}, outcome=Outcome.REFUSED, **member)
+    bot.call("any_plugins_tool", {"text": typed}, lambda: f"you said {typed}", **member)
+    # A tool's outputs are looked for, but only inside the chat's workspace.
+    assert [path for _, path in asked if not paths.is_under(path, str(bot.home))] == []
+    asked.clear()
     bot.say("/pathmap ~/zq")
     assert asked  # an admin's does
 

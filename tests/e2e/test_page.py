@@ -384,6 +384,7 @@ def note_of(host, path):
     return next(r["note"] for r in host.api("GET", f"{API}/search")["rows"] if r["path"] == path)
 
 
+@pytest.mark.portable
 def test_a_note_that_has_changed_elsewhere_is_never_erased_unseen(host, file, visit):
     host.say(f"/pathnote {(path := file('a.md'))} first")
     page = visit()
@@ -430,6 +431,7 @@ def test_a_draft_outlasts_the_limit_escape_and_a_lapsed_login(host, file, visit)
     assert host.api("GET", f"{API}/noted", params={"path": path})["draft"] is None
 
 
+@pytest.mark.portable
 def test_a_forget_in_chat_takes_drafts_and_replies_that_name_the_path(host, file):
     secret, other = file("zqsecret/a.md"), file("other.md")
     for path, text in ((other, f"see {secret} too"), (secret, "mine")):
@@ -444,6 +446,7 @@ def test_a_forget_in_chat_takes_drafts_and_replies_that_name_the_path(host, file
     assert host.api("GET", f"{API}/noted", params={"path": other})["draft"] == "see … too"
 
 
+@pytest.mark.portable
 def test_the_trash_names_its_cleans_marks_a_restore_and_counts_in_a_forget(host, file, visit):
     fill(host, file("店铺/2026/a.md"), file("店铺/2026/b.md"), file("other.md"))
     host.say(f"/pathclean {(folder := f'{file.folder}/店铺')} --yes")
@@ -466,6 +469,7 @@ def test_the_trash_names_its_cleans_marks_a_restore_and_counts_in_a_forget(host,
 
 
 @pytest.mark.parametrize("marked_by", ["/pathsweep", "/pathsearch", "the agent"])
+@pytest.mark.portable
 def test_paging_shows_each_row_once_while_shown_rows_die(host, file, visit, marked_by):
     every = [file(f"{n}.md") for n in range(60)]
     import_rows(host, file, *every)
@@ -482,6 +486,7 @@ def test_paging_shows_each_row_once_while_shown_rows_die(host, file, visit, mark
     expect(page.locator("#next")).to_be_disabled()
 
 
+@pytest.mark.portable
 def test_a_double_click_turns_no_page_that_is_not_there(host, file, visit):
     import_rows(host, file, *(file(f"{n}.md") for n in range(30)))
     page = visit()
@@ -496,6 +501,7 @@ def test_a_double_click_turns_no_page_that_is_not_there(host, file, visit):
 @pytest.mark.parametrize(
     ("name", "count"), [("/big/d{}/a.md", 150), ("/big/{}.md", 300), ("/big/{}.md", 700)]
 )
+@pytest.mark.portable
 def test_the_map_counts_and_reaches_every_entry_of_a_large_folder(host, file, visit, name, count):
     import_rows(host, file, *map(name.format, range(count)))
     page = visit()
@@ -514,6 +520,7 @@ def test_the_map_counts_and_reaches_every_entry_of_a_large_folder(host, file, vi
 
 
 @pytest.mark.parametrize("where", ["on the page", "in chat"])
+@pytest.mark.portable
 def test_the_name_of_a_forgotten_folder_leaves_the_page(host, file, visit, where):
     fill(host, file("zqsecret/a.md"), file("zqsecret/b.md"), kept := file("other/a.md"))
     page = visit()
@@ -540,6 +547,7 @@ def choose_upload(page, content):
     page.set_input_files("#file", {"name": "a", "mimeType": "text/plain", "buffer": content})
 
 
+@pytest.mark.portable
 def test_an_import_says_what_went_wrong_in_the_pages_own_words(host, file, visit, tmp_path):
     path, page = file("my new/a.md"), visit()
     choose_upload(page, (project.ROOT / "logo.png").read_bytes())
@@ -573,6 +581,7 @@ def test_an_upload_that_is_cancelled_is_not_imported_and_does_not_stay(host, fil
     assert (host.api("GET", f"{API}/search")["rows"], scratch_files(host)) == ([], [])
 
 
+@pytest.mark.portable
 def test_an_abandoned_upload_or_export_does_not_stay(host):
     def abandon():
         host.api("POST", f"{API}/upload", files={"file": ("a.txt", b"/x/a.md")})
@@ -613,9 +622,10 @@ def test_a_job_carries_on_through_a_second_offline(host, file, visit):
     expect(page.locator("#totals .dead b")).to_have_text("1")
 
 
+@pytest.mark.portable
 def test_the_result_of_a_job_waits_until_a_page_has_shown_it(host, file, visit):
     fill(host, path := file("a.md"))
-    host.api("POST", f"{API}/start", json={"kind": "clean", "prefix": path})
+    host.api("POST", f"{API}/start", json={"kind": "clean", "prefix": path, "lang": "en"})
     host.wait(lambda: host.api("GET", f"{API}/job")["job"]["lines"], "the clean")
     page = visit()
     expect(page.locator("#notice p")).to_have_text("Removed 1 row.")
@@ -641,6 +651,7 @@ def test_an_export_names_what_it_lacks_and_why_it_failed(host, file, visit):
         host.set_enabled(True)
 
 
+@pytest.mark.portable
 def test_activity_rows_have_copy_and_note_and_roles_are_in_chinese(host, file, visit):
     fill(host, old := file("a.py"))
     host.agent([(SHELL, {"command": f"mv {old} {(new := f'{file.folder}/b.py')}"})])
@@ -655,6 +666,7 @@ def test_activity_rows_have_copy_and_note_and_roles_are_in_chinese(host, file, v
     expect(page.locator("#days .hint")).to_have_text(f"从 {old} 移来")
     page.click("#days .do-copy")
     page.click("#days .do-note")
+    expect(page.locator("#note-text")).to_be_focused()
     page.press("#note-text", "ControlOrMeta+V")
     page.press("#note-text", "Enter")
     expect(page.locator("#days .note")).to_have_text(new)
