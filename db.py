@@ -155,7 +155,7 @@ class PathStore:
             return summaries.last_use(rows, before)
 
     def branches(
-        self, viewer: Viewer, prefix: str | None, most: int | None = None
+        self, viewer: Viewer, prefix: str | None, most: int | None
     ) -> tuple[str, list[summaries.Branch]]:
         """The deepest folder that holds all the rows, and its busiest entries."""
         with self.selecting(viewer, prefix) as rows:

@@ -20,7 +20,6 @@ from .fields import Fields, Json
 from .memory import Memory
 
 _PAGE_ROWS = 25
-_TILES = 60
 _LISTED_BRANCHES = 500
 _ACTIVITIES = 300
 _TRASH_FILES = 100
@@ -67,10 +66,11 @@ def search(request: Request, fields: Fields, memory: Memory | None = None) -> Js
 def tree(request: Request, fields: Fields) -> Json:
     under = request.path(fields.text("under") or None)
     is_forgotten = forgetting.is_forgotten(request.compass, under or "")
-    top, every = mapping.branches(request.compass, OPERATOR, None if is_forgotten else under)
+    under = None if is_forgotten else under
+    top, every = mapping.branches(request.compass, OPERATOR, under, most=None)
     trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
     skip = arguments.number(fields.text("skip"), "skip", 10**8) if fields.text("skip") else 0
-    end = skip + (_LISTED_BRANCHES if skip else _TILES)
+    end = skip + (_LISTED_BRANCHES if skip else mapping.TILES)
     return {
         "trail": trail if top else [],
         "branches": [
