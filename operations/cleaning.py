@@ -15,7 +15,7 @@ from .compass import Compass, operation
 from .typed_paths import meant
 
 PREVIEW_ROWS = 5
-_WILDCARD = re.compile("[*＊?]")
+_WILDCARD = re.compile(r"[*＊?？]|\{[^{}]*,[^{}]*\}")
 
 
 class Preview(NamedTuple):
@@ -100,8 +100,9 @@ def _refuse_pattern(compass: Compass, prefix: str) -> None:
     patterns = [at for at in paths.lineage(prefix) if _WILDCARD.search(paths.name(at))]
     if not patterns:
         return
-    is_known = compass.store.holding(patterns[:1]) or compass.bans.matcher()(prefix)
-    if not (is_known or compass.disk.look(patterns[:1])[0].exists):
+    name = patterns[:1]
+    is_real = compass.disk.look(name)[0].exists or compass.store.holding(name)
+    if not (is_real or compass.bans.matcher()(prefix) or trash.count_under(compass, name)):
         raise CompassError("no_wildcards", folder=paths.parent(patterns[-1]))
 
 

@@ -69,7 +69,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
 def lift_ban(compass: Compass, prefix: str) -> CompassError | None:
     """Returns what keeps the path out all the same, if anything does."""
     spellings = compass.store.spellings(prefix)
-    was_banned = compass.bans.lift(_spellings(compass, prefix))
+    was_banned = compass.bans.lift(roots.with_former(spellings, compass.whereabouts.moves()))
     is_banned = compass.bans.matcher()
     # The outermost, since lifting any other would not be enough either.
     above = (at for path in spellings for at in reversed(paths.lineage(path)[1:]))
@@ -89,7 +89,7 @@ def is_forgotten(compass: Compass, path: str) -> bool:
 
 def _spellings(compass: Compass, prefix: str) -> list[str]:
     """Rows whose file did not come along, and the trash, still have AstrBot's former roots."""
-    return roots.with_former(compass.store.spellings(prefix), compass.whereabouts.moves())
+    return compass.whereabouts.with_former(compass.store.spellings(prefix))
 
 
 def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:

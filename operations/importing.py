@@ -42,7 +42,7 @@ class ImportReport:
     missing: int = 0  # of those added or merged, how many are not on this disk
     first_missing: str = ""
     undoing: bool = False  # the file is a clean's, in the trash
-    again: bool = False  # it had been restored before, so its notes were left out
+    again: bool = False  # it had been restored before, so rows that are there kept their notes
 
     def count(self, new: bool) -> None:
         self.added += new
@@ -75,6 +75,9 @@ def import_file(
     report = ImportReport(undoing=trash.holds(compass, file))
     if report.undoing:
         encoding, report.again = encoding or "utf-8", trash.label_of(file).restored
+        mappings = mappings or compass.whereabouts.vacated()
+    # A slip in a mapping must not carry rows and notes off to nowhere.
+    targets = [new for _, new in mappings if compass.disk.look([new])[0].exists]
     with _open(file) as binary:
         _refuse_unless_text(binary, encoding)
         for lines in _batches(_lines(binary, encoding)):
@@ -84,10 +87,10 @@ def import_file(
                     rows.append(_parse(line, mappings, compass.clock()))
                 except CompassError as cause:
                     report.skip(line.number, cause)
-            _merge(compass, rows, report)
+            _merge(compass, rows, report, targets)
             progress(lines[-1].number)
     compass.sheet.sync(patient=True)
-    if report.undoing and not report.skipped:
+    if report.undoing and (report.added or report.merged):
         trash.set_label(file, trash.label_of(file)._replace(restored=True))
     return report
 
@@ -193,8 +196,8 @@ def _parse(line: Line, mappings: Sequence[tuple[str, str]], now: float) -> _Row:
     return _Row(line.number, record, ours, dated)
 
 
-def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> None:
-    """Store one batch, with the notes that came with it."""
+def _merge(compass: Compass, rows: list[_Row], report: ImportReport, targets: list[str]) -> None:
+    """Store one batch, with the notes that came with it. ``targets`` of mappings are on disk."""
     on_host = (row for row in rows if not row.record.sandbox)
     named = (path for r in on_host for path in (r.record.path, r.record.noted_as, r.unmapped))
     looks = _look(compass.disk, list(filter(None, named)))
@@ -209,12 +212,13 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport) -> None:
             if is_linked := is_through_link(listed.path, record.path):
                 record = record._replace(chats=())  # they knew the old place, not this one
             record = record.with_paths(lambda path: "" if gate.refuses(path, wanted=True) else path)
-            if unmapped:
+            if unmapped and paths.is_under_any(listed.path, targets):
                 _absorb(writer, looks[unmapped], record, keeps_chats=not is_linked)
             if not dated and writer.rows.find(record.place) is not None:
                 record = record._replace(last_hit=0)  # being on a list is no new use
-            report.count(writer.hits.merge(record))
-            if record.pinned and not report.again:  # someone may have deleted the note since
+            report.count(is_new := writer.hits.merge(record))
+            # Since the first restore, someone may have deleted the note.
+            if record.pinned and (is_new or not report.again):
                 link = looks.get(record.noted_as)
                 spelled = record.noted_as if link and link.path == record.path else ""
                 writer.pins.queue_note(record.place, sheet.bounded(record.note), spelled=spelled)

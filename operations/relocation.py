@@ -17,6 +17,8 @@ def follow_root(compass: Compass) -> None:
     if was == now:
         return
     moves = compass.whereabouts.moved_since(was or "")
+    # The rest of the root has come along only if the old one is no more.
+    moves[1:] = [(old, new) for old, new in moves[1:] if compass.whereabouts.is_vacated(old, [new])]
     with compass.store.writing() as writer:
         for old, new in moves:
             _follow(compass, writer, old, new)

@@ -90,9 +90,13 @@ def list_trash(compass: Compass, most: int) -> list[Trashed]:
 
 
 def count_under(compass: Compass, prefixes: Sequence[str]) -> int:
-    """The rows there that a restore has yet to bring back."""
-    waiting = (file for file in trash_files(compass) if not label_of(file).restored)
-    return sum(paths.is_under_any(path, prefixes) for file in waiting for path in _paths_in(file))
+    """The paths there that a restore could bring back."""
+    waiting: set[str] = set()
+    restored: set[str] = set()
+    for file in trash_files(compass):
+        found = restored if label_of(file).restored else waiting
+        found.update(path for path in _paths_in(file) if paths.is_under_any(path, prefixes))
+    return len(waiting | (restored - compass.store.holding(restored)))
 
 
 def clamp_times(compass: Compass) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from ..db import PathStore
 from ..support import files, paths
@@ -38,16 +39,34 @@ class Whereabouts:
                 roots.write(self.file, here, self.moves())
 
     def moved_since(self, was: str) -> list[tuple[str, str]]:
-        """The folders that have come along with the plugin's own, since that ``was`` there."""
+        """AstrBot's data folder and then its root, old and new, if ours ``was`` elsewhere."""
         now = os.path.realpath(self._data_dir)
         if was == now or any(paths.name(paths.parent(at)) != "plugin_data" for at in (was, now)):
             return []
         old_data, new_data = (paths.parent(paths.parent(at)) for at in (was, now))
-        folders = [(old_data, new_data)]
         old_root, new_root = paths.parent(old_data), paths.parent(new_data)
-        if paths.parts(old_root) and old_root != new_root:
-            # The rest of the root has come too if the old one is gone, or is a link to the new.
-            [left] = self._disk.look([old_root])
-            if not left.exists or left.path == new_root:
-                folders.append((old_root, new_root))
-        return folders
+        if not paths.parts(old_root) or old_root == new_root:
+            return [(old_data, new_data)]
+        return [(old_data, new_data), (old_root, new_root)]
+
+    def is_vacated(self, old: str, now_in: Sequence[str]) -> bool:
+        """Whether ``old`` is gone or is a link to the new place, and so no folder of its own."""
+        [look] = self._disk.look([old])
+        return not look.exists or paths.is_under_any(look.path, now_in)
+
+    def vacated(self) -> list[tuple[str, str]]:
+        """The folders that AstrBot has left for good, each with the one that it is now."""
+        found: list[tuple[str, str]] = []
+        for move in self.moves():
+            found = [*move.folders, *((old, paths.mapped(new, move.folders)) for old, new in found)]
+        return [(old, new) for old, new in found if old != new and self.is_vacated(old, [new])]
+
+    def with_former(self, prefixes: Sequence[str]) -> list[str]:
+        """Also under AstrBot's former roots, but for a folder that lives on there outside data/."""
+        moves = self.moves()
+        old_data = [move.folders[0][0] for move in moves]
+        return [
+            at
+            for at in roots.with_former(prefixes, moves)
+            if at in prefixes or paths.is_under_any(at, old_data) or self.is_vacated(at, prefixes)
+        ]

@@ -111,7 +111,7 @@ def test_lifting_a_ban_says_what_still_keeps_the_path_out(bot):
 
 
 @pytest.mark.parametrize("command", ["/pathforget", "/pathclean"])
-@pytest.mark.parametrize("pattern", ["*", "**", "＊", "*.md", "a?md", "*/a.md"])
+@pytest.mark.parametrize("pattern", ["*", "**", "＊", "*.md", "a?md", "？", "{a,b}.md", "*/a.md"])
 @pytest.mark.parametrize("flag", ["", "--yes"])
 def test_a_wildcard_is_refused_with_the_folder_to_give(bot, command, pattern, flag):
     bot.read(path := bot.file("私人/a.md"))
@@ -123,5 +123,8 @@ def test_a_wildcard_is_refused_with_the_folder_to_give(bot, command, pattern, fl
 def test_a_name_that_really_has_a_wildcard_is_forgotten_and_its_ban_lifted(bot):
     bot.seed("/x/get?id=1/a.md")
     assert "Erased 1 row" in bot.say("/pathforget /x/get?id=1 --yes")
+    bot.read(bot.path("为什么？.docx"))
+    bot.say("/pathclean ~ --yes")
+    assert "Also erased: 1" in bot.say("/pathforget ~/为什么？.docx --yes")
     bot.compass.bans.add([native("/x/私人/*")])  # as release 1.1.0 took it
     assert "ban is lifted" in bot.say("/pathforget /x/私人/* --undo")

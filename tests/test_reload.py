@@ -57,6 +57,8 @@ def relocated(old, how, name="new"):
     new = old.root.parent / name
     if how == "copied":
         shutil.copytree(old.root / "data", new / "data", symlinks=True, copy_function=shutil.copy)
+    elif how == "copied whole":
+        shutil.copytree(old.root, new)
     else:
         os.rename(old.root, new)
     if how == "linked":
@@ -115,7 +117,7 @@ def test_a_note_made_through_a_link_follows_astrbot_to_a_new_root(old, how):
     new.compass.close()
 
 
-@pytest.mark.parametrize("how", ["renamed", "linked"])
+@pytest.mark.parametrize("how", ["renamed", "linked", "copied whole"])
 @pytest.mark.parametrize("first", ["start", "call", "call without a database"])
 def test_a_ban_holds_from_the_first_call_after_a_move(old, how, first):
     names = ["data/w/secrets/key.pem", "home/私人/a.md", "home/later.md", "home/open.md"]
@@ -188,3 +190,31 @@ def test_a_damaged_record_of_the_moves_stops_indexing_instead_of_lifting_bans(bo
     (bot.data / "roots.json").write_text("{")
     assert "roots.json is damaged" in bot.say("/pathstatus")
     assert "roots.json is damaged" in bot.say(f"/pathimport {bot.file('list.txt', '/x/a.md')}")
+
+
+def test_a_forget_spares_a_folder_that_lives_on_under_the_old_root_until_it_goes(old):
+    old.read(original := old.file("zqsecret/a.md"))
+    new = relocated(old, "copied whole")
+    upkeep.start_up(new.compass)
+    new.say(f"/pathforget {new.path('zqsecret')} --yes")
+    assert list(new.rows()) == [original]
+    shutil.rmtree(old.home)
+    new.say(f"/pathforget {new.path('zqsecret')} --yes")
+    assert new.files_holding("zqsecret") == []
+    new.compass.close()
+
+
+@pytest.mark.parametrize("how", ["renamed", "linked"])
+def test_a_clean_from_before_two_moves_is_restored_under_the_new_root(old, how):
+    old.read(path := old.file("a.md"), chat=GROUP, by_member=True)
+    old.say(f"/pathnote {path} noted")
+    old.say(f"/pathclean {path} --yes")
+    for name in ("new", "newer"):
+        old = relocated(old, how, name)
+        upkeep.start_up(old.compass)
+    old.say(f"/pathimport {next(old.data.glob('trash/*.jsonl'))}")
+    assert [(r.path, r.alive, r.note) for r in old.rows().values()] == [
+        (old.path("a.md"), 1, "noted")
+    ]
+    assert old.hits(MEMBER) == {old.path("a.md"): 1}
+    old.compass.close()

@@ -386,6 +386,15 @@ def test_an_import_again_with_map_merges_the_rows_that_the_first_has_left(bot):
     bot.store.verify()
 
 
+def test_a_slip_in_map_carries_no_row_or_note_off(bot):
+    bot.say(f"/pathnote {(old := bot.path('old/a.md'))} mine")
+    new = bot.file("new/a.md")
+    import_bytes(bot, old, "--map ~/old=~/typo")
+    assert bot.rows()[old].note == "mine"
+    import_bytes(bot, old, "--map ~/old=~/new")
+    assert bot.rows()[new].note == "mine" and old not in bot.rows()
+
+
 def test_map_leaves_the_row_of_a_file_that_is_still_there(bot):
     bot.read(old := bot.file("old/a.md"))
     new = bot.file("new/a.md")

@@ -50,12 +50,25 @@ def test_a_second_restore_brings_back_no_note_that_was_deleted(bot):
     assert (bot.rows()[path].note, bot.rows()[path].pinned) == ("", False)
 
 
-def test_a_restore_that_skipped_a_line_can_be_done_again_whole(bot):
+@pytest.mark.parametrize("slip", ["--encoding ascii", "--map ~=~/typo"])
+def test_a_restore_that_went_wrong_can_be_done_again_whole(bot, slip):
     bot.say(f"/pathnote {(path := bot.file('报告.md'))} the plan")
     undo = clean(bot, path)
-    assert "Nothing was imported" in bot.say(f"{undo} --encoding ascii")
+    bot.say(f"{undo} {slip}")
+    assert path not in bot.rows() and "1 row in the trash" in bot.say(f"/pathforget {path}")
     bot.say(undo)
     assert bot.rows()[path].note == "the plan"
+
+
+def test_a_restore_that_skips_a_line_counts_as_one(bot):
+    bot.say(f"/pathnote {(path := bot.file('a.md'))} the plan")
+    undo = clean(bot, path)
+    with next(bot.data.glob("trash/*.jsonl")).open("a") as lines:
+        lines.write("{broken\n")
+    assert "skipped 1" in bot.say(undo)
+    bot.say(f"/pathnote {path} --remove")
+    bot.say(undo)
+    assert bot.rows()[path].note == ""
 
 
 def test_a_forget_counts_what_it_takes_from_the_trash(bot):

@@ -27,7 +27,7 @@ from .jobs import Job
 from .memory import Memory
 from .parcels import Parcels
 
-_VIEW_FIELDS = ("q", "role", "kind", "since", "written", "under", "folder", "page", "tab")
+_VIEW_FIELDS = "q role kind since written under folder page tab reader".split()
 
 
 class Console:
@@ -129,9 +129,10 @@ class Console:
     def _remember(self, request: Request, fields: Fields) -> Json:
         view = {name: fields.text(name)[: limits.PATH_CHARS] for name in _VIEW_FIELDS}
         # A tab that was open during a forget must not bring the name back.
-        if not any(forgetting.is_forgotten(request.compass, text) for text in view.values()):
+        gone = {name for name in view if forgetting.is_forgotten(request.compass, view[name])}
+        if not gone:
             self._memory.view = view
-        return {}
+        return {"forgotten": not gone.isdisjoint({"under", "folder"})}
 
     def _forget(self, under: Sequence[str]) -> None:
         self._memory.forget(under)

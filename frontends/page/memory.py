@@ -12,7 +12,7 @@ from ...support.records import Place
 
 T = TypeVar("T")
 
-_LISTINGS = 16
+_LISTINGS = 64
 _DRAFTS = 100
 
 

@@ -65,8 +65,6 @@ def search(request: Request, fields: Fields, memory: Memory | None = None) -> Js
 
 def tree(request: Request, fields: Fields) -> Json:
     under = request.path(fields.text("under") or None)
-    is_forgotten = forgetting.is_forgotten(request.compass, under or "")
-    under = None if is_forgotten else under
     top, every = mapping.branches(request.compass, OPERATOR, under, most=None)
     trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
     skip = arguments.number(fields.text("skip"), "skip", 10**8) if fields.text("skip") else 0
@@ -77,7 +75,6 @@ def tree(request: Request, fields: Fields) -> Json:
             {**b._asdict(), "name": paths.name(b.path) or b.path} for b in every[skip:end]
         ],
         "rest": {"count": len(every[end:]), "hits": sum(b.hits for b in every[end:])},
-        "forgotten": is_forgotten,
     }
 
 

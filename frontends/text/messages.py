@@ -441,8 +441,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Restored from the trash: added {added}, merged {merged}, skipped {skipped}",
     ),
     "undone_before": (
-        "这次清理之前已经恢复过，所以备注和置顶保持现状。",
-        "This clean had been restored before, so notes and pins stay as they are now.",
+        "这次清理之前已经恢复过，所以已有记录的备注和置顶保持现状。",
+        "This clean had been restored before, so rows that were there keep their notes as they are.",
     ),
     "not_text": (
         "这不是文本文件，无法导入。需要导出的 .jsonl，或每行一个路径的清单；压缩包请先解压。",

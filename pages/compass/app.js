@@ -4,7 +4,7 @@ import { runJob, setUpJobs } from "./jobs.js";
 import { $, ROLES, breakable, bridge, complain, el, get, latest, most } from "./kit.js";
 import { roleName, t, tell } from "./kit.js";
 import { setUpMap, showMap } from "./map.js";
-import { openNote, setUpNotes } from "./note.js";
+import { drafts, openNote, setUpNotes } from "./note.js";
 import { dayItems, rowItem } from "./rows.js";
 import { openTidy, setUpTending } from "./tend.js";
 import { loadBans, loadTrash, setUpTransfer } from "./transfer.js";
@@ -13,9 +13,8 @@ const TYPING_MS = 120;
 const SETTLING_MS = 400;
 const NO_ROWS = { rows: [], bridges: [], more: false, total: 0 };
 // The list keeps to `under`. The map shows `folder`, which differs when a file was chosen.
-const view = { under: "", folder: "", page: 1, tab: "paths" };
-// The server keeps which rows each reader's earlier pages have shown.
-const reader = String(Math.random());
+// `reader` names one pass through the pages, for which the server keeps what each has shown.
+const view = { under: "", folder: "", page: 1, tab: "paths", reader: "" };
 const actions = { onNote: openNote, onRemove: openTidy };
 let shownPage = 1;
 
@@ -30,16 +29,18 @@ const filters = () => ({
 });
 
 const loadRows = latest(
-  () => (view.tab === "paths" ? get("search", { ...filters(), reader }) : getLog(filters())),
+  () => (view.tab === "paths" ? getPage() : getLog(filters())),
   (answer) => (answer.days ? showDays(answer) : showRows(answer)),
   (error) => showRows(NO_ROWS, error.message),
 );
+
+function getPage() {
+  if (view.page === 1) view.reader = String(Math.random());
+  return get("search", filters());
+}
+
 const getLog = ({ since, under, written }) => get("log", { when: since, under, written });
-const loadMap = latest(
-  () => get("tree", { under: view.folder }),
-  (tree) => (tree.forgotten ? startOver() : showMap(tree)),
-  complain,
-);
+const loadMap = latest(() => get("tree", { under: view.folder }), showMap, complain);
 const loadHealth = latest(() => get("health"), showHealth, complain);
 const loadAll = () => Promise.all([loadRows(), loadMap(), loadHealth(), loadTrash(), loadBans()]);
 
@@ -97,7 +98,7 @@ function showFrame(remark, isError) {
   $("#under span").textContent = t("under", { path: view.under });
   $("#results").dataset.tab = view.tab;
   for (const tab of ["paths", "activity"]) $(`#tab-${tab}`).ariaPressed = view.tab === tab;
-  tell("remember", filters());
+  tell("remember", filters(), { onAnswer: ({ forgotten }) => forgotten && startOver() });
 }
 
 function showHealth({ warnings, facts, totals, most: limits }) {
@@ -131,6 +132,7 @@ function zoom(folder) {
 /** After a forget, whose path may be in the search box, the filter or the trail. */
 function startOver() {
   $("#query").value = "";
+  drafts.clear();
   zoom("");
 }
 
@@ -168,7 +170,7 @@ async function setUpControls() {
   for (const name of ["role", "kind", "since"]) $(`#${name}`).value = last[name];
   $("#query").value = last.q;
   $("#written").checked = Boolean(last.written);
-  Object.assign(view, { under: last.under, folder: last.folder, tab: last.tab });
+  Object.assign(view, { under: last.under, folder: last.folder, tab: last.tab, reader: last.reader });
   view.page = Math.max(Number(last.page) || 1, 1);
 }
 

@@ -12,10 +12,35 @@ export function setUpJobs(onChange) {
   get("job").then(({ job }) => job && !job.seen && followJob(job), complain);
 }
 
-/** Rejects if the job is refused, so that a dialog can stay open and say why. */
-export const beginJob = async (fields) => (await post("start", fields)).job;
-export const followJob = (job) => working(() => follow(job));
-export const runJob = (fields) => working(async () => follow(await beginJob(fields)));
+export const runJob = (fields) => working(async () => follow(await begin(fields)));
+const followJob = (job) => working(() => follow(job));
+
+/** Rejects if the job is refused, and leaves the dialog open to say why. */
+export async function runJobFrom(dialog, fields) {
+  // From here on it is too late to cancel, so the dialog must not seem to allow it.
+  const cancel = dialog.querySelector("[data-close]");
+  cancel.disabled = true;
+  dialog.oncancel = (event) => event.preventDefault();
+  try {
+    const job = await begin(fields);
+    dialog.close();
+    followJob(job);
+  } finally {
+    cancel.disabled = false;
+    dialog.oncancel = null;
+  }
+}
+
+async function begin(fields) {
+  try {
+    return (await post("start", fields)).job;
+  } catch (error) {
+    // The request may have arrived, and only its answer been lost.
+    const { job } = error.isOffline ? await get("job") : {};
+    if (job?.kind === fields.kind && !job.seen) return job;
+    throw error;
+  }
+}
 
 export async function working(work) {
   const enable = (on) =>

@@ -38,7 +38,7 @@ async function call(send, tries = 1) {
       return await send();
     } catch (error) {
       if (!/^(Network Error|timeout of)/.test(error.message)) throw error;
-      if (left === 1) throw new Error(t("offline"));
+      if (left === 1) throw Object.assign(new Error(t("offline")), { isOffline: true });
       await pause(RETRY_MS);
     }
   }
@@ -56,13 +56,13 @@ const untold = new Map();
 let isTelling = false;
 
 /** Post what may be posted twice, in order. Of those that wait under one `key`, the last is sent. */
-export async function tell(route, fields = {}, key = route) {
-  untold.set(key, [route, fields]);
+export async function tell(route, fields, { key = route, onAnswer } = {}) {
+  untold.set(key, () => post(route, fields, TRIES).then(onAnswer, complain));
   if (isTelling) return;
   isTelling = true;
-  for (const [next, request] of untold) {
+  for (const [next, send] of untold) {
     untold.delete(next);
-    await post(...request, TRIES).catch(complain);
+    await send();
   }
   isTelling = false;
 }

@@ -9,6 +9,8 @@ let changed;
 // The row's place, and its note as the dialog has shown it. Null while the dialog is closed.
 let place = null;
 let seen;
+// This page's own copy of the drafts, which the server may not have heard of yet.
+export const drafts = new Map();
 
 /** `onChange` is called when a note has changed. */
 export function setUpNotes(onChange) {
@@ -29,7 +31,7 @@ export async function openNote({ path, sandbox }) {
     const stored = await get("noted", { path, sandbox });
     if (dialog.open) return;
     place = { path, sandbox };
-    input.value = stored.draft ?? stored.text;
+    input.value = (drafts.has(key()) ? drafts.get(key()) : stored.draft) ?? stored.text;
     $("#note-path").textContent = path;
     showStored(stored);
     showLength();
@@ -41,7 +43,12 @@ export async function openNote({ path, sandbox }) {
 }
 
 const draft = () => (input.value === seen ? null : input.value);
-const keepDraft = (text, open) => tell("draft", { ...place, text, open }, JSON.stringify(place));
+const key = () => JSON.stringify(place);
+
+function keepDraft(text, open) {
+  drafts.set(key(), text);
+  tell("draft", { ...place, text, open }, { key: key() });
+}
 
 function close(text) {
   keepDraft(text, false);

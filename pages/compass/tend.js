@@ -1,6 +1,6 @@
 // The dialog that removes rows: clean and forget.
 
-import { beginJob, followJob } from "./jobs.js";
+import { runJobFrom } from "./jobs.js";
 import { $, breakable, el, onSubmit, post, say, t } from "./kit.js";
 import { stateOf } from "./rows.js";
 
@@ -80,9 +80,7 @@ async function preview() {
 async function confirm() {
   $("#confirm").hidden = true;
   try {
-    const job = await beginJob(previewed);
-    tidyDialog.close();
-    followJob(job);
+    await runJobFrom(tidyDialog, previewed);
   } catch (error) {
     dropPreview();
     await preview();

@@ -1,6 +1,6 @@
 // Rows on their way out and back in: export, import, the trash and the bans.
 
-import { beginJob, followJob, runJob, working } from "./jobs.js";
+import { runJob, runJobFrom, working } from "./jobs.js";
 import { $, ago, breakable, complain, download, el, get, latest, most } from "./kit.js";
 import { notify, onSubmit, post, say, t, tell, upload } from "./kit.js";
 
@@ -40,6 +40,8 @@ const exportRows = (under) =>
     notify(`${said}\n${t("export_has_no_bans")}`, "done");
   });
 
+const discard = (sent) => tell("discard", sent, { key: sent.upload });
+
 async function importFile() {
   const [file] = $("#file").files;
   if (file.size + FORM_BYTES > most.upload) {
@@ -51,13 +53,11 @@ async function importFile() {
   $("#upload").disabled = true;
   try {
     sent = await upload("upload", file);
-    if (!isWanted()) return tell("discard", sent, sent.upload);
+    if (!isWanted()) return discard(sent);
     const how = { encoding: $("#encoding").value, map: $("#mapping").value };
-    const job = await beginJob({ kind: "import", ...sent, ...how });
-    importDialog.close();
-    followJob(job);
+    await runJobFrom(importDialog, { kind: "import", ...sent, ...how });
   } catch (error) {
-    if (sent) tell("discard", sent, sent.upload);
+    if (sent) discard(sent);
     if (!isWanted()) return;
     say(importDialog, error.message);
     $("#upload").disabled = false;

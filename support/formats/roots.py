@@ -14,7 +14,7 @@ from ..errors import StorageError
 class Move(NamedTuple):
     """One move of AstrBot. A ban is a hash, so it stays on the old path, and is tried there."""
 
-    folders: list[tuple[str, str]]  # each as it was and as it became
+    folders: list[tuple[str, str]]  # data/ and then the root, as each was and as it became
     bans: list[str]  # those that stood then: a later one on the old place is about that alone
 
     def undone(self, path: str) -> str:

@@ -481,7 +481,9 @@ def test_paging_shows_each_row_once_while_shown_rows_die(host, file, visit, mark
             os.unlink(path)
         fill(host, *here[:4]) if marked_by == "the agent" else host.say(marked_by)
         if number < 3:
-            page.click("#next")
+            with page.page.expect_response(lambda response: "/remember" in response.url):
+                page.click("#next")
+            page = come_back(page, host) if marked_by == "/pathsweep" else page
     assert sorted(shown) == sorted(every)
     expect(page.locator("#next")).to_be_disabled()
 
@@ -540,6 +542,47 @@ def test_the_name_of_a_forgotten_folder_leaves_the_page(host, file, visit, where
     expect(page.locator("body")).not_to_contain_text("zqsecret")
     assert "zqsecret" not in page.content() + page.input_value("#prefix")
     assert "zqsecret" not in come_back(page, host).content()
+
+
+@pytest.mark.portable
+def test_so_does_that_of_a_file_that_the_list_keeps_to(host, file, visit):
+    fill(host, secret := file("zqsecret.md"), kept := file("other.md"))
+    page = visit()
+    page.click(".tile:has-text('zqsecret')")
+    expect(page.locator("#under")).to_contain_text(secret)
+    host.say(f"/pathforget {secret} --yes")
+    page.click("#sweep")
+    expect(page.locator("#rows .path")).to_have_text([kept])
+    expect(page.locator("body")).not_to_contain_text("zqsecret")
+
+
+@pytest.mark.portable
+def test_a_draft_that_the_server_never_got_is_kept_too(host, file, visit):
+    fill(host, file("a.md"))
+    page = visit()
+    page.page.route("**/draft", lambda request: request.abort())
+    page.click(".do-note")
+    page.fill("#note-text", "typed offline")
+    page.press("#note-text", "Escape")
+    page.click(".do-note")
+    expect(page.locator("#note-stored")).to_be_visible()
+    expect(page.locator("#note-text")).to_have_value("typed offline")
+
+
+@pytest.mark.portable
+def test_a_job_that_has_been_sent_cannot_seem_cancelled_or_failed(host, file, visit):
+    fill(host, file("a.md"))
+    page, sent = visit(), []
+    page.page.route("**/start", lambda request: sent.append(request), times=1)
+    page.click(".do-remove")
+    page.click("#show-preview")
+    with page.page.expect_request("**/start"):
+        page.click("#confirm")
+    expect(page.locator("#tidy-dialog [data-close]")).to_be_disabled()
+    sent[0].fetch()
+    sent[0].abort()  # it has arrived, and its answer is lost
+    expect(page.locator("#notice p")).to_have_text("Removed 1 row.")
+    expect(page.locator("#undo")).to_be_enabled()
 
 
 def choose_upload(page, content):
