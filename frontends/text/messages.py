@@ -442,7 +442,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "undone_before": (
         "这次清理之前已经恢复过，所以已有记录的备注和置顶保持现状。",
-        "This clean had been restored before, so rows that were there keep their notes as they are.",
+        "This clean had been restored before, so rows that were there keep their present notes.",
     ),
     "not_text": (
         "这不是文本文件，无法导入。需要导出的 .jsonl，或每行一个路径的清单；压缩包请先解压。",

@@ -169,3 +169,14 @@ def test_a_large_old_database_does_not_hold_up_the_start(bare, tmp_path):
         assert db.execute("PRAGMA user_version").fetchone() == (0,)
     bare.wait(lambda: "记录 100000" in bare.say("/pathstatus"), "the upgrade")
     assert "✕2 /old/⟪99999⟫.py" in bare.say("/pathsearch 99999")
+
+
+@pytest.mark.portable
+def test_the_index_of_a_large_move_is_finished_without_a_sweep(installed, file):
+    host, listing = installed, "\n".join(file(f"p/{n}.md") for n in range(10_000))
+    assert "新增 10000" in host.say(f"/pathimport {file('list.txt', listing)}")
+    host.agent([(SHELL, {"command": f"mv {file.folder}/p {file.folder}/q"})])
+    host.wait(
+        lambda: f"{file.folder}/q/9999.md" in paths_in(host.say("/pathsearch 9999")), "the move"
+    )
+    host.wait(lambda: "搜索索引还在建立" not in host.say("/pathstatus"), "the index")
