@@ -376,6 +376,11 @@ def held(tab, route):
     return release
 
 
+def posted(tab, route, text):
+    """A block that ends when a post with that text has been answered."""
+    return tab.expect_response(lambda r: r.url.endswith(route) and text in r.request.post_data)
+
+
 def scratch_files(host):
     return list(host.data_dir.rglob(".pathcompass-*"))
 
@@ -413,20 +418,20 @@ def test_a_draft_outlasts_the_limit_escape_and_a_lapsed_login(host, file, visit)
     expect(page.locator("#note-length")).to_have_text("523 / 500")
     tab.keyboard.press("Enter")
     expect(page.locator("#note-dialog .error")).to_contain_text("500 characters at most")
-    with tab.expect_response(lambda r: "/draft" in r.url and '"open":false' in r.request.post_data):
+    with posted(tab, "draft", '"open":false'):
         tab.keyboard.press("Escape")
     page.click(".do-note")
     expect(text).to_have_value(long)
     expect(page.locator("#note-stored")).to_contain_text("not saved")
 
-    with tab.expect_response(lambda response: "/draft" in response.url):
+    with posted(tab, "draft", "plan"):
         text.fill("季度 plan")
     tab.evaluate("localStorage.token = 'lapsed'")
     text.press("Enter", no_wait_after=True)
     tab.wait_for_url("**/auth/login*")
     page = visit()
     expect(page.locator("#note-text")).to_have_value("季度 plan")
-    with page.page.expect_response(lambda response: "/draft" in response.url):
+    with posted(page.page, "draft", '"text":null'):
         page.click("#note-cancel")
     assert host.api("GET", f"{API}/noted", params={"path": path})["draft"] is None
 
@@ -481,7 +486,7 @@ def test_paging_shows_each_row_once_while_shown_rows_die(host, file, visit, mark
             os.unlink(path)
         fill(host, *here[:4]) if marked_by == "the agent" else host.say(marked_by)
         if number < 3:
-            with page.page.expect_response(lambda response: "/remember" in response.url):
+            with posted(page.page, "remember", f'"page":"{number + 1}"'):
                 page.click("#next")
             page = come_back(page, host) if marked_by == "/pathsweep" else page
     assert sorted(shown) == sorted(every)
