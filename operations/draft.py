@@ -69,8 +69,7 @@ class Draft:
     def offer(self, notes: dict[Place, str], spelled: str = "") -> None:
         """Add ``notes`` without overwriting one that is there."""
         for place, note in notes.items():
-            present = self._entries_of(place)
-            if not present or (note and not present[max(present)].note):
+            if not self._entries_of(place) or (note and not self.note_at(place)):
                 self.put(place, sheet.bounded(note), spelled)
 
     def remove(self, unwanted: Callable[[Place], bool]) -> int:

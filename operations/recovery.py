@@ -54,6 +54,6 @@ def refresh_snapshot(store: PathStore) -> None:
 def clear_leftovers(store: PathStore) -> None:
     """Remove scratch files that a killed process left. Young ones may still be in use."""
     with failures.translated(store.file):
-        for scratch in store.file.parent.rglob(f".pathcompass-*{files.PARTIAL}*"):
+        for scratch in store.file.parent.rglob(files.scratch_name("*") + "*"):
             if (found := files.stat(scratch)) and time.time() - found.st_mtime > 3_600:
                 scratch.unlink(missing_ok=True)

@@ -48,11 +48,16 @@ def locked(folder: Path, name: str, wait: float, busy: str = "busy") -> Iterator
         os.close(descriptor)
 
 
+def scratch_name(token: str) -> str:
+    """What is left under such a name is cleared away at start-up and by the sweep."""
+    return f".pathcompass-{token}{PARTIAL}"
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a scratch file that takes ``target``'s place, whole, if the block ends well."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".pathcompass-{os.urandom(6).hex()}{PARTIAL}")
+    scratch = target.with_name(scratch_name(os.urandom(6).hex()))
     try:
         scratch.touch()
         if old := stat(target):

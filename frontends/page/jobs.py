@@ -45,7 +45,7 @@ def prepare(job: Job, request: Request, fields: Fields) -> Work:
 def upload_file(request: Request, upload: str) -> Path:
     if not re.fullmatch("[0-9a-f]{12}", upload):
         raise CompassError("bad_request", field="upload")
-    return request.compass.data_dir / f".pathcompass-{upload}{files.PARTIAL}"
+    return request.compass.data_dir / files.scratch_name(upload)
 
 
 def _clean(job: Job, request: Request, fields: Fields) -> Work:

@@ -46,11 +46,10 @@ class Parcels:
     async def pack(self, request: Request, fields: Fields) -> Json:
         """A step before the download, since the console does not pass on why one has failed."""
         name = os.urandom(6).hex()
-        scratch = f".pathcompass-{name}{files.PARTIAL}"
 
         def export() -> tuple[Path, int]:
             prefix = request.path(fields.text("under") or None)
-            return exporting.export(request.compass, scratch, prefix, False)
+            return exporting.export(request.compass, files.scratch_name(name), prefix, False)
 
         file, count = await off_loop(export)
         self._hold(name, file)
