@@ -372,7 +372,7 @@ def clean(request: Request, args: Arguments) -> list[str]:
     "<prefix> [--yes | --undo]",
     operands=(1, 1),
     only=CHAT,
-    title="抹去路径并不再收录 / Erase a path and never file it again",
+    title="抹去路径并不再收录 / Erase a path and never index it again",
     zh=("抹去记录并不再收录，无法恢复。先预览，加 --yes 才执行。", "~/私人 --yes", "~/私人 --undo"),
     en=(
         "Erases rows for good and never indexes them again. It previews until you add --yes.",

@@ -70,7 +70,7 @@ def test_the_threshold_keeps_out_new_paths_only(bot):
     assert "above the highest score" in bot.say("/pathstatus")
 
 
-def test_noise_is_never_filed(bot):
+def test_noise_is_never_indexed(bot):
     names = ".venv/a.py venv/a.py node_modules/a.js __pycache__/a .git/HEAD .tox/a .x_cache/a a.pyc"
     os.makedirs(bot.home / ".venv/bin")
     symlink(bot.file("real/python"), bot.home / ".venv/bin/python")
@@ -202,7 +202,7 @@ def test_a_member_gains_no_row_through_a_tool_that_may_ignore_its_path(bot):
     assert bot.hits(MEMBER) == {}
 
 
-def test_the_threshold_does_not_tell_a_member_what_admins_have_filed(bot):
+def test_the_threshold_does_not_tell_a_member_what_admins_have_indexed(bot):
     theirs, ours = bot.file("theirs.md"), bot.file("ours.md")
     bot.read(theirs)
     bot.read(ours, chat=GROUP, by_member=True)

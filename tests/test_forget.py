@@ -75,7 +75,7 @@ def test_forget_finds_a_copy_of_the_database_and_a_line_through_a_link(bot):
     assert bot.files_holding("zqsecret") == [copy.name]
 
 
-def test_a_damaged_ban_list_stops_filing_instead_of_lifting_the_bans(bot):
+def test_a_damaged_ban_list_stops_indexing_instead_of_lifting_the_bans(bot):
     bot.say(f"/pathforget {(secret := bot.file('secret.md'))} --yes")
     (bot.data / "bans.txt").write_text("oops")
     bot.begin(READ, {"path": secret})

@@ -135,7 +135,7 @@ def test_skipped_lines_are_counted_and_the_first_few_explained(bot):
         "line 2: not a whole JSON object on one line.",
         "line 3: its hit_count cannot be read.",
         "line 5: the line is too long.",
-        "line 6: such paths are never filed (caches, devices, one-level paths).",
+        "line 6: such paths are never indexed (caches, devices, one-level paths).",
     ]
 
 

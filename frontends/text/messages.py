@@ -486,7 +486,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "group_sample": ("（只列出本会话用过的路径）", "(Only paths used in this chat are listed.)"),
     "pins_left": (
         "_ref/paths.md 未能更新，其中的路径会再次被收录：{cause}",
-        "_ref/paths.md could not be updated, so the paths in it will be filed again: {cause}",
+        "_ref/paths.md could not be updated, so the paths in it will be indexed again: {cause}",
     ),
     "clean_confirm": (
         "加 --yes 执行。只删除记录，不动文件。",
@@ -495,7 +495,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "cleaned": ("已清理 {count} 条记录。撤销请发送:", "Removed {count} row{s}. To undo, send:"),
     "forget_preview": (
         "将抹去 {prefix} 下的 {count} 条记录，并且不再收录:",
-        "{count} row{s} under {prefix} would be erased and never filed again:",
+        "{count} row{s} under {prefix} would be erased and never indexed again:",
     ),
     "forget_trash": (
         "回收站里还有它的 {count} 条记录，也会抹去，之后无法再恢复。",
@@ -548,7 +548,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The note has been changed elsewhere meanwhile, so nothing was done.",
     ),
     "noted": ("已备注并置顶 {path}", "Noted and pinned {path}"),
-    "filed": ("已收录 {path}", "Filed {path}"),
+    "filed": ("已收录 {path}", "Indexed {path}"),
     "filed_missing": (
         "这个路径目前不存在，标为 ✗。",
         "It does not exist at present, so it is marked ✗.",
@@ -607,8 +607,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "bans_damaged": (
         "禁止名单 {file} 已损坏，收录暂停。请从备份恢复，或删除它以解除全部禁止。",
-        "The ban list {file} is damaged, so nothing is being filed. Restore it, or delete it to"
-        " lift every ban.",
+        "The ban list {file} is damaged, so nothing is being indexed. Restore it, or delete it"
+        " to lift every ban.",
     ),
     "roots_damaged": (
         "{file} 已损坏，收录暂停。请从备份恢复；或删除它，再重新抹去 AstrBot 搬家前禁止的路径。",
@@ -795,7 +795,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "line_not_absolute": ("不是绝对路径。", "not an absolute path."),
     "line_noise": (
         "这类路径从不收录（缓存、系统或一级路径）。",
-        "such paths are never filed (caches, devices, one-level paths).",
+        "such paths are never indexed (caches, devices, one-level paths).",
     ),
     "line_no_bullet": ("行首缺少“- ”。", 'it should start with "- ".'),
     "line_ambiguous": (

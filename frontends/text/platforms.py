@@ -24,9 +24,9 @@ _ONE_MESSAGE = Platform(message_bytes=_ANY, messages=1, progress_lines=0)
 # It allows about five replies to a message.
 _QQ_OFFICIAL = Platform(messages=4, progress_lines=1)
 PLATFORMS = {
-    **dict.fromkeys("telegram lark slack kook mattermost".split(), Platform(markdown=True)),
+    **dict.fromkeys("telegram lark kook mattermost".split(), Platform(markdown=True)),
     "discord": Platform(markdown=True, message_bytes=1_900),
-    "misskey": Platform(markdown=True, message_bytes=2_900),
+    **dict.fromkeys("misskey slack".split(), Platform(markdown=True, message_bytes=2_900)),
     "wecom": Platform(message_bytes=2_000),
     "webchat": _ONE_MESSAGE._replace(markdown=True),
     "wecom_ai_bot": _ONE_MESSAGE._replace(markdown=True, message_bytes=20_000),

@@ -25,7 +25,7 @@ OPERATIONS: dict[str, Callable[[Compass], object]] = {
     "treemap": lambda compass: mapping.branches(compass, OPERATOR, None),
     "sweep": upkeep.sweep,
     "export": lambda compass: exporting.export(compass, "all.jsonl", None, True),
-    "forget": lambda compass: forgetting.forget(compass, "/never/filed"),
+    "forget": lambda compass: forgetting.forget(compass, "/never/indexed"),
     "clean": lambda compass: cleaning.clean(compass, "/"),
     "import": lambda compass: importing.import_file(compass, "all.jsonl"),
 }

@@ -1,6 +1,7 @@
 """Platforms that cannot be reached from here, through the host's own classes."""
 
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -69,6 +70,19 @@ def test_misskey_gets_no_message_that_it_would_cut(bot, long_rows):
     kind = ("misskey.misskey_event", "MisskeyPlatformEvent")
     command(bot, event_of("misskey", *kind, client, text="pathsearch"))
     assert max(map(len, sent)) <= 3_000 and len(paths_in("\n".join(sent))) == 20
+
+
+def test_slack_gets_no_block_that_it_would_refuse(bot):
+    bot.restart(search_limit=20, sweep_enabled=False, highlight=False)
+    rows = [f"/docs/{'long' * 40}/{n}.md" for n in range(20)]  # a byte a character: 3,800 in all
+    for path in reversed(rows):
+        bot.seed(path)
+    client, kind = AsyncMock(), ("slack.slack_event", "SlackMessageEvent")
+    command(bot, event_of("slack", *kind, client, text="pathsearch"))
+    posts = client.chat_postMessage.await_args_list
+    blocks = [block["text"]["text"] for post in posts for block in post.kwargs["blocks"]]
+    assert max(map(len, blocks)) <= 3_000
+    assert [path.strip("` ") for path in paths_in("\n".join(blocks))] == rows
 
 
 def test_qq_official_gets_five_replies_at_most_and_a_refusal_is_not_echoed(bot, eager_progress):
