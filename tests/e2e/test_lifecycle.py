@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,12 +12,12 @@ import pytest
 
 import legacy_db
 import project
-from helpers import READ, SHELL, as_far_as, json_lines, paths_in, unavailable
+from helpers import READ, SHELL, WRITE, as_far_as, json_lines, paths_in, unavailable
 from host import Host
 
 pytestmark = pytest.mark.slow
 
-RELEASE_1_0_0 = "89f5579"
+RELEASES = {"1.0.0": "89f5579", "1.1.0": "3dd25d0"}
 
 
 @pytest.fixture(scope="module")
@@ -76,43 +77,82 @@ def test_the_zip_works_and_its_data_outlives_uninstall(installed, file, tmp_path
     assert paths_in(installed.say("/pathsearch 报告")) == [path]
 
 
-def test_release_1_0_0_upgrades_through_the_zip_with_nothing_lost(bare, file, tmp_path):
-    host, old = bare, tmp_path / "old.zip"
-    pack = ["git", "archive", f"--prefix={project.NAME}/", f"--output={old}", RELEASE_1_0_0]
+def archive_of(version, folder):
+    file = folder / "old.zip"
+    pack = ["git", "archive", f"--prefix={project.NAME}/", f"--output={file}", RELEASES[version]]
     if subprocess.run(pack, cwd=project.ROOT, capture_output=True, check=False).returncode:
-        unavailable("release 1.0.0 is not in this folder's git history")
-    host.upload(old)
+        unavailable(f"release {version} is not in this folder's git history")
+    return file
+
+
+def by_upload(host, archive):
+    if metadata.version("astrbot").startswith("4.27."):  # it refuses an upload over a plugin
+        host.uninstall()
+    host.upload(archive)
+
+
+def by_pull(host, archive):
+    """As git does: the old files go while the bot runs, and what Python has cached stays."""
+    plugins = host.root / "data/plugins"
+    for file in [*(plugins / host.name).rglob("*.*")]:
+        if file.is_file() and file.suffix != ".pyc":
+            file.unlink()
+    shutil.unpack_archive(archive, plugins)
+    host.reload_plugin()
+
+
+def exported(host, name):
+    host.wait(lambda: "Exported" in host.say(f"/pathexport {name}"), "the upgrade")
+    return json_lines((host.data_dir / "exports" / name).read_text("utf-8"))
+
+
+def kept_files(host):
+    names = ("_ref/paths.md", "bans.txt", "trash/*.jsonl", "exports/before.jsonl")
+    return [file.read_bytes() for name in names for file in host.data_dir.glob(name)]
+
+
+@pytest.mark.parametrize("upgrade", [by_upload, by_pull])
+@pytest.mark.parametrize("version", RELEASES)
+def test_an_earlier_release_upgrades_with_nothing_lost(bare, file, tmp_path, version, upgrade):
+    host = bare
+    host.upload(archive_of(version, tmp_path))
+    assert host.plugin()["version"] == version
     host.set_plugin_config({"reply_language": "en", "search_limit": 5})
-    sheet, cleaned, secret = file("差旅费报销单.xlsx"), file("old/a.md"), file("secret/key.md")
+    sheet, cleaned, secret = file("profit_analysis.xlsx"), file("old/a.md"), file("secret/key.md")
     host.agent([(READ, {"path": path}) for path in (sheet, sheet, cleaned, secret)])
+    host.agent([(WRITE, {"path": (made := f"{file.folder}/周报.md"), "content": "x"})])
     (shared := host.workspace(7) / "rules.md").parent.mkdir(parents=True, exist_ok=True)
     shared.write_text("x")
     host.agent([(READ, {"path": str(shared)})], who="member", group=7)
-    host.say(f"/pathnote {sheet} 十一月")
+    sent = {"url": host.offer_download(b"x"), "file_name": "报名表.xlsx", "file": "报名表.xlsx"}
+    host.say("看看这个", attach=[{"type": "file", "data": sent}])
+    host.say(f"/pathnote {made} 十一月")
     host.say(f"/pathnote {cleaned} kept in the trash")
     undo = host.say(f"/pathclean {cleaned} --yes").splitlines()[-1]
     host.say(f"/pathforget {file.folder}/secret --yes")
-    host.say("/pathexport before.jsonl")
-    assert host.plugin()["version"] == "1.0.0"
+    before, files = exported(host, "before.jsonl"), kept_files(host)
+    has_journal = version != "1.0.0"  # which indexed no attachment either
+    assert len(before) == (4 if has_journal else 3) and len(files) == 4
 
-    if metadata.version("astrbot").startswith("4.27."):  # it refuses an upload over a plugin
-        host.uninstall()
-    host.upload(project.build_zip(tmp_path))
-    host.wait(lambda: "Exported 2" in host.say("/pathexport after.jsonl"), "the upgrade")
-    before, after = (
-        json_lines((host.data_dir / f"exports/{name}.jsonl").read_text("utf-8"))
-        for name in ("before", "after")
-    )
-    assert as_far_as(before, after) == before
-    assert host.plugin()["version"] != "1.0.0" and len(host.cron_jobs()) == 1
+    upgrade(host, project.build_zip(tmp_path))
+    assert as_far_as(before, exported(host, "after.jsonl")) == before
+    assert kept_files(host) == files
+    assert host.plugin()["version"] == project.version() and len(host.cron_jobs()) == 1
     assert host.api("GET", f"/api/v1/plugins/{host.name}/config")["config"]["search_limit"] == 5
-    assert paths_in(host.say("/pathsearch 上次那个报销表")) == [sheet]
+    assert "[file profit_analysis.xlsx]" in host.say("/pathget 上次那个利润表")
+    assert paths_in(host.say("/pathsearch 十一月"))[0] == made
     assert paths_in(host.say("/pathsearch", "member", 7)) == [str(shared)]
+    if has_journal:
+        assert "[file 报名表.xlsx]" in host.say("/pathget 报名表")
+        assert "周报.md" in host.say("/pathlog --written")
     assert "added 1" in host.say(undo)
-    assert paths_in(host.say("/pathsearch kept in the trash")) == [cleaned]
-    assert "added 0, merged 2" in host.say("/pathimport before.jsonl")
-    assert not does_the_main_job(host, secret) and does_the_main_job(host, file("new.md"))
-    assert "before-upgrade" in host.say("/pathstatus") and "Traceback" not in host.log
+    assert paths_in(host.say("/pathsearch kept in the trash"))[0] == cleaned
+    assert f"added 0, merged {len(before)}" in host.say("/pathimport before.jsonl")
+    host.agent([(SHELL, {"command": f"cat {secret} {(new := file('new.md'))}"})])
+    assert paths_in(host.say(f"/pathsearch --under {file.folder}/secret")) == []
+    assert paths_in(host.say("/pathsearch new.md"))[0] == new
+    assert ("before-upgrade" in host.say("/pathstatus")) == (version == "1.0.0")
+    assert "Traceback" not in host.log
 
 
 def test_a_clone_under_another_name_works_and_one_job_survives_a_crash(bare, file, tmp_path):
