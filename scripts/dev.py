@@ -38,8 +38,8 @@ def main() -> int:
     test.add_argument("--windows", action="store_true", help="the same on Windows Python, in Wine")
     test.add_argument("--all", action="store_true", help="leave no test out")
     commands.add_parser("matrix", help="every test on each AstrBot, Python and system")
-    archive = commands.add_parser("zip", help="write the plugin market's archive to dist/")
-    archive.add_argument("--repo", type=_repository, metavar="URL", help="the market needs one")
+    archive = commands.add_parser("zip", help="write the archive for the console to dist/")
+    archive.add_argument("--repo", type=_repository, metavar="URL", help="its home on GitHub")
     commands.add_parser("bench", help="ranking FILE, speed, or cost", add_help=False)
     commands.add_parser("crash", help="kill the plugin at random moments", add_help=False)
     options, rest = parser.parse_known_args()
@@ -68,11 +68,12 @@ def main() -> int:
 
 
 def _repository(typed: str) -> str:
-    """AstrBot updates the plugin from this address."""
+    """AstrBot updates the plugin from this address, and the market takes only GitHub's."""
     url = typed.strip().rstrip("/").removesuffix(".git")
-    if not re.fullmatch(r"https://[\w.-]+(/[\w.-]+){2}", url):
+    named = r"https?://(?:www\.)?github\.com/([\w-]+/[\w.-]*\w[\w.-]*)"
+    if not (found := re.fullmatch(named, url, re.ASCII | re.IGNORECASE)):
         raise argparse.ArgumentTypeError(f"{typed} is not like https://github.com/OWNER/NAME")
-    return url
+    return f"https://github.com/{found[1]}"
 
 
 def _matrix() -> int:

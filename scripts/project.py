@@ -33,18 +33,24 @@ _SHIPPED = (
     "metadata.yaml",
     "logo.png",
     "LICENSE",
-    "README*.md",
+    "README.md",
     "CHANGELOG.md",
     "docs/*.md",
     "docs/*.png",
 )
-# The console shows README.md alone, so in the archive that holds all of these.
-_IN_CONSOLE = ("README_zh.md", "docs/guide_zh.md", "README.md")
+# The console shows README.md alone, so in the archive the guide follows it there.
+_IN_CONSOLE = ("README.md", "docs/guide_zh.md")
 
 
 def shipped_files() -> list[str]:
     found = (file for pattern in _SHIPPED for file in ROOT.glob(pattern))
     return sorted(file.relative_to(ROOT).as_posix() for file in found if file.name[0] != ".")
+
+
+def version() -> str:
+    metadata = (ROOT / "metadata.yaml").read_text("utf-8")
+    [found] = re.findall(r'^version: "(.+)"', metadata, re.MULTILINE)
+    return str(found)
 
 
 def copy_plugin(target: Path) -> Path:
@@ -57,13 +63,14 @@ def copy_plugin(target: Path) -> Path:
 def build_zip(folder: Path, repo: str | None = None) -> Path:
     """The same bytes from the same sources: no dates, owners or line endings of this machine."""
     metadata = (ROOT / "metadata.yaml").read_text("utf-8")
-    [version] = re.findall(r'^version: "(.+)"', metadata, re.MULTILINE)
+    if repo:
+        metadata = re.sub(r"(?m)^repo:.*\n?", "", metadata).rstrip() + f"\nrepo: {repo}\n"
     rewritten = {
         "README.md": "\n---\n\n".join(map(_without_relative_links, _IN_CONSOLE)),
-        "metadata.yaml": metadata + (f"repo: {repo}\n" if repo else ""),
+        "metadata.yaml": metadata,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    target = folder / f"{NAME}-{version}.zip"
+    target = folder / f"{NAME}-{version()}.zip"
     with zipfile.ZipFile(target, "w") as archive:
         for name in shipped_files():
             entry = zipfile.ZipInfo(f"{NAME}/{name}", date_time=(1980, 1, 1, 0, 0, 0))
@@ -80,12 +87,10 @@ def _without_relative_links(name: str) -> str:
 
     def as_text(link: re.Match[str]) -> str:
         file = posixpath.normpath(posixpath.join(posixpath.dirname(name), link[2]))
-        return f"{link[1]} (`{file}`)" if link[2] and file not in _IN_CONSOLE else link[1]
+        return f"{link[1]} (`{file}`)" if file not in _IN_CONSOLE else link[1]
 
-    text = (ROOT / name).read_text("utf-8")
-    text = text[text.index("# ") :]  # above the title is the language switch
-    text = re.sub(r"!\[.*\]\(.*\)\n+", "", text)
-    return re.sub(r"\[([^][]*)\]\((?!https:)([^)#]*)[^)]*\)", as_text, text)
+    text = re.sub(r"!\[.*\]\(.*\)\n+", "", (ROOT / name).read_text("utf-8"))
+    return re.sub(r"\[([^][]*)\]\((?!https:)([^)#]+)[^)]*\)", as_text, text)
 
 
 def load() -> None:

@@ -30,7 +30,6 @@ from project import ROOT
 pytestmark = pytest.mark.portable
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
-READMES = ("README.md", "README_zh.md")
 SOURCES = [name for name in project.shipped_files() if name.endswith(".py")]
 # A module may import from its own layer and the later ones.
 LAYERS = [
@@ -125,6 +124,16 @@ def test_the_consoles_texts_are_in_both_languages():
     assert not re.search(r"https?:|innerHTML", page)
 
 
+def test_english_says_indexed_not_filed():
+    texts = [english for _, english in (*MESSAGES.values(), *ON_PAGE.values())]
+    texts += [
+        f"{command.title} {command.help}" for command in (*COMMANDS.values(), *SUBCOMMANDS.values())
+    ]
+    texts.append(read(".astrbot-plugin/i18n/en-US.json"))
+    filing = r"\b(filed|filing|never file|files an?)\b"
+    assert [text for text in texts if re.search(filing, text, re.IGNORECASE)] == []
+
+
 def test_a_message_names_a_setting_as_the_console_does():
     for n, locale in enumerate(("zh-CN", "en-US")):
         config = json.loads(read(f".astrbot-plugin/i18n/{locale}.json"))["config"]
@@ -139,14 +148,19 @@ def test_the_settings_page_shows_the_real_defaults():
     assert shown == json.loads(json.dumps({key: getattr(DEFAULTS, key) for key in KEYS}))
 
 
-@pytest.mark.parametrize("readme", READMES)
-def test_the_readmes_list_every_command_and_setting(readme):
+def test_the_readme_gives_each_reader_the_steps_and_commands_without_a_link():
+    """The console shows that file alone, and a link to another leads to an error page."""
     registered = re.findall(r'(\w+) = _slash_command\("\1"\)', read("main.py"))
     assert sorted(registered) == sorted(COMMANDS)
-    for name in (*(f"/{command}" for command in COMMANDS), *KEYS):
-        assert f"| `{name}" in read(readme), name
-    [other] = set(READMES) - {readme}
-    assert f"({other})" in read(readme).splitlines()[0]
+    chinese, english, _ = re.split("(?m)^## (?:In English|手册 Manual)$", read("README.md"))
+    for half in (chinese, english):
+        assert not re.search(r"\]\((?!https:|#)", half)
+        assert "`data/plugins/`" in half
+        assert set(re.findall(r"`/(\w+)", half)) == set(COMMANDS)
+
+
+def test_every_setting_is_documented():
+    assert set(re.findall(r"(?m)^\| `(\w+)`", read("docs/settings.md"))) == set(KEYS)
 
 
 @pytest.mark.parametrize(
@@ -179,7 +193,7 @@ def test_links_in_the_docs_stay_inside_the_archive():
             target = (page.parent / name).resolve() if name else page
             assert target in shipped and (not part or part in anchors(target)), (page, name, part)
     for page in (ROOT / "docs").glob("*.md"):
-        assert all(f"(docs/{page.name})" in read(readme) for readme in READMES), page.name
+        assert f"(docs/{page.name})" in read("README.md"), page.name
 
 
 @pytest.mark.parametrize("name", [name for name in SOURCES if not name.startswith("skills/")])
@@ -266,19 +280,19 @@ def test_the_archive_is_small_reproducible_and_complete(tmp_path):
         assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
         names = {name.removeprefix(f"{project.NAME}/") for name in archive.namelist()}
         logo = archive.read(f"{project.NAME}/logo.png")
-    assert {"main.py", "LICENSE", "CHANGELOG.md", "pages/compass/index.html", *READMES} <= names
+    assert {"main.py", "LICENSE", "CHANGELOG.md", "pages/compass/index.html", "README.md"} <= names
     assert not {name.partition("/")[0] for name in names} & {"tests", "scripts", "pyproject.toml"}
     assert struct.unpack(">II", logo[16:24]) == (256, 256)
 
 
-def test_the_readme_in_the_archive_needs_no_other_file_and_starts_in_chinese(tmp_path):
+def test_the_readme_in_the_archive_has_the_guide_and_no_link_to_another_file(tmp_path):
     with zipfile.ZipFile(project.build_zip(tmp_path)) as archive:
         text = archive.read(f"{project.NAME}/README.md").decode()
         named = {f"{project.NAME}/{name}" for name in re.findall(r"\(`([\w/]+\.md)`\)", text)}
         assert named and named <= {*archive.namelist()}
-    assert not re.search(r"!\[|\]\((?!https:)", text)
+    assert not re.search(r"!\[|\]\((?!https:|#)", text)
     titles = re.findall("^# (.+)", text, re.MULTILINE)
-    assert titles == ["路径罗盘（Path Compass）", "使用指南", "Path Compass (路径罗盘)"]
+    assert titles == ["路径罗盘 Path Compass", "使用指南"]
 
 
 @pytest.mark.parametrize(
@@ -287,6 +301,7 @@ def test_the_readme_in_the_archive_needs_no_other_file_and_starts_in_chinese(tmp
         (None, None),
         ("https://github.com/owner/name", "https://github.com/owner/name"),
         (" https://github.com/owner/name.git/ ", "https://github.com/owner/name"),
+        ("http://www.GitHub.com/owner/my.plugin", "https://github.com/owner/my.plugin"),
     ],
 )
 def test_the_archive_has_an_address_only_if_given_one(tmp_path, typed, written):
@@ -294,14 +309,33 @@ def test_the_archive_has_an_address_only_if_given_one(tmp_path, typed, written):
     [file] = (tmp_path / "dist").iterdir()
     with zipfile.ZipFile(file) as archive:
         metadata = yaml.safe_load(archive.read(f"{project.NAME}/metadata.yaml"))
-    assert metadata.pop("repo", None) == written
-    assert metadata == yaml.safe_load(read("metadata.yaml"))
+    ours = yaml.safe_load(read("metadata.yaml"))
+    assert metadata == ({**ours, "repo": written} if written else ours)
 
 
-@pytest.mark.parametrize("typed", ["owner/name", "git@github.com:a/b", "https://a.b/c/d\nname: x"])
-def test_an_address_that_is_none_is_refused(tmp_path, typed):
+def test_an_address_given_replaces_the_one_that_a_publisher_filled_in(tmp_path, monkeypatch):
+    monkeypatch.setattr(project, "ROOT", project.copy_plugin(tmp_path / "copy"))
+    with (project.ROOT / "metadata.yaml").open("a") as metadata:
+        metadata.write("repo: https://github.com/old/name")
+    with zipfile.ZipFile(project.build_zip(tmp_path, "https://github.com/new/name")) as archive:
+        text = archive.read(f"{project.NAME}/metadata.yaml").decode()
+    assert re.findall("^repo: (.*)", text, re.MULTILINE) == ["https://github.com/new/name"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "owner/name",
+        "git@github.com:a/b",
+        "https://gitee.com/owner/name",
+        "https://github.com.example.org/owner/name",
+        "https://github.com/owner/..",
+        "https://github.com/a/b\nname: x",
+    ],
+)
+def test_an_address_that_is_not_a_github_repository_is_refused(tmp_path, typed):
     done = make_zip(tmp_path, "--repo", typed)
-    assert done.returncode == 2 and b"OWNER/NAME" in done.stderr
+    assert done.returncode == 2 and b"https://github.com/OWNER/NAME" in done.stderr
     assert not (tmp_path / "dist").exists()
 
 
@@ -314,11 +348,13 @@ def make_zip(folder, *options):
 
 def test_the_metadata():
     metadata = yaml.safe_load(read("metadata.yaml"))
-    assert all(isinstance(value, str) for value in metadata.values())
+    tags = metadata.pop("tags")
+    assert all(isinstance(value, str) for value in (*metadata.values(), *tags))
+    assert any(map(CHINESE.search, tags)) and any(map(str.isascii, tags))
     assert metadata["name"] == project.NAME
-    assert metadata["category"] == "ai_tools"
-    assert "repo" not in metadata  # the host would update from that address
-    assert f"## {metadata['version']}" in read("CHANGELOG.md")
+    assert metadata["category"] == "productivity"
+    assert metadata.get("repo", "https://github.com/").startswith("https://github.com/")
+    assert re.findall("^## (.+)", read("CHANGELOG.md"), re.MULTILINE)[0] == metadata["version"]
 
 
 def test_the_pages_own_wording_names_no_command_and_needs_no_more_values():
