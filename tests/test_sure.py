@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from astrpathcompass.operations.search import search
-from astrpathcompass.support.records import OPERATOR, Hit, Place, Query, Stat
+from astrpathcompass.support.records import OPERATOR, RECEIVED, WRITTEN, Hit, Place, Query, Stat
 from helpers import GROUP, MEMBER, fill, json_lines, locked, names, paths_in
 
 
@@ -177,3 +177,45 @@ def test_any_text_gets_an_answer_that_does_not_depend_on_the_limit(seeded):
 
 def test_text_that_unfolds_past_the_limit_is_refused(bot):
     assert "1000 characters" in bot.say("/pathsearch " + "\ufdfa" * 1_000).replace(",", "")
+
+
+def test_just_now_is_the_last_few_minutes_before_the_rest_of_today(seeded):
+    seeded.clock = datetime(2026, 12, 26, 13).timestamp
+
+    def hit(name, minutes_ago, action):
+        with seeded.store.writing() as writer:
+            at = seeded.clock() - 60 * minutes_ago
+            writer.hit(Hit(Place(f"/h/{name}"), at, Stat(True), action=action))
+
+    for minutes_ago in range(100, 109):
+        hit("随手发.pdf", minutes_ago, RECEIVED)
+        hit("chart.png", minutes_ago, WRITTEN)
+    hit("scan.jpg", 3, RECEIVED)
+    hit("plot.png", 2, WRITTEN)
+    for words in ("我刚发的文件", "我刚才发的", "我刚发你的文件", "the file I sent just now"):
+        assert names(seeded, words)[0] == "scan.jpg" and found(seeded, words).sure, words
+    assert names(seeded, "刚画的图")[0] == "plot.png"
+    assert not found(seeded, "我今天发的文件").sure
+    hit("scan2.jpg", 3, RECEIVED)
+    assert not found(seeded, "我刚发的文件").sure
+
+
+def test_a_received_file_is_not_surely_one_that_was_made_nor_the_reverse(bot):
+    bot.receive(bot.file("IMG_1.jpg"), f"IMG_{datetime.now():%Y%m%d}_0931.jpg")
+    bot.receive(bot.file("报价单.pdf"), "报价单.pdf")
+    fill(bot, "合同.docx 1 w")
+    for words in ("今天画的图", "你做的报价单", "我发你的合同"):
+        assert found(bot, words).records and not found(bot, words).sure, words
+    for words in ("今天发你的图", "我发你的报价单", "报价单"):
+        assert found(bot, words).sure, words
+
+
+def test_the_newest_that_is_left_is_not_surely_the_newest(bot):
+    first, second, third = (bot.file(f"报价单_v{n}.docx") for n in (1, 2, 3))
+    bot.read(first, second, third)
+    os.unlink(first)
+    assert found(bot, "最新的报价单").sure and not found(bot, "最早的报价单").sure
+    os.unlink(third)
+    answer = found(bot, "最新的报价单")
+    assert answer.records[0].path == second and not answer.sure
+    assert third in [row.path for row in answer.records]

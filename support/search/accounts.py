@@ -35,8 +35,8 @@ class Accountant:
     def __init__(self, wording: Wording, evidence: Evidence) -> None:
         self._wording, self._evidence = wording, evidence
         sorts = [KIND, TIME, ORDINAL]
-        # Not every write is seen, so one is telling only where little else is said.
-        if not (wording.names_something or wording.period):
+        # Not every write is seen, so one is telling only where nothing is named.
+        if not wording.names_something:
             sorts.append(ACTION)
         words = [word for word in wording.words if not word.is_negated]
         if wording.kinds and FOLDER not in wording.kinds[0]:  # as in "the pdf in the otter folder"
@@ -91,6 +91,8 @@ class Accountant:
     def is_doubtful(self, record: Record, account: Account) -> bool:
         """Whether a row that has every word means something else all the same."""
         wording = self._wording
+        if doubts.has_other_origin(record, wording.action):
+            return True
         if wording.order:
             name = fold(paths.name(record.path))
             if versions.is_opposite(name, newest=wording.order == "newest"):

@@ -22,6 +22,7 @@ from .wording import Wording
 # An everyday word weighs the same however many rows fit it.
 _KIND, _OTHER_KIND, _TIME, _ACTION = 4.0, 1.0, 5.0, 3.5
 _DATE_IN_NAME, _ACTION_THEN = 1.0, 2.0
+_COLUMNS = {WRITTEN: "last_write", RECEIVED: "last_received"}
 _LONGEST_IN_JOURNAL = 2 * 86_400 + 3_600  # a weekend; a longer period has too many entries
 
 
@@ -45,6 +46,13 @@ def cues_of(
     def listed(sql: str) -> Collection[int]:
         return lookup.visible(candidates.ids(sql))
 
+    def done(period: Period) -> Collection[int]:
+        """The rows to which the request's action was done then, or which were used then."""
+        if wording.action == SENT:  # only the journal knows of that
+            return listed(journal.ids_done(rows, SENT, period))
+        column = _COLUMNS.get(wording.action, "last_hit")
+        return listed(f"{own} {_within(candidates, column, period)}")
+
     for n, kinds in enumerate(wording.kinds):
         ids, span = _of_kind(lookup, kinds), wording.span(KIND, " ".join(kinds))
         if n:
@@ -61,20 +69,15 @@ def cues_of(
         used = listed(_used(candidates, own, wording.period))
         yield Share(_TIME * stress, {*used, *dated}, wording.when, True)
         yield from (Share(_DATE_IN_NAME * stress, ids) for ids in surer)
-    if wording.action == SENT:  # only the journal knows of that
-        sent = listed(journal.ids_done(rows, SENT))
-        yield Share(_ACTION * wording.emphasis(ACTION), sent, wording.span(ACTION), True)
-        if wording.period:
-            yield Share(_ACTION_THEN * stress, listed(journal.ids_done(rows, SENT, wording.period)))
-    elif wording.action:
-        column = {WRITTEN: "last_write", RECEIVED: "last_received"}[wording.action]
-        done = listed(f"{own} {column} IS NOT NULL")
-        yield Share(_ACTION * wording.emphasis(ACTION), done, wording.span(ACTION), True)
+    if wording.action:
+        acted = done(Period())
+        yield Share(_ACTION * wording.emphasis(ACTION), acted, wording.span(ACTION), True)
         if wording.action == RECEIVED:  # what the agent made is less likely to have been sent to it
-            yield Share(-_ACTION_THEN, {*listed(f"{own} last_write IS NOT NULL")}.difference(done))
+            yield Share(-_ACTION_THEN, {*listed(f"{own} last_write IS NOT NULL")}.difference(acted))
         if wording.period:  # written yesterday, rather than written once and read yesterday
-            then = _within(candidates, column, wording.period)
-            yield Share(_ACTION_THEN * stress, listed(f"{own} {then}"))
+            yield Share(_ACTION_THEN * stress, done(wording.period))
+    if wording.just_now:
+        yield Share(_ACTION_THEN * stress, done(wording.just_now))
 
 
 def worked_on(candidates: Candidates, ids: Collection[int]) -> list[int]:

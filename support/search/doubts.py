@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from .. import paths, terms
 from ..folding import fold
-from ..records import Record
+from ..records import RECEIVED, WRITTEN, Record
 
 NEGATORS = "不未非无没"
 _NUMBER = r"\d+(?:\.\d+)*"
@@ -47,6 +47,12 @@ def is_negated(record: Record, matched: Iterable[str], asked: str) -> bool:
         if negators and all(found and found[0].strip(" _-") not in said for found in negators):
             return True
     return False
+
+
+def has_other_origin(record: Record, action: str) -> bool:
+    """Whether it was only ever received where a write is asked for, or the reverse."""
+    times = {WRITTEN: record.last_write, RECEIVED: record.last_received}
+    return action in times and times[action] is None and any(times.values())
 
 
 def has_other_numbers(record: Record, matched: Iterable[str], asked: str) -> bool:

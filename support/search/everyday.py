@@ -153,10 +153,12 @@ UNITS = {
     "年 year": "year",
 }
 
+# These mean today, and above all its last few minutes.
+JUST_NOW = "刚才 刚刚 刚 方才 just_now"
 # Each stands for whole days, weeks, months or years: the unit, and from and to how many ago.
 TIMES = {
-    "今天 今日 今儿 今早 今晨 今晚 早上 上午 中午 下午 刚才 刚刚 刚 方才 today tonight"
-    " this_morning this_afternoon this_evening just_now": ("day", 0, 0),
+    "今天 今日 今儿 今早 今晨 今晚 早上 上午 中午 下午 today tonight"
+    f" this_morning this_afternoon this_evening {JUST_NOW}": ("day", 0, 0),
     "昨天 昨日 昨晚 昨夜 昨儿 yesterday last_night": ("day", 1, 1),
     "前天 前日 前晚 day_before_yesterday the_day_before_yesterday": ("day", 2, 2),
     "大前天": ("day", 3, 3),

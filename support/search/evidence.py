@@ -97,6 +97,7 @@ class Evidence:
             scores[id_] += self._head_starts[id_]
         if wording.order and scores:
             self._put_in_order(scores, sums)
+            self._let_the_dead_rival(max(scores, key=scores.__getitem__), dead, sums)
         ranks = _best(self._candidates, scores, limit, self._lookup.pinned, alive=True)
         ranks += _best(self._candidates, dead, limit, self._lookup.pinned, alive=False)
         for id_ in (rank.id for rank in ranks):
@@ -154,6 +155,19 @@ class Evidence:
         for id_, age in ages.items():
             scores[id_] = top + _MOST_START + 1 / (1 + places[age])
             sums[id_] = top + LEAD * (places[age] == 0)
+
+    def _let_the_dead_rival(
+        self, leader: int, dead: dict[int, float], sums: dict[int, float]
+    ) -> None:
+        """If v3 is gone, v2 is only the newest that is left."""
+        tied = [id_ for id_ in dead if sums[id_] > sums[leader] - 2 * LEAD]
+        if not tied:
+            return
+        newest = self._wording.order == "newest"
+        ages = versions.ages(self._candidates, [leader, *tied], newest)
+        first = (max if newest else min)(ages, key=ages.__getitem__)
+        if ages[first] != ages.get(leader):
+            dead[first] = sums[first] = max(sums[first], sums[leader] + LEAD)
 
 
 def _best(

@@ -12,7 +12,7 @@ from ..store import tokens
 from ..terms import Term
 from .doubts import NEGATORS
 from .glossary import Form, Glossary, forms_of
-from .phrases import EARLIER, FILLER, HINT, ORDINAL, TELLING, Word
+from .phrases import ACTION, EARLIER, FILLER, HINT, ORDINAL, TELLING, Word
 from .pieces import Piece, stretches
 
 # Some characters of the request, a bit for each.
@@ -95,7 +95,9 @@ class _Terms:
                 continue
             if self._is_filler(term) and not (is_whole and term.end == word.end):
                 continue
-            if self._is_filler(term) and len(typed) == 1 and typed not in self._text.split():
+            # The 发 of 我发的 is not that of 随手发.pdf.
+            is_slight = self._is_filler(term) or word.sort == ACTION
+            if is_slight and len(typed) == 1 and typed not in self._text.split():
                 continue
             if self._is_part(term) and not is_whole:
                 yield self._make(term, _PART, PART)
@@ -139,6 +141,8 @@ class _Terms:
         by_share: dict[float, list[Form]] = {}
         for form in forms:
             is_character = len(form) == len(form[0]) == 1
+            if is_character and self._word_at[term.start].sort == ACTION:
+                continue
             if not all(token in term.text for token in form) or term.text.isascii():
                 by_share.setdefault(_DOUBTFUL if is_character else share, []).append(form)
         for its_share, others in by_share.items():

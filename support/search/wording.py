@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .. import hanzi, terms
 from ..records import WRITTEN
-from . import periods
+from . import everyday, periods
 from .glossary import Glossary
 from .periods import Period
 from .phrases import ACTION, EARLIER, FILLER, HINT, KIND, LIGHT, ORDER, TIME, Word, words_of
@@ -31,6 +31,8 @@ _PLACE = re.compile(
 # What a word weighs by its sort, where a telling one is 1. Two characters make a word.
 _WEIGHTS = {FILLER: 0.2, EARLIER: 0.2, TIME: 0.5, ACTION: 0.6, ORDER: 0.6, LIGHT: 0.6, KIND: 0.6}
 _MAIN_KIND, _CHARACTER = 0.25, 0.5
+_JUST_NOW = re.compile(f"(?i)({'|'.join(everyday.JUST_NOW.split()).replace('_', ' ')})$")
+_JUST_NOW_SECONDS = 15 * 60
 _OPPOSITE = {"newest": "oldest", "oldest": "newest"}
 
 
@@ -48,6 +50,7 @@ class Wording(NamedTuple):
     places: Span = 0
     glossary: Glossary | None = None
     when: Span = 0  # the words that name the period
+    just_now: Period | None = None  # the end of the period, if that is what was said
 
     @property
     def is_everyday(self) -> bool:
@@ -87,6 +90,7 @@ def read(
     said = sorted((w for w in words if not w.is_negated), key=lambda word: word.emphasis)
     last = {word.sort: word for word in said}
     period = times[last[TIME].start].period if TIME in last else None
+    is_just_now = period and _JUST_NOW.match(text, last[TIME].start, last[TIME].end)
     action = WRITTEN if _YOU_DID.search(text) else ""
     if ACTION in last:
         action = last[ACTION].meaning
@@ -105,6 +109,7 @@ def read(
         sum(between(*place.span()) for place in _PLACE.finditer(text)),
         glossary,
         span_of(w for w in said if w.sort == TIME and times[w.start].period == period),
+        Period(now - _JUST_NOW_SECONDS) if is_just_now else None,
     )
 
 
