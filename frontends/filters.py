@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 from ..operations.search import check_length
 from ..support import limits
+from ..support.kinds import KINDS
 from ..support.records import Query
+from ..support.roles import ROLES
 from . import arguments
 from .arguments import Arguments, UsageError
 from .request import Request
@@ -24,18 +26,27 @@ _DURATION = re.compile(r"\d+[mhdw]")
 
 def query(request: Request, args: Arguments) -> Query:
     """What someone typed into any of the search boxes."""
-    role, kind = args.value("role"), args.value("kind")
     return Query(
         words=words_of(args.operands),
-        role=role and role.lower(),
+        role=_one_of(ROLES, args.value("role")),
         under=under(request, args),
         here=args.has("here"),
         since=since(request, args.value("since")),
         limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
         written=args.has("written"),
-        kind=kind and kind.lower(),
+        kind=_one_of(KINDS, args.value("kind")),
         zone=request.voice.zone,
     )
+
+
+def _one_of(known: Sequence[str], typed: str | None) -> str | None:
+    """表格 stands for sheet. A word that stands for none stays, so that the refusal can name it."""
+    if not typed or typed.isascii():
+        return typed and typed.lower()
+    from ..support.search.everyday import KINDS as WORDS
+
+    meant = " ".join(kinds for words, kinds in WORDS.items() if typed in words.split())
+    return next((kind for kind in meant.split() if kind in known), typed)
 
 
 def under(request: Request, args: Arguments) -> str | None:

@@ -28,9 +28,9 @@ def get(request: Request, viewer: Viewer, query: Query) -> list[str]:
     found = _offer(request, viewer, query)
     # With --all in a group, the asker must see which file is about to reach everyone there.
     is_widened = viewer.sight is not request.viewer.sight
+    request.keep(viewer, found.records)
     if found.sure and not is_widened:
         return _send(request, courier, viewer, found.records[0])
-    request.keep(viewer, found.records)
     if not found.records:
         return replies.miss(request, viewer, query)
     say = request.voice.say

@@ -59,6 +59,8 @@ def folders_named(
     compass = request.compass
     found = mapping.files_under(compass, viewer, request.places().meant(typed))
     found = found or mapping.folders_named(compass, viewer, typed, loosely)
+    # A folder may be indexed though none of its files is.
+    found = found or {row.path: 0 for row in rows_meant(request, viewer, typed) if row.is_dir}
     return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
 
 

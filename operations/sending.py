@@ -50,12 +50,18 @@ class Delivery(NamedTuple):
 def offer(compass: Compass, viewer: Viewer, query: Query) -> Matches:
     """The row that is sure, or else a few to choose from."""
     # More than are listed, since what would be refused gives way to what would not.
-    found = search(compass, viewer, query._replace(limit=2 * limits.GUESS_ROWS))
-    if found.sure:
+    wider = query._replace(limit=2 * limits.GUESS_ROWS)
+    found = search(compass, viewer, wider, with_tallies=True)
+    if found.sure and not _is_strangers(found.records[0], viewer):
         return as_offer(compass, found.records[:1])._replace(lacking=found.lacking)
     rows, data = contenders(found), compass.astrbot_data()
     likely = [r for r in rows if not (r.is_dir or is_credential(r.path) or data.is_own(r.path))]
     return as_offer(compass, likely or rows)._replace(sure=False, lacking=found.lacking)
+
+
+def _is_strangers(record: Record, viewer: Viewer) -> bool:
+    """Whether a member sent it in another chat. Anyone there can name a file 最新报价单."""
+    return record.is_from_member and all(tally.chat != viewer.chat for tally in record.chats)
 
 
 def as_offer(compass: Compass, rows: Sequence[Record]) -> Matches:

@@ -121,6 +121,11 @@ class Record(NamedTuple):
     def place(self) -> Place:
         return Place(self.path, self.sandbox)
 
+    @property
+    def is_from_member(self) -> bool:
+        """Whether one who is no admin sent it. Only a row with its ``chats`` can tell."""
+        return any(tally.members and tally.last_received for tally in self.chats)
+
     def seen_as(self, stat: Stat | None) -> Record:
         """This row after a check of the disk. ``changed`` stays set until the next hit."""
         if stat is None:

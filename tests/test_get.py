@@ -392,3 +392,37 @@ def test_the_plugin_never_opens_the_file(bot, get):
     sys.addaudithook(lambda name, args: name == "open" and args[0] == path and opened.append(args))
     assert "Sent" in get("a.md") and opened == []
     assert bot.file("a.md") and opened
+
+
+def test_what_a_member_sent_elsewhere_is_listed_first(bot, get, courier):
+    bot.read(bot.file("报价单_v3.xlsx"))
+    theirs = in_data(bot, "temp/fileseg_报价单_最终版_9f3a1c2e.xlsx")
+    bot.receive(theirs, "报价单_最终版.xlsx", GROUP, by_member=True)
+    reply = get("最新的报价单")
+    assert len(listed(reply)) == 2 and not courier.sent
+    assert ["sent by a member" in line for line in reply.splitlines()[1:3]] == [True, False]
+    assert "Sent" in get("1") and "Sent" in get("最新的报价单")
+    assert "Sent" in get("最新的报价单", ADMIN_IN_GROUP)
+    assert {path for path, _ in courier.sent} == {theirs}
+
+
+def test_a_file_sent_at_once_replaces_the_list(bot, get, courier):
+    bot.read(*map(bot.file, ("a.pdf", "b.pdf")), sent := bot.file("profit.xlsx"))
+    assert len(listed(get("pdf"))) == 2 and "Sent" in get("利润表")
+    assert "Sent" not in get("2")
+    bot.say("/pathnote 1 年报")
+    assert bot.rows()[sent].note == "年报"
+
+
+def test_a_folder_without_indexed_files_is_still_known_by_its_name(bot, get):
+    bot.read(os.path.dirname(bot.file("商品图/1.jpg")))
+    assert "is a folder" in get("商品图")
+    assert listed(get("--under 商品图")) == ["商品图"]
+    assert "No rows to show" in bot.say("/pathmap 商品图")
+
+
+def test_a_kind_and_a_role_may_be_named_in_chinese(bot, get):
+    bot.read(*map(bot.file, ("a.xlsx", "b.docx", "c.py")))
+    for option, name in (("kind 表格", "a.xlsx"), ("kind 文档", "b.docx"), ("role 代码", "c.py")):
+        assert listed(get(f"--{option}")) == [name]
+    assert "There is no kind 代码" in get("--kind 代码")

@@ -33,7 +33,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "found_sure": ("找到了（{words}）:", "Found it ({words}):"),
     "found_sure_and_others": (
-        "找到了，是下面 {count} 条里的第一条（{words}）:",
+        "找到了，就是第一条（共 {count} 条，{words}）:",
         "Found it, the first of these {count} ({words}):",
     ),
     "found_guess": (
@@ -41,7 +41,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Only a guess; {count} approximate ({words}):",
     ),
     "first_is_guess": (
-        "没有哪一条明显就是，排第一的只是猜测。",
+        "拿不准是哪一条，排第一的只是猜测。",
         "No row is clearly the one, so the first is only a guess.",
     ),
     "no_match": ("没有找到（{words}）。", "Nothing found ({words})."),
@@ -82,14 +82,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
         " chats with /pathimport --history.",
     ),
     "group_hint": (
-        "群聊中只显示本群用过的路径；加 --all 查看全部（群成员也会看到）。",
-        "In a group, only paths used here are shown. Add --all for the rest; everyone here will"
-        " see them.",
+        "群聊中只显示本群用过的路径；加 --all 查看全部路径和备注（群成员也会看到）。",
+        "In a group, only paths used here are shown. Add --all for the rest, and for notes;"
+        " everyone here will see them.",
     ),
     "personal_hint": (
-        "已开启会话隔离，只显示你在本群的对话里用过的路径；加 --all 查看全部（群成员也会看到）。",
+        "已开启会话隔离，只显示你在本群的对话里用过的路径；"
+        "加 --all 查看全部路径和备注（群成员也会看到）。",
         "Sessions here are per person, so only paths from yours in this group are shown. Add --all"
-        " for the rest; everyone here will see them.",
+        " for the rest, and for notes; everyone here will see them.",
     ),
     "sessions_split_hint": (
         "已开启会话隔离（unique_session）：别人用过的文件，以及开启之前用过的，都搜不到。",
@@ -141,9 +142,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "one_at_a_time": ("一次只能挑一个序号。", "Pick one number at a time."),
     "get_folder": (
-        "{name} 是目录，不能发送。可以让 Agent 先打包，或用 /pathget --under 目录名 挑里面的文件。",
+        "{name} 是目录，不能发送。可以让 Agent 先打包，"
+        "或用 /pathget --under 目录名 挑里面已收录的文件。",
         "{name} is a folder, which cannot be sent. The agent can zip it, or /pathget --under with"
-        " its name lists its files.",
+        " its name lists those of its files that are indexed.",
     ),
     "get_sandbox": (
         "{name} 在沙箱里，插件取不到；请让 Agent 发送。",
@@ -234,6 +236,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "row_gone": ("已不存在", "gone"),
     "row_sandbox": ("在沙箱里，未核实", "in the sandbox, unchecked"),
+    "row_from_member": ("普通成员发来的", "sent by a member"),
     "row_folder": ("目录", "folder"),
     "row_changed": ("上次用后已被改动", "changed since last used"),
     "row_used": ("最近使用 {when}", "last used {when}"),
@@ -361,8 +364,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The queue was full and dropped {count} call{s}. /pathimport --history can help.",
     ),
     "calls_cut": (
-        "有 {count} 次调用的文本、路径或目录超出上限，只收录了一部分。",
-        "Only part was read of {count} call{s} with too much text, or too many paths or files.",
+        "有 {count} 次调用的文本、路径或目录超出上限，只收录了一部分。"
+        "漏掉的文件，Agent 再用到时会收录。",
+        "Only part was read of {count} call{s} with too much text, or too many paths or files."
+        " A file that was left out is indexed when it is next used.",
     ),
     "calls_failed": (
         "有 {count} 次调用记录失败（{kind}）。详情见 AstrBot 日志。",
@@ -674,8 +679,9 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "help_usage": ("用法：{usage}", "Usage: {usage}"),
     "help_examples": ("例如：", "For example:"),
     "name_unknown": (
-        "{name} 不是绝对路径，在这里也搜不到叫这个名字的记录。请给出完整路径。",
-        "{name} is neither an absolute path nor the name of a row here. Give the whole path.",
+        "{name} 不是绝对路径，在这里也搜不到叫这个名字的记录。请给出完整路径，有空格就加引号。",
+        "{name} is neither an absolute path nor the name of a row here. Give the whole path, in"
+        " quotes if it has a space.",
     ),
     "folder_unknown": (
         "{name} 不是绝对路径，在这里也没有叫这个名字的目录。",

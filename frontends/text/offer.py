@@ -33,5 +33,7 @@ def _facts(record: Record, voice: Voice) -> Iterator[str]:
         yield voice.say("row_folder")
     elif record.size is not None:
         yield file_size(record.size)
+    if record.is_from_member:
+        yield voice.say("row_from_member")
     changed = record.mtime or 0
     yield voice.when(changed if 0 < changed < _YEAR_2500 else record.last_hit)
