@@ -47,6 +47,11 @@ class Call:
         return cls(*tools.pick(name, args), at, name=name, **context)
 
     @property
+    def owner(self) -> str:
+        """The chat whose hit it is."""
+        return self.scope or self.chat
+
+    @property
     def size(self) -> int:
         return sum(len(text) for texts in self.args.values() for text in texts)
 

@@ -12,8 +12,9 @@ from .support.errors import Log, StorageError
 from .support.records import Baseline, Record
 
 _BATCH = 4_000
-_PAGE_SECONDS = 0.15
-_PAGE_LOCK_WAIT = 0.02
+# Together they keep a search within 200 ms.
+PAGE_SECONDS = 0.15
+PAGE_LOCK_WAIT = 0.02
 
 
 class SweepReport(NamedTuple):
@@ -62,14 +63,14 @@ class AliveSweeper:
         saved = self._store.state("last_sweep")
         return SweepReport(**saved) if saved else None
 
-    def check_page(self, records: Sequence[Record], within: float = _PAGE_SECONDS) -> list[Record]:
+    def check_page(self, records: Sequence[Record], within: float = PAGE_SECONDS) -> list[Record]:
         """``records`` as the disk has them now, as far as it tells in time."""
         on_host = [record for record in records if not record.sandbox]
         stats = self._disk.check([record.path for record in on_host], within)
         seen = {r.id: r.seen_as(stat) for r, stat in zip(on_host, stats, strict=True)}
         if changes := [(r, seen[r.id]) for r in on_host if seen[r.id] is not r]:
             try:
-                with self._store.writing(_PAGE_LOCK_WAIT) as writer:
+                with self._store.writing(PAGE_LOCK_WAIT) as writer:
                     writer.flags.flag(changes)
             except StorageError as error:  # the reply is right all the same
                 self._log.warning(f"Path Compass left new flags to the next sweep: {error}")

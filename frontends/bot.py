@@ -49,16 +49,14 @@ class Bot:
     ) -> None:
         """Calls have no id, but an event makes one at a time, so the event holds the open one."""
         if recorder := self._recorder:
-            try:
+            with recorder.surviving():
                 event.set_extra(_OPEN_CALL, recorder.begin(self.host.call(event, tool, args)))
-            except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
-                recorder.fail(error)
 
     def tool_ends(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
     ) -> None:
         if recorder := self._recorder:
-            try:
+            with recorder.surviving():
                 begun = event.get_extra(_OPEN_CALL)
                 event.set_extra(_OPEN_CALL, None)
                 ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
@@ -67,16 +65,12 @@ class Bot:
                 session = tool.name == _SHELL and tools.session(text)
                 if session and session.is_running:
                     host.on_exit(session.id, partial(recorder.exited, ticket.call.chat, session.id))
-            except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
-                recorder.fail(error)
 
     def receives(self, event: AstrMessageEvent, request: Any) -> None:
         if recorder := self._recorder:
-            try:
+            with recorder.surviving():
                 for call in received.files(event, request):
                     recorder.end(recorder.begin(call), Outcome.WORKED)
-            except Exception as error:  # noqa: BLE001 - logged, and shown by /pathstatus
-                recorder.fail(error)
 
     def request(self, viewer: Viewer, voice: Voice) -> Request:
         settings = self.compass.settings

@@ -263,11 +263,16 @@ def outcome(result: Any) -> tools.Outcome:
     return tools.outcome(getattr(first, "text", ""))
 
 
+def parts_of(event: AstrMessageEvent) -> list[Any]:
+    """Of the message, and of the one that it quotes."""
+    parts = list(event.get_messages())
+    quoted = (inner for part in parts if isinstance(part, Reply) for inner in part.chain or ())
+    return [*parts, *quoted]
+
+
 async def attachment(event: AstrMessageEvent) -> str | None:
     """The local copy of a file sent with the message, or with the one that it quotes."""
-    parts = list(event.get_messages())
-    parts += [inner for part in parts if isinstance(part, Reply) for inner in part.chain or ()]
-    file = next((part for part in parts if isinstance(part, File)), None)
+    file = next((part for part in parts_of(event) if isinstance(part, File)), None)
     if file is None:
         return None
     try:

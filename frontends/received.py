@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from astrbot.api.event import AstrMessageEvent
-from astrbot.api.message_components import File, Image, Reply
+from astrbot.api.message_components import File, Image
 
 from ..capture import Call
 from ..support import limits, paths, tools
@@ -31,8 +31,7 @@ def result_text(result: Any) -> str:
 
 def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
     """A call for each file that the host has fetched for the agent. Nothing is fetched here."""
-    parts = list(event.get_messages())
-    parts += [inner for part in parts if isinstance(part, Reply) for inner in part.chain or ()]
+    parts = host.parts_of(event)
     sent = [(part.file_, part.name) for part in parts if isinstance(part, File)]
     if event.is_admin():  # a group's stickers would flood the index
         # The request's own pictures are previews, which the host soon deletes.

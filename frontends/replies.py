@@ -193,7 +193,7 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
         place = whole
     old = "" if text is None else notes.stored(request.compass, place)
     place, stat = notes.note(request.compass, place, text, old)
-    lines: list[str] = [say("filed" if text is None else "noted", path=place.path)]
+    lines: list[str] = [say("indexed" if text is None else "noted", path=place.path)]
     if old != one_line(text or ""):
         lines += _old_note(request, old)
     if stat and not stat.exists:

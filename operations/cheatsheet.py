@@ -54,7 +54,7 @@ class CheatSheet:
         """Mirror the sheet again, since a line that was refused may be allowed by now."""
         if self._content():
             with self._store.writing() as writer:
-                writer.set_state("sheet_stamp", "stale")
+                writer.pins.mark_stale()
         self.sync()
 
     def read(self) -> Draft:

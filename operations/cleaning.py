@@ -70,7 +70,7 @@ def clean(
     try:
         with compass.sheet.editing() as draft:
             count = store.clean_by_prefix(prefix, False, dead_only=dead_only, trash=file, only=only)
-            draft.remove(is_gone)  # a line left in the cheat sheet would file its path again
+            draft.remove(is_gone)  # a line left in the cheat sheet would index its path again
     except StorageError as error:
         if not count:
             raise

@@ -14,11 +14,9 @@ from ..support.folding import fold
 from ..support.kinds import KINDS
 from ..support.records import OPERATOR, Counts, Matches, Query, Ranked, Record, Viewer
 from ..support.roles import ROLES
+from ..sweeper import PAGE_LOCK_WAIT, PAGE_SECONDS
 from .compass import Compass, brief_operation
 
-# The rest of a search's 200 ms is for storing what the check found.
-_CHECK_SECONDS = 0.15
-_LOCK_WAIT = 0.02
 _MOST_PINS = 200
 
 
@@ -94,7 +92,7 @@ def _with_last_look(
         wider = query._replace(limit=len(skip) + reach + 1)
         found = compass.store.search(viewer, wider, with_tallies)
         # From the end of the first search, or a slow one would leave no time to check anything.
-        deadline = min(deadline, time.monotonic() + _CHECK_SECONDS)
+        deadline = min(deadline, time.monotonic() + PAGE_SECONDS)
         rows = _in_order(found, checked, query.limit, skip)
         if not compass.settings.sweep_enabled:
             break
@@ -145,7 +143,7 @@ def _drop_stale_spellings(compass: Compass, shown: list[Record], followed: set[i
     if not stale:
         return False
     try:
-        with compass.store.writing(_LOCK_WAIT) as writer:
+        with compass.store.writing(PAGE_LOCK_WAIT) as writer:
             for place, gone in stale.items():
                 writer.names.drop_spellings(place, unwanted=gone.__contains__)
     except StorageError as error:

@@ -48,6 +48,10 @@ def locked(folder: Path, name: str, wait: float, busy: str = "busy") -> Iterator
         os.close(descriptor)
 
 
+def random_id() -> str:
+    return os.urandom(6).hex()
+
+
 def scratch_name(token: str) -> str:
     """What is left under such a name is cleared away at start-up and by the sweep."""
     return f".pathcompass-{token}{PARTIAL}"
@@ -57,7 +61,7 @@ def scratch_name(token: str) -> str:
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a scratch file that takes ``target``'s place, whole, if the block ends well."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(scratch_name(os.urandom(6).hex()))
+    scratch = target.with_name(scratch_name(random_id()))
     try:
         scratch.touch()
         if old := stat(target):

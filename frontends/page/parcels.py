@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -32,7 +31,7 @@ class Parcels:
         sent = (await web.request.files()).get("file")
         if sent is None:
             raise CompassError("bad_request", field="file")
-        name = os.urandom(6).hex()
+        name = files.random_id()
         file, size = jobs.upload_file(request, name), 0
         self._hold(name, file)
         await off_loop(partial(_append, file, b""))
@@ -45,7 +44,7 @@ class Parcels:
 
     async def pack(self, request: Request, fields: Fields) -> Json:
         """A step before the download, since the console does not pass on why one has failed."""
-        name = os.urandom(6).hex()
+        name = files.random_id()
 
         def export() -> tuple[Path, int]:
             prefix = request.path(fields.text("under") or None)
@@ -59,7 +58,7 @@ class Parcels:
         name = fields.text("parcel") or (await self.pack(request, fields))["parcel"]
         if (file := self.claim(name)) is None:
             raise CompassError("parcel_gone")
-        self._hold(os.urandom(6).hex(), file)  # in case the reader hangs up before the first byte
+        self._hold(files.random_id(), file)  # in case the reader hangs up before the first byte
         headers = {"Content-Disposition": 'attachment; filename="pathcompass.jsonl"'}
         kind = "application/x-ndjson"
         return web.stream_response(_drain(file), content_type=kind, headers=headers)

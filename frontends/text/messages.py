@@ -553,7 +553,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The note has been changed elsewhere meanwhile, so nothing was done.",
     ),
     "noted": ("已备注并置顶 {path}", "Noted and pinned {path}"),
-    "filed": ("已收录 {path}", "Indexed {path}"),
+    "indexed": ("已收录 {path}", "Indexed {path}"),
     "filed_missing": (
         "这个路径目前不存在，标为 ✗。",
         "It does not exist at present, so it is marked ✗.",

@@ -148,7 +148,7 @@ class CallChanges:
             self._log(place, READ)
 
     def _is_known_to_members(self, place: Place) -> bool:
-        id_, chat = self._writer.rows.find(place), self._call.scope or self._call.chat
+        id_, chat = self._writer.rows.find(place), self._call.owner
         return id_ is not None and self._writer.rows.is_known_to_members(id_, chat)
 
     def _is_in_another_case(self, place: Place, before: Record | None) -> bool:
@@ -259,7 +259,7 @@ class CallChanges:
 
     def _hit(self, place: Place, action: str) -> Hit:
         call = self._call
-        chat = call.scope or call.chat
+        chat = call.owner
         return Hit(place, call.at, None, chat, call.by_member, call.plugin_name, action)
 
 

@@ -185,7 +185,7 @@ class Recorder:
                 break
             batch.append(item)
             if isinstance(item, Exit):
-                with self._surviving():
+                with self.surviving():
                     self._watcher.exited(item)
             elif isinstance(item, Step):
                 found += self._read(item.ticket)
@@ -194,7 +194,7 @@ class Recorder:
         return batch
 
     def _late_steps(self, at_once: bool) -> list[Step]:
-        with self._surviving():
+        with self.surviving():
             late = self._watcher.late(at_once)
             for ticket, outputs in late:
                 self._note_cut(ticket, outputs.cut)
@@ -206,12 +206,13 @@ class Recorder:
         ticket.is_cut |= is_cut
 
     def _is_wanted(self, call: Call) -> bool:
-        with self._surviving():
+        with self.surviving():
             return self._is_on(call.chat)
         return False
 
     @contextmanager
-    def _surviving(self) -> Iterator[None]:
+    def surviving(self) -> Iterator[None]:
+        """An error inside is logged, and shown by /pathstatus."""
         try:
             yield
         except Exception as error:  # noqa: BLE001 - one odd call must not end capture
@@ -222,7 +223,7 @@ class Recorder:
         call = ticket.call
         if not ticket.is_read:
             ticket.is_read = True
-            with self._surviving():
+            with self.surviving():
                 if call.tool.base == "workspace" or call.tool.effect == "makes":
                     call.workspace = self._workspace(call.chat)
                 ticket.reading = self._extractor.read(call)
@@ -237,7 +238,7 @@ class Recorder:
     def _find_outputs(self, step: Step) -> None:
         ticket = step.ticket
         if ticket.reading and self._extractor.looks_for_outputs(ticket.call):
-            with self._surviving():  # what the call named is still indexed
+            with self.surviving():  # what the call named is still indexed
                 ticket.outputs, cut = self._watcher.outputs(step, ticket.reading)
                 self._note_cut(ticket, cut)
         self._watcher.end(ticket)

@@ -75,7 +75,7 @@ class Rivals:
 
 
 def _audience(call: Call) -> tuple[str, bool]:
-    return call.scope or call.chat, call.by_member
+    return call.owner, call.by_member
 
 
 def _is_private(call: Call) -> bool:

@@ -79,7 +79,7 @@ class Scripts:
         if not real:
             return []
         try:
-            return compass.store.written_with(real, call.scope or call.chat, limits.OUTPUT_FILES)
+            return compass.store.written_with(real, call.owner, limits.OUTPUT_FILES)
         except StorageError as error:  # storing the call meets the same cause, and waits
             compass.log.warning(f"Path Compass could not look up a script's outputs: {error}")
             return []

@@ -96,7 +96,7 @@ class Found:
         return Spelling(path, relative=True) if paths.is_storable(path) else None
 
     def folder(self, word: str, cwd: str | None) -> str | None:
-        """File the target of a ``cd`` and return it; None if it cannot be told."""
+        """Add the target of a ``cd`` and return it; None if it cannot be told."""
         spelling = self.locate(word, cwd)
         if spelling is None:
             return None
@@ -108,7 +108,7 @@ class Found:
     def add(
         self, word: str, cwd: str | None, doubtful: bool = False, access: Access = MAY_WRITE
     ) -> None:
-        """File a word. a.py:12 and a.py::test could be names, so each is tried both ways."""
+        """Add a word. a.py:12 and a.py::test could be names, so each is tried both ways."""
         if len(word) > limits.PATH_CHARS:
             return
         if UNKNOWN in word:

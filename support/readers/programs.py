@@ -72,7 +72,7 @@ def _name(program: str) -> str:
 
 
 def _find(args: list[str], cwd: str | None, found: Found) -> list[str] | None:
-    """File the starting points, and return the command of an -exec."""
+    """Add the starting points, and return the command of an -exec."""
     for word in args:
         if word in ("-H", "-L", "-P"):
             continue
@@ -107,7 +107,7 @@ class _Call:
         if name == "chmod":  # -x is a mode
             args = [f"a{word}" if _MODE.fullmatch(word) else word for word in args]
         operands = self.parse(args, usage.stops)
-        self._file_outputs()
+        self._add_outputs()
         if usage.remote:
             operands = [word for word in operands if not _ELSEWHERE.match(word)]
         if name in ("sed", "gsed") and operands[:1] == [""]:
@@ -124,9 +124,9 @@ class _Call:
         elif not any(_name(word) == OWN_SCRIPT for word in operands[:1]):
             if folder and self._writing.copies:
                 operands.append(folder)
-            self._file_operands(operands, self._is_in_place(args))
+            self._add_operands(operands, self._is_in_place(args))
 
-    def _file_operands(self, operands: list[str], in_place: bool) -> None:
+    def _add_operands(self, operands: list[str], in_place: bool) -> None:
         writing = self._writing
         target = operands[writing.target] if operands and writing.target is not None else None
         for word in operands:
@@ -145,7 +145,7 @@ class _Call:
             for word in args
         )
 
-    def _file_outputs(self) -> None:
+    def _add_outputs(self) -> None:
         """The options for the folder and for the file in it may come in either order."""
         into = [self._options[o] for o in self.usage.into.split() if o in self._options]
         for folder in into:

@@ -112,16 +112,16 @@ class _Reader:
         self._children(tree)
         for name, cwd in self._unused.items():
             self._cwd = cwd
-            self._file(self._names[name])
+            self._add(self._names[name])
 
-    def _file(self, values: Values, opened: bool = False, access: Access = MAY_WRITE) -> None:
+    def _add(self, values: Values, opened: bool = False, access: Access = MAY_WRITE) -> None:
         for value in values:
             if opened or _FILE_LIKE.search(value):
                 self._found.add(self._found.expand_home(value), self._cwd, access=access)
 
     def _children(self, node: ast.AST) -> None:
         for child in ast.iter_child_nodes(node):
-            self._file(self._value(child))
+            self._add(self._value(child))
 
     def _value(self, node: ast.AST | None) -> Values:
         """Visit ``node`` once. Its own strings are returned; only the caller knows their use."""
@@ -203,7 +203,7 @@ class _Reader:
             self._names[name], self._unused[name] = values[: limits.CALL_PATHS], self._cwd
             return
         if not _dotted(target).startswith(_SEARCH_PATHS):
-            self._file(values)
+            self._add(values)
         self._value(target)
 
     def _call(self, call: ast.Call) -> Values:
@@ -241,12 +241,12 @@ class _Reader:
             self._found.effects.is_detached |= name == "Popen"
         else:
             access = _access(call, name, is_method=bool(owner))
-            self._file(owner if name in _PATH_METHODS else [], True, access)
+            self._add(owner if name in _PATH_METHODS else [], True, access)
             if name not in _TEXT_CALLS and not dotted.startswith(_SEARCH_PATHS):
                 opened = name in _OPENERS and not owner
                 # open()'s later arguments are a mode and an encoding.
                 for n, values in enumerate([*args, *keywords.values()]):
-                    self._file(values, opened and n == 0, access)
+                    self._add(values, opened and n == 0, access)
         if name in self._leads:
             start, end = self._leads[name]
             self._cwd = end if self._cwd == start else None
@@ -267,7 +267,7 @@ class _Reader:
             *known, dest = map(self._found.expand_home, (*sources, *dests))
             self._found.move(known or [UNKNOWN], dest, self._cwd)
         else:
-            self._file(sources + dests, opened=True)
+            self._add(sources + dests, opened=True)
 
     def _combine(self, pieces: Iterable[Values], how: Callable[[Values], str]) -> Values:
         known = list(pieces)

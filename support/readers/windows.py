@@ -72,7 +72,7 @@ def is_switch(word: str) -> bool:
 
 
 def add(word: str, cwd: str | None, found: Found, access: Access = MAY_WRITE) -> None:
-    """File a word, unless it is a wildcard, a device or a place such as HKLM:."""
+    """Add a word, unless it is a wildcard, a device or a place such as HKLM:."""
     if is_provider(word) or word.lower() in ("nul", "con"):
         return
     if re.search(r"[*?]", word.removeprefix("\\\\?\\")):

@@ -11,11 +11,9 @@ from ..folding import fold
 from ..kinds import FOLDER, kind_of
 from ..records import Query, Viewer
 from ..store import index, ranking, tokens
-from ..store.selection import Selection
+from ..store.selection import BY_ID, PINS, Selection, id_in
 
 CHAT_ROWS = "SELECT path_id AS id FROM touches WHERE scope = :scope"
-BY_ID = "paths p NOT INDEXED"
-PINS = "paths p INDEXED BY paths_pinned"
 _LOOKED_UP = 500  # rows; for more, a list from an index is quicker
 _BOUND = 900  # values in one statement; an old SQLite takes 999
 
@@ -154,8 +152,7 @@ class Candidates:
 
     def dead_among(self, ids: Set[int]) -> set[int]:
         if len(ids) < _LOOKED_UP:
-            listed = ",".join(map(str, ids))
-            return set(self.ids(f"SELECT id FROM paths WHERE +alive = 0 AND id IN ({listed})"))
+            return set(self.ids(f"SELECT id FROM paths p WHERE +alive = 0 AND {id_in(ids)}"))
         return set(filter(ids.__contains__, self._dead))
 
     @cached_property

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from .. import limits, terms
 from ..folding import fold
 from ..kinds import FOLDER
-from .candidates import BY_ID, Candidates
+from ..store.selection import BY_ID, id_in
+from .candidates import Candidates
 from .lookup import Holders, Lookup
 from .phrases import Word
 from .spellings import Spellings
@@ -84,9 +85,9 @@ def as_typed(wording: Wording, clues: Sequence[Clue]) -> set[int]:
 
 def named_just_so(candidates: Candidates, clues: Sequence[Clue]) -> list[int]:
     """The rows whose whole name is one word of the request, as will.pdf is of "find my will"."""
-    ids = ",".join(str(id_) for clue in clues if clue.holders for id_ in clue.holders.by_name)
+    ids = (id_ for clue in clues if clue.holders for id_ in clue.holders.by_name)
     names = ", ".join(candidates.rows.bind(fold(clue.wanted.typed)) for clue in clues)
-    return candidates.where(f"p.id IN ({ids}) AND p.folded_stem IN ({names})", BY_ID)
+    return candidates.where(f"{id_in(ids)} AND p.folded_stem IN ({names})", BY_ID)
 
 
 def _incidental(wording: Wording) -> set[str]:

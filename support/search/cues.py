@@ -10,6 +10,7 @@ from .. import terms
 from ..kinds import FOLDER
 from ..records import RECEIVED, SENT, WRITTEN
 from ..store import journal, tokens
+from ..store.selection import id_in
 from .candidates import CHAT_ROWS, Candidates
 from .clues import Clue
 from .glossary import Form
@@ -85,7 +86,7 @@ def worked_on(candidates: Candidates, ids: Collection[int]) -> list[int]:
     if not candidates.rows.viewer.sees_all:
         return []  # all that such a viewer sees were used in the chat
     return candidates.ids(
-        f"SELECT id FROM paths p WHERE id IN ({','.join(map(str, ids))}) AND"
+        f"SELECT id FROM paths p WHERE {id_in(ids)} AND"
         " (EXISTS (SELECT 1 FROM touches WHERE path_id = p.id) OR last_hit > first_hit OR pinned"
         " OR coalesce(last_write, last_received) IS NOT NULL)"
     )

@@ -11,8 +11,9 @@ from functools import cached_property
 from ...compat import add_released_names
 from ..store import ranking
 from ..store.ranking import Rank
+from ..store.selection import BY_ID, id_in
 from . import versions
-from .candidates import BY_ID, Candidates
+from .candidates import Candidates
 from .clues import as_typed, clues_of, named_just_so
 from .cues import Share, cues_of, worked_on
 from .lookup import Lookup
@@ -183,12 +184,8 @@ def _best(
         chosen += itertools.islice(tied, limit)
     rows = candidates.rows
     sql = ranking.rank_sql(0, rows.viewer.sees_all)
-    found = rows.select(
-        ", ".join(sql[field] for field in Rank._fields),
-        f"p.id IN ({','.join(map(str, chosen))})",
-        "",
-        BY_ID,
-    )
+    columns = ", ".join(sql[field] for field in Rank._fields)
+    found = rows.select(columns, id_in(chosen), source=BY_ID)
     ranks = (Rank(*row) for row in found)
     return sorted(rank._replace(missing_words=1, tier=-scores[rank.id]) for rank in ranks)[:limit]
 

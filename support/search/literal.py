@@ -16,7 +16,8 @@ from .. import terms
 from ..folding import fold
 from ..store import index, ranking, tokens
 from ..store.ranking import Rank, Shape
-from .candidates import BY_ID, CHAT_ROWS, PINS, Candidates
+from ..store.selection import BY_ID, PINS, id_in
+from .candidates import CHAT_ROWS, Candidates
 
 _FEW = 192  # rows, which are as quickly read as searched for
 _STEPS_A_ROW = 4  # of a walk by heat, in the time that sorting takes for one row
@@ -50,7 +51,7 @@ class Literal:
         if self._rows.viewer.sees_all and self._candidates.has_pins:
             # Pins jump the order of heat, and their notes are not in the index.
             self._sort("pinned", PINS)
-        pieces = [piece for word in self._words for piece in _pieces(word)]
+        pieces = [piece for word in self._words for piece in fixed_parts(word)]
         pieces = sorted(pieces, key=len)[-_MOST_PROBED:]
         words = index.all_of(map(index.in_path, pieces)) if pieces else ""
         # Usually so few rows have these words that there is no need to go tier by tier.
@@ -92,7 +93,7 @@ class Literal:
         if tier == ranking.WORD_IN_NAME and is_term:
             return candidates.probe_terms(tokens.IN_NAME + names[0])
         options = list(map(index.is_name if tier <= ranking.EXACT_NAME else index.in_name, names))
-        options += [index.all_of(map(index.in_name, _pieces(f"/{glob}/"))) for glob in globs]
+        options += [index.all_of(map(index.in_name, fixed_parts(f"/{glob}/"))) for glob in globs]
         if tier == ranking.EXACT_NAME and names[1:]:
             options.append(index.all_of(map(index.in_name, names)))
         # A word in the name is in the path too, and the path's lists are far longer.
@@ -112,7 +113,7 @@ class Literal:
         in_order = filter(ids.__contains__, walk)
         size = 4 * need
         while need > 0 and (chunk := list(itertools.islice(in_order, size))):
-            need -= self._take(f"p.id IN ({_listed(chunk)}) AND {level}", "", BY_ID)
+            need -= self._take(f"{id_in(chunk)} AND {level}", "", BY_ID)
             size *= 2
         if need > 0:
             self._sort_ids(ids)
@@ -125,7 +126,7 @@ class Literal:
 
     def _sort_ids(self, ids: set[int]) -> None:
         if ids:
-            self._sort(f"p.id IN ({_listed(ids)})", BY_ID)
+            self._sort(id_in(ids), BY_ID)
             self._sorted |= ids
 
     def _sort(self, where: str, source: str) -> None:
@@ -170,10 +171,6 @@ def _shape(typed: str) -> Shape:
     )
 
 
-def _pieces(word: str) -> list[str]:
+def fixed_parts(word: str) -> list[str]:
     """What a path that matches ``word`` must hold."""
     return list(filter(None, re.split("[*?]", word))) if "*" in word else [word]
-
-
-def _listed(ids: Sequence[int] | set[int]) -> str:
-    return ",".join(map(str, ids))

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from ...compat import add_released_names
 from ..store import index, tokens
+from ..store.selection import PINS
 from ..store.tokens import IN_ALIAS, IN_FOLDER, IN_NAME
-from .candidates import BY_ID, Candidates
+from .candidates import Candidates
 from .glossary import Form
 
 _NEARLY_ALL, _SOME_ROWS = 0.9, 20
@@ -122,9 +123,7 @@ class Lookup:
         if self._rows.viewer.sees_all or not ids:
             return set(ids)
         # Others know only the names of the files that they saw sent.
-        seen = self._rows.records(
-            f"p.id IN ({','.join(map(str, self.visible(ids)))})", source=BY_ID
-        )
+        seen = self._rows.with_ids(self.visible(ids))
         return {row.id for row in seen if token in tokens.of_name(row.sent_as)}
 
     @cached_property
@@ -151,9 +150,7 @@ class Lookup:
     @cached_property
     def _pins(self) -> list[tuple[int, str, str, str, bool]]:
         """Every pin, even one that a filter leaves out: the files in a pinned folder may pass."""
-        sql = (
-            "SELECT id, note, key, sandbox, is_dir FROM paths INDEXED BY paths_pinned WHERE pinned"
-        )
+        sql = f"SELECT id, note, key, sandbox, is_dir FROM {PINS} WHERE pinned"
         return self._rows.db.execute(sql).fetchall() if self._rows.viewer.sees_all else []
 
 

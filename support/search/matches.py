@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ..store import ranking
 from ..store.ranking import Rank
 from .candidates import Candidates
 from .doubts import holds_by_chance
+from .literal import fixed_parts
 from .search import Search
 
 # Rows that are always ranked, so that whether the first is sure does not depend on the limit.
@@ -36,7 +36,8 @@ def best(candidates: Candidates, query: Query, own_words: Path | None = None) ->
         words = [mark for account in accounts.values() for mark in account.marks]
         bridges = [bridge for account in [*accounts.values()][:1] for bridge in account.bridges]
         if not ranked or len(accounts) < len(ranked):
-            words[:0] = [piece for word in search.words for piece in _marks_of(fold(word))]
+            typed = map(fold, search.words)
+            words[:0] = [mark for word in typed for mark in (word, *fixed_parts(word))]
     sure = bool(ranked and query.words) and not search.corrected and _clearly_leads(search, every)
     if sure and ranked[0].is_loose:
         sure = search.is_certain(ranked[0].record)
@@ -93,8 +94,3 @@ def _clearly_leads(search: Search, ranks: Sequence[Rank]) -> bool:
     if first.tier <= ranking.EXACT_NAME:
         return True
     return not search.account(search.records(rivals[:1])[0]).is_whole
-
-
-def _marks_of(word: str) -> list[str]:
-    """What to highlight: the word and, for a glob, its literal pieces."""
-    return [word, *filter(None, re.split("[*?]", word))] if "*" in word else [word]

@@ -13,7 +13,7 @@ from ..folding import fold
 from ..records import Record
 from ..store import index
 from ..store.ranking import Rank
-from .candidates import BY_ID, Candidates
+from .candidates import Candidates
 from .literal import Literal
 
 if TYPE_CHECKING:
@@ -45,8 +45,7 @@ class Search:
         self.evidence: Evidence | None = None
 
     def records(self, ranks: Sequence[Rank]) -> list[Record]:
-        ids = ",".join(str(rank.id) for rank in ranks)
-        found = {r.id: r for r in self._candidates.rows.records(f"p.id IN ({ids})", source=BY_ID)}
+        found = {row.id: row for row in self._candidates.rows.with_ids(rank.id for rank in ranks)}
         return [found[rank.id] for rank in ranks]
 
     def account(self, record: Record) -> Account:

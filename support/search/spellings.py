@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .. import hanzi, paths, terms
 from ..folding import fold
 from ..store import index, tokens
-from .candidates import BY_ID
+from ..store.selection import BY_ID
 from .glossary import Form, Glossary
 from .lookup import Holders, Lookup
 
@@ -89,7 +89,7 @@ class Spellings:
         """国奖 for 国家奖学金: both characters, in order and close together."""
         both = sorted(self._lookup.all_of(pair).by_name)[-_MOST_CHECKED:]
         near = re.compile(f"{pair[0]}[^ -~]{{1,{_MOST_LEFT_OUT}}}?{pair[1]}")
-        rows = self._candidates.rows.records(f"p.id IN ({','.join(map(str, both))})", source=BY_ID)
+        rows = self._candidates.rows.with_ids(both)
         texts = {row.id: f"{paths.name(row.path)}/{row.note}/{row.sent_as}" for row in rows}
         found = {id_: near.search(hanzi.simplified(text)) for id_, text in texts.items()}
         ids = [id_ for id_ in found if found[id_]]

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 from ..store import index
+from ..store.selection import PINS
 from .candidates import Candidates
 
 _LENGTHS = range(5, 65)
@@ -28,7 +29,7 @@ def corrections(candidates: Candidates, word: str) -> list[str]:
     rows = candidates.rows
     texts: list[str] = []
     if rows.viewer.sees_all:
-        pins = rows.select("p.folded_note", "pinned", source="paths p INDEXED BY paths_pinned")
+        pins = rows.select("p.folded_note", "pinned", source=PINS)
         texts += [note for (note,) in pins]
 
     def sample(stretch: range, where: str) -> list[str]:

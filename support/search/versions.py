@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection
 
 from .. import terms
-from .candidates import BY_ID, Candidates
+from ..store.selection import BY_ID, id_in
+from .candidates import Candidates
 
 _MOST = 256  # by time, before their names are looked at
 _EARLY = r"草稿|初稿|初版|旧版?|原版|原稿|(?<![a-z])(?:draft|old|orig|original|bak)(?![a-z])"
@@ -34,7 +35,7 @@ def ages(candidates: Candidates, ids: Collection[int], newest: bool) -> dict[int
     made = f"coalesce({rows.use}.last_write, {rows.use}.last_received, {rows.use}.first_hit)"
     listed = rows.select(
         f"p.id, p.folded_stem, {made}",
-        f"p.id IN ({','.join(map(str, ids))})",
+        id_in(ids),
         f"ORDER BY {made} {'DESC' if newest else 'ASC'}, p.id LIMIT {_MOST}",
         BY_ID,
     )

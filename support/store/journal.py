@@ -22,7 +22,7 @@ _SCOPE = (
     " WHERE path_id = :id AND chat = :chat AND members IN (:members, 0) ORDER BY members DESC), 0)"
 )
 _ENTRY = f"path_id = :id AND slot = {_ITS_SLOT} AND action = :action AND scope = {_SCOPE}"
-_WITH_ROWS = "journal j CROSS JOIN paths p ON p.id = j.path_id"
+WITH_ROWS = "journal j CROSS JOIN paths p ON p.id = j.path_id"
 # A row's own times, each with what it tells of.
 _OWN_TIMES = {"last_write": WRITTEN, "last_received": RECEIVED, "last_hit": USED, "first_hit": USED}
 
@@ -122,7 +122,7 @@ def last_times(rows: Selection, ids: Iterable[int], action: str) -> dict[int, fl
     """When that was last done to each of those rows, as far as the viewer may know."""
     rows.among(ids)
     where = f"j.action = {rows.bind(action)} AND {_may_know(rows)}"
-    return dict(rows.select("p.id, max(j.at)", where, "GROUP BY p.id", _WITH_ROWS))
+    return dict(rows.select("p.id, max(j.at)", where, "GROUP BY p.id", WITH_ROWS))
 
 
 def written_with(db: Connection, script: str, chat: str, most: int) -> list[str]:
@@ -155,7 +155,7 @@ def _logged(
         f"j.action, j.at, j.times, {rows.columns}",
         where,
         f"ORDER BY j.slot DESC, j.at DESC, p.id DESC LIMIT {most}",
-        _WITH_ROWS,
+        WITH_ROWS,
     )
     return [Entry(to_record(row), Event(action, at, times)) for action, at, times, *row in found]
 

@@ -30,6 +30,9 @@ class Pins:
             ],
         )
 
+    def mark_stale(self) -> None:
+        mark_stale(self._db)
+
     def queue_note(
         self, place: Place, note: str = "", moved_to: str = "", spelled: str = ""
     ) -> None:

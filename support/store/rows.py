@@ -10,7 +10,7 @@ from .. import paths
 from ..records import OPERATOR, Place, Record
 from . import index
 from .pins import mark_stale
-from .selection import Selection, record_at
+from .selection import Selection, id_in, record_at
 
 _CHUNK = 500
 
@@ -110,10 +110,8 @@ class Rows:
         index.remove(self._db, ids)
         if any(record.pinned for record in records):
             mark_stale(self._db)
-        listed = ",".join(map(str, ids))
-        self._db.execute(f"DELETE FROM touches WHERE path_id IN ({listed})")
-        self._db.execute(f"DELETE FROM journal WHERE path_id IN ({listed})")
-        self._db.execute(f"DELETE FROM paths WHERE id IN ({listed})")
+        for table, column in (("touches", "path_id"), ("journal", "path_id"), ("paths", "id")):
+            self._db.execute(f"DELETE FROM {table} WHERE {id_in(ids, column)}")
         self._db.execute(
             "DELETE FROM scopes WHERE NOT EXISTS (SELECT 1 FROM touches WHERE scope = scopes.id)"
         )

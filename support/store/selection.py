@@ -9,6 +9,10 @@ from typing import Any
 from .. import paths
 from ..records import Event, Place, Record, Sight, Tally, Viewer
 
+# Sources for ``p`` that tell SQLite how to reach the rows.
+BY_ID = "paths p NOT INDEXED"
+PINS = "paths p INDEXED BY paths_pinned"
+
 _SHARED = "path sandbox role plugin_name alive changed is_dir size mtime id".split()
 _USE = "hit_count first_hit last_hit heat last_write last_received".split()
 # What only those who see every row may know, and what the others get in its place.
@@ -65,7 +69,7 @@ class Selection:
         return self.conditions[-1]
 
     def among(self, ids: Iterable[int]) -> None:
-        self.conditions.append(f"p.id IN ({','.join(map(str, ids))})")
+        self.conditions.append(id_in(ids))
 
     def select(self, what: str, where: str = "1", tail: str = "", source: str = "") -> Cursor:
         """A caller that gives a ``source`` for ``p`` has planned the join, and is read first."""
@@ -84,6 +88,14 @@ class Selection:
 
     def records(self, where: str = "1", tail: str = "", source: str = "") -> list[Record]:
         return list(map(to_record, self.select(self.columns, where, tail, source)))
+
+    def with_ids(self, ids: Iterable[int]) -> list[Record]:
+        return self.records(id_in(ids), source=BY_ID)
+
+
+def id_in(ids: Iterable[int], column: str = "p.id") -> str:
+    """A condition with the ids spelled out, since they may be more than SQLite binds."""
+    return f"{column} IN ({','.join(map(str, ids))})"
 
 
 def to_record(row: Sequence[Any]) -> Record:

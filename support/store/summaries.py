@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .. import paths
 from ..records import Record
 from . import journal
-from .selection import Selection
+from .selection import PINS, Selection
 
 # The start of a key up to its last slash: rtrim removes every character that is not one.
 _FOLDER = "CASE WHEN p.is_dir THEN p.key || '/' ELSE rtrim(p.key, replace(p.key, '/', '')) END"
@@ -81,17 +81,15 @@ def pins(rows: Selection, most: int) -> list[Record]:
     if not rows.viewer.sees_all:
         return []
     order = f"ORDER BY p.alive DESC, p.heat DESC, p.id DESC LIMIT {most}"
-    return rows.records("pinned", order, "paths p INDEXED BY paths_pinned")
+    return rows.records("pinned", order, PINS)
 
 
 def last_use(rows: Selection, before: float) -> int | None:
     """The latest time before ``before`` at which a living row is known to have been used."""
     where = f"p.alive AND {rows.use}.last_hit < {rows.bind(before)}"
     by_row = rows.select(f"max({rows.use}.last_hit)", where)
-    source = "journal j CROSS JOIN paths p ON p.id = j.path_id"
-    by_journal = rows.select(
-        "max(j.at)", f"p.alive AND {journal.seen(rows, 0, before)}", "", source
-    )
+    where = f"p.alive AND {journal.seen(rows, 0, before)}"
+    by_journal = rows.select("max(j.at)", where, source=journal.WITH_ROWS)
     return max((at for (at,) in (*by_row, *by_journal) if at is not None), default=None)
 
 
