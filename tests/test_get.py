@@ -419,6 +419,8 @@ def test_a_folder_without_indexed_files_is_still_known_by_its_name(bot, get):
     assert "is a folder" in get("商品图")
     assert listed(get("--under 商品图")) == ["商品图"]
     assert "No rows to show" in bot.say("/pathmap 商品图")
+    for viewer in (MEMBER, ADMIN_IN_GROUP):
+        assert "nor the name of a folder" in bot.say("/pathsearch --under 商品图", viewer)
 
 
 def test_a_kind_and_a_role_may_be_named_in_chinese(bot, get):
