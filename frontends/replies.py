@@ -197,7 +197,7 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
     if old != one_line(text or ""):
         lines += _old_note(request, old)
     if stat and not stat.exists:
-        lines.append(say("filed_missing"))
+        lines.append(say("indexed_missing"))
     if text and not request.viewer.sees_all:
         lines.append(say("note_in_group"))
     return lines

@@ -554,7 +554,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "noted": ("已备注并置顶 {path}", "Noted and pinned {path}"),
     "indexed": ("已收录 {path}", "Indexed {path}"),
-    "filed_missing": (
+    "indexed_missing": (
         "这个路径目前不存在，标为 ✗。",
         "It does not exist at present, so it is marked ✗.",
     ),
