@@ -253,7 +253,8 @@ def unpack(bot, names, into):
 def test_of_thousands_of_top_folders_the_one_that_holds_them(bot, into):
     (bot.home / "old").mkdir()
     unpack(bot, [f"d{n}/a.txt" for n in range(3_000)], into)
-    assert set(bot.rows()) == {bot.path("a.zip"), str(bot.home / into)}
+    python = os.path.realpath(sys.executable)  # a row too, unless it is run from a .venv
+    assert set(bot.rows()) - {python} == {bot.path("a.zip"), str(bot.home / into)}
     assert bot.rows()[str(bot.home / into)].last_write
 
 
