@@ -30,11 +30,12 @@ from .support.records import (
     Record,
     SheetChange,
     Sight,
+    Sighting,
     Viewer,
 )
 from .support.search import matches
 from .support.search.candidates import Candidates
-from .support.store import index, journal, rebuild, schema, summaries, timekeeping
+from .support.store import index, journal, rebuild, schema, sightings, summaries, timekeeping
 from .support.store.journal import Entry
 from .support.store.selection import Selection, to_record, with_chats
 
@@ -179,6 +180,11 @@ class PathStore:
     def last_times(self, viewer: Viewer, ids: Iterable[int], action: str) -> dict[int, float]:
         with self.selecting(viewer) as rows:
             return journal.last_times(rows, ids, action)
+
+    def sightings(self, chat: str, ids: Iterable[int]) -> dict[int, Sighting | None]:
+        """What the chat last saw of each of those rows that it has touched."""
+        with self._reading() as db:
+            return sightings.of_chat(db, chat, ids)
 
     def written_with(self, scripts: Iterable[str], chat: str, most: int) -> list[str]:
         """The files that earlier calls wrote while they used one of those real paths."""

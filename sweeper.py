@@ -80,7 +80,7 @@ class AliveSweeper:
         stats = self._disk.check([path for _, path, _, _, _, _ in rows])
         changes = []
         for (id_, path, alive, changed, size, mtime), stat in zip(rows, stats, strict=True):
-            if alive and stat == (True, False, size, mtime):
+            if alive and stat and stat[:4] == (True, False, size, mtime):
                 continue  # nearly every row, so it is worth not building a record
             row = Record(path, alive=alive, changed=changed, size=size, mtime=mtime, id=id_)
             if (seen := row.seen_as(stat)) is not row:

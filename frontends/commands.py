@@ -199,16 +199,12 @@ def log(request: Request, args: Arguments) -> list[str]:
 
 
 def note(request: Request, args: Arguments) -> list[str]:
-    if not args.has("remove"):
-        return replies.note(request, args.operands[0], args.operand(1))
-    if args.operand(1) is not None:
-        raise UsageError("conflict", option="--remove")
-    return replies.remove_note(request, args.operands[0])
+    return replies.note(request, args.operands[0], args.operand(1))
 
 
 @TABLE.add(
     "note",
-    Only(CHAT, "<path or number> <text | --remove>"),
+    Only(CHAT, "<path or number> <text | --remove | --undo>"),
     Only(SCRIPT, "<path> [text]"),
     operands=(1, 2),
     free_text=True,
@@ -216,21 +212,28 @@ def note(request: Request, args: Arguments) -> list[str]:
     may_create=True,
     title="给路径加备注并置顶 / Note and pin a path",
     zh=(
-        "给路径加备注并置顶，以后凭备注也能找到。在聊天里也可以写文件名，或刚才列表里的序号。",
+        "给路径加备注并置顶，以后凭备注也能找到。在聊天里也可以写文件名，或刚才列表里的序号。"
+        "--undo 换回上一条备注。",
         "~/文档/q3.xlsx 三季度报销表",
         "~/文档/q3.xlsx --remove",
     ),
     en=(
         "Notes and pins a path, so that the note finds it too. In chat, a name or a number from"
-        " your last list will do.",
+        " your last list will do. --undo brings back the note before.",
         "~/docs/q3.xlsx expense sheet",
         "~/docs/q3.xlsx --remove",
     ),
 )
 def chat_note(request: Request, args: Arguments) -> list[str]:
-    if len(args.operands) < 2 and not args.has("remove"):
-        raise UsageError("too_few")
-    return note(request, args)
+    flags = list(args.options)
+    if not flags:
+        if len(args.operands) < 2:
+            raise UsageError("too_few")
+        return note(request, args)
+    if flags[1:] or args.operands[1:]:
+        raise UsageError("conflict", option=f"--{flags[0]}")
+    reply = replies.undo_note if args.has("undo") else replies.remove_note
+    return reply(request, args.operands[0])
 
 
 @TABLE.add(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..operations import search as searching
 from ..operations.compass import absolute
 from ..operations.typed_paths import meant
-from ..support import limits
+from ..support import limits, paths
 from ..support.errors import CompassError
 from ..support.formats.sheet import one_line
 from ..support.records import Matches, Place, Query, Sight, Viewer
@@ -188,14 +188,15 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
         return place
     if text and not place.sandbox and _number(request, path) is None:
         whole, text = notes.mend_split(request.compass, place, text)
-        if whole != place and text in ("", "--remove"):
+        if whole != place and text in ("", "--remove", "--undo"):
             raise UsageError("too_many")
         place = whole
     old = "" if text is None else notes.stored(request.compass, place)
-    place, stat = notes.note(request.compass, place, text, old)
-    lines: list[str] = [say("indexed" if text is None else "noted", path=place.path)]
+    real, stat = notes.note(request.compass, place, text, old)
+    shown = _shown_path(request, place, real)
+    lines: list[str] = [say("indexed" if text is None else "noted", path=shown)]
     if old != one_line(text or ""):
-        lines += _old_note(request, old)
+        lines += _old_note(request, shown, old)
     if stat and not stat.exists:
         lines.append(say("indexed_missing"))
     if text and not request.viewer.sees_all:
@@ -210,14 +211,32 @@ def remove_note(request: Request, path: str) -> list[str]:
     if isinstance(place, list):
         return place
     old = notes.stored(request.compass, place)
-    place = notes.remove_note(request.compass, place, old)
-    return [request.voice.say("note_removed", path=place.path), *_old_note(request, old)]
+    shown = _shown_path(request, place, notes.remove_note(request.compass, place, old))
+    return [request.voice.say("note_removed", path=shown), *_old_note(request, shown, old)]
 
 
-def _old_note(request: Request, old: str) -> list[str]:
-    """The reply is the last place where a note that was replaced can be read."""
-    key = "note_was" if request.viewer.sees_all else "note_was_hidden"
-    return [request.voice.say(key, note=old)] if old else []
+def undo_note(request: Request, path: str) -> list[str]:
+    from ..operations import notes
+
+    place, say = _place(request, path), request.voice.say
+    if isinstance(place, list):
+        return place
+    real, text = notes.undo_note(request.compass, place)
+    now = say("note_is", note=text) if request.viewer.sees_all else say("note_is_hidden")
+    return [say("note_restored", path=_shown_path(request, place, real)), now]
+
+
+def _shown_path(request: Request, typed: Place, real: Place) -> str:
+    """A group is not told where a link leads."""
+    return real.path if request.viewer.sees_all else paths.normalise(typed.path)
+
+
+def _old_note(request: Request, path: str, old: str) -> list[str]:
+    if not old:
+        return []
+    if request.viewer.sees_all:
+        return [request.voice.say("note_was", note=old)]
+    return [request.voice.say("note_was_hidden", undo=f"/pathnote {arguments.quote(path)} --undo")]
 
 
 def _place(request: Request, typed: str) -> Place | list[str]:
@@ -373,7 +392,9 @@ def forget(request: Request, prefix: str) -> list[str]:
     lines: list[str] = [say("forgotten", count=count, undo=undo)]
     if trashed:
         lines.append(say("forgotten_trash", count=trashed))
-    if copies:
+    if copies and not request.viewer.sees_all:  # an export may be named for what it holds
+        lines.append(say("forgotten_copies_in_group", count=len(copies)))
+    elif copies:
         lines += [say("forgotten_copies"), *(request.voice.literal(str(copy)) for copy in copies)]
     if problem:
         lines.append(say("forget_again", cause=problem))

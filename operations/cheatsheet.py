@@ -118,6 +118,9 @@ class CheatSheet:
                 if is_new and not gate.refuses(place.path, spelled, wanted=True):
                     hit = Hit(place, self._clock(), stats.get(place), action="", spelled=spelled)
                     writer.hit(hit)
+            for place, note in draft.unshown:
+                if (id_ := writer.rows.find(place)) is not None:
+                    writer.earlier_notes.keep(id_, [note])
             writer.pins.pin(draft.notes, draft.links)
             writer.set_state("sheet_stamp", f"{stamp} links" if draft.links else stamp)
 

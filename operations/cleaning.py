@@ -61,8 +61,11 @@ def clean(
     file = trash.new_file(compass)
     under = store.spellings(prefix)
 
+    # A line without a row, such as one that is ignored, stays: the trash would not have its note.
+    with_rows = store.holding(place.path for place in compass.sheet.read().notes)
+
     def is_gone(place: Place) -> bool:
-        if under and not paths.is_under_any(place.path, under):
+        if place.path not in with_rows or (under and not paths.is_under_any(place.path, under)):
             return False
         return not (dead_only or only) or not store.has(OPERATOR, place)
 

@@ -47,7 +47,13 @@ class Draft:
     @property
     def notes(self) -> dict[Place, str]:
         """Where a path has several lines, the last one counts."""
-        return dict(self.entries.values())
+        return {place: sheet.bounded(note) for place, note in self.entries.values()}
+
+    @property
+    def unshown(self) -> list[Entry]:
+        """The lines whose text ``notes`` does not have: an overruled one, or an overlong one."""
+        notes = self.notes
+        return [entry for entry in self.entries.values() if entry.note != notes[entry.place]]
 
     @property
     def links(self) -> dict[Place, str]:
@@ -57,7 +63,7 @@ class Draft:
 
     def note_at(self, place: Place) -> str:
         entries = self._entries_of(place)
-        return entries[max(entries)].note if entries else ""
+        return sheet.bounded(entries[max(entries)].note) if entries else ""
 
     def put(self, place: Place, note: str, spelled: str = "") -> None:
         """The line has the path as ``spelled`` through a link, now or before; else the real one."""
@@ -92,7 +98,7 @@ class Draft:
                 for other in replaced:
                     self._drop(other)
                 notes = "; ".join(filter(None, [note, *theirs]))
-                self._set(number, Entry(moved, sheet.bounded(notes)))
+                self._set(number, Entry(moved, notes))
 
     def redact(self, mentions: Mentions) -> bool:
         """True if some note or prose may mention the path all the same."""

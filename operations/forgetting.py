@@ -55,6 +55,8 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
             listener(under)
         draft.remove(lambda place: paths.is_under_any(place.path, under))
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
+    with store.writing() as writer:  # only now, since the redacted notes have just been replaced
+        writer.earlier_notes.redact(lambda note: mentions.redact(note, unclear_too=True))
     doubtful += [file for file in trash.trash_files(compass) if trash.scrub(file, under, mentions)]
     try:
         store.scrub()

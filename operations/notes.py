@@ -42,6 +42,7 @@ def note(
     text = sheet.one_line(text)
     if len(text) > limits.NOTE_CHARS:
         raise CompassError("note_too_long", most=limits.NOTE_CHARS, count=len(text))
+    compass.sheet.sync(patient=True)  # the database keeps a replaced note, if it has seen it
     with compass.sheet.editing() as draft:
         if seen is not None and draft.note_at(place) not in (seen, text):
             raise CompassError("note_changed")
@@ -52,13 +53,33 @@ def note(
 @operation
 def remove_note(compass: Compass, place: Place, seen: str | None = None) -> Place:
     """Drop the note and the pin; the row stays."""
+    typed = place.path
     place, _ = _resolve(compass, place)
+    compass.sheet.sync(patient=True)
     with compass.sheet.editing() as draft:
+        if draft.note_at(place) and not compass.store.has(OPERATOR, place):
+            raise CompassError("note_has_no_row", path=typed)
         if seen is not None and draft.note_at(place) not in (seen, ""):
             raise CompassError("note_changed")
         if not draft.remove(lambda other: other.identity == place.identity):
-            raise CompassError("no_note", path=place.path)
+            raise CompassError("no_note", path=typed)
     return place
+
+
+@operation
+def undo_note(compass: Compass, place: Place) -> tuple[Place, str]:
+    """Bring back the note before the present one, and return it. Each call goes one further."""
+    typed = place.path
+    place, _ = _resolve(compass, place)
+    compass.sheet.sync(patient=True)
+    with compass.sheet.editing() as draft:
+        with compass.store.writing() as writer:
+            id_ = writer.rows.find(place)
+            text = id_ and writer.earlier_notes.step_back(id_, draft.note_at(place))
+        if not text:
+            raise CompassError("no_earlier_note", path=typed)
+        draft.put(place, text)
+    return place, sheet.bounded(text)
 
 
 @operation

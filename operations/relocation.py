@@ -48,6 +48,7 @@ def _follow(compass: Compass, writer: Writer, old: str, new: str) -> None:
     for path, stat in there.items():
         if row_now := writer.rows.record(Place(path)):
             writer.flags.restore(row_now._replace(alive=True, size=stat.size, mtime=stat.mtime))
+            writer.sightings.accept_copy(row_now.id)
 
 
 def _carry_linked_note(compass: Compass, writer: Writer, row: Record, old: str, new: str) -> None:

@@ -123,7 +123,9 @@ class _Finder:
                 break
             there = [paths.rebase(row.path, departure.path, option) for row in witnesses]
             stats = zip(there, witnesses, self._disk.check(there, self._time_left), strict=True)
-            same = [at for at, row, stat in stats if stat == (True, False, row.size, row.mtime)]
+            same = [
+                at for at, row, it in stats if it and (it.size, it.mtime) == (row.size, row.mtime)
+            ]
             if 2 * len(same) > len(witnesses):
                 alike.append(option)
                 found = self._disk.times(same, self._time_left)

@@ -20,6 +20,7 @@ TRASH = "trash"
 _KEPT = 10
 # A line can be megabytes long, so only its start is parsed.
 _PATH = re.compile(r'\{"path": ("(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*")')
+_NOTED = re.compile(r'"note": "[^"]|"earlier_notes": \["')
 
 
 class Label(NamedTuple):
@@ -108,11 +109,22 @@ def clamp_times(compass: Compass) -> None:
 
 
 def drop_old(compass: Compass) -> None:
-    """Drop the files that are both old and not among the last few."""
+    """Drop the files that are both old and not among the last few, but for rows with notes."""
     now = min(compass.clock(), compass.store.time_reached())
     for file in trash_files(compass)[:-_KEPT]:
         if now - cleaned_at(file) > limits.TRASH_DAYS * 86_400:
-            _remove(file)
+            _keep_only_noted(file)
+
+
+def _keep_only_noted(trash: Path) -> None:
+    """A clean may have taken notes that nobody was shown, and they are nowhere else."""
+    with _lines(trash) as lines:
+        kept = [line if _NOTED.search(line) else "" for line in lines]
+    if label_of(trash).restored or not any(kept):
+        _remove(trash)
+    elif not all(kept):
+        with files.replacing(trash) as scratch:
+            scratch.write_bytes("".join(kept).encode("utf-8", "surrogateescape"))
 
 
 def scrub(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
@@ -133,6 +145,8 @@ def scrub(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
                         row[key] = None
                 if spellings := row.get("spellings"):
                     row["spellings"] = [at for at in spellings if not paths.is_under_any(at, under)]
+                if earlier := row.get("earlier_notes"):
+                    row["earlier_notes"] = [mentions.redact(it, unclear_too=True) for it in earlier]
                 left = row["note"] = mentions.redact(row["note"])
                 new.write(json.dumps(row, ensure_ascii=False) + "\n")
             except (ValueError, KeyError, TypeError):  # someone edited it: treat it as prose

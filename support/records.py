@@ -14,7 +14,7 @@ from . import paths
 class Sight(Enum):
     """How much of the index someone may see."""
 
-    EVERYTHING = "everything"  # an admin in private, the console, the script
+    EVERYTHING = "everything"  # an admin in private, the console, the script run by hand
     GROUP = "group"  # an admin where strangers read the reply
     MEMBER = "member"
 
@@ -53,6 +53,23 @@ class Stat(NamedTuple):
     is_dir: bool = False
     size: int | None = None
     mtime: float | None = None
+    ctime: float | None = None  # unlike the mtime, no copy, move or link can keep it
+    inode: int | None = None
+
+
+class Sighting(NamedTuple):
+    """A file as one chat last saw it."""
+
+    size: int
+    mtime: float
+    ctime: float | None  # None where it is not known
+    is_own: bool  # the chat made it, sent it in, or was sent it
+
+    def is_of(self, stat: Stat | None) -> bool:
+        """Whether the file is still the one that was seen."""
+        if stat is None or (self.size, self.mtime) != (stat.size, stat.mtime):
+            return False
+        return self.ctime in (None, stat.ctime)
 
 
 class Tally(NamedTuple):
@@ -66,6 +83,7 @@ class Tally(NamedTuple):
     heat: float | None = None
     last_write: int | None = None
     last_received: int | None = None
+    seen: Sighting | None = None
 
 
 READ, WRITTEN, RECEIVED, MOVED, REMOVED, SENT = ACTIONS = (
@@ -116,6 +134,7 @@ class Record(NamedTuple):
     spellings: tuple[str, ...] = ()  # the last few paths that led to it through a link
     noted_as: str = ""  # the path on its line of the cheat sheet, if that is through a link
     journal: tuple[Event, ...] = ()
+    earlier_notes: tuple[str, ...] = ()  # oldest first
 
     @property
     def place(self) -> Place:

@@ -526,6 +526,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "这些文件里可能还有它，请自行处理:",
         "These files may still hold it, and are yours to deal with:",
     ),
+    "forgotten_copies_in_group": (
+        "数据目录里有 {count} 个文件可能还有它；私聊时再执行一次会列出它们。",
+        "The data folder has {count} file{s} that may still hold it; the same command in private"
+        " names them.",
+    ),
     "ban_lifted": (
         "已解除禁止，今后会照常收录（其中单独抹去过的路径除外）。",
         "The ban is lifted; the path will be indexed as usual, but for any part of it that was"
@@ -545,8 +550,20 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "note_was": ("原来的备注：{note}", "The note was: {note}"),
     "note_was_hidden": (
-        "它原来的备注已不在了；备注不在群里显示。",
-        "Its earlier note is gone; notes are not shown in a group.",
+        "它原来的备注不在群里显示，但已保留。要换回，请发送 {undo}",
+        "Its earlier note is not shown in a group, but is kept. To bring it back, send {undo}",
+    ),
+    "note_restored": ("已换回上一条备注 {path}", "Brought back the earlier note of {path}"),
+    "note_is": ("现在的备注：{note}", "The note is now: {note}"),
+    "note_is_hidden": (
+        "备注不在群里显示。再执行一次会换回更早的一条，哪一条都不会丢。",
+        "Notes are not shown in a group. Once more brings back the one before, and none is lost.",
+    ),
+    "no_earlier_note": ("{path} 没有更早的备注。", "{path} has no earlier note."),
+    "note_has_no_row": (
+        "{path} 未被收录，它的备注删了就找不回，所以没有改动。请直接编辑 _ref/paths.md。",
+        "{path} is not indexed, so its note could not be had again, and nothing was done. Edit"
+        " _ref/paths.md itself.",
     ),
     "note_changed": (
         "备注刚被别处改过，这次没有改动。",

@@ -14,7 +14,7 @@ from typing import Any
 from .. import failures, files, paths
 from ..errors import CompassError
 from ..pacing import paced
-from ..records import ACTIONS, Event, Record, Tally
+from ..records import ACTIONS, Event, Record, Sighting, Tally
 from .textfile import TextFile
 
 # Far from SQLite's 64 bits, so that sums of hits cannot overflow.
@@ -60,10 +60,7 @@ def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
         "is_dir": bool(record.is_dir),
         "sandbox": record.sandbox or None,
         "pinned": bool(record.pinned),
-        "chats": [
-            {"chat": t.chat, "members": bool(t.members), **_use(t), **_later_use(t)}
-            for t in record.chats
-        ],
+        "chats": list(map(_chat, record.chats)),
         **_later_use(record),
         "moved_from": record.moved_from or None,
         "sent_as": record.sent_as or None,
@@ -73,6 +70,7 @@ def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
             {**event._asdict(), "at": _iso(event.at), "members": bool(event.members)}
             for event in record.journal
         ],
+        "earlier_notes": record.earlier_notes,
     }
     return json.dumps({**fields, **(more or {})}, ensure_ascii=False)
 
@@ -117,6 +115,7 @@ def from_fields(fields: Mapping[str, Any], now: float) -> Record:
                 _heat(chat),
                 _past(chat, "last_write", now),
                 _past(chat, "last_received", now),
+                _sighting(chat),
             )
             for chat in _items(fields, "chats", dict)
             if chat.get("chat")
@@ -129,7 +128,28 @@ def from_fields(fields: Mapping[str, Any], now: float) -> Record:
         spellings=tuple(spellings),
         noted_as=_label(fields, "noted_as"),
         journal=tuple(_event(event, now) for event in _items(fields, "journal", dict)),
+        earlier_notes=tuple(_items(fields, "earlier_notes", str)),
     )
+
+
+def _chat(tally: Tally) -> dict[str, object]:
+    return {
+        "chat": tally.chat,
+        "members": bool(tally.members),
+        **_use(tally),
+        **_later_use(tally),
+        "seen": tally.seen and tally.seen._asdict(),
+    }
+
+
+def _sighting(chat: Mapping[str, Any]) -> Sighting | None:
+    seen = chat.get("seen") or {}
+    if not isinstance(seen, dict):
+        raise CompassError("line_bad_field", field="seen")
+    size, mtime, ctime = (_number(seen, key, -_LARGEST, _LARGEST) for key in Sighting._fields[:3])
+    if size is None or mtime is None:
+        return None
+    return Sighting(int(size), mtime, ctime, _flag(seen, "is_own"))
 
 
 def _use(of: Record | Tally) -> dict[str, object]:

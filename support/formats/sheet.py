@@ -23,6 +23,8 @@ _MOST_BREAKS = 12
 
 
 class Entry(NamedTuple):
+    """A line of the sheet. A note written by hand may be longer than the limit."""
+
     place: Place
     note: str
 
@@ -102,4 +104,4 @@ def _split_code(text: str) -> tuple[str, str] | None:
 
 def _note(text: str) -> str:
     text = _SEPARATOR.sub("", text.strip()).strip()
-    return bounded(re.sub(r"^\\([-–—:：(\\])|\\(<(?=[A-Za-z/!?])|\](?=\())", r"\1\2", text))
+    return one_line(re.sub(r"^\\([-–—:：(\\])|\\(<(?=[A-Za-z/!?])|\](?=\())", r"\1\2", text))

@@ -9,9 +9,11 @@ from .. import paths
 from ..folding import is_through_link
 from ..records import RECEIVED, WRITTEN, Event, Hit, Record, Tally
 from . import derived, journal, ranking
+from .earlier_notes import EarlierNotes
 from .flags import Flags
 from .names import Names
 from .rows import Rows
+from .sightings import Sightings
 
 _TIMES = (
     "first_hit = min(first_hit, :first), last_hit = max(last_hit, :last),"
@@ -37,6 +39,8 @@ class Hits:
         self._rows = rows
         self._flags = flags
         self._names = names
+        self._sightings = Sightings(db, rows)
+        self._earlier_notes = EarlierNotes(db)
         db.create_function("add_heat", 2, ranking.add_heat)
 
     def hit(self, hit: Hit, counted: bool = False) -> None:
@@ -95,6 +99,10 @@ class Hits:
             record = self._merge_name(record)
         for tally in record.chats:
             self._touch(id_, tally.chat, tally.members, _use(tally), rule)
+            if tally.seen:
+                self._sightings.merge(id_, tally.chat, tally.seen)
+        # Its note is an earlier one unless the cheat sheet, which may have another, takes it in.
+        self._earlier_notes.keep(id_, [*record.earlier_notes, record.note])
         for event in record.journal:
             journal.write(self._db, id_, event, add)
         if record.spellings:
@@ -132,6 +140,7 @@ class Hits:
         if not self._db.execute(update, values).rowcount:
             insert = (
                 "INSERT INTO touches"
+                " (path_id, scope, hit_count, first_hit, last_hit, heat, last_write, last_received)"
                 " VALUES (:id, :scope, :hits, :first, :last, :heat, :write, :received)"
             )
             self._db.execute(insert, values)

@@ -118,6 +118,34 @@ def writes_journal_and_aliases(db: Connection) -> None:
     db.execute("DELETE FROM state WHERE key = 'unsaved_notes'")
 
 
+def sightings_and_earlier_notes(db: Connection) -> None:
+    """Format 3.
+
+    A chat has seen a file as its row describes it if no other chat has used it, or if it was there
+    and unchanged at the chat's last use. No file is a chat's own yet: format 2 credited a chat with
+    files that others had saved, and with sends that went elsewhere.
+    """
+    run_script(
+        db,
+        """
+        ALTER TABLE touches ADD COLUMN seen_size INTEGER;
+        ALTER TABLE touches ADD COLUMN seen_mtime REAL;
+        ALTER TABLE touches ADD COLUMN seen_ctime REAL;
+        ALTER TABLE touches ADD COLUMN is_own INTEGER NOT NULL DEFAULT 0;
+        UPDATE touches SET (seen_size, seen_mtime) = (
+            SELECT p.size, p.mtime FROM paths p WHERE p.id = touches.path_id
+            AND (p.hit_count = touches.hit_count OR p.mtime <= touches.last_hit AND moved_from = '')
+        ) WHERE scope IN (SELECT id FROM scopes WHERE NOT members);
+        CREATE TABLE earlier_notes (
+            id INTEGER PRIMARY KEY,
+            path_id INTEGER NOT NULL,
+            note TEXT NOT NULL,
+            UNIQUE (path_id, note)
+        );
+        """,
+    )
+
+
 def run_script(db: Connection, script: str) -> None:
     """Statements that each end a line. Unlike ``executescript``, this does not commit."""
     statement = ""

@@ -58,6 +58,7 @@ class Moves:
             heat=old.heat,
             chats=whole.chats if keeps_chats else (),
             journal=whole.journal,
+            earlier_notes=(*whole.earlier_notes, old.note),
         )
         self._hits.merge(merged)
         if old.pinned:

@@ -8,6 +8,7 @@ from sqlite3 import Connection
 from ..folding import fold
 from ..records import Place
 from . import schema
+from .earlier_notes import EarlierNotes
 
 
 class Pins:
@@ -17,7 +18,11 @@ class Pins:
         self._db = db
 
     def pin(self, notes: Mapping[Place, str], links: Mapping[Place, str] | None = None) -> None:
-        """Make ``notes`` the only pins and notes there are. ``links`` spell some of their paths."""
+        """Make ``notes`` the only pins and notes there are. ``links`` spell some of their paths.
+
+        A note that is replaced or removed, by a command or by hand, becomes an earlier note.
+        """
+        before = self._notes()
         self._db.execute(
             "UPDATE paths SET pinned = 0, note = '', folded_note = '', noted_as = '' WHERE pinned"
         )
@@ -29,6 +34,13 @@ class Pins:
                 for at, note in notes.items()
             ],
         )
+        after, earlier = self._notes(), EarlierNotes(self._db)
+        for id_, note in before.items() - after.items():
+            earlier.keep(id_, [note])
+        earlier.drop_current()
+
+    def _notes(self) -> dict[int, str]:
+        return dict(self._db.execute("SELECT id, note FROM paths WHERE pinned"))
 
     def mark_stale(self) -> None:
         mark_stale(self._db)

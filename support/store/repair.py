@@ -9,7 +9,7 @@ from . import derived, journal, ranking
 from .hits import Hits
 from .pins import mark_stale
 from .rows import Rows
-from .selection import Selection
+from .selection import Selection, earlier_notes_of
 
 _CLOCK_SLACK = 60  # seconds by which a hit may be ahead of the clock that judges it
 
@@ -49,7 +49,8 @@ class Repair:
                     {**columns._asdict(), "id": id_},
                 )
             else:  # it was given the path of another row
-                self._hits.merge(record, add=True)
+                earlier = earlier_notes_of(self._db, id_)
+                self._hits.merge(record._replace(earlier_notes=earlier), add=True)
                 self._rows.delete([record])
         if stale:
             mark_stale(self._db)

@@ -110,8 +110,9 @@ class Rows:
         index.remove(self._db, ids)
         if any(record.pinned for record in records):
             mark_stale(self._db)
-        for table, column in (("touches", "path_id"), ("journal", "path_id"), ("paths", "id")):
-            self._db.execute(f"DELETE FROM {table} WHERE {id_in(ids, column)}")
+        for table in ("touches", "journal", "earlier_notes"):
+            self._db.execute(f"DELETE FROM {table} WHERE {id_in(ids, 'path_id')}")
+        self._db.execute(f"DELETE FROM paths WHERE {id_in(ids, 'id')}")
         self._db.execute(
             "DELETE FROM scopes WHERE NOT EXISTS (SELECT 1 FROM touches WHERE scope = scopes.id)"
         )

@@ -12,7 +12,11 @@ from . import migrations
 APPLICATION_ID = 0x50434D50  # "PCMP"
 
 # Append only: step n takes user_version from n - 1 to n.
-MIGRATIONS = (migrations.paths_chats_and_state, migrations.writes_journal_and_aliases)
+MIGRATIONS = (
+    migrations.paths_chats_and_state,
+    migrations.writes_journal_and_aliases,
+    migrations.sightings_and_earlier_notes,
+)
 VERSION = len(MIGRATIONS)
 
 

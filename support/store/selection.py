@@ -7,11 +7,12 @@ from sqlite3 import Connection, Cursor
 from typing import Any
 
 from .. import paths
-from ..records import Event, Place, Record, Sight, Tally, Viewer
+from ..records import Event, Place, Record, Sight, Sighting, Tally, Viewer
 
 # Sources for ``p`` that tell SQLite how to reach the rows.
 BY_ID = "paths p NOT INDEXED"
 PINS = "paths p INDEXED BY paths_pinned"
+SIGHTING = "seen_size, seen_mtime, seen_ctime, is_own"  # columns of ``touches``
 
 _SHARED = "path sandbox role plugin_name alive changed is_dir size mtime id".split()
 _USE = "hit_count first_hit last_hit heat last_write last_received".split()
@@ -105,16 +106,25 @@ def to_record(row: Sequence[Any]) -> Record:
     return Record(**fields)
 
 
+def to_sighting(size: int | None, mtime: float, ctime: float | None, own: int) -> Sighting | None:
+    return None if size is None else Sighting(size, mtime, ctime, bool(own))
+
+
+def earlier_notes_of(db: Connection, id_: int) -> tuple[str, ...]:
+    found = db.execute("SELECT note FROM earlier_notes WHERE path_id = ? ORDER BY id", (id_,))
+    return tuple(note for (note,) in found)
+
+
 def record_at(db: Connection, place: Place) -> Record | None:
     sql = f"SELECT {_COLUMNS[True]} FROM paths p WHERE key = ? AND sandbox = ?"
     return next(map(to_record, db.execute(sql, place.identity).fetchall()), None)
 
 
 def with_chats(db: Connection, record: Record) -> Record:
-    """``record`` with each chat's use of it, and its journal."""
+    """``record`` with each chat's use of it, its journal and its earlier notes."""
     tallies = db.execute(
         "SELECT s.chat, s.members, t.hit_count, t.first_hit, t.last_hit, t.heat,"
-        " t.last_write, t.last_received FROM touches t"
+        f" t.last_write, t.last_received, {SIGHTING} FROM touches t"
         " JOIN scopes s ON s.id = t.scope WHERE t.path_id = ? ORDER BY s.chat, s.members",
         (record.id,),
     )
@@ -125,5 +135,7 @@ def with_chats(db: Connection, record: Record) -> Record:
         (record.id,),
     )
     return record._replace(
-        chats=tuple(map(Tally._make, tallies)), journal=tuple(map(Event._make, events))
+        chats=tuple(Tally._make([*row[:-4], to_sighting(*row[-4:])]) for row in tallies),
+        journal=tuple(map(Event._make, events)),
+        earlier_notes=earlier_notes_of(db, record.id),
     )

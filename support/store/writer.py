@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from ...compat import add_released_names
 from ..records import Hit
 from . import schema
+from .earlier_notes import EarlierNotes
 from .flags import Flags
 from .hits import Hits
 from .moves import Moves
@@ -14,6 +15,7 @@ from .names import Names
 from .pins import Pins
 from .repair import Repair
 from .rows import Rows
+from .sightings import Sightings
 
 
 class Writer:
@@ -25,6 +27,8 @@ class Writer:
         self.flags = Flags(db, self.rows)
         self.names = Names(db, self.rows)
         self.pins = Pins(db)
+        self.earlier_notes = EarlierNotes(db)
+        self.sightings = Sightings(db, self.rows)
         self.hits = Hits(db, self.rows, self.flags, self.names)
         self.moves = Moves(db, self.rows, self.hits, self.flags, self.pins)
         self.repair = Repair(db, self.rows, self.hits)
