@@ -41,15 +41,24 @@ class Call:
     name: str = ""  # the tool's
     scope: str = ""  # whose hit it is, where ``chat`` spans several groups
     sent_as: str = ""  # the sender's name for a file that is received
+    sent_to: str | None = None  # see ``tools.recipient``
 
     @classmethod
     def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:
-        return cls(*tools.pick(name, args), at, name=name, **context)
+        call = cls(*tools.pick(name, args), at, name=name, **context)
+        if call.tool.effect == "sends":
+            call.sent_to = tools.recipient(args, call.chat)
+        return call
 
     @property
     def owner(self) -> str:
         """The chat whose hit it is."""
         return self.scope or self.chat
+
+    @property
+    def is_private(self) -> bool:
+        """Whether an admin made it where no one else reads along."""
+        return ":FriendMessage:" in self.chat and not self.by_member
 
     @property
     def size(self) -> int:
@@ -157,6 +166,7 @@ class Extractor:
         if self.looks_for_outputs(call) and found.effects.is_open_ended:
             text = results.bounded("\n".join(call.values(f"{tool.shell} {tool.code}")))
             reading.mentioned = self.mentioned(text, reading.cwd, reading.folders)
+            found.effects.lists_folders = results.lists_folders(text)
         return reading
 
     def looks_for_outputs(self, call: Call) -> bool:

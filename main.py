@@ -52,6 +52,7 @@ class PathCompass(Star):
 
     async def initialize(self) -> None:
         compass = self._compass
+        await self._bot.open_calls.reset()
         await self._schedule_sweep()
         self._console.register(self.context)
         if compass.settings.llm_tool_enabled:
@@ -68,23 +69,34 @@ class PathCompass(Star):
         await off_loop(self._compass.close)  # as late as can be: the hooks fire until we return
         await off_loop(self._caretaker.stop)
         await self._console.close()
+        await self._bot.open_calls.reset()
 
     @filter.on_using_llm_tool()
     async def tool_begins(self, event: AstrMessageEvent, tool: Any, tool_args: Any) -> None:
         """记下工具调用中的路径 / Queue the paths of a tool call"""
-        self._bot.tool_begins(event, tool, tool_args)
+        await self._bot.tool_begins(event, tool, tool_args)
 
     @filter.on_llm_tool_respond()
     async def tool_ends(
         self, event: AstrMessageEvent, tool: Any, tool_args: Any, tool_result: Any
     ) -> None:
         """记下调用结束后的文件状态 / Settle the call's paths"""
-        self._bot.tool_ends(event, tool, tool_args, tool_result)
+        await self._bot.tool_ends(event, tool, tool_args, tool_result)
 
     @filter.on_llm_request()
     async def receives(self, event: AstrMessageEvent, request: Any) -> None:
         """记下发给 Agent 的文件，不改动请求 / Note the files sent to the agent; changes nothing"""
         self._bot.receives(event, request)
+
+    @filter.on_llm_response()
+    async def model_answers(self, event: AstrMessageEvent, response: Any) -> None:
+        """模型回复后，之前列表的序号作废 / After the model's reply, a number picks nothing"""
+        await self._bot.model_answers(event)
+
+    @filter.after_message_sent()
+    async def has_spoken(self, event: AstrMessageEvent) -> None:
+        """有了别的回复，之前列表的序号作废 / After another reply, a number picks nothing"""
+        self._bot.speaks(event)
 
     pathsearch = _slash_command("pathsearch")
     pathget = _slash_command("pathget")

@@ -19,6 +19,7 @@ from ..support.tools import Outcome
 from . import chat, host, received
 from .courier import ChatCourier
 from .host import Host
+from .open_calls import OpenCalls
 from .request import Request
 from .text import platforms
 from .text.voice import Voice
@@ -26,7 +27,7 @@ from .threads import off_loop
 
 _OPEN_CALL = "astrpathcompass.ticket"
 _PROGRESS_SECONDS = 10.0
-_SHELL = "astrbot_execute_shell"
+_SHELL, _SEND = "astrbot_execute_shell", "send_message_to_user"
 
 
 class Bot:
@@ -37,6 +38,7 @@ class Bot:
     ) -> None:
         self.compass = compass
         self.host = astrbot
+        self.open_calls = OpenCalls(compass)
         self._next_sweep = next_sweep
 
     @property
@@ -44,29 +46,44 @@ class Bot:
         recorder = self.compass.recorder
         return recorder if isinstance(recorder, Recorder) else None
 
-    def tool_begins(
+    async def tool_begins(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None
     ) -> None:
         """Calls have no id, but an event makes one at a time, so the event holds the open one."""
         if recorder := self._recorder:
             with recorder.surviving():
                 event.set_extra(_OPEN_CALL, recorder.begin(self.host.call(event, tool, args)))
+        self.speaks(event)
+        if tool.name == _SEND:
+            other = tools.other_session(args or {}, event.unified_msg_origin)
+            self.compass.shortlists.drop(other or event.unified_msg_origin)
+        await self.open_calls.begin(event, tool.name, args or {})
 
-    def tool_ends(
+    async def tool_ends(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
     ) -> None:
+        session = tools.session(received.result_text(result)) if tool.name == _SHELL else None
+        running = session.id if session and session.is_running else None
         if recorder := self._recorder:
             with recorder.surviving():
                 begun = event.get_extra(_OPEN_CALL)
                 event.set_extra(_OPEN_CALL, None)
                 ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
-                text = received.result_text(result)
-                recorder.end(ticket, host.outcome(result), text)
-                session = tool.name == _SHELL and tools.session(text)
-                if session and session.is_running:
-                    host.on_exit(session.id, partial(recorder.exited, ticket.call.chat, session.id))
+                recorder.end(ticket, host.outcome(result), received.result_text(result))
+                if running:
+                    host.on_exit(running, partial(recorder.exited, ticket.call.chat, running))
+        await self.open_calls.end(event, running)
+
+    async def model_answers(self, event: AstrMessageEvent) -> None:
+        self.speaks(event)
+        await self.open_calls.end(event)  # a call that raised has had no second hook
+
+    def speaks(self, event: AstrMessageEvent) -> None:
+        """Whatever the bot says next may be a numbered list, so a number no longer means ours."""
+        self.compass.shortlists.drop(host.room(event))
 
     def receives(self, event: AstrMessageEvent, request: Any) -> None:
+        self.speaks(event)
         if recorder := self._recorder:
             with recorder.surviving():
                 for call in received.files(event, request):
@@ -103,12 +120,14 @@ class Bot:
             request = request._replace(
                 progress=self._progress(event, voice),
                 person=event.get_sender_id(),
+                room=host.room(event),
                 courier=ChatCourier(self.compass, self.host, event),
             )
             lines = await off_loop(lambda: chat.answer(name, event.message_str, request))
         except Exception as error:  # noqa: BLE001 - the host would echo its text to strangers
             lines = [explain_failure(error, voice)]
-        await _send(event, lines, voice)
+        if not await _send(event, lines, voice):
+            self.speaks(event)  # a list that did not arrive is none to pick from
 
     def _progress(self, event: AstrMessageEvent, voice: Voice) -> Progress:
         due = time.monotonic() + _PROGRESS_SECONDS / 2
@@ -134,8 +153,9 @@ def explain_failure(error: Exception, voice: Voice) -> str:
     return voice.say("unexpected", kind=type(error).__name__)
 
 
-async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> None:
-    """Sent directly: a returned result could be handed to the remote text-to-image service."""
+async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> bool:
+    """False if a part was refused. A returned result could go to the text-to-image service."""
+    is_whole = True
     for text in platforms.messages(lines, voice, event.get_platform_name()):
         try:
             await event.send(
@@ -143,3 +163,5 @@ async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> 
             )
         except Exception:
             logger.exception("Path Compass could not send a message")
+            is_whole = False
+    return is_whole

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..compat import add_released_names
 from ..support.errors import CompassError
 from ..support.records import Sight
+from ..support.shortlists import Screen
 from . import arguments, commands
 from .arguments import UsageError
 from .request import Request
@@ -15,6 +16,15 @@ COMMANDS = commands.TABLE.chat
 
 def answer(name: str, message: str, request: Request) -> list[str]:
     """The reply to ``message``, whose first word is the command under whatever name it has."""
+    chat = request.viewer.chat
+    screen = Screen(request.compass.shortlists, request.room or chat, chat, request.person)
+    try:
+        return _answer(name, message, request._replace(screen=screen))
+    finally:
+        screen.settle()
+
+
+def _answer(name: str, message: str, request: Request) -> list[str]:
     command, voice = COMMANDS[name], request.voice
     try:
         # The console can open a command to everyone; the rows stay closed.

@@ -15,11 +15,10 @@ from typing import Any
 from ..operations.compass import DATABASE, PLUGIN_NAME, Compass
 from ..support import files
 from ..support.errors import CompassError
-from ..support.records import OPERATOR
+from ..support.records import Sight
 from ..support.settings import DEFAULTS, Settings
-from . import arguments, commands
+from . import arguments, asker, commands
 from .arguments import Syntax, Token, UsageError
-from .request import Request
 from .table import Command
 from .text.voice import Voice, find_zone
 
@@ -81,7 +80,12 @@ def _run(command: Command, words: list[str], compass: Compass, voice: Voice) -> 
         brief=args.has("brief"),
         detailed=args.has("brief"),
     )
-    lines = command.run(Request(compass, OPERATOR, voice, cwd=_cwd()), args)
+    request, is_certain = asker.request(compass, voice, _cwd())
+    if request.viewer.sight is Sight.MEMBER and not command.public:
+        raise CompassError("admins_only")
+    lines = command.run(request, args)
+    if not is_certain:
+        print(*voice.signed([voice.say("caller_unsure")]), file=sys.stderr)
     return lines if command.prints_data else voice.signed(lines)
 
 

@@ -11,6 +11,7 @@ import sys
 from ..compat import add_released_names
 from ..operations import search as searching
 from ..support import limits
+from ..support.errors import CompassError
 from ..support.formats import exchange
 from ..support.kinds import KINDS
 from ..support.roles import ROLES
@@ -25,7 +26,7 @@ _FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--w
 
 
 def _script_search(request: Request, args: Arguments) -> list[str]:
-    voice, viewer = request.voice, request.viewer_by_folder()
+    voice, viewer = request.voice, request.viewer
     query = filters.query(request, args)
     if not args.has("json"):
         return voice.signed(replies.search(request, viewer, query))
@@ -99,6 +100,7 @@ def get(request: Request, args: Arguments) -> list[str]:
     "[words] [+ likely words]",
     _FILTERS,
     operands=(0, None),
+    public=True,
     only=SCRIPT,
     zh=(
         "给模型用的搜索：确定时只给一条，否则最多猜五条。+ 之后是文件名里可能有的词。",
@@ -111,7 +113,7 @@ def get(request: Request, args: Arguments) -> list[str]:
     ),
 )
 def script_find(request: Request, args: Arguments) -> list[str]:
-    return replies.find(request, request.viewer_by_folder(), filters.query(request, args))
+    return replies.find(request, request.viewer, filters.query(request, args))
 
 
 def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) -> list[str]:
@@ -178,6 +180,7 @@ def chat_log(request: Request, args: Arguments) -> list[str]:
     "log",
     "[when] [--under DIR] [--written] [--brief]",
     operands=(0, 6),
+    public=True,
     only=SCRIPT,
     zh=(
         "按天列出读取、写入、收到、发出、移动和删除的文件。",
@@ -278,6 +281,8 @@ def explain(request: Request, args: Arguments) -> list[str]:
 def export(request: Request, args: Arguments) -> list[str]:
     from ..operations.exporting import export
 
+    if not (request.takes_options or request.viewer.sees_all):
+        raise CompassError("only_in_private")
     prefix = request.path(args.operand(1))
     file, count = export(request.compass, args.operands[0], prefix, args.has("force"))
     lines: list[str] = [request.voice.say("exported", count=count, file=file)]

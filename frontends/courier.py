@@ -29,6 +29,10 @@ class ChatCourier:
         self._compass, self._host, self._event = compass, astrbot, event
         self._way = platforms.files_on(event.get_platform_name())
 
+    @property
+    def goes_elsewhere(self) -> bool:
+        return self._way.needs == platforms.WEBHOOK
+
     def check_platform(self) -> None:
         event, needs = self._event, self._way.needs
         # In each of these cases the adapter would drop the file without a word.

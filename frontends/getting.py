@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from ..operations import notes, sending
+from ..operations.rights import Right, rights_to
 from ..support.errors import CompassError
 from ..support.folding import fold
 from ..support.records import Matches, Query, Record, Viewer
+from ..support.shortlists import Listed
 from . import pointing, replies
 from .request import Request
 from .text import offer
@@ -24,26 +27,57 @@ def get(request: Request, viewer: Viewer, query: Query) -> list[str]:
     if numbers and None not in numbers and not replies.is_filtered(query):
         if numbers[1:]:
             raise CompassError("one_at_a_time")
-        return _send(request, courier, *pointing.picked(request, numbers[0] or 0))
+        return _send_picked(request, courier, numbers[0] or 0, with_all=viewer.sees_all)
     found = _offer(request, viewer, query)
-    # With --all in a group, the asker must see which file is about to reach everyone there.
-    is_widened = viewer.sight is not request.viewer.sight
-    request.keep(viewer, found.records)
-    if found.sure and not is_widened:
-        return _send(request, courier, viewer, found.records[0])
     if not found.records:
         return replies.miss(request, viewer, query)
+    listed = request.keep(viewer, found.records)
+    # With --all in a group, the asker must see which file is about to reach everyone there.
+    if found.sure and viewer == request.viewer:
+        with suppress(sending.WithheldError):  # then it is listed
+            return _send(request, courier, found.records[0])
+    hints = [] if found.sure else request.hints(viewer, False)
+    return _list(request, courier, found, listed, words) + hints
+
+
+def _list(
+    request: Request, courier: sending.Courier, found: Matches, listed: list[Listed], words: str
+) -> list[str]:
     say = request.voice.say
+    stats = [row.stat for row in listed]
+    rights = rights_to(request.compass, request.viewer, found.records, stats)
+    for row, right in zip(listed, rights, strict=True):
+        row.told_of_change, row.told_of_detour = right is Right.CHANGED, True
     if not words:
         head = say("found_hottest", count=len(found.records))
     else:
         head = say("found_sure" if found.sure else "get_guess", words=words)
-    return [
-        head,
-        *offer.rows(found, request.places(), request.voice),
-        say("get_pick_for_all" if is_widened else "get_pick"),
-        *request.hints(viewer, False),
-    ]
+    lines = [head, *offer.rows(found, rights, request.places(), request.voice)]
+    plain = [n for n, right in enumerate(rights, 1) if not right.needs_all]
+    marked = [n for n, right in enumerate(rights, 1) if right.needs_all]
+    if plain:
+        lines.append(say("get_pick", number=plain[0]))
+    if marked:
+        lines.append(say("get_pick_with_all", number=marked[0]))
+    return lines + _who_gets_it(request, courier)
+
+
+def _who_gets_it(request: Request, courier: sending.Courier) -> list[str]:
+    if courier.goes_elsewhere:
+        return [request.voice.say("get_goes_to_webhook")]
+    return [] if request.viewer.sees_all else [request.voice.say("get_goes_to_all")]
+
+
+def _send_picked(request: Request, courier: sending.Courier, nth: int, with_all: bool) -> list[str]:
+    listed, record = pointing.picked(request, nth)
+    try:
+        return _send(request, courier, record, sending.Pick(listed, with_all))
+    except sending.WithheldError as cause:
+        listed.told_of_change |= cause.key == "get_changed"
+        listed.told_of_detour = True
+        command = f"/pathget {nth} --all" if cause.right.needs_all else f"/pathget {nth}"
+        confirm = request.voice.say("get_confirm", cause=cause, command=Words(command))
+        return [confirm, *_who_gets_it(request, courier)]
 
 
 def _offer(request: Request, viewer: Viewer, query: Query) -> Matches:
@@ -56,10 +90,15 @@ def _offer(request: Request, viewer: Viewer, query: Query) -> Matches:
     return sending.offer(request.compass, viewer, query)
 
 
-def _send(request: Request, courier: sending.Courier, viewer: Viewer, record: Record) -> list[str]:
+def _send(
+    request: Request, courier: sending.Courier, record: Record, pick: sending.Pick | None = None
+) -> list[str]:
     say = request.voice.say
     [folder] = request.places().brief_folders([record])
-    parcel, is_confirmed, unrecorded = sending.send(request.compass, viewer, record, courier)
+    sent = sending.send(request.compass, request.viewer, record, courier, pick)
+    parcel, is_confirmed, unrecorded = sent
     key = "get_sent" if is_confirmed else "get_handed_over"
+    if courier.goes_elsewhere:
+        key = "get_sent_to_webhook"
     line = say(key, name=parcel.name, folder=folder, size=Words(file_size(parcel.size)))
     return [line, say("get_unrecorded", cause=unrecorded)] if unrecorded else [line]

@@ -26,6 +26,7 @@ from ..operations.history import Conversation
 from ..support import tools
 from ..support.errors import CompassError, StorageError
 from ..support.records import Sight, Viewer
+from .text import platforms
 from .text.voice import find_zone
 
 try:
@@ -88,6 +89,8 @@ class Host:
             scope=scope(event),
             plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
         )
+        if platforms.files_on(event.get_platform_name()).needs == platforms.WEBHOOK:
+            call.sent_to = ""
         if call.tool.base == "server":
             call.workspace = _server_folder(tool)
         return call
@@ -187,7 +190,7 @@ def _server_folder(tool: Any) -> str | None:
     return os.path.abspath(os.path.join(config.get("cwd") or "", folder))
 
 
-def on_exit(session: str, report: Callable[[bool], None]) -> None:
+def on_exit(session: str, report: Callable[[bool], object]) -> None:
     """Report when a running command of the host's shell ends, and whether it worked.
 
     The host has no event for that. Without its task, only a poll tells of the end.
@@ -234,6 +237,12 @@ def scope(event: AstrMessageEvent) -> str:
     return f"{chat}{_IN_GROUP}{group}" if spans_groups else chat
 
 
+def room(event: AstrMessageEvent) -> str:
+    """Where a reply is read: with ``unique_session`` on, several chats share a group's screen."""
+    group = event.get_group_id()
+    return f"{event.get_platform_id()}:GroupMessage:{group}" if group else event.unified_msg_origin
+
+
 def session_of(chat: str) -> str:
     """The host's own id for a ``scope``."""
     return chat.partition(_IN_GROUP)[0]
@@ -251,6 +260,9 @@ def viewer(event: AstrMessageEvent) -> Viewer:
         return Viewer(Sight.MEMBER, chat, bool(event.get_group_id()) and _is_personal(event))
     # A scheduled run has an event of its own making, so the chat's id must agree.
     private = event.is_private_chat() and ":FriendMessage:" in chat
+    # WeCom's AI bot can be set to post every reply to its webhook's group.
+    if getattr(event, "only_use_webhook_url_to_send", False):
+        private = False
     return Viewer(Sight.EVERYTHING if private else Sight.GROUP, chat, _is_personal(event))
 
 

@@ -11,6 +11,7 @@ from ..support import limits, terms
 from ..support.errors import CompassError
 from ..support.folding import fold
 from ..support.records import Record, Viewer
+from ..support.shortlists import Listed
 from .request import Request
 
 # 2024 and 007 are what a name has. No list is that long.
@@ -28,17 +29,18 @@ def number(typed: str) -> int | None:
     return int(found[1]) if found[1].isdecimal() else terms.value_of(found[1])
 
 
-def picked(request: Request, nth: int) -> tuple[Viewer, Record]:
-    """That row of the asker's last list in this chat as it is now, and whom it was shown to."""
-    shortlist = request.compass.shortlists.last(request.viewer.chat, request.person)
+def picked(request: Request, nth: int) -> tuple[Listed, Record]:
+    """That entry of the list on the chat's screen, and its row as it is now."""
+    shortlist = request.screen.list_to_pick_from() if request.screen else None
     if shortlist is None:
         raise CompassError("no_list", minutes=limits.LIST_MINUTES)
-    if not 1 <= nth <= len(shortlist.places):
-        raise CompassError("not_in_list", count=len(shortlist.places))
-    record = notes.row_at(request.compass, shortlist.viewer, shortlist.places[nth - 1])
+    if not 1 <= nth <= len(shortlist.rows):
+        raise CompassError("not_in_list", count=len(shortlist.rows))
+    listed = shortlist.rows[nth - 1]
+    record = notes.row_at(request.compass, shortlist.viewer, listed.place)
     if record is None:
         raise CompassError("left_the_list", number=nth)
-    return shortlist.viewer, record
+    return listed, record
 
 
 def rows_meant(request: Request, viewer: Viewer, typed: str) -> list[Record]:

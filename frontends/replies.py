@@ -271,7 +271,7 @@ def _number(request: Request, typed: str) -> int | None:
     from . import pointing
 
     nth = pointing.number(typed) if request.person else None
-    if nth is None or request.compass.shortlists.last(request.viewer.chat, request.person):
+    if nth is None or (request.screen and request.screen.list_to_pick_from()):
         return nth
     return None if pointing.rows_meant(request, request.viewer, typed) else nth
 

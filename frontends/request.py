@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..operations import search as searching
 from ..operations.compass import Compass, Progress, no_progress, operation
+from ..operations.rights import present_stats
 from ..operations.typed_paths import meant
 from ..support import paths
 from ..support.errors import CompassError
 from ..support.records import Record, Sight, Viewer
+from ..support.shortlists import Listed, Screen
 from .arguments import Arguments
 from .text.voice import Voice
 
@@ -39,11 +40,13 @@ class Request(NamedTuple):
     conversations: Callable[[], Iterable[Conversation]] = tuple
     host_warnings: Sequence[CompassError] = ()
     next_sweep: float | None = None
-    takes_options: bool = True  # false for the tool, which is never told of --all
+    takes_options: bool = True  # false for a model, which a stranger must not talk into --all
     # Only chat knows these.
     person: str = ""  # the sender's id
     workspace: Callable[[], str | None] | None = None
     courier: Courier | None = None
+    room: str = ""  # where the reply is read, if that is not just the asker's chat
+    screen: Screen | None = None
 
     def path(self, text: str | None) -> str | None:
         """A path that the asker typed, made absolute."""
@@ -60,28 +63,22 @@ class Request(NamedTuple):
         named = {folder: word for folder, word in words.items() if paths.parts(folder)}
         return Places(named, inboxes, self.voice.say("place_received"))
 
-    def keep(self, viewer: Viewer, shown: Sequence[Record]) -> None:
+    def keep(self, viewer: Viewer, shown: Sequence[Record]) -> list[Listed]:
         """Let a number pick from these rows. The commands that take one are for admins."""
-        if self.person and viewer.sight is not Sight.MEMBER:
-            self.compass.shortlists.keep(viewer, self.person, shown)
+        if self.screen is None or viewer.sight is Sight.MEMBER:
+            return []
+        stats = present_stats(self.compass, shown)
+        rows = [Listed(row.place, stat) for row, stat in zip(shown, stats, strict=True)]
+        self.screen.show(rows, viewer)
+        return rows
 
     def viewer_for(self, args: Arguments) -> Viewer:
         """The asker, seeing every row if they gave ``--all`` and may."""
-        if not args.has("all"):
+        if not (args.has("all") and self.takes_options):
             return self.viewer
         if self.viewer.sight is Sight.MEMBER:
             raise CompassError("admins_only")
         return self.viewer._replace(sight=Sight.EVERYTHING)
-
-    def viewer_by_folder(self) -> Viewer:
-        """The asker, in the chat whose workspace holds ``cwd``. The script has no other clue."""
-        # A chat's commands run in data/workspaces/<the chat's id, with odd characters as _>.
-        inside = re.search(r"[/\\]workspaces[/\\]([^/\\]+)", self.cwd or "")
-        if inside is None:
-            return self.viewer
-        chats = _chats(self.compass)
-        same = (chat for chat in chats if re.sub(r"[^A-Za-z0-9._-]+", "_", chat) == inside[1])
-        return self.viewer._replace(chat=next(same, inside[1]))
 
     def hints(self, viewer: Viewer, nothing: bool) -> list[str]:
         """Why a reply may show less than was expected."""
@@ -102,10 +99,10 @@ class Request(NamedTuple):
             return []
         orders = ((self.person, group), (group, self.person))
         own = {platform + kind + joint.join(ids) for ids in orders for joint in _JOINTS}
-        had_own = not own.isdisjoint(_chats(self.compass))
+        had_own = not own.isdisjoint(chats(self.compass))
         return [self.voice.say("sessions_joined_hint")] if had_own else []
 
 
 @operation
-def _chats(compass: Compass) -> list[str]:
+def chats(compass: Compass) -> list[str]:
     return compass.store.chats()

@@ -12,13 +12,14 @@ from ..support.astrbot_data import known_name
 from ..support.credentials import is_credential
 from ..support.errors import CompassError, StorageError
 from ..support.records import OPERATOR, SENT, Hit, Matches, Query, Record, Stat, Viewer
+from ..support.shortlists import Listed
 from .compass import Compass, brief_operation, operation
 from .finding import contenders
+from .rights import Right, present_stats, rights_to
 from .search import search
 
 # A sender chooses the name, and some adapters put it into markup or a path as it is.
 _UNSAFE = re.compile(r'[\\/:*?"<>|]')
-_LOOK_SECONDS = 0.5
 
 
 class Parcel(NamedTuple):
@@ -32,12 +33,31 @@ class Parcel(NamedTuple):
 class Courier(Protocol):
     """The host's side, for one person in one chat. Each method blocks, and refuses by raising."""
 
+    @property
+    def goes_elsewhere(self) -> bool:
+        """Whether the platform may deliver the file to another chat than the one that asks."""
+
     def check_platform(self) -> None: ...
 
     def check_allowed(self, path: str) -> None: ...
 
     def send(self, parcel: Parcel) -> bool:
         """False if the platform does not tell whether the file arrived."""
+
+
+class Pick(NamedTuple):
+    """An admin's choice of a row from a list."""
+
+    listed: Listed
+    with_all: bool
+
+
+class WithheldError(CompassError):
+    """The file may be sent, but only after another step. ``right`` is the chat's to it."""
+
+    def __init__(self, key: str, right: Right, name: str) -> None:
+        super().__init__(key, name=name)
+        self.right = right
 
 
 class Delivery(NamedTuple):
@@ -67,31 +87,58 @@ def _is_strangers(record: Record, viewer: Viewer) -> bool:
 def as_offer(compass: Compass, rows: Sequence[Record]) -> Matches:
     """With their present size and mtime. One row alone is sure."""
     shown = rows[: limits.GUESS_ROWS]
-    on_host = [row.path for row in shown if not row.sandbox]
-    stats = dict(zip(on_host, compass.disk.check(on_host, _LOOK_SECONDS), strict=True))
-    seen = [_as_seen(row, stats.get(row.path)) for row in shown]
+    seen = list(map(_as_seen, shown, present_stats(compass, shown)))
     return Matches(seen, (), False, [], sure=len(rows) == 1)
 
 
 def _as_seen(row: Record, stat: Stat | None) -> Record:
-    if stat is None or row.sandbox:
+    if stat is None:
         return row
     return row._replace(alive=stat.exists, size=stat.size, mtime=stat.mtime)
 
 
-def send(compass: Compass, viewer: Viewer, record: Record, courier: Courier) -> Delivery:
-    """``record`` is a row as ``viewer`` sees it. No operation, since those may run twice."""
+def send(
+    compass: Compass, viewer: Viewer, record: Record, courier: Courier, pick: Pick | None = None
+) -> Delivery:
+    """Send to ``viewer``'s chat. It is no operation, since one is run again after a repair."""
     name = _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
     _check_row(compass, record, name)
     courier.check_allowed(record.path)
     stat = _last_look(compass, record, name)
+    [right] = rights_to(compass, viewer, [record], [stat])
+    if pick:
+        _check_pick(pick, viewer, right, stat, name, courier.goes_elsewhere)
+    elif right is not Right.OWN or courier.goes_elsewhere:
+        raise WithheldError("get_needs_pick", right, name)
     parcel = Parcel(record.path, name, stat.size or 0)
     is_confirmed = courier.send(parcel)
     try:
-        _count(compass, viewer, record, stat)
+        _count(compass, "" if courier.goes_elsewhere else viewer.chat, record, stat)
     except StorageError as error:  # the file has gone out all the same
         return Delivery(parcel, is_confirmed, error)
     return Delivery(parcel, is_confirmed)
+
+
+def _check_pick(
+    pick: Pick, viewer: Viewer, right: Right, stat: Stat, name: str, goes_elsewhere: bool
+) -> None:
+    """A pick is consent only to what the admin has been shown and told."""
+    listed = pick.listed
+    has_changed = stat != listed.stat
+    if listed.stat is None or not _is_same_file(listed.stat, stat):
+        raise CompassError("get_replaced", name=name)
+    is_news = right is Right.CHANGED or (has_changed and not viewer.sees_all)
+    if is_news and not listed.told_of_change:
+        raise WithheldError("get_changed", right, name)
+    if right.needs_all and not pick.with_all:
+        raise WithheldError("get_changed" if is_news else "get_not_this_chats", right, name)
+    if goes_elsewhere and not listed.told_of_detour:
+        raise WithheldError("get_needs_pick", right, name)
+
+
+def _is_same_file(was: Stat, now: Stat) -> bool:
+    """Edited, perhaps. Some mounts give an untouched file another inode at each look."""
+    return (was.inode, was.links) == (now.inode, now.links) or was._replace(inode=now.inode) == now
 
 
 @operation
@@ -131,10 +178,15 @@ def _last_look(compass: Compass, record: Record, name: str) -> Stat:
 
 
 @operation
-def _count(compass: Compass, viewer: Viewer, record: Record, stat: Stat) -> None:
+def _count(compass: Compass, chat: str, record: Record, stat: Stat) -> None:
     if not compass.settings.capture_enabled:
         return
-    hit = Hit(record.place, compass.clock(), stat, viewer.chat, False, record.plugin_name, SENT)
+    # Some platforms are given a hard link, and to make one sets the ctime.
+    [after] = compass.disk.check([record.path])
+    if after and after._replace(ctime=stat.ctime) == stat:
+        stat = after
+    hit = Hit(record.place, compass.clock(), stat, chat, False, record.plugin_name, SENT)
     with compass.store.writing() as writer:
         if writer.rows.find(record.place) is not None:  # it may have been forgotten meanwhile
             writer.hit(hit)
+            writer.sightings.see(record.place, chat, stat, is_own=True)

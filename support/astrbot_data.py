@@ -26,9 +26,9 @@ class AstrBotData:
         def real(*names: str) -> list[str]:
             return [os.path.realpath(os.path.join(root, "data", name)) for name in names]
 
-        [self._data, self.temp] = real("", "temp")
+        [self._data, self.temp, self.workspaces] = real("", "temp", "workspaces")
         self.inboxes = [self.temp, *real("attachments")]
-        self._peoples = [*self.inboxes, *real("workspaces")]
+        self._peoples = [*self.inboxes, self.workspaces]
         self._closed = real("config", "backups", "knowledge_base", "logs")
         self._plugins = real("plugins", "plugin_data")
 
@@ -43,6 +43,11 @@ class AstrBotData:
             return False
         is_inside = paths.is_under_any(path, [self._data, *self._plugins])
         return is_inside and kind_of(path) in ("", "archive")
+
+
+def workspace_name(session: str) -> str:
+    """What the host calls that chat's folder in data/workspaces."""
+    return re.sub(r"[^A-Za-z0-9._-]+", "_", session)
 
 
 def known_name(record: Record, inboxes: Iterable[str]) -> str:

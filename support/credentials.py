@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import re
 
-from . import paths
+from . import hanzi, paths, terms
+from .folding import fold
+from .kinds import kind_of
+from .roles import role_of
 
-_CREDENTIAL = re.compile(
+# Where programs keep them.
+_KNOWN_FILE = re.compile(
     r"""/\.(ssh|gnupg|aws|azure|kube|docker|password-store|secrets?)(/|$)
     |/\.config/(gcloud|gh|rclone)(/|$)
     |/secrets/|/ssl/private/|/etc/g?shadow-?$
@@ -15,16 +19,57 @@ _CREDENTIAL = re.compile(
     |/(id_(rsa|dsa|ecdsa|ed25519)|ssh_host_)[^/]*$
     |/(kubeconfig|authorized_keys|rclone\.conf|wallet\.dat)$
     |\.(env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|ovpn|tfvars|tfstate|session)$
-    |[/._-](credentials?|secrets?|tokens?|passwords?|passwd|cookies?|api[_-]?keys?|private[_-]?key)
-        (\.(json|ya?ml|toml|ini|cfg|conf|txt|pickle))?$
+    |[/ ._-](credential|secrets?|tokens?|cookies?)\d*(\.(json|ya?ml|toml|ini|cfg|conf|txt|pickle))?$
     |[_-]key(\.pub)?$
-    |/(client[_-]secret|service[_-]account)[^/]*\.json$
-    |[/ ._-](credentials|passwords|access_?keys?)\.(csv|xlsx?)$
-    |(/|账号|帐号)(密码|密钥|秘钥|私钥)本?\.(txt|md|csv|xlsx?|docx?)$""",
+    |/service[_-]account[^/]*\.json$""",
     re.VERBOSE,
 )
-_BACKUP = re.compile(r"(\.(bak|backup|old|orig|save|\d+)|~)+$")
+# What people call them, in a name whose words are in lower case with a space between.
+_SECRET = (
+    r"pass(word|wd|phrase|code)s?(?!less)|\bpwds?\b|credentials|\bmnemonic\b|\bmi ?ma\b"
+    r"|\b(api|access|private|secret|ssh|recovery) ?keys?\b|\b(seed|recovery) ?(phrase|word)s?\b"
+    r"|\b(recovery|2 fa|mfa) ?codes?\b|\bbackup ?codes\b|\bclient ?secret"
+    r"|\b(access|api|auth|bot|refresh) ?tokens?\b"
+    r"|密码|[密秘祕私金]钥|口令|[账帐]密|助记词|(恢复|复原|备用)(码|代码|验证码|短语)"
+    r"|登[录入陆](信息|凭[据证])"
+)
+# With these beside it, the file is about passwords and holds none.
+_TOPIC = re.compile(
+    rf"({_SECRET}) ?(学(?![校生号])|子|锁|法|红包|策略|规[范则]|算法|强度|技术|原理|生成器"
+    r"|(管理|安全)(制度|规[范定]|办法)|(找回|重置|修改|设置)?(教程|指南|流程)"
+    r"|\b(polic(y|ies)|rules|strength|hashing|generator|protected|(reset )?(guide|tutorial))\b)"
+    r"|(如何..|怎么..|忘记|找回|摩尔?斯|达芬奇)密码|\b(forgot|how to \w+( your| a| my)?) password"
+)
+# These have other meanings, so they count only as the last word of a document's name.
+_LAST_WORD = re.compile(r"(\btokens?|\bsecrets|令牌)$")
+# A program is named for what it does to them, as reset_password.py and PasswordField.tsx are.
+_HELD_IN_CODE = re.compile(rf"(?!(reset|change|check|hash|validate|gen\w*) ).*({_SECRET})")
+_COPY = r"( ?\(\d+\)|[ ._-]*(副本|复本|拷贝|备份)|[ ._-]+(copy|bak|backup|old|orig|save|\d+)|~)"
+_COPY_MARK = re.compile(rf"{_COPY}(?=(\.\w+)?$)|^(copy of |副本 ?)")
+_WRAPPER = re.compile(r"\.(txt|zip|gz|7z|rar)$")
+_MOST_MARKS = 8
 
 
 def is_credential(path: str) -> bool:
-    return _CREDENTIAL.search(_BACKUP.sub("", paths.key(path).lower())) is not None
+    folder, _, name = _plain(paths.key(path)).rpartition("/")
+    for _ in range(_MOST_MARKS):
+        name = _COPY_MARK.sub("", name, 1)
+    if any(_KNOWN_FILE.search(f"{folder}/{it}") for it in (name, _WRAPPER.sub("", name))):
+        return True
+    stem = _words(name.rpartition(".")[0] or name)
+    if role_of(f"/{name}") == "code":
+        return _HELD_IN_CODE.fullmatch(_TOPIC.sub(" ", stem)) is not None
+    if kind_of(name) in ("document", "sheet") and _LAST_WORD.search(stem):
+        return True
+    if re.search(_SECRET, _TOPIC.sub(" ", _words(paths.name(path)))):
+        return True
+    return any(re.fullmatch(f"([账帐][号户])?({_SECRET})", _words(it)) for it in folder.split("/"))
+
+
+def _plain(text: str) -> str:
+    return fold(text) if text.isascii() else hanzi.simplified(fold(text))
+
+
+def _words(name: str) -> str:
+    runs = re.findall(r"[A-Za-z]+|\d+|[^\W\dA-Za-z_]+", terms.composed(name))
+    return _plain(" ".join(word for run in runs for word in terms.humps(run)))

@@ -145,7 +145,9 @@ def _stat(path: str) -> Stat | None:
         return MISSING if gone else None
     except ValueError:  # a name that this system's encoding cannot spell
         return None
-    return _new_stat((True, False, found.st_size, found.st_mtime, found.st_ctime, found.st_ino))
+    return _new_stat(
+        (True, False, found.st_size, found.st_mtime, found.st_ctime, found.st_ino, found.st_nlink)
+    )
 
 
 def _is_readable_file(path: str) -> bool | None:

@@ -55,6 +55,7 @@ class Stat(NamedTuple):
     mtime: float | None = None
     ctime: float | None = None  # unlike the mtime, no copy, move or link can keep it
     inode: int | None = None
+    links: int | None = None  # hard ones
 
 
 class Sighting(NamedTuple):

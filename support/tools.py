@@ -29,6 +29,7 @@ class Tool(NamedTuple):
     vouches: bool = True  # if it worked, it used every path that it was given
     # "writes" its paths if it works; "makes" files that only the disk can tell of.
     effect: Literal["reads", "writes", "makes", "receives", "sends"] = "reads"
+    replaces: bool = False  # nothing that its file held before stays in it
     body: str = ""  # what it writes into its file, which may be a script
     control: str = ""  # the arguments that say what to do with which running command
 
@@ -38,7 +39,7 @@ _DEVKIT = Tool(base="process")
 _TABLE = {
     # AstrBot
     "astrbot_file_read_tool astrbot_grep_tool": _FILE_TOOL,
-    "astrbot_file_write_tool": _FILE_TOOL._replace(effect="writes", body="content"),
+    "astrbot_file_write_tool": _FILE_TOOL._replace(effect="writes", replaces=True, body="content"),
     "astrbot_file_edit_tool": _FILE_TOOL._replace(effect="writes", body="new"),
     "astrbot_execute_shell": Tool(
         shell="command", base="workspace", side="runtime", effect="makes"
@@ -61,8 +62,9 @@ _TABLE = {
     # The MCP filesystem server
     "read_file read_text_file read_media_file list_directory list_directory_with_sizes"
     " directory_tree search_files get_file_info": Tool("path", base="server"),
-    "write_file edit_file create_directory": Tool(
-        "path", base="server", effect="writes", body="content edits.newText"
+    "write_file": Tool("path", base="server", effect="writes", replaces=True, body="content"),
+    "edit_file create_directory": Tool(
+        "path", base="server", effect="writes", body="edits.newText"
     ),
     "read_multiple_files": Tool("paths", base="server", vouches=False),
     "move_file": Tool(move="source destination", base="server"),
@@ -71,7 +73,10 @@ _TABLE = {
     "safe_backups file_preview file_hash syntax_check lint_runner": _DEVKIT._replace(
         paths="filepath"
     ),
-    "safe_edit safe_write safe_rollback file_patch": _DEVKIT._replace(
+    "safe_write": _DEVKIT._replace(
+        paths="filepath", effect="writes", replaces=True, body="content"
+    ),
+    "safe_edit safe_rollback file_patch": _DEVKIT._replace(
         paths="filepath", effect="writes", body="content new"
     ),
     "test_runner": _DEVKIT._replace(paths="filepath", cwd="project_dir"),
@@ -140,6 +145,31 @@ def _whole_paths(args: Mapping[str, Any]) -> Iterator[str]:
         elif isinstance(value, Mapping):
             items = zip(range(room), value.items(), strict=False)
             pending += [item for _, (key, item) in items if key not in _FREE_TEXT]
+
+
+def other_session(args: Mapping[str, Any], chat: str) -> str | None:
+    """The chat that send_message_to_user writes to, unless that is ``chat``."""
+    session = str(args.get("session") or chat)
+    if ":" not in session:  # the host takes a bare id for a chat of the same platform and type
+        session = ":".join([*chat.split(":")[:2], session])
+    return None if session == chat else session
+
+
+def recipient(args: Mapping[str, Any], chat: str) -> str | None:
+    """The other chat that gets the files of send_message_to_user. None if ``chat`` gets them.
+
+    It is empty unless each goes as a file under its own name: a row would tell that chat more.
+    """
+    session, messages = other_session(args, chat), args.get("messages")
+    if session is None or not isinstance(messages, list):
+        return session
+    files = [it for it in messages[: limits.CALL_PATHS] if isinstance(it, dict) and it.get("path")]
+    return session if all(map(_shows_its_name, files)) else ""
+
+
+def _shows_its_name(message: Mapping[str, Any]) -> bool:
+    name = re.split(r"[/\\]", str(message["path"]))[-1]
+    return str(message.get("type")).lower() == "file" and message.get("text") in (None, "", name)
 
 
 class Outcome(Enum):

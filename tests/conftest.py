@@ -30,6 +30,24 @@ def bot(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def courier():
+    from helpers import Courier
+
+    return Courier()
+
+
+@pytest.fixture
+def get(bot, courier):
+    from helpers import ADMIN
+
+    def get(words, viewer=ADMIN, **extra):
+        reply = bot.say(f"/pathget {words}", viewer, courier=courier, **extra)
+        return reply.replace("\\", "/")
+
+    return get
+
+
+@pytest.fixture
 def full(bot):
     """One row of every kind."""
     from helpers import GROUP

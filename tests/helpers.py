@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -21,6 +22,9 @@ from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.history import Conversation
 from astrpathcompass.operations.intake.recorder import Recorder
+from astrpathcompass.support.astrbot_data import workspace_name
+from astrpathcompass.support.formats import callers
+from astrpathcompass.support.formats.callers import Caller
 from astrpathcompass.support.records import (
     OPERATOR,
     WRITTEN,
@@ -40,6 +44,7 @@ PRIVATE, GROUP = "qq:FriendMessage:1", "qq:GroupMessage:42"
 ADMIN = Viewer(Sight.EVERYTHING, PRIVATE)
 ADMIN_IN_GROUP = Viewer(Sight.GROUP, GROUP)
 MEMBER = Viewer(Sight.MEMBER, GROUP)
+CONSOLE = Viewer(Sight.EVERYTHING, "webchat:FriendMessage:1")
 READ, WRITE, SHELL = "astrbot_file_read_tool", "astrbot_file_write_tool", "astrbot_execute_shell"
 SEND = "send_message_to_user"
 DAY = 86_400
@@ -48,6 +53,25 @@ WINDOWS = os.name == "nt"
 
 class Log(list):
     warning = exception = list.append
+
+
+class Courier:
+    """Takes every file. ``before`` runs once the row is chosen, and ``during`` while it is sent."""
+
+    def __init__(self):
+        self.sent, self.confirms, self.goes_elsewhere = [], True, False
+        self.before = self.during = lambda: None
+
+    def check_platform(self):
+        return None
+
+    def check_allowed(self, path):
+        self.before()
+
+    def send(self, parcel):
+        self.during()
+        self.sent.append((parcel.path, parcel.name))
+        return self.confirms
 
 
 class Bot:
@@ -156,6 +180,12 @@ class Bot:
             config.write_text('{"reply_language": "en"}')
         return run_script("--data-dir", self.data, *args, **options)
 
+    def agents_script(self, viewers, *args, **options):
+        """As the bot's child, started while calls of those viewers are open."""
+        calling = [Caller(viewer, workspace_name(viewer.chat), False) for viewer in viewers]
+        env = {**os.environ, callers.VARIABLE: callers.to_text(calling)}
+        return self.script(*args, env=env, **options)
+
     def files_holding(self, text):
         """Names of the files in the data folder with those bytes. For when nothing is running."""
         files = (file for file in self.data.rglob("*") if file.is_file())
@@ -202,6 +232,11 @@ def paths_in(reply):
     rows = [line for line in reply.splitlines() if line[:2] in ("✓ ", "✗ ", "? ")]
     found = (row.partition("✕")[2].partition(" ")[2] for row in rows)
     return [os.path.join(root, path.replace("⟪", "").replace("⟫", "")) for path in found]
+
+
+def listed(reply):
+    """The names in a list of /pathget."""
+    return re.findall(r"^\d\. (.*?) · ", reply, re.MULTILINE)
 
 
 def written(bot, viewer=OPERATOR):

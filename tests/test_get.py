@@ -12,56 +12,20 @@ import pytest
 from astrpathcompass.support import limits
 from astrpathcompass.support.errors import CompassError, StorageError
 from helpers import (
-    ADMIN,
     ADMIN_IN_GROUP,
+    CONSOLE,
     GROUP,
     MEMBER,
     WINDOWS,
+    listed,
     not_under_wine,
     paths_in,
     symlink,
 )
 
 
-class Courier:
-    """Takes every file. ``before`` runs once the row is chosen, and ``during`` while it is sent."""
-
-    def __init__(self):
-        self.sent, self.confirms = [], True
-        self.before = self.during = lambda: None
-
-    def check_platform(self):
-        return None
-
-    def check_allowed(self, path):
-        self.before()
-
-    def send(self, parcel):
-        self.during()
-        self.sent.append((parcel.path, parcel.name))
-        return self.confirms
-
-
-@pytest.fixture
-def courier():
-    return Courier()
-
-
-@pytest.fixture
-def get(bot, courier):
-    def get(words, viewer=ADMIN, **extra):
-        reply = bot.say(f"/pathget {words}", viewer, courier=courier, **extra)
-        return reply.replace("\\", "/")
-
-    return get
-
-
 def in_data(bot, name, text="x"):
     return bot.file(bot.root / "data" / name, text)
-
-
-def listed(reply):
-    return re.findall(r"^\d\. (.*?) · ", reply, re.MULTILINE)
 
 
 def test_a_sure_answer_is_sent_at_once_and_counts(bot, get, courier):
@@ -164,14 +128,14 @@ def test_a_list_is_one_persons_in_one_chat_for_a_few_minutes(bot, get, courier):
 def test_forget_clean_undo_and_move_reach_a_list(bot, get, courier):
     bot.read(path := bot.file("a.md"), other := bot.file("b.txt"))
     bot.say("/pathsearch a.md")
-    undo = bot.say(f"/pathclean {path} --yes").splitlines()[-1]
+    undo = bot.say(f"/pathclean {path} --yes", CONSOLE).splitlines()[-1]
     assert "moved or cleaned" in get("1")
-    bot.say(undo)
+    bot.say(undo, CONSOLE)
     assert "Sent a.md" in get("1")
     bot.run("mv a.md c.md")
     assert "moved or cleaned" in get("1") and len(courier.sent) == 1
     bot.say("/pathsearch c.md")
-    bot.say(f"/pathforget {other} --yes")
+    bot.say(f"/pathforget {other} --yes", CONSOLE)
     assert "no list" in get("1")
 
 
@@ -197,8 +161,9 @@ def test_a_group_gets_its_own_files_and_others_only_by_way_of_the_list(bot, get,
         reply = get(f"{name} --all", ADMIN_IN_GROUP)
         assert listed(reply) == [name] and "Everyone here will receive it" in reply
     assert not courier.sent
-    get("1", ADMIN_IN_GROUP)
+    get("1 --all", ADMIN_IN_GROUP)
     get("ours.md", ADMIN_IN_GROUP)
+    get("1", ADMIN_IN_GROUP)
     get("secret.md --all")
     assert [path for path, _ in courier.sent] == [secret, ours, secret]
     assert bot.hits(MEMBER) == {ours: 1} and "sent" not in bot.say("/pathlog", MEMBER)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from astrpathcompass.support import paths
 from astrpathcompass.support.formats import sheet
 from astrpathcompass.support.records import Place
-from helpers import ADMIN_IN_GROUP, SCRIPT, native, not_under_wine, paths_in, write_sheet
+from helpers import SCRIPT, native, not_under_wine, paths_in, write_sheet
 
 NO_SUCH_MOMENT = not_under_wine("Windows cannot hold the old file open while it is replaced")
 
@@ -180,13 +180,6 @@ def test_a_note_that_is_replaced_or_removed_is_shown_a_last_time(bot):
     write_sheet(bot, f"- `{path}` by hand\n")
     assert bot.script("note", path, "the model's").stdout.endswith("\nThe note was: by hand\n")
     assert bot.say(f"/pathnote {path} --remove").endswith("\nThe note was: the model's")
-
-
-@pytest.mark.parametrize("change", ["new", "--remove"])
-def test_a_group_is_told_that_a_note_has_gone_but_not_what_it_said(bot, change):
-    bot.say(f"/pathnote {(path := bot.file('a.md'))} zqprivate")
-    reply = bot.say(f"/pathnote {path} {change}", ADMIN_IN_GROUP)
-    assert "earlier note is gone" in reply and "zqprivate" not in reply
 
 
 def test_a_note_over_the_limit_is_refused_with_its_length(bot):

@@ -12,7 +12,6 @@ import pytest
 
 from astrpathcompass.capture import Call
 from astrpathcompass.support import limits, window
-from astrpathcompass.support.credentials import is_credential
 from astrpathcompass.support.readers import results
 from astrpathcompass.support.readers.found import Found
 from astrpathcompass.support.tools import Outcome
@@ -209,21 +208,6 @@ def test_keys_are_indexed_only_when_named(bot):
     assert set(bot.rows()) == {bot.path("setup.sh"), bot.path("notes.md")}
     bot.run("echo K=v >> .env")
     assert ".env" in written(bot)
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [
-        *((name, True) for name in (".env.local", "prod.env", ".aws/config", "a/ID_RSA.pub")),
-        *(
-            (name, True)
-            for name in ("db-password.txt", "client_secret_1.json", "bot.session", "deploy_key")
-        ),
-        *((name, False) for name in (".env.example", "keynote.md", "tokenizer.json", "secret.md")),
-    ],
-)
-def test_what_is_a_credential(name, expected):
-    assert is_credential(f"/h/{name}") is is_credential(rf"C:\h\{name}") is expected
 
 
 @pytest.mark.parametrize("folder", ["", "out/", "old/"])

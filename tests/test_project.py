@@ -47,7 +47,7 @@ LAYERS = [
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
 HOST_FACING = {
     "main.py",
-    *(f"frontends/{name}.py" for name in "bot courier host received tool".split()),
+    *(f"frontends/{name}.py" for name in "bot courier host open_calls received tool".split()),
     *(f"frontends/page/{name}.py" for name in ("console", "parcels")),
 }
 

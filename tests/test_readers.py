@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from astrpathcompass.capture import Call, Extractor
 from astrpathcompass.support import limits, paths
-from astrpathcompass.support.readers.effects import MAY_WRITE, READS, WRITES
+from astrpathcompass.support.readers.effects import MAY_WRITE, READS, REPLACES, WRITES
 from helpers import SHELL
 
 PYTHON = "astrbot_execute_python"
@@ -256,20 +256,22 @@ def test_moves(read, tool, text, cwd, source, dest):
         (SHELL, "python gen.py && cat a", MAY_WRITE, True),
         (SHELL, "./cat a", MAY_WRITE, True),
         (SHELL, "echo hi >> a", WRITES, False),
+        (SHELL, "echo hi 1> a", REPLACES, False),
+        (SHELL, "sort a > b; cp b a", WRITES, False),
         (SHELL, "sed -Ei s/x/y/ a", WRITES, False),
-        (SHELL, "sort b -o a", WRITES, False),
+        (SHELL, "sort b -o a", REPLACES, False),
         (SHELL, "date | tee -a a", WRITES, False),
-        (SHELL, "cp b a", WRITES, False),
+        (SHELL, "cp b a", REPLACES, False),
         (SHELL, 'cat a; cp b "$(mktemp)"', READS, True),
         (SHELL, "ls | xargs touch a", WRITES, True),
         (SHELL, "perl -pi -e s/x/y/ a", WRITES, True),
-        (SHELL, "ffmpeg -y -i b -c:v libx264 a", WRITES, True),
-        (SHELL, "python train.py --output a", WRITES, True),
+        (SHELL, "ffmpeg -y -i b -c:v libx264 a", REPLACES, True),
+        (SHELL, "python train.py --output a", REPLACES, True),
         (PYTHON, "print(open('a', encoding='utf-8').read())", READS, True),
         (PYTHON, "Path('a').read_text(); pd.read_csv('./a')", READS, True),
         (PYTHON, "os.system('make'); open('a')", MAY_WRITE, True),
         (PYTHON, "open('a', mode='a')", WRITES, True),
-        (PYTHON, "Path('a').open('w')", WRITES, True),
+        (PYTHON, "Path('a').open('w')", REPLACES, True),
     ],
 )
 def test_what_a_call_can_write(read, tool, text, access, is_open_ended):
@@ -284,9 +286,12 @@ def test_what_a_call_can_write(read, tool, text, access, is_open_ended):
         ("cmd /c type a", READS, True, False),
         ("'hi' >> a", WRITES, False, False),
         ("Add-Content a hi", WRITES, False, False),
+        ("'hi' > a", REPLACES, False, False),
+        ("'hi' | Out-File a", REPLACES, False, False),
+        ("'hi' | Out-File a -Append", WRITES, False, False),
         ("Expand-Archive b.zip a", MAY_WRITE, True, False),
         ("$book.SaveAs('a')", MAY_WRITE, True, False),
-        ("Start-Process ffmpeg -ArgumentList '-i b a'", WRITES, True, True),
+        ("Start-Process ffmpeg -ArgumentList '-i b a'", REPLACES, True, True),
     ],
 )
 def test_what_a_call_can_write_on_windows(read, command, access, is_open_ended, is_detached):

@@ -9,7 +9,7 @@ import legacy_db
 from astrpathcompass import db
 from astrpathcompass.operations import upkeep
 from astrpathcompass.support.store import index, migrations, schema
-from helpers import MEMBER, as_far_as, json_lines, paths_in, sql, symlink
+from helpers import GROUP, MEMBER, as_far_as, json_lines, paths_in, sql, symlink
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -88,6 +88,25 @@ def test_notes_that_format_1_had_yet_to_save_reach_the_cheat_sheet(bot):
     upkeep.start_up(bot.compass)
     assert f"- `{path}` 入口" in bot.sheet.read_text("utf-8")
     assert bot.rows()[path].note == "入口" and bot.store.state("unsaved_notes") is None
+
+
+def test_what_a_group_had_seen_in_format_2(bot):
+    """None goes at once, since that format credited a group with other people's files."""
+    shutil.copy(FIXTURES / "format-2.db", bot.store.file)
+    [(scope,)] = sql(bot.store.file, "SELECT id FROM scopes WHERE chat = ? AND NOT members", GROUP)
+    touched = "SELECT path_id, last_hit FROM touches WHERE scope = ? ORDER BY path_id"
+    (id_, used), *_ = sql(bot.store.file, touched, scope)
+    cases = {
+        "hit_count = 1, mtime = {0} + 9": True,  # no other chat has used it
+        "hit_count = 5, mtime = {0} - 9": True,
+        "hit_count = 5, mtime = {0} + 9": False,
+        "hit_count = 5, mtime = {0} - 9, moved_from = '/home/bot/mine.md'": False,
+    }
+    for change, is_seen in cases.items():
+        shutil.copy(FIXTURES / "format-2.db", bot.store.file)
+        sql(bot.store.file, f"UPDATE paths SET {change.format(used)} WHERE id = ?", id_)
+        seen = bot.store.sightings(GROUP, [id_])[id_]
+        assert (seen is not None, bool(seen and seen.is_own)) == (is_seen, False), change
 
 
 def test_a_later_step_runs_once_after_a_copy_is_kept(bot, monkeypatch):

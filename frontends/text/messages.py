@@ -125,15 +125,49 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "拿不准是哪个（{words}），没有发送:",
         "Not sure which ({words}), so none was sent:",
     ),
-    "get_pick": ("要哪个就发它的序号，如 /pathget 1", "To get one, give its number: /pathget 1"),
-    "get_pick_for_all": (
-        "要哪个就发它的序号，如 /pathget 1；群里所有人都会收到。",
-        "To get one, give its number: /pathget 1. Everyone here will receive it.",
+    "get_sent_to_webhook": (
+        "已把 {name}（{folder}，{size}）发到消息推送 Webhook 所在的群。",
+        "Sent {name} ({folder}, {size}) to the group of the push webhook.",
+    ),
+    "get_pick": (
+        "要哪个就发它的序号，如 /pathget {number}",
+        "To get one, give its number: /pathget {number}",
+    ),
+    "get_pick_with_all": (
+        "标了 ⚠ 的，序号后还要加 --all，如 /pathget {number} --all",
+        "One marked ⚠ takes --all after its number: /pathget {number} --all",
+    ),
+    "get_goes_to_all": ("群里所有人都会收到。", "Everyone here will receive it."),
+    "get_goes_to_webhook": (
+        "注意：文件会发到消息推送 Webhook 所在的群，不一定是本群，那里所有人都会收到。",
+        "It will go to the group of this bot's push webhook, which may not be this one. Everyone"
+        " there will receive it.",
+    ),
+    "tag_changed_elsewhere": (
+        "⚠ 本群见过之后，已在别处被改动",
+        "⚠ changed elsewhere since this group saw it",
+    ),
+    "tag_unseen": ("⚠ 本群没有打开过它", "⚠ not opened in this group"),
+    "tag_other_chats": ("⚠ 不是本群的文件", "⚠ not this group's"),
+    "get_confirm": ("{cause}确定要发，请发送 {command}", "{cause} To send it, give {command}"),
+    "get_needs_pick": ("{name} 还没有发送。", "{name} has not been sent yet."),
+    "get_changed": (
+        "{name} 已在别处被改动，不再是这里见过的那份，没有发送。",
+        "{name} has been changed elsewhere since it was seen here, so it was not sent.",
+    ),
+    "get_not_this_chats": (
+        "{name} 没有在本群打开过，没有发送。",
+        "{name} has not been opened in this group, so it was not sent.",
+    ),
+    "get_replaced": (
+        "{name} 已不是刚才列出的那个文件，没有发送。请重新搜索。",
+        "{name} is no longer the file that was listed, so it was not sent. Search again.",
     ),
     "no_list": (
-        "没有可挑的列表（只保留 {minutes} 分钟）。请先搜索；要找名字里的数字，就再加个词。",
-        "There is no list to pick from; one is kept for {minutes} minutes. Search first, or add a"
-        " word if the number is part of a name.",
+        "没有可挑的列表：序号只认你刚列出的那份，{minutes} 分钟内、且之后没有别的回复才有效。"
+        "请先搜索；要找名字里的数字，就再加个词。",
+        "There is no list to pick from: yours lasts {minutes} minutes, or until the next reply"
+        " here. Search first, or add a word if the number is part of a name.",
     ),
     "not_in_list": ("刚才的列表只有 {count} 条。", "Your last list has {count} row{s}."),
     "left_the_list": (
@@ -661,6 +695,19 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "That failed ({kind}); AstrBot's log has the details.",
     ),
     "script_failed": ("出错了：{cause}", "That failed: {cause}"),
+    "caller_unknown": (
+        "分不清是哪个会话在查询，所以没有显示任何记录。请不要切换目录，再运行一次。",
+        "Which chat is asking cannot be told, so nothing is shown. Run it again, without changing"
+        " folder.",
+    ),
+    "caller_unsure": (
+        "另一个会话也在运行命令，所以可能少显示了一些；可以再运行一次。",
+        "Another chat is running a command too, so this may show less. Running it again may help.",
+    ),
+    "only_in_private": (
+        "导出包含所有会话的记录，Agent 只能在管理员的私聊里执行。",
+        "An export has every chat's rows, so the agent may make one only for an admin in private.",
+    ),
     "no_data_dir": (
         "找不到索引。请用 --data-dir 指定已有的数据目录；在沙箱中请改为打开{llm_tool_enabled}。",
         "The index cannot be found. Name an existing data folder with --data-dir; in a sandbox,"

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ...operations.rights import Right
 from ...support.records import Matches, Record
 from .places import Places
 from .voice import Voice, file_size
 
 _YEAR_2500 = 16_725_225_600  # a file can claim a time that no calendar has
+_TAGS = {
+    Right.CHANGED: "tag_changed_elsewhere",
+    Right.UNSEEN: "tag_unseen",
+    Right.NONE: "tag_other_chats",
+}
 
 
-def rows(found: Matches, places: Places, voice: Voice) -> list[str]:
+def rows(found: Matches, rights: Sequence[Right], places: Places, voice: Voice) -> list[str]:
     lines = []
     folders = places.brief_folders(found.records)
     for n, (record, folder) in enumerate(zip(found.records, folders, strict=True), 1):
@@ -19,6 +25,8 @@ def rows(found: Matches, places: Places, voice: Voice) -> list[str]:
         line = f"{n}. {' · '.join(facts)}"
         if lacking := found.lacking.get(record.id):
             line += " " + voice.say("tag_lacking", words=" ".join(lacking))
+        if tag := _TAGS.get(rights[n - 1]):
+            line += " " + voice.say(tag)
         lines.append(line)
     return lines
 

@@ -15,6 +15,7 @@ from ...support.tools import Outcome
 from ...support.window import Window
 from ..compass import Compass
 from .call_changes import CallChanges
+from .credit import Credit, credits_for
 from .outputs import Leads, written_among
 
 _LOCK_WAIT = 0.5
@@ -36,9 +37,12 @@ class Ticket:
     ended: float = 0
     result: str = ""  # the two ends of its text, kept until the worker has looked for outputs
     outputs: Mapping[str, float] | None = None  # None if they were not looked for
+    credits: dict[str, Credit] = field(default_factory=dict)  # for each output, by real path
+    ended_writing: float = 0  # later than ``ended`` if its command ran on
     leads: Leads | None = None
     is_cut: bool = False  # status has counted it
     logged: Mapping[tuple[str, str], str] = field(default_factory=dict)  # see CallChanges
+    unowned: Identities = frozenset()  # see CallChanges
 
 
 class Step(NamedTuple):
@@ -74,7 +78,9 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
             so_far = latest.get(ticket) or ticket
             changes = latest[ticket] = CallChanges(writer, compass.disk, gate, reading, looks)
             changes.counted, changes.before = set(so_far.counted), dict(so_far.before)
-            changes.logged = dict(so_far.logged)
+            changes.logged, changes.unowned = dict(so_far.logged), set(so_far.unowned)
+            changes.sightings.credits = ticket.credits
+            changes.sightings.until = max(ticket.ended, ticket.ended_writing)
             candidates = extractor.judge(reading, looks, gate.banned, outcome is Outcome.WORKED)
             wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
             if (name := reading.call.sent_as) and gate.noise.is_listed(f"/{name}"):
@@ -88,7 +94,7 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
         writer.hits.trim_journal(compass.clock())
     for ticket, changes in latest.items():
         ticket.counted, ticket.before = frozenset(changes.counted), changes.before
-        ticket.logged = changes.logged
+        ticket.logged, ticket.unowned = changes.logged, frozenset(changes.unowned)
     if any(changes.has_moved for changes in latest.values()):
         _sync_sheet(compass)
 
@@ -124,7 +130,11 @@ def _written(
         return {looks[path].path: at for path, at in ticket.outputs.items()}
     uses = sorted((reading.effects.access[it.path], it.path) for it in reading.sources)
     access = {looks[path].path: how for how, path in uses}
-    return written_among(compass.disk, [*access], Window(reading.call.at, ticket.ended), access)
+    window = Window(reading.call.at, ticket.ended)
+    written = written_among(compass.disk, [*access], window, access)
+    leads = Leads(reading.cwd, [*access], access=access, edited=reading.effects.edited)
+    ticket.credits = credits_for(compass.disk, reading.call, leads, window, written)
+    return written
 
 
 def _sync_sheet(compass: Compass) -> None:

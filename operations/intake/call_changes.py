@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from ...capture import Candidate, Reading, Verdict
 from ...support import paths
 from ...support.disk import MISSING, Disk, Look
+from ...support.folding import is_through_link
 from ...support.gate import Gate
 from ...support.readers.found import Spelling
 from ...support.records import (
@@ -24,6 +25,7 @@ from ...support.records import (
 from ...support.store.writer import Writer
 from ...support.tools import Outcome
 from ...support.window import Window
+from .call_sightings import CallSightings
 from .copies import name_copies
 from .moves import Moved, Tracker
 
@@ -37,7 +39,8 @@ class CallChanges:
 
     ``counted`` holds the rows that have had the call's hit. ``before`` holds each row that the
     first hook counted, in its earlier state, or None if that hook made the row. ``logged`` has
-    what the journal says that the call did to each row.
+    what the journal says that the call did to each row, and ``unowned`` the rows that had its hit
+    as no chat's.
     """
 
     def __init__(
@@ -51,6 +54,8 @@ class CallChanges:
         self.counted: set[Identity] = set()
         self.before: dict[Place, Record | None] = {}
         self.logged: dict[Identity, str] = {}
+        self.unowned: set[Identity] = set()
+        self.sightings = CallSightings(writer, reading.call)
         self._made: Collection[str] = ()  # real paths
 
     @property
@@ -66,6 +71,8 @@ class CallChanges:
             row = self._writer.rows.record(place)
             if place in dests or (place in sources and (row is None or candidate.stat == MISSING)):
                 continue
+            if self._is_behind_a_link(candidate):
+                continue
             self._count(candidate, READ)
             if place.identity in self.counted:
                 self.before[place] = row
@@ -75,10 +82,14 @@ class CallChanges:
     ) -> None:
         """Store what the call did. ``written`` has the time of each real path that it wrote."""
         for place in self.before:
-            self._writer.hits.take_back_read(self._hit(place, READ))
+            self._take_back_read(place)
         if self._call.by_member and self._call.tool.effect == "sends":
             # The tool may pass over a path, so it must not show a member a new row.
             candidates = [c for c in candidates if self._is_known_to_members(c.place)]
+        if outcome is not Outcome.WORKED:
+            candidates = [
+                c for c in candidates if c.place.path in written or not self._is_behind_a_link(c)
+            ]
         self._made = written
         worked = outcome is Outcome.WORKED
         tracker = Tracker(self._disk, self._writer, self._place, worked, self._window)
@@ -102,16 +113,22 @@ class CallChanges:
             # Any read since has stored the file's present state, so an older write proves nothing.
             last = max(row.last_write or 0, row.last_received or 0) if row else 0
             is_anothers = last >= int(self._call.at) and _is_accounted_for(row, output.stat)
-            if output.stat == MISSING or is_anothers:
+            if output.stat == MISSING or (is_anothers and logged != WRITTEN):
                 continue
             if logged == READ:
-                self._writer.hits.take_back_read(self._hit(place, READ))
+                self._take_back_read(place)
             if logged != WRITTEN:
                 if row is None:  # it was named before it was there, and taken for a scratch file
                     self.counted.discard(place.identity)
                 self._count(output)
                 self._log(place, WRITTEN)
+            elif place.identity in self.unowned and self.sightings.chat_for(place):
+                # Its result has named the file by now.
+                self.unowned.remove(place.identity)
+                if row:
+                    self._writer.hit(self._hit(place, WRITTEN), counted=True)
             self._writer.flags.settle_at(place, output.stat)
+            self.sightings.written(place, output.stat)
 
     def _name_copies(self, places: list[Place]) -> None:
         written = [place for place in places if self.logged.get(place.identity) == WRITTEN]
@@ -121,7 +138,8 @@ class CallChanges:
     def _end_present(
         self, candidate: Candidate, outcome: Outcome, written_at: float | None
     ) -> None:
-        place, effect = candidate.place, self._call.tool.effect
+        place, stat, effect = candidate.place, candidate.stat, self._call.tool.effect
+        worked = outcome is Outcome.WORKED
         before = self.before.get(place, self._writer.rows.record(place))
         wrote = self._wrote(candidate, before, written_at)
         is_unnamed = candidate.spelled in self._reading.unnamed
@@ -140,12 +158,35 @@ class CallChanges:
         if effect == "receives":
             self._writer.names.name_as_sent(place, self._call.sent_as)
             self._log(place, RECEIVED)
-        elif effect == "sends" and outcome is Outcome.WORKED:
-            self._log(place, SENT)
-        elif wrote or (effect == "writes" and outcome is Outcome.WORKED):
+            self.sightings.shared(place, stat, self._call.owner)
+        elif effect == "sends" and worked:
+            self._log_send(place, stat)
+        elif wrote or (effect == "writes" and worked):
             self._log(place, WRITTEN)
-        elif place.identity not in self._moved:
+            self.sightings.written(place, stat)
+        else:
+            if place.identity not in self._moved:
+                self._log(place, READ)
+            if worked:
+                self.sightings.read(place, stat)
+
+    def _log_send(self, place: Place, stat: Stat | None) -> None:
+        """A file that went to another chat has only been named in this one."""
+        call = self._call
+        if call.sent_to is None:
+            self._log(place, SENT)
+        else:
             self._log(place, READ)
+            sent = self._hit(place, SENT)._replace(chat=call.sent_to, by_member=False)
+            self._writer.hit(sent, counted=True)
+        if not call.by_member:  # a member can have the tool given a path that it passes over
+            self.sightings.shared(place, stat, call.owner if call.sent_to is None else call.sent_to)
+
+    def _is_behind_a_link(self, candidate: Candidate) -> bool:
+        """Its row would tell a group where the link leads, so the call must have got there."""
+        return not self._call.is_private and is_through_link(
+            candidate.spelled, candidate.place.path
+        )
 
     def _is_known_to_members(self, place: Place) -> bool:
         id_, chat = self._writer.rows.find(place), self._call.owner
@@ -212,11 +253,14 @@ class CallChanges:
         old, new, named = move
         if self._refuses(new.path):
             return
+        last = self.sightings.last(old)
         self._writer.moves.move(old, new, self._refuses)
         if named and self._writer.rows.find(new) is not None:
             has_its_hit = bool({old.identity, new.identity} & self.counted)
             self._writer.hit(self._hit(new, ""), counted=has_its_hit)
             self.counted.add(new.identity)
+            if not new.sandbox:
+                self.sightings.moved(new, self._disk.check([new.path])[0], last)
         self._moved |= {old.identity, new.identity}
         self._moves.append(move)
         tracker.revive(new)
@@ -246,6 +290,11 @@ class CallChanges:
         depth = sum(folder in self._made for folder in paths.lineage(place.path)[1:])
         self._writer.hit(hit._replace(at=hit.at - depth * _INSIDE))
         self.counted.add(place.identity)
+        if not hit.chat:
+            self.unowned.add(place.identity)
+
+    def _take_back_read(self, place: Place) -> None:
+        self._writer.hits.take_back_read(self._hit(place, READ)._replace(chat=self._call.owner))
 
     def _log(self, place: Place, action: str) -> None:
         if (id_ := self._writer.rows.find(place)) is not None:
@@ -258,8 +307,7 @@ class CallChanges:
         return Place(self._looks[spelling.path].path)
 
     def _hit(self, place: Place, action: str) -> Hit:
-        call = self._call
-        chat = call.owner
+        call, chat = self._call, self.sightings.chat_for(place)
         return Hit(place, call.at, None, chat, call.by_member, call.plugin_name, action)
 
 

@@ -43,6 +43,11 @@ class Lasting:
     def may_run(self) -> bool:
         return self._is_detached or not self.has_ended
 
+    @property
+    def working(self) -> Window:
+        """The time in which a write may be its own."""
+        return self._since if self.may_run else self.window
+
     def choose_files(self, disk: Disk, gate: Gate) -> None:
         """Those that it is given to write, that are not there yet, or that it has begun on."""
         leads = self.leads
@@ -52,7 +57,7 @@ class Lasting:
         begun = written_among(disk, [look.path for look in looks], self._since)
         for path, look in zip(spelled, looks, strict=False):
             access = leads.access.get(path, MAY_WRITE)
-            is_its_own = access is WRITES or not look.exists or look.path in begun
+            is_its_own = access >= WRITES or not look.exists or look.path in begun
             if is_its_own and look.stat and not gate.refuses(look.path, path):
                 self._own[look.path] = access
         self._watched = dict.fromkeys(self._own, 0.0)

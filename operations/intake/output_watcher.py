@@ -12,6 +12,7 @@ from ...support.tools import Outcome
 from ...support.window import Window
 from ..compass import Compass
 from .batch import Step, Ticket
+from .credit import credits_for
 from .lasting import Lasting
 from .outputs import Leads, Outputs, find_outputs
 from .rivals import Rivals
@@ -74,7 +75,7 @@ class OutputWatcher:
             self._keep((call.chat, session.id) if session else call, command)
             if is_running:
                 return self._news(command)
-        return self._search(call, leads, Window(call.at, ticket.ended), has_worked)
+        return self._search(ticket, leads, Window(call.at, ticket.ended), has_worked)
 
     def end(self, ticket: Ticket) -> None:
         """Other chats need no longer reckon with the call, unless its command runs on."""
@@ -116,6 +117,8 @@ class OutputWatcher:
             access=effects.access,
             globs=effects.globs,
             is_open_ended=effects.is_open_ended,
+            edited=effects.edited,
+            lists_folders=effects.lists_folders,
         )
         if _is_hearsay(reading.call):
             named = _safe(reading.call, [*leads.named, *reading.mentioned])
@@ -129,6 +132,7 @@ class OutputWatcher:
             access=effects.access | access,
             globs=scripts.globs | effects.globs,
             other_cwds=list(dict.fromkeys([*reading.folders, *scripts.folders[:1]])),
+            recalled={*scripts.recalled}.difference(leads.named, reading.mentioned),
         )
 
     def _with_printed(self, call: Call, leads: Leads, result: str) -> Leads:
@@ -156,22 +160,33 @@ class OutputWatcher:
 
     def _search_late(self, command: Lasting) -> None:
         ticket = command.ticket
-        found = self._search(ticket.call, command.last_leads(), command.window, command.has_worked)
+        found = self._search(ticket, command.last_leads(), command.window, command.has_worked)
         self._late.append((ticket, found))
         if not command.may_run:
             self._rivals.end(ticket.call, command.window.end)
 
     def _news(self, command: Lasting) -> Outputs:
         call, found = command.ticket.call, Outputs(command.news(self._compass.disk))
+        if found.made:
+            claims = self._rivals.claims_against(call, command.working)
+            self._credit(
+                command.ticket, command.leads._replace(claims=claims), command.working, found
+            )
         return self._a_members(call, found, command.has_worked) if call.by_member else found
 
-    def _search(self, call: Call, leads: Leads, window: Window, has_worked: bool) -> Outputs:
+    def _search(self, ticket: Ticket, leads: Leads, window: Window, has_worked: bool) -> Outputs:
         if not (leads.starting_points or leads.globs):
             return Outputs({})
+        call = ticket.call
         leads = leads._replace(claims=self._rivals.claims_against(call, window))
         found = find_outputs(self._compass.disk, self._compass.gate(), leads, window)
         self._rivals.end(call, made=found.made)
+        self._credit(ticket, leads, window, found)
         return self._a_members(call, found, has_worked) if call.by_member else found
+
+    def _credit(self, ticket: Ticket, leads: Leads, window: Window, found: Outputs) -> None:
+        ticket.credits |= credits_for(self._compass.disk, ticket.call, leads, window, found.made)
+        ticket.ended_writing = window.end
 
     def _a_members(self, call: Call, outputs: Outputs, has_worked: bool) -> Outputs:
         """Only those in the workspace: a member's text can point at files that others wrote."""

@@ -6,7 +6,7 @@ import fnmatch
 import math
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -38,6 +38,9 @@ class Leads(NamedTuple):
     until: float = math.inf  # what appears later without a lead is not its work
     claims: Claims = Claims()
     other_cwds: Sequence[str] = ()  # where else a relative path that it prints may start
+    recalled: Collection[str] = ()  # those of ``hinted`` that only the journal has
+    edited: Collection[str] = ()  # see ``Effects``, as for the next
+    lists_folders: bool = False
 
     @property
     def writable(self) -> list[str]:
@@ -95,7 +98,7 @@ def _written_at(path: str, times: Times, window: Window, access: Access) -> floa
     if times.is_dir or not window.covers(times.mtime):
         return None
     # A log that grows while a program may only be reading it is being written by someone else.
-    return times.mtime if access is WRITES or role_of(path) != "log" else None
+    return times.mtime if access >= WRITES or role_of(path) != "log" else None
 
 
 class _Search:

@@ -65,7 +65,7 @@ class Rivals:
             overlaps = other.at <= window.end and window.has_begun_by(work.end)
             if overlaps and _audience(other) != _audience(call):
                 claimed.update(*map(paths.lineage, self._keys(work.paths)))
-                if not _is_private(call):
+                if not call.is_private:
                     folders.append((self._keys(work.folders), Window(other.at, work.end)))
         return Claims(frozenset(claimed), tuple(folders))
 
@@ -76,7 +76,3 @@ class Rivals:
 
 def _audience(call: Call) -> tuple[str, bool]:
     return call.owner, call.by_member
-
-
-def _is_private(call: Call) -> bool:
-    return ":FriendMessage:" in call.chat and not call.by_member

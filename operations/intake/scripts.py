@@ -32,6 +32,7 @@ class ScriptLeads(NamedTuple):
     paths: dict[str, Access]
     globs: dict[str, Access]
     folders: list[str]  # the scripts' own, since many a script changes into that
+    recalled: tuple[str, ...] = ()  # those of ``paths`` that are only known from earlier runs
 
 
 class Scripts:
@@ -65,8 +66,11 @@ class Scripts:
             leads.globs.update(_placed(known.globs, paths.join(folder, _LATER), [*cwds, folder]))
             inner = [path for path in self._scripts_among(found) if _key(path) in self._known]
             run += [path for path in inner if path not in run][: _MOST_RUN - len(run)]
-        for path in self._made_before(run, reading):
-            leads.paths[path] = MAY_WRITE if role_of(path) == "log" else WRITES
+        made_before = self._made_before(run, reading)
+        leads = leads._replace(recalled=tuple(at for at in made_before if at not in leads.paths))
+        for path in made_before:
+            access = MAY_WRITE if role_of(path) == "log" else WRITES
+            leads.paths[path] = max(access, leads.paths.get(path, access))
         return leads
 
     def _scripts_among(self, access: dict[str, Access]) -> list[str]:

@@ -7,7 +7,7 @@ import re
 
 from .. import limits
 from . import windows
-from .effects import MAY_WRITE, READS, WRITES
+from .effects import MAY_WRITE, READS, redirected
 from .found import UNKNOWN, ExhaustedError, Found
 
 _TOKEN = re.compile(
@@ -41,8 +41,7 @@ class _Reader:
                 raise ExhaustedError
             sign = token["sign"] or ""
             if not sign and before.endswith(("<", ">")):
-                access = READS if before == "<" else WRITES
-                windows.add(self._word(token[0]), self._cwd, self._found, access)
+                windows.add(self._word(token[0]), self._cwd, self._found, redirected(before))
             elif not sign:
                 argv.append(self._word(token[0]))
             elif "<" not in sign and ">" not in sign:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .effects import MAY_WRITE, READS, WRITES, Access
+from .effects import MAY_WRITE, READS, REPLACES, WRITES, Access
 from .powershell_words import Values
 
 _ALIASES = {
@@ -46,7 +46,8 @@ _READING = re.compile(
     r"(compare|convertfrom|convertto|foreach|format|get|group|join|measure|no|remove|resolve"
     r"|select|sort|split|test|wait|where|write)-\w+|start-sleep|import-csv|out-(string|null|host)"
 )
-_WRITING = re.compile(r"(set|add|clear)-content|out-file|tee-object|export-\w+|new-item")
+_WRITING = re.compile(r"add-content|new-item")
+_REPLACING = re.compile(r"(set|clear)-content|out-file|tee-object|export-\w+")
 
 # What each cmdlet's unnamed arguments are, in order.
 _POSITIONS = {
@@ -113,6 +114,8 @@ def access(name: str) -> Access:
     """What a cmdlet does with its paths. Only one that may write them can write others too."""
     if _READING.fullmatch(name):
         return READS
+    if _REPLACING.fullmatch(name):
+        return REPLACES
     return WRITES if _WRITING.fullmatch(name) else MAY_WRITE
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from .. import limits
 from ..pacing import paced
 from . import cmdlets, windows
-from .effects import MAY_WRITE, READS, WRITES, Access
+from .effects import MAY_WRITE, READS, REPLACES, WRITES, Access, redirected
 from .found import MOST_VALUES, UNKNOWN, ExhaustedError, Found
 from .powershell_words import Token, Values, joined, tokens
 
@@ -52,7 +52,7 @@ class _Reader:
                 self._argument(token, before)
                 before = ""
             elif token.kind == "redirection":
-                before = "" if "&" in token.values[0] else ">"
+                before = "" if "&" in token.values[0] else token.values[0]
             else:
                 before = self._operator(token, before)
 
@@ -70,8 +70,8 @@ class _Reader:
 
     def _argument(self, token: Token, before: str) -> None:
         statement = self._open[-1]
-        if before == ">":
-            self._add(token.values, WRITES)
+        if before.endswith(">"):
+            self._add(token.values, redirected(before))
         elif before == "," and statement.arguments and not statement.method:
             last = statement.arguments[-1]
             statement.arguments[-1] = last._replace(
@@ -157,11 +157,13 @@ class _Reader:
         elif name == "get-childitem":
             targets = targets or ["."]
         access = cmdlets.access(name)
+        if access is REPLACES and "append" in given:
+            access = WRITES
         for parameter in cmdlets.PATH_PARAMETERS:
             self._add(targets if parameter == "path" else given.get(parameter, []), access)
         if access is MAY_WRITE:
             self._found.effects.open_end()
-        elif access is WRITES:
+        elif access >= WRITES:
             self._note_body(targets, given.get("value") or piped)
         if name == "get-childitem":  # the file itself, or some of the folder's entries
             return targets + [ntpath.join(path, UNKNOWN) for path in targets if "*" not in path]

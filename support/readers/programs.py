@@ -6,7 +6,7 @@ import re
 from collections import deque
 
 from .. import paths
-from .effects import MAY_WRITE, READS, WRITES, Access
+from .effects import MAY_WRITE, READS, REPLACES, WRITES, Access
 from .found import Found
 from .usages import TEXT_OPTIONS, USAGES, Usage
 from .writers import DETACHERS, WRITINGS, Writing
@@ -131,11 +131,20 @@ class _Call:
         target = operands[writing.target] if operands and writing.target is not None else None
         for word in operands:
             if not self.usage.named or re.search(r"[./\\]", word):
-                is_written = in_place or word == target or word in self._outputs
-                self._operand(word, WRITES if is_written else writing.operands)
+                if in_place:
+                    self._edit(word)
+                elif word == target or word in self._outputs:
+                    self._operand(word, writing.to_target)
+                else:
+                    self._operand(word, writing.operands)
         if target and writing.copies:
             for word in operands[:-1]:
                 self._found.expect(f"{target}/{paths.name(word)}", self.cwd, WRITES)
+
+    def _edit(self, word: str) -> None:
+        self._operand(word, WRITES)
+        if spelling := self._found.locate(word, self.cwd):
+            self._found.effects.edited.add(spelling.path)
 
     def _is_in_place(self, args: list[str]) -> bool:
         """Also in a cluster such as -pi.bak, and with a suffix as in --in-place=.bak."""
@@ -151,7 +160,7 @@ class _Call:
         for folder in into:
             self._operand(folder, WRITES)
         for name in self._outputs if self.usage.into else ():
-            self._operand(paths.join(*into[:1], name), WRITES)
+            self._operand(paths.join(*into[:1], name), REPLACES)
 
     def interpreter(self, args: list[str], stdin: str | None) -> list[str] | None:
         """Pass its program to the right reader. Returns the command of ``python -m``."""
@@ -241,7 +250,7 @@ class _Call:
                 self._operand(mounted[1])
         elif option in self._writing.outputs.split() and option not in self.usage.text.split():
             if value and not self.usage.into and self._takes_path(option, value):
-                self._operand(value, WRITES)
+                self._operand(value, REPLACES)
         elif option in self.usage.path.split():
             self._operand(value, min(self._writing.operands, MAY_WRITE))
         elif option in self._valued or option in TEXT_OPTIONS:

@@ -11,7 +11,7 @@ from posixpath import splitext
 
 from .. import limits, paths
 from . import programs
-from .effects import MAY_WRITE, READS, WRITES, Access
+from .effects import MAY_WRITE, READS, REPLACES, WRITES, Access
 from .found import MOST_VALUES, UNKNOWN, Found
 
 # The strings that an expression may stand for; none if it is not known to be a string.
@@ -283,16 +283,20 @@ class _Reader:
 
 def _access(call: ast.Call, name: str, is_method: bool) -> Access:
     """What a call does with the paths that it is given."""
+    modes = [keyword.value for keyword in call.keywords if keyword.arg == "mode"]
     if name != "open":
         if _READING.fullmatch(name):
             return READS
-        return WRITES if _WRITING.fullmatch(name) else MAY_WRITE
-    modes = [keyword.value for keyword in call.keywords if keyword.arg == "mode"]
+        if not _WRITING.fullmatch(name):
+            return MAY_WRITE
+        return WRITES if modes else REPLACES
     match modes + call.args[0 if is_method else 1 :]:
         case []:
             return READS
         case [ast.Constant(str(mode)), *_]:
-            return WRITES if re.search("[wax+]", mode.partition(":")[0]) else READS
+            if re.search("[wx]", mode.partition(":")[0]):
+                return REPLACES
+            return WRITES if re.search("[a+]", mode.partition(":")[0]) else READS
     return MAY_WRITE
 
 

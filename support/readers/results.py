@@ -20,6 +20,16 @@ _RELATIVE = re.compile(
     r"(?<!\S)(?=[^\s/\\]{1,99}[/\\])|(?<=[到至为在于])|(?<=[\u4e00-\u9fff])(?=[A-Za-z.])"
 )
 _EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,8}(?![A-Za-z0-9./\\])|\.[A-Za-z0-9]{1,8}(?=\.(?:\s|$))")
+_LISTER = re.compile(
+    r"(?<![\w/-])(ls|dir|find|fd|tree|du|gci|Get-ChildItem|(list|scan|iter)dir|walk|[ir]?glob)"
+    r"(?![\w/.=-])",
+    re.IGNORECASE,
+)
+
+
+def lists_folders(command: str) -> bool:
+    """Whether a command or code seems to list a folder."""
+    return _LISTER.search(command) is not None
 
 
 def bounded(text: str) -> str:

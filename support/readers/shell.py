@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from .. import limits
 from . import programs
-from .effects import READS, WRITES
+from .effects import redirected
 from .found import GLOB, MOST_VALUES, UNKNOWN, ExhaustedError, Found
 from .shell_blocks import Block, Command, Step, parse, plain
 from .shell_words import Part, Word, tokens
@@ -131,9 +131,8 @@ class _Reader:
             else:
                 for target in self._expand(token, shell):
                     if redirection[-1] != "&" or not (target.isdigit() or target == "-"):
-                        is_output = ">" in redirection
-                        self._found.add(target, shell.cwd, access=WRITES if is_output else READS)
-                        outputs += [target] if is_output else []
+                        self._found.add(target, shell.cwd, access=redirected(redirection))
+                        outputs += [target] if ">" in redirection else []
             redirection = ""
         if not words or self._sets_variables(words, shell):
             return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .effects import MAY_WRITE, READS, WRITES, Access
+from .effects import MAY_WRITE, READS, REPLACES, WRITES, Access
 
 
 class Writing(NamedTuple):
@@ -13,6 +13,7 @@ class Writing(NamedTuple):
     operands: Access = MAY_WRITE
     is_closed: bool = False  # it writes nothing but what its arguments name
     target: int | None = None  # the one operand that it writes, from the start or the end
+    to_target: Access = REPLACES
     in_place: str = ""  # options that make it write its operands
     outputs: str = "-o --out --output --outfile --output-file"  # options that name what it writes
     copies: bool = False  # into the target, if that is a folder
@@ -37,9 +38,10 @@ _TABLE = {
     "perl ruby": Writing(in_place="-i"),
     "tee touch truncate mkdir dos2unix unix2dos": Writing(WRITES, is_closed=True),
     "mv git:mv": Writing(is_closed=True),
-    "cp ln install rsync scp": Writing(READS, is_closed=True, target=-1, copies=True),
+    "cp install rsync scp": Writing(READS, is_closed=True, target=-1, copies=True),
+    "ln": Writing(READS, is_closed=True, target=-1, to_target=WRITES, copies=True),
     "ffmpeg convert magick": Writing(target=-1, outputs=""),
-    "zip": Writing(READS, target=0, outputs=""),
+    "zip": Writing(READS, target=0, to_target=WRITES, outputs=""),
     "7z 7za 7zr 7zz unrar unzip tar": Writing(outputs=""),
     "wget": Writing(outputs="-O -o --output-document"),
 }

@@ -17,7 +17,7 @@ from host import Host
 
 pytestmark = pytest.mark.slow
 
-RELEASES = {"1.0.0": "89f5579", "1.1.0": "3dd25d0"}
+RELEASES = {"1.0.0": "89f5579", "1.1.0": "3dd25d0", "1.2.0": "b87eaaa"}
 
 
 @pytest.fixture(scope="module")

@@ -154,7 +154,7 @@ def qq_official(wire):
     return "qqofficial.qqofficial_message_event", "QQOfficialMessageEvent", client
 
 
-CONFIRMING = [telegram, mattermost, wecom_ai_bot, weixin_oc]
+CONFIRMING = [telegram, mattermost, weixin_oc]
 OTHERS = [qq_official, discord, slack, kook, lark, wecom, dingtalk, misskey, line, satori]
 
 
@@ -179,7 +179,7 @@ def received(bot, monkeypatch):
     return bot.file(bot.root / "data/temp/fileseg_租房_合同_9f3a1c2e.docx", "rent")
 
 
-def get(bot, path, platform, kind, settings=LOCAL, **where):
+def get(bot, path, platform, kind, settings=LOCAL, then=(), **where):
     """The reply's text, which is kept from the platform; the file goes to the event's own send."""
     from astrbot.api.message_components import File
 
@@ -197,6 +197,11 @@ def get(bot, path, platform, kind, settings=LOCAL, **where):
 
     event.send = send
     command(bot, event, settings)
+    for words in then:
+        event.message_str = f"pathget {words}"
+        command(bot, event, settings)
+    if then:
+        return texts
     [reply] = texts
     assert len(reply.splitlines()) == 1
     return reply
@@ -229,6 +234,38 @@ def test_a_refused_file_is_never_reported_as_sent(bot, received, platform):
     else:
         assert "could not be sent" in reply or "probably did not arrive" in reply
         assert "sent]" not in bot.say("/pathlog")
+
+
+@pytest.mark.parametrize("number", ["1", "2"])
+def test_wecoms_ai_bot_says_where_the_file_will_go_and_waits(bot, received, number):
+    wire = Wire()
+    asked, answer = get(bot, received, "wecom_ai_bot", wecom_ai_bot(wire), then=[number])
+    assert "push webhook, which may not be this one" in asked
+    assert wire.files == [(NAME, b"rent")] * (number == "1")
+    assert ("to the group of the push webhook" in answer) == (number == "1")
+
+
+def test_nor_is_what_the_agent_sends_there_sent_to_this_chat(bot, received):
+    from astrpathcompass.frontends import host
+
+    async def call_in(event):
+        context = SimpleNamespace(get_config=lambda umo=None: LOCAL)
+        args = {"messages": [{"type": "file", "path": received}]}
+        return host.Host(context).call(event, SimpleNamespace(name="send_message_to_user"), args)
+
+    for platform, recipient in ((wecom_ai_bot, ""), (telegram, None)):
+        event = event_of(platform.__name__, *platform(Wire()), group=GROUP)
+        assert asyncio.run(call_in(event)).sent_to == recipient
+    event = event_of("wecom_ai_bot", *wecom_ai_bot(Wire()))
+    assert host.viewer(event).sees_all
+    event.only_use_webhook_url_to_send = True
+    assert not host.viewer(event).sees_all
+
+
+def test_a_hard_link_for_the_platform_does_not_make_the_file_another(bot, received):
+    wire = Wire()
+    get(bot, received, "lark", lark(wire), then=["租房合同"])
+    assert wire.files == [(NAME, b"rent")] * 2
 
 
 def test_another_tasks_fault_is_not_ours(astrbot_root):
