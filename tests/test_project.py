@@ -354,7 +354,7 @@ def test_the_metadata():
     assert metadata["name"] == project.NAME
     assert metadata["category"] == "productivity"
     assert metadata.get("repo", "https://github.com/").startswith("https://github.com/")
-    assert re.findall("^## (.+)", read("CHANGELOG.md"), re.MULTILINE)[0] == metadata["version"]
+    assert re.findall(r"(?m)^## (\d.+)", read("CHANGELOG.md"))[0] == metadata["version"]
 
 
 def test_the_pages_own_wording_names_no_command_and_needs_no_more_values():
