@@ -52,7 +52,10 @@ class Bot:
         """Calls have no id, but an event makes one at a time, so the event holds the open one."""
         if recorder := self._recorder:
             with recorder.surviving():
-                event.set_extra(_OPEN_CALL, recorder.begin(self.host.call(event, tool, args)))
+                ticket = recorder.begin(self.host.call(event, tool, args))
+                event.set_extra(_OPEN_CALL, ticket)
+                if ticket.admitted and ticket.needs_look:
+                    await off_loop(recorder.await_look)
         self.speaks(event)
         if tool.name == _SEND:
             other = tools.other_session(args or {}, event.unified_msg_origin)

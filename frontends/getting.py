@@ -50,6 +50,8 @@ def _list(
         row.told_of_change, row.told_of_detour = right is Right.CHANGED, True
     if not words:
         head = say("found_hottest", count=len(found.records))
+    elif found.sure and rights == [Right.SEEN]:
+        head = say("get_named_first", words=words)
     else:
         head = say("found_sure" if found.sure else "get_guess", words=words)
     lines = [head, *offer.rows(found, rights, request.places(), request.voice)]

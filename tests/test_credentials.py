@@ -14,7 +14,8 @@ password_manager_export.csv, api_keys.py, db_password_old.py, 访问令牌.docx,
 .env (1), .env - 副本, Copy of .env, .env.local, prod.env, prod.env.20260101, server.key.txt,
 tls.pem.bak~, token (2).json, cookies copy.txt, id_rsa.zip, a/ID_RSA.pub, .aws/config, bot.session,
 deploy_key, db-password.txt, 密码/邮箱.txt, Passwords/bank.docx, 密码学笔记和服务器密码.md,
-密码本, 密码学校wifi.txt
+密码本, 密码学校wifi.txt, 邮箱授权码.txt, 公众号appsecret.txt, b站cookie.txt, db_pass.txt,
+logins.csv, bitwarden_export_20261102.json, rootkey.csv, kubeconfig.yaml
 """
 OTHERS = """
 tokenizer.py, 密码学笔记.md, 密碼學講義.pdf, tokenizer.json, .env.example, .env.example (1),
@@ -22,7 +23,7 @@ keynote.md, 达芬奇密码.epub, 摩斯密码表.png, 密码锁说明书.pdf, �
 password_policy.pdf, How to reset your password.pdf, passwordless.md, reset_password.py,
 PasswordField.tsx, src/password/index.js, backup code.zip, passport.jpg, compass.py, 报销凭证.pdf,
 The Secret Garden.epub, chocolate cookies.jpg, key points.docx, 密码学/第一章.pdf, 关键词.txt,
-secret.md
+secret.md, 财富密码.mp4, 量子密钥分发综述.pdf, 什么是助记词.md, 弱口令整改通知.docx
 """
 
 

@@ -118,7 +118,11 @@ def test_what_was_sent_in_or_out_goes_at_once(bot):
 
 @pytest.mark.parametrize(
     "command",
-    ["echo more >> app.yaml", "sed -i s/s/t/ app.yaml", "touch app.yaml", "date | tee -a app.yaml"],
+    [
+        *("echo more >> app.yaml", "sed -i s/s/t/ app.yaml", "touch app.yaml"),
+        *("date | tee -a app.yaml", "sort -o app.yaml app.yaml"),
+        *("sort app.yaml > t && mv t app.yaml", "gzip app.yaml && gunzip app.yaml.gz"),
+    ],
 )
 @pytest.mark.parametrize("is_own", [False, True])
 @posix
@@ -142,6 +146,14 @@ def test_a_copy_of_a_key_is_named_first(bot):
     bot.file("服务器密码.txt")
     bot.run("cp 服务器密码.txt memo.txt", chat=GROUP)
     assert steps(bot, "memo") == ON_A_PICK
+    shell_call(bot, "zip -r app.zip app", saves(bot, "app.zip", "adding: app/.env"), chat=GROUP)
+    assert steps(bot, "app.zip") == ON_A_PICK
+
+
+@posix
+def test_a_name_that_the_shell_makes_up_and_prints(bot):
+    bot.run('f=report_$(date +%F).md; echo x > "$f"; echo "saved $f"', chat=GROUP)
+    assert steps(bot, "report") == AT_ONCE
 
 
 # A bystander's file
@@ -316,13 +328,36 @@ def test_a_failed_read_does_not_tell_where_a_link_leads(bot):
     assert bot.hits(ADMIN_IN_GROUP) == {real: 1}
 
 
+@pytest.mark.parametrize("change", [private_write, by_hand])
 @posix
-def test_what_the_group_does_to_a_changed_file_decides_the_next_step(bot):
+def test_what_the_group_does_to_a_changed_file_decides_the_next_step(bot, change):
     path = write(bot, "out/chart.png")
-    for command, step in (("cat {}", ON_A_PICK), ("echo >> {}", ON_A_PICK), ("echo > {}", AT_ONCE)):
-        private_write(bot, path)
+    commands = {"ls -l {}": WITH_ALL, "echo >> {}": WITH_ALL, "echo > {}": AT_ONCE}
+    for command, step in commands.items():
+        change(bot, path)
         bot.run(command.format(path), chat=GROUP)
         assert steps(bot, "chart") == step, command
+    change(bot, path)
+    bot.call(EDIT, {"path": path}, saves(bot, path), chat=GROUP)
+    assert steps(bot, "chart") == WITH_ALL
+    change(bot, path)
+    bot.read(path, chat=GROUP)
+    assert steps(bot, "chart") == ON_A_PICK
+
+
+@pytest.mark.parametrize("who", [{"late": True}, {"by_member": True}])
+def test_an_edit_of_a_file_that_was_not_looked_at_first_needs_a_pick(bot, who):
+    by_hand(bot, path := write(bot, "chart.png"))
+    bot.call(EDIT, {"path": path}, saves(bot, path), chat=GROUP, **who)
+    assert steps(bot, "chart") == ON_A_PICK
+
+
+@pytest.mark.parametrize("outcome", [Outcome.WORKED, Outcome.UNSURE])
+@posix
+def test_the_groups_own_chmod_changes_nothing(bot, outcome):
+    write(bot, "run.sh")
+    bot.run("chmod +x run.sh", chat=GROUP, outcome=outcome)
+    assert steps(bot, "run.sh") == AT_ONCE
 
 
 def test_a_write_after_the_call_is_not_seen_though_the_worker_looks_late(bot):
@@ -429,7 +464,7 @@ def test_only_those_who_see_every_row_are_shown_it(bot, three):
 def test_it_follows_the_groups_own_move_and_no_others(bot, three):
     for name in three:
         bot.run(f"mv {name} 2{name}", chat=GROUP)
-    assert [steps(bot, f"2{name}") for name in three] == [AT_ONCE, ON_A_PICK, ON_A_PICK]
+    assert [steps(bot, f"2{name}") for name in three] == [AT_ONCE, ON_A_PICK, WITH_ALL]
     bot.run("mv 2own.md hidden.txt")
     assert bot.path("hidden.txt") not in bot.rows(ADMIN_IN_GROUP)
 

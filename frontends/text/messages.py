@@ -129,6 +129,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "已把 {name}（{folder}，{size}）发到消息推送 Webhook 所在的群。",
         "Sent {name} ({folder}, {size}) to the group of the push webhook.",
     ),
+    "get_named_first": (
+        "找到了（{words}），但不能确定它是本群生成的，请先确认:",
+        "Found it ({words}), but it is not known to be this group's own, so please confirm:",
+    ),
     "get_pick": (
         "要哪个就发它的序号，如 /pathget {number}",
         "To get one, give its number: /pathget {number}",
@@ -149,7 +153,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "tag_unseen": ("⚠ 本群没有打开过它", "⚠ not opened in this group"),
     "tag_other_chats": ("⚠ 不是本群的文件", "⚠ not this group's"),
-    "get_confirm": ("{cause}确定要发，请发送 {command}", "{cause} To send it, give {command}"),
+    "get_confirm": (
+        "{cause}仍要发送，请再发 {command}",
+        "{cause} To send it all the same, now give {command}",
+    ),
     "get_needs_pick": ("{name} 还没有发送。", "{name} has not been sent yet."),
     "get_changed": (
         "{name} 已在别处被改动，不再是这里见过的那份，没有发送。",
@@ -191,8 +198,9 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The path of {name} is now a link to elsewhere, so nothing was sent.",
     ),
     "get_credential": (
-        "{name} 像是密钥或凭据文件，不能发送。",
-        "{name} looks like a key or a credential file, and those are never sent.",
+        "{name} 像是密钥或凭据文件，不能发送。如果它不是，可以让 Agent 发送。",
+        "{name} looks like a key or a credential file, and those are never sent. If it is none, the"
+        " agent can send it.",
     ),
     "get_astrbots": (
         "{name} 属于 AstrBot 或插件自己的配置和数据，不能发送。",

@@ -10,7 +10,7 @@ from ...capture import Call, Extractor, Reading, Verdict
 from ...support.disk import Look
 from ...support.errors import CompassError
 from ...support.readers.found import Spelling
-from ...support.records import Place, Record
+from ...support.records import Place, Record, Stat
 from ...support.tools import Outcome
 from ...support.window import Window
 from ..compass import Compass
@@ -38,11 +38,18 @@ class Ticket:
     result: str = ""  # the two ends of its text, kept until the worker has looked for outputs
     outputs: Mapping[str, float] | None = None  # None if they were not looked for
     credits: dict[str, Credit] = field(default_factory=dict)  # for each output, by real path
+    at_start: Mapping[str, Stat] = field(default_factory=dict)  # its files, by real path
     ended_writing: float = 0  # later than ``ended`` if its command ran on
     leads: Leads | None = None
     is_cut: bool = False  # status has counted it
     logged: Mapping[tuple[str, str], str] = field(default_factory=dict)  # see CallChanges
     unowned: Identities = frozenset()  # see CallChanges
+
+    @property
+    def needs_look(self) -> bool:
+        """Only ``at_start`` tells an edit of a group's own file from one of a changed file."""
+        call = self.call
+        return call.tool.effect in ("writes", "makes") and not (call.is_private or call.by_member)
 
 
 class Step(NamedTuple):
@@ -79,7 +86,7 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
             changes = latest[ticket] = CallChanges(writer, compass.disk, gate, reading, looks)
             changes.counted, changes.before = set(so_far.counted), dict(so_far.before)
             changes.logged, changes.unowned = dict(so_far.logged), set(so_far.unowned)
-            changes.sightings.credits = ticket.credits
+            changes.sightings.at_start, changes.sightings.credits = ticket.at_start, ticket.credits
             changes.sightings.until = max(ticket.ended, ticket.ended_writing)
             candidates = extractor.judge(reading, looks, gate.banned, outcome is Outcome.WORKED)
             wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
@@ -133,7 +140,9 @@ def _written(
     window = Window(reading.call.at, ticket.ended)
     written = written_among(compass.disk, [*access], window, access)
     leads = Leads(reading.cwd, [*access], access=access, edited=reading.effects.edited)
-    ticket.credits = credits_for(compass.disk, reading.call, leads, window, written)
+    ticket.credits = credits_for(
+        compass.disk, reading.call, leads, window, written, ticket.at_start
+    )
     return written
 
 

@@ -167,8 +167,7 @@ class CallChanges:
         else:
             if place.identity not in self._moved:
                 self._log(place, READ)
-            if worked:
-                self.sightings.read(place, stat)
+            self.sightings.used(place, stat, worked)
 
     def _log_send(self, place: Place, stat: Stat | None) -> None:
         """A file that went to another chat has only been named in this one."""
@@ -260,7 +259,7 @@ class CallChanges:
             self._writer.hit(self._hit(new, ""), counted=has_its_hit)
             self.counted.add(new.identity)
             if not new.sandbox:
-                self.sightings.moved(new, self._disk.check([new.path])[0], last)
+                self.sightings.moved(old, new, self._disk.check([new.path])[0], last)
         self._moved |= {old.identity, new.identity}
         self._moves.append(move)
         tracker.revive(new)

@@ -136,7 +136,7 @@ class OutputWatcher:
         )
 
     def _with_printed(self, call: Call, leads: Leads, result: str) -> Leads:
-        if not leads.is_open_ended:
+        if not (leads.is_open_ended or leads.globs):
             return leads
         printed = _safe(call, self._extractor.mentioned(result, leads.cwd, leads.other_cwds))
         return leads._replace(printed=[*printed, *leads.printed][:_MOST_PRINTED])
@@ -185,7 +185,8 @@ class OutputWatcher:
         return self._a_members(call, found, has_worked) if call.by_member else found
 
     def _credit(self, ticket: Ticket, leads: Leads, window: Window, found: Outputs) -> None:
-        ticket.credits |= credits_for(self._compass.disk, ticket.call, leads, window, found.made)
+        disk, call = self._compass.disk, ticket.call
+        ticket.credits |= credits_for(disk, call, leads, window, found.made, ticket.at_start)
         ticket.ended_writing = window.end
 
     def _a_members(self, call: Call, outputs: Outputs, has_worked: bool) -> Outputs:

@@ -9,20 +9,23 @@ from contextlib import contextmanager
 from functools import cache, partial
 from queue import Empty, SimpleQueue
 
-from ...capture import Call
+from ...capture import Call, Reading
 from ...support import limits
 from ...support.errors import StorageError
 from ...support.readers import results
+from ...support.records import Stat
 from ...support.tools import Outcome
 from .. import recovery
 from ..compass import Compass
 from .batch import Identities, Step, Ticket, extractor_of, store_steps
 from .output_watcher import Exit, OutputWatcher
+from .outputs import Leads
 
 _BATCH_STEPS = 400
 _BATCH_PATHS = 2_000
 _RETRY_SECONDS = 1.0
 _READ_WAIT = 1.0
+_LOOK_WAIT = 0.5
 _STOP_WAIT = 5.0
 # An event is set once lasting commands have been looked at. None stops the worker.
 _Item = Step | Exit | threading.Event | None
@@ -71,6 +74,11 @@ class Recorder:
         if not call.by_member:
             self._admit(Step(ticket, None))
         return ticket
+
+    def await_look(self) -> None:
+        """Blocking. Let the worker look at a call's files before the call can change them."""
+        if not self.blocked_by:
+            self.flush(_LOOK_WAIT)
 
     def resume(self, call: Call, counted: Identities) -> Ticket:
         """Take over a call that began before a reload, with the hits it has had."""
@@ -231,9 +239,16 @@ class Recorder:
                 if self._compass.settings.capture_outputs:
                     self._watcher.begin(ticket, ticket.reading)
                 ticket.reading.effects.bodies.clear()
+                if ticket.needs_look and not ticket.reading.sandbox:
+                    ticket.at_start = self._files_now(ticket.reading, ticket.leads)
             self._chars_out += call.size
             call.args = {}
         return len(ticket.reading.sources) if ticket.reading else 0
+
+    def _files_now(self, reading: Reading, leads: Leads | None) -> dict[str, Stat]:
+        spelled = [*(it.path for it in reading.spellings), *(leads.hinted if leads else ())]
+        looks = self._compass.disk.look(spelled, _LOOK_WAIT)
+        return {look.path: look.stat for look in looks if look.stat and look.exists}
 
     def _find_outputs(self, step: Step) -> None:
         ticket = step.ticket

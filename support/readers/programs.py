@@ -131,7 +131,8 @@ class _Call:
         target = operands[writing.target] if operands and writing.target is not None else None
         for word in operands:
             if not self.usage.named or re.search(r"[./\\]", word):
-                if in_place:
+                # "sort -o a a" has its output among the operands too.
+                if in_place or (word in self._outputs and "-o" in self._valued):
                     self._edit(word)
                 elif word == target or word in self._outputs:
                     self._operand(word, writing.to_target)

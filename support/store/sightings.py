@@ -29,12 +29,15 @@ class Sightings:
         if stat is None or stat.size is None or stat.mtime is None:
             return
         seen = Sighting(stat.size, stat.mtime, stat.ctime, is_own)
-        values = {**seen._asdict(), "id": self._rows.find(place), "chat": chat}
         self._db.execute(
             "UPDATE touches SET is_own = 0 WHERE path_id = :id AND is_own"
             " AND (seen_size != :size OR seen_mtime != :mtime OR seen_ctime != :ctime)",
-            values,
+            {**seen._asdict(), "id": self._rows.find(place)},
         )
+        self.keep(place, chat, seen)
+
+    def keep(self, place: Place, chat: str, seen: Sighting) -> None:
+        values = {**seen._asdict(), "id": self._rows.find(place), "chat": chat}
         self._db.execute(f"{_SET} WHERE path_id = :id AND {_OF_CHAT}", values)
 
     def merge(self, id_: int, chat: str, seen: Sighting) -> None:

@@ -106,6 +106,17 @@ def test_a_groups_own_chart_is_one_step_until_it_is_changed_elsewhere(host, grou
     assert "已发送" in host.say("/pathget chart", group=group)
 
 
+def test_an_edit_in_the_group_keeps_the_right_as_it_was(host, file, group):
+    path = file("report.md")
+    edit = "astrbot_file_edit_tool", {"path": path, "old": "one", "new": "two"}
+    host.agent([(WRITE, {"path": path, "content": "one"}), edit], group=group)
+    assert "已发送" in host.say("/pathget report.md", group=group)
+    file("report.md", "one, and something private")
+    host.say("/pathsweep")
+    host.agent([edit], group=group)
+    assert "已在别处被改动" in host.say("/pathget report.md", group=group)
+
+
 def test_a_file_moved_onto_its_path_or_made_where_a_read_failed(host, file, group):
     chart, plan = file("chart.png"), file.folder / "plan.md"
     host.agent([shell(f"echo ours > {chart}"), (READ, {"path": str(plan)})], group=group)
