@@ -72,6 +72,9 @@ class World:
         else:
             shell_call(self.bot, f"python plot.py > {path}", lambda: self.save(path), chat=chat)
         self.meets(chat, path, is_own=True)
+        if chat in GROUPS and self.pick.random() < 0.3:  # the ordinary case is one step
+            self.screen[chat] = self.command(chat, f"/pathget {os.path.realpath(path)}")
+            assert "Sent" in self.screen[chat]
 
     def read(self, chat):
         path = self.some_path()
