@@ -142,6 +142,8 @@ def test_an_earlier_release_upgrades_with_nothing_lost(bare, file, tmp_path, ver
     assert "[file profit_analysis.xlsx]" in host.say("/pathget 上次那个利润表")
     assert paths_in(host.say("/pathsearch 十一月"))[0] == made
     assert paths_in(host.say("/pathsearch", "member", 7)) == [str(shared)]
+    assert "[file" not in host.say("/pathget rules.md", group=7)
+    assert "[file rules.md]" in host.say("/pathget 1", group=7)
     if has_journal:
         assert "[file 报名表.xlsx]" in host.say("/pathget 报名表")
         assert "周报.md" in host.say("/pathlog --written")
@@ -151,7 +153,7 @@ def test_an_earlier_release_upgrades_with_nothing_lost(bare, file, tmp_path, ver
     host.agent([(SHELL, {"command": f"cat {secret} {(new := file('new.md'))}"})])
     assert paths_in(host.say(f"/pathsearch --under {file.folder}/secret")) == []
     assert paths_in(host.say("/pathsearch new.md"))[0] == new
-    assert ("before-upgrade" in host.say("/pathstatus")) == (version == "1.0.0")
+    assert "before-upgrade" in host.say("/pathstatus")
     assert "Traceback" not in host.log
 
 
