@@ -65,14 +65,15 @@ class Bot:
     async def tool_ends(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
     ) -> None:
-        session = tools.session(received.result_text(result)) if tool.name == _SHELL else None
+        text = received.result_text(result)
+        session = tools.session(text) if tool.name == _SHELL else None
         running = session.id if session and session.is_running else None
         if recorder := self._recorder:
             with recorder.surviving():
                 begun = event.get_extra(_OPEN_CALL)
                 event.set_extra(_OPEN_CALL, None)
                 ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
-                recorder.end(ticket, host.outcome(result), received.result_text(result))
+                recorder.end(ticket, host.outcome(result), text)
                 if running:
                     host.on_exit(running, partial(recorder.exited, ticket.call.chat, running))
         await self.open_calls.end(event, running)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ..compat import add_released_names
 from ..support.errors import CompassError
-from ..support.records import Sight
 from ..support.shortlists import Screen
 from . import arguments, commands
 from .arguments import UsageError
@@ -28,8 +27,7 @@ def _answer(name: str, message: str, request: Request) -> list[str]:
     command, voice = COMMANDS[name], request.voice
     try:
         # The console can open a command to everyone; the rows stay closed.
-        if request.viewer.sight is Sight.MEMBER and not command.public:
-            raise CompassError("admins_only")
+        command.check_open_to(request.viewer)
         tokens = list(arguments.split(message))[1:]
         if arguments.asks_for_help(tokens, command.syntax):
             return help.render(command.help, f"/{name}", command.syntax, voice)

@@ -15,7 +15,6 @@ from typing import Any
 from ..operations.compass import DATABASE, PLUGIN_NAME, Compass
 from ..support import files
 from ..support.errors import CompassError
-from ..support.records import Sight
 from ..support.settings import DEFAULTS, Settings
 from . import arguments, asker, commands
 from .arguments import Syntax, Token, UsageError
@@ -81,8 +80,7 @@ def _run(command: Command, words: list[str], compass: Compass, voice: Voice) -> 
         detailed=args.has("brief"),
     )
     request, is_certain = asker.request(compass, voice, _cwd())
-    if request.viewer.sight is Sight.MEMBER and not command.public:
-        raise CompassError("admins_only")
+    command.check_open_to(request.viewer)
     lines = command.run(request, args)
     if not is_certain:
         print(*voice.signed([voice.say("caller_unsure")]), file=sys.stderr)

@@ -31,7 +31,7 @@ class ChatCourier:
 
     @property
     def goes_elsewhere(self) -> bool:
-        return self._way.needs == platforms.WEBHOOK
+        return self._way.goes_elsewhere
 
     def check_platform(self) -> None:
         event, needs = self._event, self._way.needs

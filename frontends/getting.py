@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from ..operations import notes, sending
-from ..operations.rights import Right, rights_to
+from ..operations.rights import Right, Rights
 from ..support.errors import CompassError
 from ..support.folding import fold
 from ..support.records import Matches, Query, Record, Viewer
@@ -44,8 +44,8 @@ def _list(
     request: Request, courier: sending.Courier, found: Matches, listed: list[Listed], words: str
 ) -> list[str]:
     say = request.voice.say
-    stats = [row.stat for row in listed]
-    rights = rights_to(request.compass, request.viewer, found.records, stats)
+    held = Rights(request.compass, request.viewer, found.records)
+    rights = [held.to(record, row.stat) for record, row in zip(found.records, listed, strict=True)]
     for row, right in zip(listed, rights, strict=True):
         row.told_of_change, row.told_of_detour = right is Right.CHANGED, True
     if not words:

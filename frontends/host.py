@@ -89,7 +89,7 @@ class Host:
             scope=scope(event),
             plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
         )
-        if platforms.files_on(event.get_platform_name()).needs == platforms.WEBHOOK:
+        if platforms.files_on(event.get_platform_name()).goes_elsewhere:
             call.sent_to = ""
         if call.tool.base == "server":
             call.workspace = _server_folder(tool)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from ..support.errors import CompassError
+from ..support.records import Sight, Viewer
 from .arguments import Arguments, Syntax
 from .request import Request
 
@@ -24,6 +26,10 @@ class Command(NamedTuple):
     help: Mapping[str, Sequence[str]] = MappingProxyType({})
     prints_data: bool = False  # it may print JSON or YAML, so the script adds no prefix
     may_create: bool = False  # the script runs it even if the data folder is not there yet
+
+    def check_open_to(self, viewer: Viewer) -> None:
+        if viewer.sight is Sight.MEMBER and not self.public:
+            raise CompassError("admins_only")
 
 
 class Only(NamedTuple):

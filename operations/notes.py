@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import AbstractContextManager
 
 from ..compat import add_released_names
 from ..support import limits, paths
@@ -11,6 +12,7 @@ from ..support.folding import fold
 from ..support.formats import sheet
 from ..support.records import OPERATOR, Hit, Place, Query, Record, Stat, Viewer
 from .compass import Compass, operation
+from .draft import Draft
 
 _MOST_SPACES = 12
 _MOST_AT_ONE_PATH = 20
@@ -42,8 +44,7 @@ def note(
     text = sheet.one_line(text)
     if len(text) > limits.NOTE_CHARS:
         raise CompassError("note_too_long", most=limits.NOTE_CHARS, count=len(text))
-    compass.sheet.sync(patient=True)  # the database keeps a replaced note, if it has seen it
-    with compass.sheet.editing() as draft:
+    with _editing(compass) as draft:
         if seen is not None and draft.note_at(place) not in (seen, text):
             raise CompassError("note_changed")
         draft.put(place, text, spelled)
@@ -55,8 +56,7 @@ def remove_note(compass: Compass, place: Place, seen: str | None = None) -> Plac
     """Drop the note and the pin; the row stays."""
     typed = place.path
     place, _ = _resolve(compass, place)
-    compass.sheet.sync(patient=True)
-    with compass.sheet.editing() as draft:
+    with _editing(compass) as draft:
         if draft.note_at(place) and not compass.store.has(OPERATOR, place):
             raise CompassError("note_has_no_row", path=typed)
         if seen is not None and draft.note_at(place) not in (seen, ""):
@@ -71,8 +71,7 @@ def undo_note(compass: Compass, place: Place) -> tuple[Place, str]:
     """Bring back the note before the present one, and return it. Each call goes one further."""
     typed = place.path
     place, _ = _resolve(compass, place)
-    compass.sheet.sync(patient=True)
-    with compass.sheet.editing() as draft:
+    with _editing(compass) as draft:
         with compass.store.writing() as writer:
             id_ = writer.rows.find(place)
             text = id_ and writer.earlier_notes.step_back(id_, draft.note_at(place))
@@ -130,6 +129,12 @@ def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
         (o for o, look in zip(options, looks, strict=True) if look.exists), options[0]
     )
     return Place(path), text.strip()
+
+
+def _editing(compass: Compass) -> AbstractContextManager[Draft]:
+    """The database keeps a replaced note only if it has seen it, so it catches up first."""
+    compass.sheet.sync(patient=True)
+    return compass.sheet.editing()
 
 
 def _resolve(compass: Compass, place: Place) -> tuple[Place, Stat | None]:

@@ -30,18 +30,21 @@ def present_stats(compass: Compass, rows: Sequence[Record]) -> list[Stat | None]
     return [None if row.sandbox else stats[row.path] for row in rows]
 
 
+class Rights:
+    """What the chat has seen of some rows. ``viewer`` is the asker as they are without --all."""
+
+    def __init__(self, compass: Compass, viewer: Viewer, rows: Sequence[Record]) -> None:
+        self._seen = None if viewer.sees_all else _sightings(compass, viewer.chat, rows)
+
+    def to(self, row: Record, stat: Stat | None) -> Right:
+        if self._seen is None:  # an admin in private may have any file
+            return Right.OWN
+        return _right(self._seen[row.id], stat) if row.id in self._seen else Right.NONE
+
+
 @brief_operation
-def rights_to(
-    compass: Compass, viewer: Viewer, rows: Sequence[Record], stats: Sequence[Stat | None]
-) -> list[Right]:
-    """``viewer`` is the asker as they are without --all. An admin in private may have any file."""
-    if viewer.sees_all:
-        return [Right.OWN] * len(rows)
-    seen = compass.store.sightings(viewer.chat, [row.id for row in rows])
-    return [
-        _right(seen[row.id], stat) if row.id in seen else Right.NONE
-        for row, stat in zip(rows, stats, strict=True)
-    ]
+def _sightings(compass: Compass, chat: str, rows: Sequence[Record]) -> dict[int, Sighting | None]:
+    return compass.store.sightings(chat, [row.id for row in rows])
 
 
 def _right(last: Sighting | None, stat: Stat | None) -> Right:

@@ -15,7 +15,7 @@ from ..support.records import OPERATOR, SENT, Hit, Matches, Query, Record, Stat,
 from ..support.shortlists import Listed
 from .compass import Compass, brief_operation, operation
 from .finding import contenders
-from .rights import Right, present_stats, rights_to
+from .rights import Right, Rights, present_stats
 from .search import search
 
 # A sender chooses the name, and some adapters put it into markup or a path as it is.
@@ -104,8 +104,9 @@ def send(
     name = _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
     _check_row(compass, record, name)
     courier.check_allowed(record.path)
+    rights = Rights(compass, viewer, [record])  # it may wait, so it comes before the last look
     stat = _last_look(compass, record, name)
-    [right] = rights_to(compass, viewer, [record], [stat])
+    right = rights.to(record, stat)
     if pick:
         _check_pick(pick, viewer, right, stat, name, courier.goes_elsewhere)
     elif right is not Right.OWN or courier.goes_elsewhere:

@@ -68,9 +68,11 @@ class Sighting(NamedTuple):
 
     def is_of(self, stat: Stat | None) -> bool:
         """Whether the file is still the one that was seen."""
-        if stat is None or (self.size, self.mtime) != (stat.size, stat.mtime):
-            return False
-        return self.ctime in (None, stat.ctime)
+        return stat is not None and self.is_like(stat) and self.ctime in (None, stat.ctime)
+
+    def is_like(self, stat: Stat | None) -> bool:
+        """The same but for the ctime, which a move or a chmod sets."""
+        return stat is not None and (self.size, self.mtime) == (stat.size, stat.mtime)
 
 
 class Tally(NamedTuple):

@@ -49,6 +49,11 @@ class Files(NamedTuple):
     deletes_temp: bool = False  # a file in data/temp is removed once it is uploaded
     failure: str = "get_failed"  # the message
 
+    @property
+    def goes_elsewhere(self) -> bool:
+        """A webhook posts to its own group, whichever chat asked."""
+        return self.needs == WEBHOOK
+
 
 _QQ_OFFICIAL_FILES = Files(needs=NO_GUILD)  # AstrBot 4.27 only logs a failed upload
 FILES = {

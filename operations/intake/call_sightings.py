@@ -35,7 +35,7 @@ class CallSightings:
         """The call has not written the file, though it may have set its ctime, as chmod does."""
         last = self.last(place)
         was_intact = last is not None and last.is_of(self.at_start.get(place.path))
-        if last and was_intact and last._replace(ctime=None).is_of(stat):
+        if last and was_intact and last.is_like(stat):
             self._see(place, stat, last.is_own)
         # A command such as ls names a file without showing what it has become.
         elif has_worked and (last is None or self._call.tool.effect == "reads"):
@@ -45,7 +45,7 @@ class CallSightings:
         """``last`` is from its ``old`` place. The move itself has set the ctime."""
         if last is None:
             self._see(new, stat, is_own=False)
-        elif last._replace(ctime=None).is_of(stat) and not self._was_changed(old, last):
+        elif last.is_like(stat) and not self._was_changed(old, last):
             self._see(new, stat, last.is_own)
         else:
             self._sightings.keep(new, self._call.owner, last._replace(is_own=False))

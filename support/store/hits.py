@@ -34,13 +34,21 @@ _Use = Mapping[str, float | None]  # the SQL parameters of _ADD and _RAISE
 class Hits:
     """A path gets its row here, by a hit or by a merge."""
 
-    def __init__(self, db: Connection, rows: Rows, flags: Flags, names: Names) -> None:
+    def __init__(
+        self,
+        db: Connection,
+        rows: Rows,
+        flags: Flags,
+        names: Names,
+        sightings: Sightings,
+        earlier_notes: EarlierNotes,
+    ) -> None:
         self._db = db
         self._rows = rows
         self._flags = flags
         self._names = names
-        self._sightings = Sightings(db, rows)
-        self._earlier_notes = EarlierNotes(db)
+        self._sightings = sightings
+        self._earlier_notes = earlier_notes
         db.create_function("add_heat", 2, ranking.add_heat)
 
     def hit(self, hit: Hit, counted: bool = False) -> None:

@@ -14,8 +14,9 @@ from .earlier_notes import EarlierNotes
 class Pins:
     """The sheet is the home of notes and pins; these methods only keep step with it."""
 
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: Connection, earlier_notes: EarlierNotes) -> None:
         self._db = db
+        self._earlier_notes = earlier_notes
 
     def pin(self, notes: Mapping[Place, str], links: Mapping[Place, str] | None = None) -> None:
         """Make ``notes`` the only pins and notes there are. ``links`` spell some of their paths.
@@ -34,10 +35,9 @@ class Pins:
                 for at, note in notes.items()
             ],
         )
-        after, earlier = self._notes(), EarlierNotes(self._db)
-        for id_, note in before.items() - after.items():
-            earlier.keep(id_, [note])
-        earlier.drop_current()
+        for id_, note in before.items() - self._notes().items():
+            self._earlier_notes.keep(id_, [note])
+        self._earlier_notes.drop_current()
 
     def _notes(self) -> dict[int, str]:
         return dict(self._db.execute("SELECT id, note FROM paths WHERE pinned"))

@@ -26,10 +26,10 @@ class Writer:
         self.rows = Rows(db)
         self.flags = Flags(db, self.rows)
         self.names = Names(db, self.rows)
-        self.pins = Pins(db)
         self.earlier_notes = EarlierNotes(db)
+        self.pins = Pins(db, self.earlier_notes)
         self.sightings = Sightings(db, self.rows)
-        self.hits = Hits(db, self.rows, self.flags, self.names)
+        self.hits = Hits(db, self.rows, self.flags, self.names, self.sightings, self.earlier_notes)
         self.moves = Moves(db, self.rows, self.hits, self.flags, self.pins)
         self.repair = Repair(db, self.rows, self.hits)
 
