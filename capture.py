@@ -8,16 +8,14 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
-from .compat import add_released_names
 from .db import PathStore, score
-from .support import limits, paths, tools
+from .formats.bans import Bans
+from .readers import dispatch, free_text, tool_table
+from .readers.file_effects import Effects
+from .readers.found_paths import UNKNOWN, ExhaustedError, Found, Move, Spelling
+from .support import limits, paths
 from .support.disk import Disk, Look
-from .support.formats.bans import Bans
-from .support.gate import Gate
-from .support.noise import Noise
-from .support.readers import languages, results
-from .support.readers.effects import Effects
-from .support.readers.found import UNKNOWN, ExhaustedError, Found, Move, Spelling
+from .support.exclusions import Gate, Noise
 from .support.records import Place, Stat
 from .support.settings import Settings
 
@@ -28,8 +26,8 @@ _MOST_FOLDERS = 3
 class Call:
     """What we keep of a tool call: a copy, since the host goes on using its arguments."""
 
-    tool: tools.Tool
-    args: tools.Arguments
+    tool: tool_table.Tool
+    args: tool_table.Arguments
     at: float
     chat: str = ""
     by_member: bool = False
@@ -45,9 +43,9 @@ class Call:
 
     @classmethod
     def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:
-        call = cls(*tools.pick(name, args), at, name=name, **context)
+        call = cls(*tool_table.pick(name, args), at, name=name, **context)
         if call.tool.effect == "sends":
-            call.sent_to = tools.recipient(args, call.chat)
+            call.sent_to = tool_table.recipient(args, call.chat)
         return call
 
     @property
@@ -164,9 +162,9 @@ class Extractor:
         if body := "\n".join(call.values(tool.body)):
             found.effects.bodies |= {spelling.path: body for spelling in reading.sources}
         if self.looks_for_outputs(call) and found.effects.is_open_ended:
-            text = results.bounded("\n".join(call.values(f"{tool.shell} {tool.code}")))
+            text = free_text.bounded("\n".join(call.values(f"{tool.shell} {tool.code}")))
             reading.mentioned = self.mentioned(text, reading.cwd, reading.folders)
-            found.effects.lists_folders = results.lists_folders(text)
+            found.effects.lists_folders = free_text.lists_folders(text)
         return reading
 
     def looks_for_outputs(self, call: Call) -> bool:
@@ -176,7 +174,7 @@ class Extractor:
     def mentioned(self, text: str, cwd: str | None, others: Sequence[str] = ()) -> list[str]:
         """What reads as a path of the host in free text, starting at ``cwd`` or at ``others``."""
         found = Found(os.path.expanduser("~"), os.name == "nt")
-        return results.mentioned(text, cwd, found, others)
+        return free_text.mentioned(text, cwd, found, others)
 
     def look(self, readings: Iterable[Reading]) -> dict[str, Look]:
         """Ask the disk about all the host paths of ``readings`` in one go."""
@@ -252,7 +250,7 @@ class Extractor:
                 reading.cut = True
                 text = text[: limits.CALL_CHARS] + UNKNOWN  # a word cut short is not a path
             found.run(language, text, cwd)
-        languages.read_waiting(found)
+        dispatch.read_waiting(found)
         return cwd
 
     @staticmethod
@@ -272,6 +270,3 @@ class Extractor:
         if call.sandboxed and call.tool.side == "either" and certain:
             return _Located(Place(paths.normalise(spelling.path), call.chat), None, True)
         return _Located(Place(look.path), look.stat, certain and (named or look.has_parent))
-
-
-add_released_names(__name__)

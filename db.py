@@ -14,12 +14,17 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any
 
-from .compat import add_released_names
-from .support import failures, files, paths
+from .formats import export_lines
+from .formats.bans import Bans
+from .search import matches
+from .search.index_queries import Candidates
+from .store import journal, reindex, schema, search_index, summaries, trusted_time
+from .store.journal import Entry
+from .store.selection import Selection, to_record, with_chats
+from .store.writer import seen_versions
+from .support import error_causes, files, paths
 from .support.disk import Disk
 from .support.errors import DamageError, StorageError
-from .support.formats import exchange
-from .support.formats.bans import Bans
 from .support.records import (
     OPERATOR,
     Baseline,
@@ -33,14 +38,9 @@ from .support.records import (
     Sighting,
     Viewer,
 )
-from .support.search import matches
-from .support.search.candidates import Candidates
-from .support.store import index, journal, rebuild, schema, sightings, summaries, timekeeping
-from .support.store.journal import Entry
-from .support.store.selection import Selection, to_record, with_chats
 
 if TYPE_CHECKING:
-    from .support.store.writer import Writer
+    from .store.writer import Writer
 
 SOURCES = {"exact": 0.60, "shell": 0.45, "code": 0.35, "url": 0.20}
 HIGHEST_SCORE = 0.96
@@ -105,7 +105,7 @@ class PathStore:
         """The best ``query.limit`` rows. ``with_tallies`` adds each row's chats."""
         under = self.spellings(query.under, viewer)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
-            if rebuild.is_under_way(db):
+            if reindex.is_under_way(db):
                 self.behind.set()
             found = matches.best(candidates, query, self.own_words)
             if with_tallies and viewer.sees_all:
@@ -184,7 +184,7 @@ class PathStore:
     def sightings(self, chat: str, ids: Iterable[int]) -> dict[int, Sighting | None]:
         """What the chat last saw of each of those rows that it has touched."""
         with self._reading() as db:
-            return sightings.of_chat(db, chat, ids)
+            return seen_versions.of_chat(db, chat, ids)
 
     def written_with(self, scripts: Iterable[str], chat: str, most: int) -> list[str]:
         """The files that earlier calls wrote while they used one of those real paths."""
@@ -281,7 +281,7 @@ class PathStore:
     def time_reached(self) -> float:
         """A time that has surely come, whatever the clock says now."""
         with self._reading() as db:
-            return timekeeping.reached(db)
+            return trusted_time.reached(db)
 
     def spellings(self, prefix: str | None, viewer: Viewer = OPERATOR) -> list[str]:
         """A prefix as it really is and as typed: rows may be older than a link on the way."""
@@ -295,7 +295,7 @@ class PathStore:
         """Write the rows under ``prefix`` to ``dest``, all or nothing, and return their number."""
         with self.selecting(OPERATOR, prefix) as rows:
             cursor = rows.select(rows.columns, tail="ORDER BY p.id")
-            return exchange.write(
+            return export_lines.write(
                 (with_chats(rows.db, to_record(row)) for row in cursor), Path(dest)
             )
 
@@ -306,8 +306,8 @@ class PathStore:
         """One transaction, committed if the block ends well."""
         with self._transaction(wait) as db:
             yield _writer(db)
-            rebuild.step(db, _INDEX_STEP)
-            is_behind = rebuild.is_under_way(db)
+            reindex.step(db, _INDEX_STEP)
+            is_behind = reindex.is_under_way(db)
         if is_behind:  # only now can another connection see it
             self.behind.set()
 
@@ -341,7 +341,7 @@ class PathStore:
 
             if trash is None:
                 return sum(1 for _ in removed())
-            return exchange.write((with_chats(db, record) for record in removed()), trash)
+            return export_lines.write((with_chats(db, record) for record in removed()), trash)
 
     # Upkeep
 
@@ -350,22 +350,25 @@ class PathStore:
         with self._reading() as db:
             in_wal = schema.in_wal(db)
         if not in_wal:
-            with failures.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
+            with (
+                error_causes.translated(self.file),
+                files.locked(self.file.parent, "database", _WAIT),
+            ):
                 _open(self.file, into_wal=True).close()
         self._catch_up()
 
     def refresh_columns(self, within: float = math.inf) -> None:
         """Recompute the derived columns if their rules have changed, for ``within`` seconds."""
-        self._in_steps(rebuild.has_old_columns, rebuild.refresh_columns, within)
+        self._in_steps(reindex.has_old_columns, reindex.refresh_columns, within)
 
     def shortcomings(self) -> list[StorageError]:
         """Why the store is slower than it could be."""
         with self._reading() as db:
             found = {
-                "no_wal": not schema.in_wal(db) and failures.obstacle(self.file) is None,
-                "no_fts5": not index.has_fts5(db),
-                "no_trigram": index.has_fts5(db) and not index.is_available(db),
-                "indexing": rebuild.is_under_way(db),
+                "no_wal": not schema.in_wal(db) and error_causes.obstacle(self.file) is None,
+                "no_fts5": not search_index.has_fts5(db),
+                "no_trigram": search_index.has_fts5(db) and not search_index.is_available(db),
+                "indexing": reindex.is_under_way(db),
             }
         return [StorageError(key, version=sqlite3.sqlite_version) for key in found if found[key]]
 
@@ -373,14 +376,14 @@ class PathStore:
         """Raise DamageError unless the tables and the search index are sound."""
         with self._reading() as db:
             schema.check(db, "integrity_check")
-            if rebuild.has_edited_rows(db):
+            if reindex.has_edited_rows(db):
                 raise DamageError("damaged", cause="rows edited by hand")
-            index.verify(db)
+            search_index.verify(db)
 
     def rebuild_index(self) -> None:
         """Raise DamageError, and change nothing, if more than the index is damaged."""
         with self._transaction() as db:
-            index.reset(db)
+            search_index.reset(db)
             schema.check(db, "integrity_check")
             _writer(db).repair.rederive()
         self._catch_up()
@@ -388,7 +391,7 @@ class PathStore:
     def scrub(self) -> None:
         """Leave nothing of deleted rows in the file, its WAL or the snapshot."""
         with self._transaction() as db:
-            index.compact(db)
+            search_index.compact(db)
         with self._connection(_WAIT, write=True) as db:
             try:
                 files.remove(self.snapshot)  # first, since VACUUM may need its room
@@ -401,7 +404,7 @@ class PathStore:
     def take_snapshot(self) -> None:
         # The lock keeps a copy begun before a scrub from replacing the one made after it.
         with (
-            failures.translated(self.file),
+            error_causes.translated(self.file),
             files.locked(self.file.parent, "snapshot", wait=60),
             self._reading() as db,
         ):
@@ -411,7 +414,7 @@ class PathStore:
         """Copy the file to ``aside``; put the snapshot (true) or an empty index in its place."""
         import shutil
 
-        with failures.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
+        with error_causes.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
             for suffix in ("", "-wal"):
                 if files.exists(part := Path(f"{self.file}{suffix}")):
                     with files.replacing(Path(f"{aside}{suffix}")) as scratch:
@@ -431,7 +434,7 @@ class PathStore:
         if not files.exists(self.snapshot):
             return False
         try:
-            with failures.translated(self.snapshot), closing(_connect(self.snapshot)) as db:
+            with error_causes.translated(self.snapshot), closing(_connect(self.snapshot)) as db:
                 schema.check(db, "quick_check")
         except DamageError:
             return False
@@ -439,7 +442,7 @@ class PathStore:
 
     def _catch_up(self) -> None:
         self.refresh_columns()
-        self._in_steps(rebuild.is_under_way, rebuild.step)
+        self._in_steps(reindex.is_under_way, reindex.step)
 
     def _in_steps(
         self,
@@ -453,7 +456,7 @@ class PathStore:
                 if not is_due(db):
                     return
             with self._transaction(min(_WAIT, left)) as db:
-                if has_begun and not index.is_current(db):
+                if has_begun and not search_index.is_current(db):
                     return  # a process with other rules has started over; we would undo its work
                 step(db, _INDEX_STEP)
             has_begun = True
@@ -491,7 +494,7 @@ class PathStore:
                 lasting = getattr(self._shared, "stack", None)
                 db = (lasting or own).enter_context(self._connection(_WAIT, write=False))
                 self._shared.db = db if lasting else None
-            with failures.translated(self.file):
+            with error_causes.translated(self.file):
                 db.execute("BEGIN")  # one view of the file for all the statements of a read
                 own.callback(db.rollback)
                 yield db
@@ -506,7 +509,7 @@ class PathStore:
     @contextmanager
     def _connection(self, wait: float, write: bool) -> Iterator[Connection]:
         self.stop_if_closing()
-        with failures.translated(self.file):
+        with error_causes.translated(self.file):
             if not files.exists(self.file):
                 self._create(wait)
             with closing(_open(self.file, wait, write)) as db:
@@ -527,7 +530,7 @@ class PathStore:
                     _build(scratch)
 
     def _upgrade(self, wait: float) -> None:
-        from .support.store import legacy
+        from .store import foreign_database
 
         with (
             files.locked(self.file.parent, "database", min(wait, 1.0), busy="upgrading"),
@@ -535,7 +538,7 @@ class PathStore:
         ):
             if schema.is_current(db):
                 return
-            foreign = not schema.version(db) and legacy.is_legacy(db)
+            foreign = not schema.version(db) and foreign_database.is_legacy(db)
             if not foreign and not schema.is_ours(db):
                 raise DamageError("damaged", cause="not a Path Compass database")
             # Named for the file's own time, so that a second attempt makes no second copy.
@@ -545,7 +548,7 @@ class PathStore:
             db.execute("BEGIN IMMEDIATE")
             _migrate(db, self.file)
             if foreign:
-                legacy.adopt(db, self.disk, self.bans.matcher(), self.clock())
+                foreign_database.adopt(db, self.disk, self.bans.matcher(), self.clock())
             db.execute("COMMIT")
             db.execute("VACUUM")  # what was left behind is to be in the copy alone
         _open(self.file, into_wal=True).close()
@@ -556,7 +559,7 @@ class PathStore:
 
 
 def _writer(db: Connection) -> Writer:
-    from .support.store.writer import Writer  # most runs of the script only read
+    from .store.writer import Writer  # most runs of the script only read
 
     return Writer(db)
 
@@ -569,9 +572,9 @@ def _open(
         try:
             return _connect(file, wait, pragma="journal_mode = WAL" if into_wal else "")
         except sqlite3.OperationalError as error:
-            if not failures.may_be_wal(error):
+            if not error_causes.may_be_wal(error):
                 raise
-            if failures.obstacle(file) is None:
+            if error_causes.obstacle(file) is None:
                 continue
             # Even reading takes a shared-memory file, unless the file is promised not to change.
             wal = files.stat(f"{file}-wal")
@@ -612,6 +615,3 @@ def _migrate(db: Connection, file: Path) -> None:
     schema.migrate(db)
     if schema.get_state(db, "data_dir") is None:
         schema.set_state(db, "data_dir", os.path.realpath(file.parent))
-
-
-add_released_names(__name__)

@@ -9,15 +9,15 @@ from astrbot.api.event import AstrMessageEvent, filter
 from astrbot.api.star import Context, Star, StarTools
 
 from .frontends import tool
-from .frontends.bot import Bot
 from .frontends.commands import TABLE
-from .frontends.host import Host
-from .frontends.page.console import Console
-from .frontends.threads import off_loop
-from .operations import upkeep
-from .operations.caretaker import Caretaker
+from .frontends.host.astrbot_api import Host
+from .frontends.host.bot import Bot
+from .frontends.host.threads import off_loop
+from .frontends.page.routes import Routes
+from .operations import pathsweep
 from .operations.compass import PLUGIN_NAME, Compass
 from .operations.intake.recorder import Recorder
+from .operations.maintenance.start_up import MaintenanceThread
 from .support.settings import DEFAULTS, Settings
 
 JOB_NAME = f"{PLUGIN_NAME}_sweep"
@@ -48,27 +48,27 @@ class PathCompass(Star):
         data_dir = StarTools.get_data_dir(PLUGIN_NAME)
         self._compass = Compass(data_dir, Settings.read(config), logger, host.root)
         self._bot = Bot(self._compass, host, self._next_sweep)
-        self._console = Console(self._bot)
+        self._routes = Routes(self._bot)
 
     async def initialize(self) -> None:
         compass = self._compass
         await self._bot.open_calls.reset()
         await self._schedule_sweep()
-        self._console.register(self.context)
+        self._routes.register(self.context)
         if compass.settings.llm_tool_enabled:
             self.context.add_llm_tools(tool.PathSearchTool(self._bot))
         # Threads start last: the host does not call terminate after a load that fails.
         if compass.settings.capture_enabled:
             compass.recorder = Recorder(compass, self._bot.host.workspace, self._bot.host.is_on)
-        self._caretaker = Caretaker(compass)
+        self._maintenance = MaintenanceThread(compass)
 
     async def terminate(self) -> None:
         if self._compass.settings.llm_tool_enabled:
             self.context.get_llm_tool_manager().remove_func(tool.NAME)
         await self._drop_jobs()
         await off_loop(self._compass.close)  # as late as can be: the hooks fire until we return
-        await off_loop(self._caretaker.stop)
-        await self._console.close()
+        await off_loop(self._maintenance.stop)
+        await self._routes.close()
         await self._bot.open_calls.reset()
 
     @filter.on_using_llm_tool()
@@ -143,7 +143,7 @@ class PathCompass(Star):
 
     async def _sweep(self) -> None:
         """A failure is the host's to log, and to show beside the job."""
-        await off_loop(lambda: upkeep.sweep(self._compass))
+        await off_loop(lambda: pathsweep.sweep(self._compass))
 
     def _next_sweep(self) -> float | None:
         job = self._job_id and self.context.cron_manager.scheduler.get_job(self._job_id)

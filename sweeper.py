@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from .db import PathStore
-from .support import failures, files
+from .support import error_causes, files
 from .support.disk import Disk
 from .support.errors import Log, StorageError
 from .support.records import Baseline, Record
@@ -47,7 +47,7 @@ class AliveSweeper:
         store = self._store
         report = SweepReport(self._clock())
         with (
-            failures.translated(store.file),
+            error_causes.translated(store.file),
             files.locked(store.file.parent, "sweep", wait=0, busy="sweep_running"),
         ):
             after = 0

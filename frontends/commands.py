@@ -8,17 +8,15 @@ from __future__ import annotations
 
 import sys
 
-from ..compat import add_released_names
+from ..formats import export_lines
 from ..operations import search as searching
 from ..support import limits
 from ..support.errors import CompassError
-from ..support.formats import exchange
-from ..support.kinds import KINDS
-from ..support.roles import ROLES
+from ..support.file_types import KINDS, ROLES
 from . import arguments, filters, replies
 from .arguments import Arguments, UsageError
+from .command_table import CHAT, SCRIPT, Only, Table
 from .request import Request
-from .table import CHAT, SCRIPT, Only, Table
 
 TABLE = Table()
 _ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)
@@ -34,7 +32,7 @@ def _script_search(request: Request, args: Arguments) -> list[str]:
     if found.approximate:
         print(*voice.signed([replies.headline(voice, args.operands, found)]), file=sys.stderr)
     rows = enumerate(found.records)
-    return [exchange.to_line(record, {"sure": found.sure and n == 0}) for n, record in rows]
+    return [export_lines.to_line(record, {"sure": found.sure and n == 0}) for n, record in rows]
 
 
 @TABLE.add(
@@ -90,7 +88,7 @@ def search(request: Request, args: Arguments) -> list[str]:
     ),
 )
 def get(request: Request, args: Arguments) -> list[str]:
-    from .getting import get
+    from .chat.pathget import get
 
     return get(request, request.viewer_for(args), filters.query(request, args))
 
@@ -140,8 +138,8 @@ def yaml_map(request: Request, args: Arguments, budget: int = limits.MAP_CHARS) 
     ),
 )
 def chat_map(request: Request, args: Arguments) -> list[str]:
-    from ..operations.notes import is_name
-    from .overviews import zoomed_map
+    from ..operations.pathnote import is_name
+    from .chat.pathlog_pathmap import zoomed_map
 
     viewer, days, typed = request.viewer_for(args), filters.days(args), " ".join(args.operands)
     if is_name(typed):
@@ -171,9 +169,9 @@ def chat_map(request: Request, args: Arguments) -> list[str]:
     ),
 )
 def chat_log(request: Request, args: Arguments) -> list[str]:
-    from . import overviews
+    from .chat import pathlog_pathmap
 
-    return overviews.log(request, request.viewer_for(args), args)
+    return pathlog_pathmap.log(request, request.viewer_for(args), args)
 
 
 @TABLE.add(
@@ -261,7 +259,7 @@ def status(request: Request, args: Arguments) -> list[str]:
     en=("Tells why the paths in a call would or would not be indexed.", '"cat ~/app/main.py"'),
 )
 def explain(request: Request, args: Arguments) -> list[str]:
-    from .explain import explain
+    from .script.explain import explain
 
     return explain(request, args, sys.stdin)
 
@@ -279,7 +277,7 @@ def explain(request: Request, args: Arguments) -> list[str]:
     ),
 )
 def export(request: Request, args: Arguments) -> list[str]:
-    from ..operations.exporting import export
+    from ..operations.pathexport import export
 
     if not (request.takes_options or request.viewer.sees_all):
         raise CompassError("only_in_private")
@@ -341,9 +339,10 @@ def sweep(request: Request, args: Arguments) -> list[str]:
     en=("Verifies the database and its search index; --repair mends them.", "--repair"),
 )
 def check(request: Request, args: Arguments) -> list[str]:
-    from ..operations.upkeep import check
+    from ..operations.maintenance.recovery import check
 
-    return [request.voice.say(check(request.compass, args.has("repair")))]
+    compass = request.compass
+    return [request.voice.say(check(compass.store, compass.log, args.has("repair")))]
 
 
 @TABLE.add(
@@ -366,11 +365,11 @@ def check(request: Request, args: Arguments) -> list[str]:
     ),
 )
 def clean(request: Request, args: Arguments) -> list[str]:
-    from ..operations import cleaning
+    from ..operations import pathclean
 
     if not (args.operands or args.has("dead")):
         raise UsageError("too_few")
-    prefix = cleaning.prefix_of(request.compass, args.operands[0]) if args.operands else None
+    prefix = pathclean.prefix_of(request.compass, args.operands[0]) if args.operands else None
     reply = replies.clean if args.has("yes") else replies.clean_preview
     return reply(request, prefix, args.has("dead"))
 
@@ -389,15 +388,12 @@ def clean(request: Request, args: Arguments) -> list[str]:
     ),
 )
 def forget(request: Request, args: Arguments) -> list[str]:
-    from ..operations import cleaning
+    from ..operations import pathclean
 
-    prefix = cleaning.prefix_of(request.compass, args.operands[0])
+    prefix = pathclean.prefix_of(request.compass, args.operands[0])
     if args.has("undo"):
         if args.has("yes"):
             raise UsageError("conflict", option="--undo")
         return replies.lift_ban(request, prefix)
     reply = replies.forget if args.has("yes") else replies.forget_preview
     return reply(request, prefix)
-
-
-add_released_names(__name__)

@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING
 
 from ..operations.search import check_length
 from ..support import limits
-from ..support.kinds import KINDS
+from ..support.file_types import KINDS, ROLES
 from ..support.records import Query
-from ..support.roles import ROLES
 from . import arguments
 from .arguments import Arguments, UsageError
 from .request import Request
 
 if TYPE_CHECKING:
-    from ..support.search.periods import Period
-    from ..support.search.question import Question
+    from ..search.log_question import Question
+    from ..search.vocabulary.time_phrases import Period
 
 _DURATION = re.compile(r"\d+[mhdw]")
 
@@ -43,7 +42,7 @@ def _one_of(known: Sequence[str], typed: str | None) -> str | None:
     """表格 stands for sheet. A word that stands for none stays, so that the refusal can name it."""
     if not typed or typed.isascii():
         return typed and typed.lower()
-    from ..support.search.everyday import KINDS as WORDS
+    from ..search.vocabulary.everyday_words import KINDS as WORDS
 
     meant = " ".join(kinds for words, kinds in WORDS.items() if typed in words.split())
     return next((kind for kind in meant.split() if kind in known), typed)
@@ -54,9 +53,9 @@ def under(request: Request, args: Arguments) -> str | None:
     text = args.value("under")
     if text is None or not request.person:
         return request.path(text)
-    from . import pointing
+    from .chat import names_and_numbers
 
-    return pointing.folder(request, request.viewer_for(args), text)
+    return names_and_numbers.folder(request, request.viewer_for(args), text)
 
 
 def words_of(typed: Iterable[str]) -> tuple[str, ...]:
@@ -71,19 +70,19 @@ def since(request: Request, text: str | None) -> float | None:
 
 def period(request: Request, text: str, option: str) -> Period:
     """A day or the like by its name or date, or the time since so long ago."""
-    from ..support.search import periods
+    from ..search.vocabulary import time_phrases
 
     now = request.compass.clock()
     if not text.strip():
-        return periods.Period()
-    named = periods.named(text, now, request.voice.zone)
-    return named or periods.Period(now - arguments.duration(text, option))
+        return time_phrases.Period()
+    named = time_phrases.named(text, now, request.voice.zone)
+    return named or time_phrases.Period(now - arguments.duration(text, option))
 
 
 def question(request: Request, words: Sequence[str]) -> Question:
     """A time, a path, or a sentence with a time, what was done and a name."""
-    from ..operations.notes import is_name
-    from ..support.search.question import Question, read
+    from ..operations.pathnote import is_name
+    from ..search.log_question import Question, read
 
     text = " ".join(words)
     check_length(text)

@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..formats.cheat_sheet import one_line
 from ..operations import search as searching
 from ..operations.compass import absolute
-from ..operations.typed_paths import meant
+from ..operations.shared.typed_paths import meant
 from ..support import limits, paths
 from ..support.errors import CompassError
-from ..support.formats.sheet import one_line
 from ..support.records import Matches, Place, Query, Sight, Viewer
 from . import arguments
 from .arguments import UsageError
@@ -21,9 +21,9 @@ from .request import Request
 from .text.voice import Voice, Words, size_of
 
 if TYPE_CHECKING:
-    from ..operations.cleaning import Cleaned, Preview
-    from ..operations.status import Status
-    from ..support.search.periods import Period
+    from ..operations.pathclean import Cleaned, Preview
+    from ..operations.pathstatus import Status
+    from ..search.vocabulary.time_phrases import Period
 
 _BRIDGES = 4
 
@@ -110,8 +110,8 @@ def headline(voice: Voice, typed: Sequence[str], found: Matches) -> str:
 
 
 def find(request: Request, viewer: Viewer, query: Query) -> list[str]:
-    from ..operations.finding import find
-    from .text.finding import rows
+    from ..operations.search_for_model import find
+    from .text.rows_for_model import rows
 
     voice = request.voice
     found = find(request.compass, viewer, query)
@@ -137,20 +137,20 @@ def yaml_map(
     budget: int = limits.MAP_CHARS,
 ) -> list[str]:
     """Hints are comments, so that the whole stays YAML."""
-    from ..operations.mapping import atlas
-    from .text.yaml_map import render
+    from ..operations.pathmap import overview
+    from .text.map_as_yaml import render
 
-    found = atlas(request.compass, viewer, under, days, request.voice.zone)
+    found = overview(request.compass, viewer, under, days, request.voice.zone)
     hints = [f"# {hint}" for hint in request.hints(viewer, not any(found.folders.values()))]
     return render(found, budget - size_of(hints)) + hints
 
 
 def list_map(request: Request, viewer: Viewer, under: str | None, days: int | None) -> list[str]:
-    from ..operations.mapping import atlas
-    from .text.list_map import render
+    from ..operations.pathmap import overview
+    from .text.map_as_list import render
 
     voice, places = request.voice, request.places()
-    found = atlas(request.compass, viewer, under, days, voice.zone)
+    found = overview(request.compass, viewer, under, days, voice.zone)
     rows = [row for listed in found.folders.values() for it in listed for row in it.hottest]
     head = voice.say("map_of", folder=places.folder(under, rows)) if under else voice.say("map")
     hints = request.hints(viewer, not any(found.folders.values()))
@@ -168,11 +168,11 @@ def log(
     under: str | None = None,
     written: bool = False,
 ) -> list[str]:
-    from ..operations import journal
-    from .text.journal import render
+    from ..operations import pathlog
+    from .text.log_for_script import render
 
     voice = request.voice
-    found = journal.log(request.compass, viewer, period, voice.zone, under, written)
+    found = pathlog.log(request.compass, viewer, period, voice.zone, under, written)
     hints = request.hints(viewer, not found.days)
     if not found.days:
         return [voice.say("log_empty", days=limits.JOURNAL_DAYS), *hints]
@@ -181,18 +181,18 @@ def log(
 
 def note(request: Request, path: str, text: str | None) -> list[str]:
     """Without ``text``, the path is only indexed."""
-    from ..operations import notes
+    from ..operations import pathnote
 
     place, say = _place(request, path), request.voice.say
     if isinstance(place, list):
         return place
     if text and not place.sandbox and _number(request, path) is None:
-        whole, text = notes.mend_split(request.compass, place, text)
+        whole, text = pathnote.mend_split(request.compass, place, text)
         if whole != place and text in ("", "--remove", "--undo"):
             raise UsageError("too_many")
         place = whole
-    old = "" if text is None else notes.stored(request.compass, place)
-    real, stat = notes.note(request.compass, place, text, old)
+    old = "" if text is None else pathnote.stored(request.compass, place)
+    real, stat = pathnote.note(request.compass, place, text, old)
     shown = _shown_path(request, place, real)
     lines: list[str] = [say("indexed" if text is None else "noted", path=shown)]
     if old != one_line(text or ""):
@@ -205,23 +205,23 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
 
 
 def remove_note(request: Request, path: str) -> list[str]:
-    from ..operations import notes
+    from ..operations import pathnote
 
     place = _place(request, path)
     if isinstance(place, list):
         return place
-    old = notes.stored(request.compass, place)
-    shown = _shown_path(request, place, notes.remove_note(request.compass, place, old))
+    old = pathnote.stored(request.compass, place)
+    shown = _shown_path(request, place, pathnote.remove_note(request.compass, place, old))
     return [request.voice.say("note_removed", path=shown), *_old_note(request, shown, old)]
 
 
 def undo_note(request: Request, path: str) -> list[str]:
-    from ..operations import notes
+    from ..operations import pathnote
 
     place, say = _place(request, path), request.voice.say
     if isinstance(place, list):
         return place
-    real, text = notes.undo_note(request.compass, place)
+    real, text = pathnote.undo_note(request.compass, place)
     now = say("note_is", note=text) if request.viewer.sees_all else say("note_is_hidden")
     return [say("note_restored", path=_shown_path(request, place, real)), now]
 
@@ -241,13 +241,13 @@ def _old_note(request: Request, path: str, old: str) -> list[str]:
 
 def _place(request: Request, typed: str) -> Place | list[str]:
     """Where a path, a row's number or its name points, or else a reply that lists namesakes."""
-    from ..operations import notes
-    from . import pointing
+    from ..operations import pathnote
+    from .chat import names_and_numbers
 
     if (nth := _number(request, typed)) is not None:
-        return pointing.picked(request, nth)[1].place
-    if request.cwd is None and notes.is_name(typed):
-        named = pointing.rows_meant(request, request.viewer, typed)
+        return names_and_numbers.picked(request, nth)[1].place
+    if request.cwd is None and pathnote.is_name(typed):
+        named = names_and_numbers.rows_meant(request, request.viewer, typed)
         if not named:
             raise CompassError("name_unknown", name=typed)
         if len(named) == 1:
@@ -260,7 +260,7 @@ def _place(request: Request, typed: str) -> Place | list[str]:
     if (
         request.sandbox
         and typed.startswith("/")
-        and notes.is_in_sandbox(request.compass, typed, request.sandbox)
+        and pathnote.is_in_sandbox(request.compass, typed, request.sandbox)
     ):
         return Place(absolute(typed), request.sandbox)
     return Place(path)
@@ -268,18 +268,18 @@ def _place(request: Request, typed: str) -> Place | list[str]:
 
 def _number(request: Request, typed: str) -> int | None:
     """With no list to pick from, a number that is a row's whole name means that row."""
-    from . import pointing
+    from .chat import names_and_numbers
 
-    nth = pointing.number(typed) if request.person else None
+    nth = names_and_numbers.number(typed) if request.person else None
     if nth is None or (request.screen and request.screen.list_to_pick_from()):
         return nth
-    return None if pointing.rows_meant(request, request.viewer, typed) else nth
+    return None if names_and_numbers.rows_meant(request, request.viewer, typed) else nth
 
 
 def sweep(request: Request) -> list[str]:
-    from ..operations import upkeep
+    from ..operations import pathsweep
 
-    report = upkeep.sweep(request.compass, request.progress)
+    report = pathsweep.sweep(request.compass, request.progress)
     return [request.voice.say("swept", **report._asdict())]
 
 
@@ -291,7 +291,7 @@ def status(request: Request, viewer: Viewer) -> list[str]:
 
 def health(request: Request, viewer: Viewer) -> tuple[Status, list[str], list[str]]:
     """The status, with its warnings and its other facts as sentences."""
-    from ..operations.status import status
+    from ..operations.pathstatus import status
 
     say, settings = request.voice.say, request.compass.settings
     found = status(request.compass, viewer)
@@ -317,7 +317,7 @@ def health(request: Request, viewer: Viewer) -> tuple[Status, list[str], list[st
 def import_file(
     request: Request, name: str, mappings: Sequence[tuple[str, str]], encoding: str | None = None
 ) -> list[str]:
-    from ..operations.importing import import_file
+    from ..operations.pathimport import import_file
 
     say = request.voice.say
     report = import_file(request.compass, name, request.cwd, mappings, request.progress, encoding)
@@ -340,17 +340,17 @@ def import_file(
 
 
 def import_history(request: Request) -> list[str]:
-    from ..operations.history import import_history
+    from ..operations.pathimport_history import import_history
 
     count, report = import_history(request.compass, request.conversations, request.progress)
     return [request.voice.say("history_done", count=count, **vars(report))]
 
 
 def clean_preview(request: Request, prefix: str | None, dead_only: bool) -> list[str]:
-    from ..operations import cleaning
+    from ..operations import pathclean
 
     say = request.voice.say
-    preview = cleaning.preview(request.compass, request.viewer, prefix, dead_only)
+    preview = pathclean.preview(request.compass, request.viewer, prefix, dead_only)
     if not preview.rows:
         return [say("nothing_under", prefix=prefix or "/")]
     head = say("clean_preview", count=preview.rows, prefix=prefix or "/")
@@ -358,9 +358,9 @@ def clean_preview(request: Request, prefix: str | None, dead_only: bool) -> list
 
 
 def clean(request: Request, prefix: str | None, dead_only: bool) -> list[str]:
-    from ..operations import cleaning
+    from ..operations import pathclean
 
-    return cleaned(request.voice, prefix, cleaning.clean(request.compass, prefix, dead_only))
+    return cleaned(request.voice, prefix, pathclean.clean(request.compass, prefix, dead_only))
 
 
 def cleaned(voice: Voice, prefix: str | None, done: Cleaned | None) -> list[str]:
@@ -373,21 +373,21 @@ def cleaned(voice: Voice, prefix: str | None, done: Cleaned | None) -> list[str]
 
 
 def forget_preview(request: Request, prefix: str) -> list[str]:
-    from ..operations import forgetting
+    from ..operations import pathforget
 
     say = request.voice.say
-    preview = forgetting.preview(request.compass, request.viewer, prefix)
+    preview = pathforget.preview(request.compass, request.viewer, prefix)
     head = say("forget_preview", count=preview.rows, prefix=prefix)
     trashed = [say("forget_trash", count=preview.trashed)] if preview.trashed else []
     return [head, *_sample(request, preview), *trashed, say("forget_confirm")]
 
 
 def forget(request: Request, prefix: str) -> list[str]:
-    from ..operations import forgetting
+    from ..operations import pathforget
 
     say = request.voice.say
-    trashed = forgetting.preview(request.compass, request.viewer, prefix).trashed
-    count, copies, problem = forgetting.forget(request.compass, prefix)
+    trashed = pathforget.preview(request.compass, request.viewer, prefix).trashed
+    count, copies, problem = pathforget.forget(request.compass, prefix)
     undo = f"/pathforget {arguments.quote(prefix)} --undo"
     lines: list[str] = [say("forgotten", count=count, undo=undo)]
     if trashed:
@@ -402,9 +402,9 @@ def forget(request: Request, prefix: str) -> list[str]:
 
 
 def lift_ban(request: Request, prefix: str) -> list[str]:
-    from ..operations import forgetting
+    from ..operations import pathforget
 
-    cause = forgetting.lift_ban(request.compass, prefix)
+    cause = pathforget.lift_ban(request.compass, prefix)
     return [request.voice.say("ban_lifted_in_vain" if cause else "ban_lifted", cause=cause)]
 
 

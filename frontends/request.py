@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..operations import search as searching
 from ..operations.compass import Compass, Progress, no_progress, operation
-from ..operations.rights import present_stats
-from ..operations.typed_paths import meant
+from ..operations.shared.group_rights import present_stats
+from ..operations.shared.numbered_lists import Listed, Screen
+from ..operations.shared.typed_paths import meant
 from ..support import paths
 from ..support.errors import CompassError
 from ..support.records import Record, Sight, Viewer
-from ..support.shortlists import Listed, Screen
 from .arguments import Arguments
 from .text.voice import Voice
 
 if TYPE_CHECKING:
-    from ..operations.history import Conversation
-    from ..operations.sending import Courier
-    from .text.places import Places
+    from ..operations.pathget import FileSender
+    from ..operations.pathimport_history import Conversation
+    from .text.short_paths import ShortPaths
 
 # What unique_session puts between a person's id and their group's, by platform.
 _JOINTS = ("_", "%", " in ")
@@ -44,7 +44,7 @@ class Request(NamedTuple):
     # Only chat knows these.
     person: str = ""  # the sender's id
     workspace: Callable[[], str | None] | None = None
-    courier: Courier | None = None
+    file_sender: FileSender | None = None
     room: str = ""  # where the reply is read, if that is not just the asker's chat
     screen: Screen | None = None
 
@@ -52,16 +52,16 @@ class Request(NamedTuple):
         """A path that the asker typed, made absolute."""
         return None if text is None else meant(self.compass, text, self.cwd, self.viewer)
 
-    def places(self) -> Places:
+    def places(self) -> ShortPaths:
         """The words by which a chat's replies call its folders."""
-        from .text.places import Places
+        from .text.short_paths import ShortPaths
 
         words = {os.path.realpath(os.path.expanduser("~")): "~"}
         if workspace := self.workspace and self.workspace():
             words[workspace] = self.voice.say("place_workspace")
         inboxes = self.compass.astrbot_data().inboxes
         named = {folder: word for folder, word in words.items() if paths.parts(folder)}
-        return Places(named, inboxes, self.voice.say("place_received"))
+        return ShortPaths(named, inboxes, self.voice.say("place_received"))
 
     def keep(self, viewer: Viewer, shown: Sequence[Record]) -> list[Listed]:
         """Let a number pick from these rows. The commands that take one are for admins."""

@@ -8,12 +8,13 @@ from astrbot.api import FunctionTool
 
 from ..support.errors import CompassError
 from ..support.records import Sight
-from . import arguments, filters, host, replies
-from .bot import Bot, explain_failure
+from . import arguments, filters, replies
 from .commands import TABLE
+from .host import astrbot_api
+from .host.bot import Bot, explain_failure
+from .host.threads import off_loop
 from .request import Request
 from .text.voice import Voice
-from .threads import off_loop
 
 NAME = "pathsearch"
 _DESCRIPTION = "Find a file from earlier work. Also map, log, note."
@@ -52,7 +53,7 @@ class PathSearchTool(FunctionTool):
         bot = self._bot
         voice = Voice(bot.compass.settings.reply_language, brief=True)
         try:
-            request = bot.request(host.viewer(context.context.event), voice)
+            request = bot.request(astrbot_api.viewer(context.context.event), voice)
 
             def answer() -> list[str]:
                 if not bot.host.is_on(request.viewer.chat):

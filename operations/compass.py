@@ -11,19 +11,18 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from ..db import PathStore
-from ..support import failures, limits, paths
+from ..formats.bans import Bans
+from ..support import error_causes, limits, paths
 from ..support.astrbot_data import AstrBotData
 from ..support.disk import Disk
 from ..support.errors import CompassError, DamageError, Log, StorageError
-from ..support.formats.bans import Bans
-from ..support.gate import Gate
-from ..support.noise import Noise
+from ..support.exclusions import Gate, Noise
 from ..support.settings import Settings
-from ..support.shortlists import Shortlists
 from ..sweeper import AliveSweeper
-from . import recovery
-from .cheatsheet import CheatSheet
-from .whereabouts import Whereabouts
+from .maintenance import recovery
+from .maintenance.former_roots import FormerRoots
+from .shared.cheat_sheet_sync import CheatSheet
+from .shared.numbered_lists import Shortlists
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -71,8 +70,8 @@ class Compass:
         self.clock = clock
         self.disk = Disk()
         self.store = PathStore(data_dir / DATABASE, clock, self.disk)
-        self.whereabouts = Whereabouts(self.store, self.disk)
-        self.bans = Bans(self.data_dir, self.whereabouts.moves)
+        self.former_roots = FormerRoots(self.store, self.disk)
+        self.bans = Bans(self.data_dir, self.former_roots.moves)
         self.sweeper = AliveSweeper(self.store, log, self.disk, clock)
         self.sheet = CheatSheet(self.store, self.disk, self.gate, clock)
         self.shortlists = Shortlists(clock)
@@ -122,7 +121,7 @@ def operation(
     def run(compass: Compass, /, *args: P.args, **kwargs: P.kwargs) -> T:
         def attempt() -> T:
             reading = compass.store.reading_often() if brief else nullcontext()
-            with failures.translated(compass.store.file), reading:
+            with error_causes.translated(compass.store.file), reading:
                 compass.catch_up()
                 return work(compass, *args, **kwargs)
 

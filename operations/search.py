@@ -7,13 +7,11 @@ import re
 import time
 from collections.abc import Set
 
-from ..compat import add_released_names
 from ..support import limits, paths
 from ..support.errors import CompassError, StorageError
-from ..support.folding import fold
-from ..support.kinds import KINDS
+from ..support.file_types import KINDS, ROLES
+from ..support.language.case_folding import fold
 from ..support.records import OPERATOR, Counts, Matches, Query, Ranked, Record, Viewer
-from ..support.roles import ROLES
 from ..sweeper import PAGE_LOCK_WAIT, PAGE_SECONDS
 from .compass import Compass, brief_operation
 
@@ -119,10 +117,10 @@ def _follow_renames(compass: Compass, rows: list[Ranked], lost: list[Record]) ->
         lost = lost + [row for row in compass.sweeper.check_page(pins) if not row.alive]
     if not lost:
         return False
-    from . import renames
+    from .maintenance import follow_renames
 
     try:
-        return renames.follow_soon(compass, [row.place for row in lost])
+        return follow_renames.follow_soon(compass, [row.place for row in lost])
     except StorageError as error:
         compass.log.warning(f"Path Compass left a renamed file to the next sweep: {error}")
         return False
@@ -176,9 +174,6 @@ def is_empty(compass: Compass) -> bool:
 
 def unread_words(compass: Compass) -> tuple[CompassError, ...]:
     """What searches leave out of the operator's own words, and why."""
-    from ..support.formats import words
+    from ..formats import own_words
 
-    return words.read(compass.store.own_words).problems
-
-
-add_released_names(__name__)
+    return own_words.read(compass.store.own_words).problems

@@ -22,10 +22,12 @@ import project
 project.load()
 
 from astrpathcompass.capture import Call  # noqa: E402
-from astrpathcompass.operations import cleaning, importing, trash, upkeep  # noqa: E402
+from astrpathcompass.operations import pathclean, pathimport  # noqa: E402
 from astrpathcompass.operations.compass import Compass  # noqa: E402
 from astrpathcompass.operations.intake.recorder import Recorder  # noqa: E402
+from astrpathcompass.operations.maintenance.start_up import start_up  # noqa: E402
 from astrpathcompass.operations.search import search  # noqa: E402
+from astrpathcompass.operations.shared import trash  # noqa: E402
 from astrpathcompass.support.records import OPERATOR, Query  # noqa: E402
 from astrpathcompass.support.settings import Settings  # noqa: E402
 
@@ -56,7 +58,7 @@ def run(seed: int) -> bool:
         compass = _open(folder)
         (folder / "list.txt").write_text("\n".join(_PATHS))
         if kind == "clean":
-            importing.import_file(compass, "list.txt")
+            pathimport.import_file(compass, "list.txt")
         elif kind == "upgrade":
             legacy_db.create(compass.store.file, ((path, 3, "") for path in _PATHS))
         command = [sys.executable, __file__, "--victim", kind, scratch, str(seed)]
@@ -101,16 +103,16 @@ def _pause_at(statement: int) -> None:
 def _work(kind: str, folder: Path, seed: int) -> None:
     compass = _open(folder)
     if kind == "capture":
-        upkeep.start_up(compass)
+        start_up(compass)
         print("ready", flush=True)
     else:
         _pause_at(random.Random(seed).randrange(_STATEMENTS[kind]))
     if kind == "import":
-        importing.import_file(compass, "list.txt")
+        pathimport.import_file(compass, "list.txt")
     elif kind == "clean":
-        cleaning.clean(compass, "/crash")
+        pathclean.clean(compass, "/crash")
     elif kind == "upgrade":
-        upkeep.start_up(compass)
+        start_up(compass)
     else:
         recorder = Recorder(compass, lambda chat: None)
         for path in itertools.cycle(map(os.path.abspath, _PATHS[:100])):  # Windows needs a drive
@@ -128,11 +130,11 @@ def _check(kind: str, compass: Compass, calls: int, old_calls: int) -> None:
         assert old_calls <= sum(hits()) <= calls
         return
     if kind == "import":
-        importing.import_file(compass, "list.txt")
+        pathimport.import_file(compass, "list.txt")
     elif kind == "clean" and not hits():  # all or nothing, and undone by its trash
-        importing.import_file(compass, str(trash.trash_files(compass)[-1]))
+        pathimport.import_file(compass, str(trash.trash_files(compass)[-1]))
     elif kind == "upgrade":
-        upkeep.start_up(compass)
+        start_up(compass)
     assert hits() == [3 if kind == "upgrade" else 1] * len(_PATHS)
     assert search(compass, OPERATOR, Query(("file4499",))).records[0].path == _PATHS[-1]
     assert not list(compass.data_dir.glob("damaged-*"))

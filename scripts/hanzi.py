@@ -1,4 +1,4 @@
-"""Write support/hanzi.txt from Unicode's Unihan files, as Debian's unicode-data installs them."""
+"""Write hanzi.txt from Unicode's Unihan files, as Debian's unicode-data installs them."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def main() -> None:
     lines = ["".join(simple), "".join(simple.values())]
     lines += [f"{syllable} {''.join(sorted(chars[syllable]))}" for syllable in sorted(chars)]
     header = _HEADER.format(version=re.findall(r"Unicode version: (\S+)", text)[0])
-    (ROOT / "support/hanzi.txt").write_text(header + "\n".join(lines) + "\n", "utf-8")
+    (ROOT / "support/language/hanzi.txt").write_text(header + "\n".join(lines) + "\n", "utf-8")
 
 
 def _simplified(fields: dict[str, dict[str, str]], standard: set[str]) -> dict[str, str]:

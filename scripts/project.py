@@ -13,18 +13,14 @@ from pathlib import Path
 NAME = "astrpathcompass"
 ROOT = Path(__file__).resolve().parents[1]
 
+_LAYERS = ("frontends", "operations", "readers", "search", "store", "formats", "support")
 # What the plugin needs at run time, and its docs.
 _SHIPPED = (
     "main.py",
     "capture.py",
     "db.py",
     "sweeper.py",
-    "compat/*.py",
-    "frontends/**/*.py",
-    "operations/**/*.py",
-    "support/**/*.py",
-    "support/hanzi.txt",
-    "support/search/glossary.txt",
+    *(f"{layer}/**/*.{ending}" for layer in _LAYERS for ending in ("py", "txt")),
     "skills/*/*.md",
     "skills/*/scripts/*.py",
     "pages/*/*.*",

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from . import paths
-from .kinds import kind_of
+from .file_types import kind_of
 from .records import Record
 
 # The name under which the host saves a file that it has fetched.

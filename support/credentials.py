@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from . import hanzi, paths, terms
-from .folding import fold
-from .kinds import kind_of
-from .roles import role_of
+from . import paths
+from .file_types import kind_of, role_of
+from .language import hanzi, terms
+from .language.case_folding import fold
 
 # Where programs keep them.
 _KNOWN_FILE = re.compile(

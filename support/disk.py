@@ -19,8 +19,8 @@ from stat import S_ISDIR, S_ISLNK, S_ISREG
 from typing import NamedTuple, TypeVar
 
 from . import paths
+from .file_times import Times, times_of
 from .records import Stat
-from .window import Times, times_of
 
 T = TypeVar("T")
 

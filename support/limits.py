@@ -1,7 +1,5 @@
 """The bounds that a user can run into. docs/limits.md explains each."""
 
-from ..compat import add_released_names
-
 QUERY_CHARS = 1_000
 QUERY_WORDS = 16
 RESULT_ROWS = 1_000
@@ -51,5 +49,3 @@ SCRIPT_CHARS = 32_768
 # Looking for what a person has renamed.
 RENAME_ENTRIES = 50_000
 RENAME_SECONDS = 10
-
-add_released_names(__name__)

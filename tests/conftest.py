@@ -30,18 +30,18 @@ def bot(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def courier():
-    from helpers import Courier
+def file_sender():
+    from helpers import FileSender
 
-    return Courier()
+    return FileSender()
 
 
 @pytest.fixture
-def get(bot, courier):
+def get(bot, file_sender):
     from helpers import ADMIN
 
     def get(words, viewer=ADMIN, **extra):
-        reply = bot.say(f"/pathget {words}", viewer, courier=courier, **extra)
+        reply = bot.say(f"/pathget {words}", viewer, file_sender=file_sender, **extra)
         return reply.replace("\\", "/")
 
     return get

@@ -16,15 +16,17 @@ import pytest
 import project
 import shell
 from astrpathcompass.capture import Call
-from astrpathcompass.frontends import chat
+from astrpathcompass.formats import callers
+from astrpathcompass.formats.callers import Caller
+from astrpathcompass.frontends.chat import dispatch
 from astrpathcompass.frontends.request import Request
 from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.operations.compass import Compass
-from astrpathcompass.operations.history import Conversation
 from astrpathcompass.operations.intake.recorder import Recorder
+from astrpathcompass.operations.pathimport_history import Conversation
+from astrpathcompass.readers.tool_table import RECEIVING, Outcome
 from astrpathcompass.support.astrbot_data import workspace_name
-from astrpathcompass.support.formats import callers
-from astrpathcompass.support.formats.callers import Caller
+from astrpathcompass.support.file_times import TICK
 from astrpathcompass.support.records import (
     OPERATOR,
     WRITTEN,
@@ -36,8 +38,6 @@ from astrpathcompass.support.records import (
     Viewer,
 )
 from astrpathcompass.support.settings import Settings
-from astrpathcompass.support.tools import RECEIVING, Outcome
-from astrpathcompass.support.window import TICK
 
 SCRIPT = project.ROOT / "skills/pathsearch/scripts/pathsearch.py"
 PRIVATE, GROUP = "qq:FriendMessage:1", "qq:GroupMessage:42"
@@ -55,7 +55,7 @@ class Log(list):
     warning = exception = list.append
 
 
-class Courier:
+class FileSender:
     """Takes every file. ``before`` runs once the row is chosen, and ``during`` while it is sent."""
 
     def __init__(self):
@@ -163,7 +163,7 @@ class Bot:
             settings.reply_language, highlights=settings.highlight, now=self.clock(), detailed=True
         )
         request = Request(self.compass, viewer, voice, **{"person": "1", **extra})
-        return "\n".join(voice.signed(chat.answer(message.split()[0][1:], message, request)))
+        return "\n".join(voice.signed(dispatch.answer(message.split()[0][1:], message, request)))
 
     def rows(self, viewer=OPERATOR):
         self.compass.catch_up()

@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 
-from astrpathcompass.support.readers import windows
+from astrpathcompass.readers.windows import common
 
 # Commands that only PowerShell could run, each with one that has the same effect.
 SAME_AS = {}
@@ -22,9 +22,9 @@ def run(command, cwd):
     if os.name != "nt":
         return _process(command, cwd, shell=True)
     if command.startswith(sys.executable):
-        return _process(windows.words(command), cwd)
+        return _process(common.words(command), cwd)
     for part in re.split("&&|;", SAME_AS.get(command, command)):
-        name, *words = windows.words(part.replace("'", '"'))
+        name, *words = common.words(part.replace("'", '"'))
         paths = [os.path.join(cwd, word) for word in words if word[0] not in "->"]
         paths = [found for path in paths for found in glob.glob(path) or [path]]
         if name == "cd":

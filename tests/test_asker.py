@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from astrpathcompass.formats import callers
+from astrpathcompass.formats.callers import Caller
 from astrpathcompass.support.astrbot_data import workspace_name
-from astrpathcompass.support.formats import callers
-from astrpathcompass.support.formats.callers import Caller
 from helpers import ADMIN, ADMIN_IN_GROUP, GROUP, MEMBER
 
 OTHER = ADMIN_IN_GROUP._replace(chat="qq:GroupMessage:7")

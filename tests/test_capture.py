@@ -4,9 +4,9 @@ import time
 import pytest
 
 from astrpathcompass.capture import Call
-from astrpathcompass.support import tools
+from astrpathcompass.readers import tool_table
+from astrpathcompass.readers.tool_table import Outcome
 from astrpathcompass.support.records import Hit, Place
-from astrpathcompass.support.tools import Outcome
 from helpers import GROUP, MEMBER, READ, SHELL, WRITE, not_under_wine, paths_in, symlink
 
 
@@ -175,7 +175,7 @@ def test_the_hook_copies_its_arguments(bot):
     ids=lambda value: str(value)[:30],
 )
 def test_outcome(result, expected):
-    assert tools.outcome(result) is expected
+    assert tool_table.outcome(result) is expected
 
 
 def test_only_a_members_successful_call_on_a_real_file_is_recorded(bot):

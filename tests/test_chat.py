@@ -1,6 +1,8 @@
 import pytest
 
-from astrpathcompass.frontends import arguments, chat
+from astrpathcompass.frontends import arguments
+from astrpathcompass.frontends.chat import dispatch
+from astrpathcompass.frontends.text import platforms
 from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.support.records import Record
 from astrpathcompass.support.settings import DEFAULTS, KEYS, Settings
@@ -25,7 +27,7 @@ from helpers import WINDOWS
     ],
 )
 def test_arguments_as_keyboards_type_them(typed, operands, options):
-    found = arguments.parse(arguments.split(typed), chat.COMMANDS["pathclean"].syntax)
+    found = arguments.parse(arguments.split(typed), dispatch.COMMANDS["pathclean"].syntax)
     assert (found.operands, list(found.options)) == (operands, options)
 
 
@@ -102,7 +104,7 @@ def test_markdown_platforms_get_paths_and_notes_as_code():
 )
 def test_long_replies_are_cut_between_rows(platform, most):
     rows = [f"✓ /文档/{n}/" + "长" * 100 for n in range(20)]
-    sent = list(chat.messages(["head", *rows], Voice("zh"), platform))
+    sent = list(platforms.messages(["head", *rows], Voice("zh"), platform))
     assert len(sent) > 1
     assert all(text.startswith("[罗盘]") and len(text.encode()) <= most for text in sent)
     assert [line for text in sent for line in text.splitlines()[1:]] == rows
@@ -114,7 +116,7 @@ def test_long_replies_are_cut_between_rows(platform, most):
 )
 def test_a_reply_that_a_platform_cannot_take_keeps_its_best_rows(platform, messages, most):
     rows = [f"✓ /文档/{n}/" + "长" * 500 for n in range(20)]
-    sent = list(chat.messages(["head", *rows], Voice("en"), platform))
+    sent = list(platforms.messages(["head", *rows], Voice("en"), platform))
     assert len(sent) == messages and all(len(text.encode()) <= most for text in sent)
     *shown, last = [line for text in sent for line in text.splitlines()[1:]]
     assert shown == rows[: len(shown)] and f"{20 - len(shown)} more lines" in last
@@ -122,7 +124,7 @@ def test_a_reply_that_a_platform_cannot_take_keeps_its_best_rows(platform, messa
 
 def test_a_cut_closes_and_reopens_a_code_fence():
     lines = ["Map:", "```yaml", *["- " + "文" * 100] * 12, "```"]
-    sent = list(chat.messages(lines, Voice("en", markdown=True), "discord"))
+    sent = list(platforms.messages(lines, Voice("en", markdown=True), "discord"))
     assert [text.count("```") for text in sent] == [2] * len(sent) and len(sent) > 1
 
 

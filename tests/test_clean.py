@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from astrpathcompass.operations import trash
+from astrpathcompass.operations.shared import trash
 from helpers import (
     ADMIN_IN_GROUP,
     DAY,

@@ -38,6 +38,6 @@ def test_names(folder):
 
 
 @pytest.mark.parametrize("name", names(SECRETS)[:6])
-def test_they_are_refused_even_in_private(bot, get, courier, name):
+def test_they_are_refused_even_in_private(bot, get, file_sender, name):
     bot.read(bot.file(name))
-    assert "a key or a credential" in get(name) and not courier.sent
+    assert "a key or a credential" in get(name) and not file_sender.sent

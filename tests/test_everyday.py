@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from astrpathcompass.support import hanzi
+from astrpathcompass.support.language import hanzi
 from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
 
 
@@ -230,5 +230,4 @@ def test_the_script_loads_the_tables_only_when_it_needs_them(bot):
     loaded = bot.script(
         "search", "report.md", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
     ).stderr
-    assert "search.literal" in loaded and "search.everyday" not in loaded
-    assert "search.glossary" not in loaded
+    assert "step1_exact_matches" in loaded and "search.vocabulary" not in loaded

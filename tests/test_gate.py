@@ -2,7 +2,7 @@
 
 import pytest
 
-from astrpathcompass.operations import upkeep
+from astrpathcompass.operations.maintenance.start_up import start_up
 from helpers import READ, conversation, symlink, write_sheet
 
 DOORS = {
@@ -49,7 +49,7 @@ def test_status_names_a_refused_line_until_it_is_allowed(bot):
     write_sheet(bot, f"# Keys\n- `{(key := bot.file('a.key'))}` mine\n")
     assert "line 2 was not read: The path is covered by" in bot.say("/pathstatus")
     bot.restart()
-    upkeep.start_up(bot.compass)
+    start_up(bot.compass)
     assert bot.rows()[key].note == "mine" and "⚠" not in bot.say("/pathstatus")
 
 

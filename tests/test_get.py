@@ -28,28 +28,28 @@ def in_data(bot, name, text="x"):
     return bot.file(bot.root / "data" / name, text)
 
 
-def test_a_sure_answer_is_sent_at_once_and_counts(bot, get, courier):
+def test_a_sure_answer_is_sent_at_once_and_counts(bot, get, file_sender):
     bot.read(path := bot.file("shop/profit_analysis.xlsx", "x" * 48_000), bot.file("shop/a.xlsx"))
     assert get("上次那个利润表") == "[Compass] Sent profit_analysis.xlsx (~/shop, 47 KB)"
-    assert courier.sent == [(path, "profit_analysis.xlsx")] and bot.hits()[path] == 2
+    assert file_sender.sent == [(path, "profit_analysis.xlsx")] and bot.hits()[path] == 2
     assert "[read, sent]" in bot.say("/pathlog")
     assert paths_in(bot.say("/pathsearch 你发给我的表格"))[0] == path
 
 
-def test_a_whole_path_is_sure(bot, get, courier):
+def test_a_whole_path_is_sure(bot, get, file_sender):
     bot.read(path := bot.file("a/报告 1.md"), bot.file("a/报告 1.md.bak"), bot.file("b/报告 1.md"))
     get(f'"{path}"')
     get(path)
-    assert courier.sent == [(path, "报告 1.md")] * 2
+    assert file_sender.sent == [(path, "报告 1.md")] * 2
     bot.say(f'/pathclean "{path}" --yes')
-    assert "Nothing found" in get(f'"{path}"') and len(courier.sent) == 2
+    assert "Nothing found" in get(f'"{path}"') and len(file_sender.sent) == 2
 
 
-def test_so_is_a_path_as_the_log_writes_it(bot, get, courier):
+def test_so_is_a_path_as_the_log_writes_it(bot, get, file_sender):
     bot.read(*(bot.file(f"mc/{name}") for name in ("a.yml", "a.yml.bak", "x/b.md", "y/x/b.md")))
     assert "Sent a.yml" in get("mc/a.yml")
     assert "Sent a.yml" in get("workspace/a.yml", workspace=lambda: bot.path("mc"))
-    assert listed(get("x/b.md")) == ["b.md", "b.md"] and len(courier.sent) == 2
+    assert listed(get("x/b.md")) == ["b.md", "b.md"] and len(file_sender.sent) == 2
 
 
 def test_a_list_leaves_out_what_would_be_refused(bot, get):
@@ -59,19 +59,19 @@ def test_a_list_leaves_out_what_would_be_refused(bot, get):
     assert "Several folders" in get("--under docs") and "nor the name" in get("--under zzz")
 
 
-def test_a_guess_is_listed_and_never_sent(bot, get, courier):
+def test_a_guess_is_listed_and_never_sent(bot, get, file_sender):
     bot.read(*(bot.file(f"a/b/c/report{n}.pdf", "x" * 2_000) for n in range(7)))
     bot.read(bot.file("reports/x.md").removesuffix("x.md"))
     head, *rows, hint = get("report --under ~").splitlines()
     assert head == "[Compass] Not sure which (report), so none was sent:" and "/pathget 1" in hint
-    assert len(rows) == 5 and not courier.sent
+    assert len(rows) == 5 and not file_sender.sent
     assert re.fullmatch(r"1\. report6\.pdf · …/b/c · 2\.0 KB · today \d\d:\d\d", rows[0])
     assert "Sent report5.pdf" in get("2") and "Sent report6.pdf" in get("1")
 
 
-def test_a_lone_row_that_lacks_a_word_is_a_guess(bot, get, courier):
+def test_a_lone_row_that_lacks_a_word_is_a_guess(bot, get, file_sender):
     bot.read(bot.file("报销单_202611.xlsx"))
-    assert "[lacks 202612]" in get("报销单 202612") and not courier.sent
+    assert "[lacks 202612]" in get("报销单 202612") and not file_sender.sent
 
 
 def test_the_list_has_the_disks_size_and_date_and_tells_namesakes_apart(bot, get):
@@ -82,35 +82,35 @@ def test_the_list_has_the_disks_size_and_date_and_tells_namesakes_apart(bot, get
     assert "2. a.md · …/2025/x/y · 2.9 MB · 2025-06-1" in get("a.md").replace("~/", "…/")
 
 
-def test_filters_and_no_words(bot, get, courier):
+def test_filters_and_no_words(bot, get, file_sender):
     bot.read(bot.file("plan.pdf"), sheet := bot.file("plan.xlsx"))
     assert listed(get("")) == ["plan.xlsx", "plan.pdf"]
-    assert listed(get("--kind pdf")) == ["plan.pdf"] and not courier.sent
+    assert listed(get("--kind pdf")) == ["plan.pdf"] and not file_sender.sent
     get("plan --kind sheet")
-    assert courier.sent == [(sheet, "plan.xlsx")]
+    assert file_sender.sent == [(sheet, "plan.xlsx")]
     assert get("zzz").startswith("[Compass] Nothing found (zzz).\nTry other words")
 
 
 @pytest.mark.parametrize(
     "typed", ["2", "２", "②", "2.", "#2", "第2个", "第二个", "二", "“2”", "2号", "发2", "要第二个"]
 )
-def test_a_number_picks_from_the_last_search(bot, get, courier, typed):
+def test_a_number_picks_from_the_last_search(bot, get, file_sender, typed):
     bot.read(bot.file("a1.md"), bot.file("a2.md"), bot.file("a3.md"))
     second = paths_in(bot.say("/pathsearch .md"))[1]
     get(typed)
-    assert [path for path, _ in courier.sent] == [second]
+    assert [path for path, _ in file_sender.sent] == [second]
 
 
-def test_what_is_no_pick(bot, get, courier):
+def test_what_is_no_pick(bot, get, file_sender):
     bot.read(bot.file("2024.md"), bot.file("007.md"))
     bot.say("/pathsearch .md")
     assert "has 2 rows" in get("3") and "has 2 rows" in get("0")
     assert "one number" in get("1 2") and "one number" in get("1，2")
-    assert not courier.sent
+    assert not file_sender.sent
     assert "Sent 2024.md" in get("2024") and "Sent 007.md" in get("007")
 
 
-def test_a_list_is_one_persons_in_one_chat_for_a_few_minutes(bot, get, courier):
+def test_a_list_is_one_persons_in_one_chat_for_a_few_minutes(bot, get, file_sender):
     bot.compass.shortlists._clock = lambda: bot.clock()
     bot.read(bot.file("a.md"), chat=GROUP)
     bot.say("/pathsearch")
@@ -119,13 +119,13 @@ def test_a_list_is_one_persons_in_one_chat_for_a_few_minutes(bot, get, courier):
     assert "no list" in get("1")
     bot.say("/pathsearch")
     bot.clock = lambda: time.time() + limits.LIST_MINUTES * 60
-    assert "no list" in get("1") and not courier.sent
+    assert "no list" in get("1") and not file_sender.sent
     bot.say("/pathsearch")
     bot.restart()
     assert "no list" in get("1")
 
 
-def test_forget_clean_undo_and_move_reach_a_list(bot, get, courier):
+def test_forget_clean_undo_and_move_reach_a_list(bot, get, file_sender):
     bot.read(path := bot.file("a.md"), other := bot.file("b.txt"))
     bot.say("/pathsearch a.md")
     undo = bot.say(f"/pathclean {path} --yes", CONSOLE).splitlines()[-1]
@@ -133,7 +133,7 @@ def test_forget_clean_undo_and_move_reach_a_list(bot, get, courier):
     bot.say(undo, CONSOLE)
     assert "Sent a.md" in get("1")
     bot.run("mv a.md c.md")
-    assert "moved or cleaned" in get("1") and len(courier.sent) == 1
+    assert "moved or cleaned" in get("1") and len(file_sender.sent) == 1
     bot.say("/pathsearch c.md")
     bot.say(f"/pathforget {other} --yes", CONSOLE)
     assert "no list" in get("1")
@@ -151,7 +151,7 @@ def test_a_send_goes_with_export_clean_undo_and_forget(bot, get):
     assert "No such activity" in bot.say("/pathlog")
 
 
-def test_a_group_gets_its_own_files_and_others_only_by_way_of_the_list(bot, get, courier):
+def test_a_group_gets_its_own_files_and_others_only_by_way_of_the_list(bot, get, file_sender):
     bot.read(ours := bot.file("ours.md"), chat=GROUP, by_member=True)
     bot.read(secret := bot.file("secret.md"))
     assert get("ours.md", MEMBER) == "[Compass] Only admins may do that."
@@ -160,21 +160,21 @@ def test_a_group_gets_its_own_files_and_others_only_by_way_of_the_list(bot, get,
     for name in ("ours.md", "secret.md"):
         reply = get(f"{name} --all", ADMIN_IN_GROUP)
         assert listed(reply) == [name] and "Everyone here will receive it" in reply
-    assert not courier.sent
+    assert not file_sender.sent
     get("1 --all", ADMIN_IN_GROUP)
     get("ours.md", ADMIN_IN_GROUP)
     get("1", ADMIN_IN_GROUP)
     get("secret.md --all")
-    assert [path for path, _ in courier.sent] == [secret, ours, secret]
+    assert [path for path, _ in file_sender.sent] == [secret, ours, secret]
     assert bot.hits(MEMBER) == {ours: 1} and "sent" not in bot.say("/pathlog", MEMBER)
 
 
-def test_a_row_that_the_group_no_longer_sees_is_not_picked(bot, get, courier):
+def test_a_row_that_the_group_no_longer_sees_is_not_picked(bot, get, file_sender):
     bot.read(path := bot.file("a.md"), chat=GROUP)
     bot.say("/pathsearch", ADMIN_IN_GROUP)
     bot.say(f"/pathclean {path} --yes")
     bot.read(path)
-    assert "moved or cleaned" in get("1", ADMIN_IN_GROUP) and not courier.sent
+    assert "moved or cleaned" in get("1", ADMIN_IN_GROUP) and not file_sender.sent
 
 
 @pytest.mark.parametrize(
@@ -187,26 +187,26 @@ def test_a_row_that_the_group_no_longer_sees_is_not_picked(bot, get, courier):
         ("workspaces/w/合同终稿.docx", "合同.docx", "合同终稿.docx"),
     ],
 )
-def test_it_goes_under_the_name_that_people_know(bot, get, courier, stored, sent_as, name):
+def test_it_goes_under_the_name_that_people_know(bot, get, file_sender, stored, sent_as, name):
     bot.receive(path := in_data(bot, stored), sent_as)
     bot.say("/pathsearch")
     get("1")
-    assert courier.sent == [(path, name)]
+    assert file_sender.sent == [(path, name)]
 
 
-def test_a_senders_name_stays_in_the_chat_where_it_was_sent(bot, get, courier):
+def test_a_senders_name_stays_in_the_chat_where_it_was_sent(bot, get, file_sender):
     bot.receive(path := in_data(bot, "attachments/20261201.pdf"), "离婚协议.pdf")
     bot.read(path, chat=GROUP)
     assert "离婚" not in get("", ADMIN_IN_GROUP) + get("1", ADMIN_IN_GROUP)
-    assert courier.sent == [(path, "20261201.pdf")]
+    assert file_sender.sent == [(path, "20261201.pdf")]
 
 
-def refusal(bot, get, courier, path):
+def refusal(bot, get, file_sender, path):
     """The reply to picking that row, which a note can give to any path."""
     assert "Noted" in bot.say(f'/pathnote "{path}" wanted')
     bot.say("/pathsearch wanted")
     [line] = get("1").splitlines()
-    assert not courier.sent and "sent]" not in bot.say("/pathlog")
+    assert not file_sender.sent and "sent]" not in bot.say("/pathlog")
     return line
 
 
@@ -217,11 +217,11 @@ def refusal(bot, get, courier, path):
         *("Chrome Passwords.csv", "AccessKey.csv", "fileseg_id_rsa_0a1b2c3d"),
     ],
 )
-def test_keys_are_never_sent(bot, get, courier, name):
-    assert "a key or a credential" in refusal(bot, get, courier, bot.file(name))
+def test_keys_are_never_sent(bot, get, file_sender, name):
+    assert "a key or a credential" in refusal(bot, get, file_sender, bot.file(name))
 
 
-def test_a_key_is_one_under_any_of_its_names(bot, get, courier):
+def test_a_key_is_one_under_any_of_its_names(bot, get, file_sender):
     bot.receive(in_data(bot, "attachments/20261201.json"), "credentials.json")
     assert "a key or a credential" in get("20261201")
     bot.read(bot.file(".env"))
@@ -230,7 +230,7 @@ def test_a_key_is_one_under_any_of_its_names(bot, get, courier):
     assert "a key or a credential" in get("notes.txt", ADMIN_IN_GROUP)
     symlink(bot.file("dotfiles/prod"), bot.path(".netrc"))
     bot.read(bot.path(".netrc"))
-    assert "a key or a credential" in get("prod") and not courier.sent
+    assert "a key or a credential" in get("prod") and not file_sender.sent
 
 
 @pytest.mark.parametrize(
@@ -243,8 +243,8 @@ def test_a_key_is_one_under_any_of_its_names(bot, get, courier):
         *("home/cmd_config.json.bak", "home/copy/data_v4.db", "home/astrbot_backup_1.zip"),
     ],
 )
-def test_astrbots_own_files_are_never_sent(bot, get, courier, name):
-    assert "own settings and data" in refusal(bot, get, courier, bot.file(bot.root / name))
+def test_astrbots_own_files_are_never_sent(bot, get, file_sender, name):
+    assert "own settings and data" in refusal(bot, get, file_sender, bot.file(bot.root / name))
 
 
 @pytest.mark.parametrize(
@@ -260,12 +260,12 @@ def test_peoples_files_are_sent_wherever_they_are(bot, get, name):
     assert "Sent" in get(os.path.basename(name))
 
 
-def test_astrbots_data_folder_may_be_a_link(bot, get, courier):
+def test_astrbots_data_folder_may_be_a_link(bot, get, file_sender):
     symlink(os.path.dirname(path := bot.file("disk2/weather.txt")), bot.root / "data/config")
-    assert "own settings and data" in refusal(bot, get, courier, path)
+    assert "own settings and data" in refusal(bot, get, file_sender, path)
 
 
-def test_a_folder_a_sandbox_row_and_a_file_that_is_gone(bot, get, courier):
+def test_a_folder_a_sandbox_row_and_a_file_that_is_gone(bot, get, file_sender):
     bot.read(gone := bot.file("photos/gone.jpg"), bot.home / "photos")
     bot.read("/workspace/plot.py", sandboxed=True)
     os.unlink(gone)
@@ -273,74 +273,74 @@ def test_a_folder_a_sandbox_row_and_a_file_that_is_gone(bot, get, courier):
         [line] = get(words).splitlines()
         assert cause in line
     assert "a sandbox" in get("/workspace/plot.py")
-    assert "· gone ·" in get("") and "sandbox, unchecked" in get("") and not courier.sent
+    assert "· gone ·" in get("") and "sandbox, unchecked" in get("") and not file_sender.sent
 
 
 @pytest.mark.parametrize("sweep", [True, False])
-def test_the_disk_has_the_last_word(bot, get, courier, sweep):
+def test_the_disk_has_the_last_word(bot, get, file_sender, sweep):
     bot.restart(sweep_enabled=sweep)
     bot.read(path := bot.file("a/report.md"))
-    courier.before = lambda: os.unlink(path)
+    file_sender.before = lambda: os.unlink(path)
     assert "is gone" in get("report.md")
-    courier.before = lambda: os.mkdir(path)
-    assert "a folder" in get("report.md") and not courier.sent
+    file_sender.before = lambda: os.mkdir(path)
+    assert "a folder" in get("report.md") and not file_sender.sent
 
 
 @pytest.mark.parametrize("swapped", ["a/report.md", "a"])
-def test_a_link_put_in_its_place_is_not_followed(bot, get, courier, swapped):
+def test_a_link_put_in_its_place_is_not_followed(bot, get, file_sender, swapped):
     bot.read(bot.file("a/report.md"))
     bot.file("private/a/report.md", "secret")
     shutil.rmtree(bot.path("a")) if swapped == "a" else os.unlink(bot.path(swapped))
     symlink(bot.path(f"private/{swapped}"), bot.path(swapped))
-    assert "a link to elsewhere" in get("report.md") and not courier.sent
+    assert "a link to elsewhere" in get("report.md") and not file_sender.sent
 
 
 @not_under_wine("Windows has no named pipes on the disk")
-def test_a_pipe_is_no_file(bot, get, courier):
+def test_a_pipe_is_no_file(bot, get, file_sender):
     os.mkfifo(path := bot.path("console.in"))
-    assert "not a plain file" in refusal(bot, get, courier, path)
+    assert "not a plain file" in refusal(bot, get, file_sender, path)
 
 
-def test_a_pattern_or_a_ban_that_came_later_holds(bot, get, courier):
+def test_a_pattern_or_a_ban_that_came_later_holds(bot, get, file_sender):
     bot.read(bot.file("a.key2"), path := bot.file("b.md"))
     bot.receive(in_data(bot, "attachments/20261201.pdf"), "工资条.pdf")
     bot.restart(ignore_patterns=["*.key2", "工资*"])
     assert "is covered by" in get("a.key2") and "is covered by" in get("工资条")
     bot.compass.bans.add([path])
-    assert "was banned" in get("b.md") and not courier.sent
+    assert "was banned" in get("b.md") and not file_sender.sent
 
 
-def test_the_size_limit(bot, get, courier):
+def test_the_size_limit(bot, get, file_sender):
     bot.read(path := bot.file("film.mp4"))
     os.truncate(path, limits.SEND_BYTES + 1)
-    assert "over the limit of 100 MB" in get("film") and not courier.sent
+    assert "over the limit of 100 MB" in get("film") and not file_sender.sent
     os.truncate(path, limits.SEND_BYTES)
     assert "100 MB)" in get("film")
 
 
-def test_a_send_that_fails_is_neither_reported_nor_counted(bot, get, courier):
+def test_a_send_that_fails_is_neither_reported_nor_counted(bot, get, file_sender):
     def fail():
         raise CompassError("get_failed", name="a.md")
 
     bot.read(path := bot.file("a.md"))
-    courier.during = fail
+    file_sender.during = fail
     assert "could not be sent" in get("a.md") and bot.hits() == {path: 1}
 
 
-def test_a_send_that_cannot_be_stored_is_still_reported_once(bot, get, courier, monkeypatch):
+def test_a_send_that_cannot_be_stored_is_still_reported_once(bot, get, file_sender, monkeypatch):
     def full(*args):
         raise StorageError("disk_full")
 
     bot.read(bot.file("a.md"))
-    courier.during = lambda: monkeypatch.setattr(bot.store, "writing", full)
+    file_sender.during = lambda: monkeypatch.setattr(bot.store, "writing", full)
     sent, unrecorded = get("a.md").splitlines()
     assert "Sent a.md" in sent and "not in the journal: The disk is full" in unrecorded
-    assert len(courier.sent) == 1
+    assert len(file_sender.sent) == 1
 
 
-def test_a_file_forgotten_while_it_is_sent_gets_no_new_row(bot, get, courier):
+def test_a_file_forgotten_while_it_is_sent_gets_no_new_row(bot, get, file_sender):
     bot.read(path := bot.file("a.md"))
-    courier.during = lambda: bot.say(f"/pathforget {path} --yes")
+    file_sender.during = lambda: bot.say(f"/pathforget {path} --yes")
     assert "Sent" in get("a.md") and bot.rows() == {}
 
 
@@ -359,19 +359,19 @@ def test_the_plugin_never_opens_the_file(bot, get):
     assert bot.file("a.md") and opened
 
 
-def test_what_a_member_sent_elsewhere_is_listed_first(bot, get, courier):
+def test_what_a_member_sent_elsewhere_is_listed_first(bot, get, file_sender):
     bot.read(bot.file("报价单_v3.xlsx"))
     theirs = in_data(bot, "temp/fileseg_报价单_最终版_9f3a1c2e.xlsx")
     bot.receive(theirs, "报价单_最终版.xlsx", GROUP, by_member=True)
     reply = get("最新的报价单")
-    assert len(listed(reply)) == 2 and not courier.sent
+    assert len(listed(reply)) == 2 and not file_sender.sent
     assert ["sent by a member" in line for line in reply.splitlines()[1:3]] == [True, False]
     assert "Sent" in get("1") and "Sent" in get("最新的报价单")
     assert "Sent" in get("最新的报价单", ADMIN_IN_GROUP)
-    assert {path for path, _ in courier.sent} == {theirs}
+    assert {path for path, _ in file_sender.sent} == {theirs}
 
 
-def test_a_file_sent_at_once_replaces_the_list(bot, get, courier):
+def test_a_file_sent_at_once_replaces_the_list(bot, get, file_sender):
     bot.read(*map(bot.file, ("a.pdf", "b.pdf")), sent := bot.file("profit.xlsx"))
     assert len(listed(get("pdf"))) == 2 and "Sent" in get("利润表")
     assert "Sent" not in get("2")

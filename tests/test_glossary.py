@@ -6,9 +6,10 @@ import re
 import pytest
 
 import project
-from astrpathcompass.support import hanzi, limits
-from astrpathcompass.support.search.glossary import Glossary
-from astrpathcompass.support.search.pieces import key_of
+from astrpathcompass.search.vocabulary.glossary import Glossary
+from astrpathcompass.search.vocabulary.word_keys import key_of
+from astrpathcompass.support import limits
+from astrpathcompass.support.language import hanzi
 from helpers import GROUP, MEMBER, fill, names, paths_in
 
 
@@ -99,7 +100,7 @@ def test_a_small_number_in_a_folder_still_tells_rows_apart(seeded):
 
 
 def test_every_word_of_the_glossary_is_well_formed_and_found():
-    lines = (project.ROOT / "support/search/glossary.txt").read_text("utf-8").splitlines()
+    lines = (project.ROOT / "search/vocabulary/glossary.txt").read_text("utf-8").splitlines()
     ideas, glossary = [line.split(" ") for line in lines if not line.startswith("#")], Glossary()
     assert all(len(idea) == len(set(idea)) > 1 for idea in ideas)
     for word in {word for idea in ideas for word in idea}:

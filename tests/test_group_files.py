@@ -8,9 +8,9 @@ from functools import partial
 
 import pytest
 
-from astrpathcompass.operations import upkeep
-from astrpathcompass.support.tools import Outcome
-from astrpathcompass.support.window import TICK
+from astrpathcompass.operations.maintenance.start_up import start_up
+from astrpathcompass.readers.tool_table import Outcome
+from astrpathcompass.support.file_times import TICK
 from helpers import (
     ADMIN_IN_GROUP,
     GROUP,
@@ -21,7 +21,7 @@ from helpers import (
     SHELL,
     WRITE,
     Bot,
-    Courier,
+    FileSender,
     json_lines,
     listed,
     locked,
@@ -40,10 +40,10 @@ keeps_birth = not_under_wine("Wine gives a file's mtime as its time of creation"
 
 def steps(bot, words, viewer=ADMIN_IN_GROUP):
     """What it takes for the file to arrive."""
-    courier = Courier()
+    file_sender = FileSender()
     for step, typed in ((AT_ONCE, words), (ON_A_PICK, "1"), (WITH_ALL, "1 --all")):
-        bot.say(f"/pathget {typed}", viewer, courier=courier)
-        if courier.sent:
+        bot.say(f"/pathget {typed}", viewer, file_sender=file_sender)
+        if file_sender.sent:
             return step
     return NEVER
 
@@ -102,11 +102,11 @@ def test_so_does_one_that_was_named_while_outputs_are_not_looked_for(bot):
     assert steps(bot, "chart") == AT_ONCE
 
 
-def test_what_a_group_only_read_is_named_first_and_then_is_its_own(bot, get, courier):
+def test_what_a_group_only_read_is_named_first_and_then_is_its_own(bot, get, file_sender):
     bot.read(bot.file("服务器.txt"), chat=GROUP)
     reply = get("服务器", ADMIN_IN_GROUP)
     assert listed(reply) == ["服务器.txt"] and "Everyone here will receive it" in reply
-    assert "⚠" not in reply and not courier.sent
+    assert "⚠" not in reply and not file_sender.sent
     assert (steps(bot, "服务器"), steps(bot, "服务器")) == (ON_A_PICK, AT_ONCE)
 
 
@@ -265,47 +265,47 @@ CHANGES.append(pytest.param(lookalike, marks=keeps_birth))
 
 @pytest.mark.parametrize("change", CHANGES)
 @pytest.mark.parametrize("sweep", [True, False])
-def test_a_change_from_elsewhere_is_told_and_needs_all(bot, get, courier, change, sweep):
+def test_a_change_from_elsewhere_is_told_and_needs_all(bot, get, file_sender, change, sweep):
     bot.restart(sweep_enabled=sweep)
     change(bot, write(bot, "out/chart.png"))
     reply = get("chart", ADMIN_IN_GROUP)
     assert "changed elsewhere" in reply and "/pathget 1 --all" in reply and "mine" not in reply
-    assert "changed elsewhere" in get("1", ADMIN_IN_GROUP) and not courier.sent
+    assert "changed elsewhere" in get("1", ADMIN_IN_GROUP) and not file_sender.sent
     assert "Sent" in get("1 --all", ADMIN_IN_GROUP)
     assert steps(bot, "chart") == AT_ONCE
 
 
-def test_a_pick_from_a_search_is_told_of_the_change_before_all_counts(bot, get, courier):
+def test_a_pick_from_a_search_is_told_of_the_change_before_all_counts(bot, get, file_sender):
     private_write(bot, write(bot, "out/chart.png"))
     bot.say("/pathsearch chart --all", ADMIN_IN_GROUP)
-    assert "changed elsewhere" in get("1 --all", ADMIN_IN_GROUP) and not courier.sent
+    assert "changed elsewhere" in get("1 --all", ADMIN_IN_GROUP) and not file_sender.sent
     assert "Sent" in get("1 --all", ADMIN_IN_GROUP)
 
 
 @pytest.mark.parametrize("change", [*CHANGES, soft_link, linked_folder])
 @pytest.mark.parametrize("flag", ["", "--all"])
-def test_it_is_checked_again_at_the_pick(bot, get, courier, change, flag):
+def test_it_is_checked_again_at_the_pick(bot, get, file_sender, change, flag):
     path = write(bot, "out/chart.png", chat=PRIVATE if flag else GROUP)
     bot.say(f"/pathsearch chart {flag}", ADMIN_IN_GROUP)
     change(bot, path)
     reply = get(f"1 {flag}", ADMIN_IN_GROUP)
-    assert "sent" in reply and "mine" not in reply and not courier.sent
+    assert "sent" in reply and "mine" not in reply and not file_sender.sent
 
 
-def test_and_at_the_last_moment(bot, get, courier):
+def test_and_at_the_last_moment(bot, get, file_sender):
     path = write(bot, "out/chart.png")
-    courier.before = partial(by_hand, bot, path)
-    assert listed(get("chart", ADMIN_IN_GROUP)) == ["chart.png"] and not courier.sent
+    file_sender.before = partial(by_hand, bot, path)
+    assert listed(get("chart", ADMIN_IN_GROUP)) == ["chart.png"] and not file_sender.sent
 
 
-def test_in_private_a_pick_follows_an_edit_but_not_another_file(bot, get, courier):
+def test_in_private_a_pick_follows_an_edit_but_not_another_file(bot, get, file_sender):
     path = write(bot, "out/chart.png", chat=PRIVATE)
     bot.say("/pathsearch chart")
     by_hand(bot, path)
     assert "Sent" in get("1")
     hard_link(bot, path)
     assert "no longer the file" in get("1") and "no longer the file" in get("1")
-    assert len(courier.sent) == 1
+    assert len(file_sender.sent) == 1
 
 
 @pytest.mark.parametrize("was_there", [False, True])
@@ -408,13 +408,13 @@ def test_the_other_chat_is_not_told_a_name_that_it_was_not_sent(bot, how):
     assert bot.rows(ADMIN_IN_GROUP) == {} and "sent]" in bot.say("/pathlog")
 
 
-def test_a_platform_that_delivers_elsewhere_says_so_before_each_list_is_used(bot, get, courier):
-    courier.goes_elsewhere = True
+def test_a_platform_that_delivers_elsewhere_says_so_before_each_list_is_used(bot, get, file_sender):
+    file_sender.goes_elsewhere = True
     write(bot, "chart.png")
-    assert "may not be this one" in get("chart", ADMIN_IN_GROUP) and not courier.sent
+    assert "may not be this one" in get("chart", ADMIN_IN_GROUP) and not file_sender.sent
     bot.say("/pathsearch chart", ADMIN_IN_GROUP)
-    assert "may not be this one" in get("1", ADMIN_IN_GROUP) and not courier.sent
-    assert "to the group of the push webhook" in get("1", ADMIN_IN_GROUP) and courier.sent
+    assert "may not be this one" in get("1", ADMIN_IN_GROUP) and not file_sender.sent
+    assert "to the group of the push webhook" in get("1", ADMIN_IN_GROUP) and file_sender.sent
     assert "sent]" in bot.say("/pathlog") and "sent]" not in bot.say("/pathlog", ADMIN_IN_GROUP)
 
 
@@ -477,6 +477,6 @@ def test_it_follows_a_copy_of_astrbot(tmp_path):
     old.compass.close()
     shutil.copytree(tmp_path / "old/data", tmp_path / "new/data")
     new = Bot(tmp_path / "new")
-    upkeep.start_up(new.compass)
+    start_up(new.compass)
     assert steps(new, "chart") == AT_ONCE
     new.compass.close()

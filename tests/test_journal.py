@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 import project
+from astrpathcompass.readers.tool_table import Outcome
 from astrpathcompass.support import limits
-from astrpathcompass.support.tools import Outcome
 from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, WRITE, sql, sweep_on_day
 
 

@@ -7,9 +7,9 @@ import time
 import pytest
 
 from astrpathcompass.capture import Call
-from astrpathcompass.support import tools
-from astrpathcompass.support.tools import Outcome
-from astrpathcompass.support.window import TICK
+from astrpathcompass.readers import tool_table
+from astrpathcompass.readers.tool_table import Outcome
+from astrpathcompass.support.file_times import TICK
 from helpers import (
     ADMIN_IN_GROUP,
     DAY,
@@ -41,7 +41,7 @@ def start(bot, command, does=lambda: None, **who):
 
 def session(bot, action, result, **who):
     args = {"action": action, "session_id": "sh_1"}
-    bot.call("astrbot_shell_session", args, lambda: result, tools.outcome(result), **who)
+    bot.call("astrbot_shell_session", args, lambda: result, tool_table.outcome(result), **who)
 
 
 def exits(bot, chat=PRIVATE, has_worked=True):

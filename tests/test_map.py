@@ -5,12 +5,12 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from astrpathcompass.formats import cheat_sheet
 from astrpathcompass.frontends import commands, replies
 from astrpathcompass.frontends.arguments import Arguments
 from astrpathcompass.frontends.text.voice import Voice
-from astrpathcompass.operations.mapping import branches
+from astrpathcompass.operations.pathmap import branches
 from astrpathcompass.support import paths
-from astrpathcompass.support.formats import sheet
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Stat
 from helpers import MEMBER, write_sheet
 
@@ -78,10 +78,12 @@ def test_the_map_fits_its_budget_however_large_the_index(bot):
 def test_the_map_is_yaml_for_any_name(bot, name):
     bot.store.clean_by_prefix("/", count_only=False)
     bot.seed(f"/d{name}/{name}x")
-    write_sheet(bot, sheet.to_line(sheet.Entry(Place("/x/a"), sheet.bounded(f"a{name}b"))))
+    write_sheet(
+        bot, cheat_sheet.to_line(cheat_sheet.Entry(Place("/x/a"), cheat_sheet.bounded(f"a{name}b")))
+    )
     found = load(as_yaml(bot))
     assert (found["folders"][0]["dir"], found["folders"][0]["hot"]) == (f"/d{name}", [f"{name}x"])
-    assert found["pins"][0]["note"] == sheet.bounded(f"a{name}b")
+    assert found["pins"][0]["note"] == cheat_sheet.bounded(f"a{name}b")
 
 
 def test_days_follow_astrbots_time_zone(bot):

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
+from astrpathcompass.readers.tool_table import Outcome
 from astrpathcompass.support import paths
-from astrpathcompass.support.kinds import KINDS
-from astrpathcompass.support.tools import Outcome
+from astrpathcompass.support.file_types import KINDS
 from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, READ, WINDOWS, paths_in, symlink
 
 ASKING = (

@@ -7,7 +7,7 @@ import pytest
 
 import shell
 from astrpathcompass.capture import Call
-from astrpathcompass.support.tools import Outcome
+from astrpathcompass.readers.tool_table import Outcome
 from helpers import (
     ADMIN_IN_GROUP,
     GROUP,

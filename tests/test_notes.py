@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from astrpathcompass.formats import cheat_sheet
 from astrpathcompass.support import paths
-from astrpathcompass.support.formats import sheet
 from astrpathcompass.support.records import Place
 from helpers import SCRIPT, native, not_under_wine, paths_in, write_sheet
 
@@ -86,19 +86,19 @@ def test_lines_that_cannot_be_read_are_kept_and_named(bot):
     st.sampled_from(["", "q:1"]),
 )
 def test_any_entry_survives_its_line(path, note, sandbox):
-    entry = sheet.Entry(Place(path, sandbox), sheet.bounded(note))
-    line = sheet.to_line(entry)
+    entry = cheat_sheet.Entry(Place(path, sandbox), cheat_sheet.bounded(note))
+    line = cheat_sheet.to_line(entry)
     assert len(line.splitlines()) == 1
-    assert sheet.readings(line) == [entry]
+    assert cheat_sheet.readings(line) == [entry]
 
 
 @pytest.mark.parametrize(
     "note", ["<img src=x> ![a](b)", "- dash", "(sandbox `a`) b", r"\<a \- C:\_x", r"\-x"]
 )
 def test_a_note_stays_text(note):
-    line = sheet.to_line(sheet.Entry(Place("/x/a"), note))
+    line = cheat_sheet.to_line(cheat_sheet.Entry(Place("/x/a"), note))
     assert " <img" not in line and "[a](b)" not in line
-    assert sheet.readings(line) == [(Place("/x/a"), note)]
+    assert cheat_sheet.readings(line) == [(Place("/x/a"), note)]
 
 
 def test_a_sandbox_note_stays_with_its_chat(bot):

@@ -21,22 +21,22 @@ def files(bot):
     ids=lambda command: command[:30].encode("ascii", "replace").decode(),
 )
 @pytest.mark.parametrize("viewer", [ADMIN, ADMIN_IN_GROUP])
-def test_any_other_reply_ends_a_list(bot, get, courier, command, viewer):
+def test_any_other_reply_ends_a_list(bot, get, file_sender, command, viewer):
     bot.say("/pathsearch 裁员 --all", viewer)
-    bot.say(command, viewer, courier=courier)
-    assert "no list" in get("1 --all", viewer) and not courier.sent
+    bot.say(command, viewer, file_sender=file_sender)
+    assert "no list" in get("1 --all", viewer) and not file_sender.sent
 
 
 @pytest.mark.parametrize("other", [ADMIN_IN_GROUP, MEMBER])
 @pytest.mark.parametrize("has_own_chat", [False, True])
-def test_so_does_anyone_elses(bot, get, courier, other, has_own_chat):
+def test_so_does_anyone_elses(bot, get, file_sender, other, has_own_chat):
     other = other._replace(chat="qq:GroupMessage:2_42") if has_own_chat else other
     bot.say("/pathsearch 裁员 --all", ADMIN_IN_GROUP)
     bot.say("/pathsearch", other, person="2", room=GROUP)
-    assert "no list" in get("1 --all", ADMIN_IN_GROUP) and not courier.sent
+    assert "no list" in get("1 --all", ADMIN_IN_GROUP) and not file_sender.sent
 
 
-def test_picks_and_other_chats_leave_it(bot, get, courier):
+def test_picks_and_other_chats_leave_it(bot, get, file_sender):
     bot.say("/pathsearch 菜单", ADMIN_IN_GROUP)
     bot.say("/pathlog")
     assert "has 1 row" in get("9", ADMIN_IN_GROUP)
@@ -46,10 +46,10 @@ def test_picks_and_other_chats_leave_it(bot, get, courier):
 
 
 @pytest.mark.parametrize("command", ["/pathsearch", "/pathget"])
-def test_a_row_that_only_all_showed_needs_it_on_the_pick(bot, get, courier, command):
-    bot.say(f"{command} xlsx --all", ADMIN_IN_GROUP, courier=courier)
+def test_a_row_that_only_all_showed_needs_it_on_the_pick(bot, get, file_sender, command):
+    bot.say(f"{command} xlsx --all", ADMIN_IN_GROUP, file_sender=file_sender)
     assert "Sent 菜单" in get("1", ADMIN_IN_GROUP)
-    assert "/pathget 2 --all" in get("2", ADMIN_IN_GROUP) and len(courier.sent) == 1
+    assert "/pathget 2 --all" in get("2", ADMIN_IN_GROUP) and len(file_sender.sent) == 1
     assert "Sent 裁员名单" in get("2 --all", ADMIN_IN_GROUP)
 
 

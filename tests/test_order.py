@@ -9,6 +9,16 @@ from fnmatch import fnmatchcase
 
 import pytest
 
+from astrpathcompass.search import (
+    cues,
+    step1_exact_matches,
+    step3_parse,
+    step4_candidates,
+    step6_rank,
+)
+from astrpathcompass.store import index_tokens, search_index
+from astrpathcompass.store.heat import DECAY_SECONDS
+from astrpathcompass.support.file_types import role_of
 from astrpathcompass.support.records import (
     OPERATOR,
     READ,
@@ -20,9 +30,6 @@ from astrpathcompass.support.records import (
     Stat,
     Viewer,
 )
-from astrpathcompass.support.roles import role_of
-from astrpathcompass.support.search import clues, cues, evidence, literal, wording
-from astrpathcompass.support.store import index, ranking, tokens
 from helpers import DAY
 
 PARTS = ["a", "ab", "auth", "Models", "model", "src", "报告", "报", "x y", "data", "report", "数据"]
@@ -57,7 +64,7 @@ class Model:
             query = query._replace(words=tuple(" ".join(query.words).split()))
             keys = {row: (0, row.tier(query.words)) for row in rows if row.holds(query.words)}
         words = [*{word.lower(): word for word in query.words}.values()]
-        asked = wording.read(words, NOW, None)
+        asked = step3_parse.read(words, NOW, None)
         by_heat = sorted(
             (row for row in visible if row.here or row.alive),
             key=lambda row: (not row.here, -row.heat),
@@ -103,9 +110,7 @@ class Row:
         self.here = [h for h in hits if h.chat == viewer.chat and (h.by_member or not member)]
         self.seen = hits if viewer.sees_all else self.here
         self.note = model.notes.get(path, "") if viewer.sees_all else ""
-        self.heat = sum(
-            math.exp((h.at - NOW) / ranking.DECAY_SECONDS) for h in self.here or self.seen
-        )
+        self.heat = sum(math.exp((h.at - NOW) / DECAY_SECONDS) for h in self.here or self.seen)
         self.last_write = max((int(h.at) for h in self.seen if h.action == WRITTEN), default=0)
 
     def passes(self, query):
@@ -143,8 +148,8 @@ class Row:
 
     def place(self, forms, only_names=frozenset()):
         """Where it has all the tokens of any form."""
-        named = tokens.of_name(self.name) | tokens.of_text(self.note)
-        anywhere = named | (tokens.of_text(os.path.dirname(self.path)) - only_names)
+        named = index_tokens.of_name(self.name) | index_tokens.of_text(self.note)
+        anywhere = named | (index_tokens.of_text(os.path.dirname(self.path)) - only_names)
         if any(map(named.issuperset, forms)):
             return "name"
         return "folder" if any(map(anywhere.issuperset, forms)) else None
@@ -155,19 +160,26 @@ class Row:
 
 def terms_read(rows, asked, has_exact):
     """The rarest, each with the rows that have it and its certainty, and its size as typed."""
-    in_path = [tokens.of_text(row.path) | tokens.of_name(row.name) for row in rows]
+    in_path = [index_tokens.of_text(row.path) | index_tokens.of_name(row.name) for row in rows]
     by_chance = {
         token
-        for token in clues._incidental(asked)
+        for token in step4_candidates._incidental(asked)
         if sum(token in has for has in in_path) > max(0.9 * len(rows), 20)
     }
-    in_path = [(tokens.of_text(row.path) - by_chance) | tokens.of_name(row.name) for row in rows]
+    in_path = [
+        (index_tokens.of_text(row.path) - by_chance) | index_tokens.of_name(row.name)
+        for row in rows
+    ]
 
     def size(term):
         counts = ([sum(token in has for has in in_path) for token in form] for form in term.forms)
         return sum(sum(form) for form in counts if form[0])
 
-    room, owed = (clues._ROWS_READ, 0) if has_exact else (max(clues._ROWS_READ, len(rows) // 16), 2)
+    room, owed = (
+        (step4_candidates._ROWS_READ, 0)
+        if has_exact
+        else (max(step4_candidates._ROWS_READ, len(rows) // 16), 2)
+    )
     read = 0
     for term in sorted(asked.wanted, key=lambda term: (not term.telling, size(term))):
         if size(term) > max(room, 0) and not (owed > 0 and term.telling and not term.span & read):
@@ -202,7 +214,7 @@ def weigh(rows, asked, has_exact):
             named = (row for row in places if places[row] == "name")
             shown[term.telling].update(named if term.is_small_number else places)
     holders = {term: places for term, places, *_ in found}
-    own_words = [t for t in asked.wanted if t.is_word and clues._word_of(asked, t)]
+    own_words = [t for t in asked.wanted if t.is_word and step4_candidates._word_of(asked, t)]
     is_translated = any(term.others and term.telling for term in holders)
     weights, fits = {}, {}
     for row in rows:
@@ -233,9 +245,9 @@ def weigh(rows, asked, has_exact):
 def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
     # Small budgets make a few hundred rows take every turn that a large index would.
     if few:
-        monkeypatch.setattr(literal, "_FEW", few)
-        monkeypatch.setattr(clues, "_ROWS_READ", 60)
-        monkeypatch.setattr(evidence, "_FEW", 0)
+        monkeypatch.setattr(step1_exact_matches, "_FEW", few)
+        monkeypatch.setattr(step4_candidates, "_ROWS_READ", 60)
+        monkeypatch.setattr(step6_rank, "_FEW", 0)
     bot.clock = lambda: NOW + 1
     pick, model, store = random.Random(seed), Model(), bot.store
 
@@ -292,4 +304,4 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
             assert (rows if is_whole else rows[: len(expected)]) == expected, (viewer, query)
     store.verify()
     with store.selecting(OPERATOR) as rows:
-        assert index.size(rows.db) == len(model.hits)
+        assert search_index.size(rows.db) == len(model.hits)

@@ -11,10 +11,10 @@ import zipfile
 import pytest
 
 from astrpathcompass.capture import Call
-from astrpathcompass.support import limits, window
-from astrpathcompass.support.readers import results
-from astrpathcompass.support.readers.found import Found
-from astrpathcompass.support.tools import Outcome
+from astrpathcompass.readers import free_text
+from astrpathcompass.readers.found_paths import Found
+from astrpathcompass.readers.tool_table import Outcome
+from astrpathcompass.support import file_times, limits
 from helpers import (
     ADMIN_IN_GROUP,
     GROUP,
@@ -44,7 +44,7 @@ def download(bot, name):
 @pytest.fixture(params=["birth times", "none"])
 def any_disk(request, monkeypatch):
     if request.param == "none":
-        monkeypatch.setattr(window, "_statx", lambda: lambda path: None)
+        monkeypatch.setattr(file_times, "_statx", lambda: lambda path: None)
 
 
 @pytest.mark.parametrize("late", [False, True])
@@ -346,7 +346,7 @@ def test_with_the_setting_off_only_named_paths_count(bot):
 
 def test_the_call_before_keeps_its_own_write(bot):
     bot.call(WRITE, {"path": "a.md"}, lambda: bot.file("a.md"))
-    at = os.stat(bot.home / "a.md").st_mtime + window.TICK / 2
+    at = os.stat(bot.home / "a.md").st_mtime + file_times.TICK / 2
     ticket = bot.recorder.begin(Call.of(SHELL, {"command": "make"}, at))
     bot.recorder.end(ticket, Outcome.WORKED)
     assert bot.hits() == {bot.path("a.md"): 1}
@@ -357,14 +357,14 @@ def test_the_call_before_keeps_its_own_write(bot):
 def test_what_is_written_after_the_call_has_ended_is_not_its_work(bot, capture_outputs):
     bot.restart(capture_outputs=capture_outputs)
     bot.read(bot.file("named.txt"))
-    time.sleep(2 * window.TICK)
+    time.sleep(2 * file_times.TICK)
     with locked(bot.store.file):  # so the worker looks only after all that follows
         bot.begin(READ, {"path": "named.txt"})
         assert not bot.recorder.flush(0.2)
         ticket = bot.begin(SHELL, {"command": "sort named.txt > ours.txt"}, chat=GROUP)
         bot.file("ours.txt")
         bot.recorder.end(ticket, Outcome.WORKED)
-        time.sleep(3 * window.TICK)
+        time.sleep(3 * file_times.TICK)
         bot.file("named.txt", "edited later")
         later = bot.file("later.txt")
     assert bot.recorder.flush(30)
@@ -399,7 +399,7 @@ def test_no_result_is_stored_and_no_file_is_opened(bot):
 
 def test_a_result_names_no_server():
     text = r"\\evil\share\a.txt //evil/share/b.txt file://evil/c.txt"
-    assert [p for p in results.mentioned(text, r"C:\w", Found(None, True)) if p[0] != "C"] == []
+    assert [p for p in free_text.mentioned(text, r"C:\w", Found(None, True)) if p[0] != "C"] == []
 
 
 def test_writes_are_known_for_each_chat_and_can_be_searched_for(bot):

@@ -4,8 +4,9 @@ from datetime import date, datetime, timedelta, timezone
 
 import pytest
 
+from astrpathcompass.search import step3_parse
+from astrpathcompass.search.vocabulary import time_phrases
 from astrpathcompass.support.records import WRITTEN, Hit, Place, Stat
-from astrpathcompass.support.search import periods, wording
 from helpers import DAY, names, paths_in
 
 ZONE = timezone(timedelta(hours=8))
@@ -13,7 +14,7 @@ NOW = datetime(2026, 3, 11, 0, 30, tzinfo=ZONE).timestamp()  # a Wednesday
 
 
 def days(first, count):
-    start = periods.midnight(date.fromisoformat(first), ZONE)
+    start = time_phrases.midnight(date.fromisoformat(first), ZONE)
     return start, start + count * DAY
 
 
@@ -41,8 +42,8 @@ def days(first, count):
 )
 def test_a_request_and_a_filter_read_the_same_days_of_astrbots_zone(forms, first, count):
     for form in forms.split(" | "):
-        assert periods.named(form, NOW, ZONE) == days(first, count), form
-        assert wording.read([form, "那个表格"], NOW, ZONE).period == days(first, count), form
+        assert time_phrases.named(form, NOW, ZONE) == days(first, count), form
+        assert step3_parse.read([form, "那个表格"], NOW, ZONE).period == days(first, count), form
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ def test_a_request_and_a_filter_read_the_same_days_of_astrbots_zone(forms, first
 )
 def test_the_past_days_reach_to_the_present(forms, count):
     for form in forms.split(" | "):
-        assert periods.named(form, NOW, ZONE) == (NOW - count * DAY, days("2026-03-11", 1)[1])
+        assert time_phrases.named(form, NOW, ZONE) == (NOW - count * DAY, days("2026-03-11", 1)[1])
 
 
 @pytest.mark.parametrize(
@@ -63,16 +64,16 @@ def test_the_past_days_reach_to_the_present(forms, count):
     ],
 )
 def test_a_filter_is_exact_about_how_long_ago_where_a_request_is_rough(form, exact, rough):
-    assert periods.named(form, NOW, ZONE) == days(*exact)
-    assert wording.read([form], NOW, ZONE).period == days(*rough)
+    assert time_phrases.named(form, NOW, ZONE) == days(*exact)
+    assert step3_parse.read([form], NOW, ZONE).period == days(*rough)
 
 
 @pytest.mark.parametrize(
     "text", ["3号楼", "may I have it", "report_may.csv", "13月", "2月30号", "999年前", "周一下"]
 )
 def test_what_only_looks_like_a_time_is_none(text):
-    assert periods.named(text, NOW, ZONE) is None
-    assert wording.read([text], NOW, ZONE).period is None
+    assert time_phrases.named(text, NOW, ZONE) is None
+    assert step3_parse.read([text], NOW, ZONE).period is None
 
 
 def test_each_time_finds_its_sheet_in_search_filter_and_journal(seeded):
@@ -107,5 +108,5 @@ def test_each_time_finds_its_sheet_in_search_filter_and_journal(seeded):
     ],
 )
 def test_the_past_hours(words, minutes):
-    found = periods.named(words, 1_800_000_000, None)
+    found = time_phrases.named(words, 1_800_000_000, None)
     assert (found and (1_800_000_000 - found.start) / 60) == minutes

@@ -6,8 +6,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from astrpathcompass.capture import Call, Extractor
+from astrpathcompass.readers.file_effects import MAY_WRITE, READS, REPLACES, WRITES
 from astrpathcompass.support import limits, paths
-from astrpathcompass.support.readers.effects import MAY_WRITE, READS, REPLACES, WRITES
 from helpers import SHELL
 
 PYTHON = "astrbot_execute_python"

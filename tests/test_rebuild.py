@@ -4,21 +4,23 @@ import pytest
 
 import project
 from astrpathcompass import db
-from astrpathcompass.operations import compass, upkeep
-from astrpathcompass.support import kinds
+from astrpathcompass.operations import compass
+from astrpathcompass.operations.maintenance import recovery
+from astrpathcompass.operations.maintenance.start_up import start_up
+from astrpathcompass.store import search_index
+from astrpathcompass.support import file_types
 from astrpathcompass.support.errors import DamageError
-from astrpathcompass.support.store import index
 from helpers import GROUP, MEMBER, locked, native, paths_in, sql, whole
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "search"),
     [
-        ("kinds.py", '"xlsx ', '"zzq xlsx ', ["--kind", "sheet"]),
-        ("kinds.py", '"xlsx ', '"zzq xlsx ', ["表格"]),
-        ("roles.py", '"db db3 ', '"zzq db db3 ', ["--role", "db"]),
-        ("folding.py", "text.lower()", 'text.lower().replace("q", "k")', ["zzk"]),
-        ("hanzi.txt", "\nzuo ", "\nzuo 账", ["zuoben"]),
+        ("file_types.py", '"xlsx ', '"zzq xlsx ', ["--kind", "sheet"]),
+        ("file_types.py", '"xlsx ', '"zzq xlsx ', ["表格"]),
+        ("file_types.py", '"db db3 ', '"zzq db db3 ', ["--role", "db"]),
+        ("language/case_folding.py", "text.lower()", 'text.lower().replace("q", "k")', ["zzk"]),
+        ("language/hanzi.txt", "\nzuo ", "\nzuo 账", ["zuoben"]),
     ],
 )
 @pytest.mark.portable
@@ -49,8 +51,8 @@ def sheets(bot, monkeypatch):
     for path in paths:
         bot.seed(path, chat=GROUP, member=True)
     bot.say(f"/pathnote {paths[3]} the plan")
-    monkeypatch.setitem(kinds._BY_EXTENSION, "zzq", "sheet")
-    monkeypatch.setattr(index, "VERSION", index.VERSION + 1)
+    monkeypatch.setitem(file_types._KIND_BY_EXTENSION, "zzq", "sheet")
+    monkeypatch.setattr(search_index, "VERSION", search_index.VERSION + 1)
     monkeypatch.setattr(db, "_INDEX_STEP", 2)
     return paths
 
@@ -64,7 +66,7 @@ def test_each_write_takes_a_step_and_a_restart_goes_on_from_there(bot, sheets):
     assert stored_kinds(bot) == ["sheet", "sheet", "", "", "", "sheet"]
     bot.store.verify()
     bot.restart(sweep_enabled=False)
-    upkeep.start_up(bot.compass)
+    start_up(bot.compass)
     assert stored_kinds(bot) == ["sheet"] * 6
     assert (bot.store.state("derived_upto"), bot.store.state("indexed_upto")) == (None, 6)
     bot.store.verify()
@@ -102,15 +104,15 @@ def test_a_path_edited_by_hand_is_still_reported_afterwards(bot, sheets):
     sql(bot.store.file, "UPDATE paths SET path = ? WHERE path = ?", sheets[1], sheets[0])
     bot.store.prepare()
     with pytest.raises(DamageError, match="edited by hand"):
-        upkeep.check(bot.compass, repair=False)
-    assert upkeep.check(bot.compass, repair=True) == "reindexed"
+        recovery.check(bot.store, bot.log, repair=False)
+    assert recovery.check(bot.store, bot.log, repair=True) == "reindexed"
     assert bot.hits()[sheets[1]] == 2
 
 
 def test_a_path_edited_by_hand_is_reported_before_the_rebuild_too(bot, sheets):
     sql(bot.store.file, "UPDATE paths SET path = ? WHERE path = ?", native("/x/b.md"), sheets[0])
     with pytest.raises(DamageError, match="edited by hand"):
-        upkeep.check(bot.compass, repair=False)
+        recovery.check(bot.store, bot.log, repair=False)
 
 
 def test_a_process_gives_way_when_one_with_other_rules_starts_over(bot, sheets, monkeypatch):

@@ -8,10 +8,10 @@ import time
 
 import pytest
 
-from astrpathcompass.operations import upkeep
 from astrpathcompass.operations.intake import recorder
-from astrpathcompass.support.store.moves import Moves
-from astrpathcompass.support.tools import Outcome
+from astrpathcompass.operations.maintenance.start_up import start_up
+from astrpathcompass.readers.tool_table import Outcome
+from astrpathcompass.store.writer.moves import Moves
 from helpers import GROUP, MEMBER, READ, SHELL, WRITE, Bot, symlink
 
 
@@ -80,7 +80,7 @@ def test_workspace_rows_and_pins_follow_astrbot_to_a_new_root(old, how):
     old.say(f"/pathnote {lost} left behind")
     new = relocated(old, how)
     os.unlink(new.root / "data/workspaces/w/b.md")
-    upkeep.start_up(new.compass)
+    start_up(new.compass)
     new.say("/pathsweep")
     moved = str(new.root / "data/workspaces/w/plan.md")
     assert new.hits(MEMBER) == {moved: 2, lost: 1}
@@ -96,7 +96,7 @@ def test_bans_follow_astrbot_to_a_new_root(old, how):
     old.read(*(old.file(old.root / name) for name in names))
     old.say(f"/pathforget {old.root / 'data/workspaces/w/secrets'} --yes")
     new = relocated(old, how)
-    upkeep.start_up(new.compass)
+    start_up(new.compass)
     new.read(*(new.root / name for name in names))
     assert list(new.rows()) == [str(new.root / names[1])]
     assert "ban is lifted" in new.say(f"/pathforget {(new.root / names[0]).parent} --undo")
@@ -109,7 +109,7 @@ def test_a_note_made_through_a_link_follows_astrbot_to_a_new_root(old, how):
     symlink("v1", old.root / "data/w/current")
     old.say(f"/pathnote {old.root}/data/w/current/settings.toml live")
     new = relocated(old, how)
-    upkeep.start_up(new.compass)
+    start_up(new.compass)
     [row] = new.rows().values()
     link = f"{new.root}/data/w/current/settings.toml"
     assert (row.path, row.note) == (f"{new.root}/data/w/v1/settings.toml", "live")
@@ -126,13 +126,13 @@ def test_a_ban_holds_from_the_first_call_after_a_move(old, how, first):
         old.say(f"/pathforget {old.root / banned} --yes")
     new = relocated(old, how)
     if first == "start":
-        upkeep.start_up(new.compass)
+        start_up(new.compass)
     elif first == "call without a database":
         new.store.file.unlink()
     for _ in range(2):
         new.read(*(new.file(new.root / name) for name in names))
         assert list(new.rows()) == [str(new.root / names[-1])]
-        upkeep.start_up(new.compass)
+        start_up(new.compass)
     assert "ban is lifted" in new.say(f"/pathforget {new.path('私人')} --undo")
     new.read(again := new.path("私人/a.md"))
     assert again in new.rows()
@@ -145,7 +145,7 @@ def test_the_bans_of_an_older_release_hold_through_two_moves(old):
     for name in ("new", "newer"):
         old = relocated(old, "renamed", name)
         old.read(old.file("私人/a.md"))
-        upkeep.start_up(old.compass)
+        start_up(old.compass)
         assert old.rows() == {}
     old.compass.close()
 
@@ -163,10 +163,10 @@ def test_forgetting_the_new_path_erases_what_was_under_the_old_root(old, how, st
     os.unlink(gone)
     new = relocated(old, how)
     if started:
-        upkeep.start_up(new.compass)
+        start_up(new.compass)
     assert "1 row in the trash" in new.say(f"/pathforget {new.root}/data/w/zqsecret")
     new.say(f"/pathforget {new.root}/data/w/zqsecret --yes")
-    upkeep.start_up(new.compass)
+    start_up(new.compass)
     assert [row.note for row in new.rows().values()] == ["see …"]
     assert new.files_holding("zqsecret") == []
     new.compass.close()
@@ -176,7 +176,7 @@ def test_forgetting_a_former_root_leaves_the_present_one_alone(old):
     old.read(old.file("a.md"))
     for name in ("new", "old", "newer"):
         left, old = old.root, relocated(old, "renamed", name)
-        upkeep.start_up(old.compass)
+        start_up(old.compass)
         old.seed(str(left / "gone.md"), alive=False)
         assert "Erased 1 row" in old.say(f"/pathforget {left} --yes")
         old.read(old.path("a.md"))
@@ -195,7 +195,7 @@ def test_a_damaged_record_of_the_moves_stops_indexing_instead_of_lifting_bans(bo
 def test_a_forget_spares_a_folder_that_lives_on_under_the_old_root_until_it_goes(old):
     old.read(original := old.file("zqsecret/a.md"))
     new = relocated(old, "copied whole")
-    upkeep.start_up(new.compass)
+    start_up(new.compass)
     new.say(f"/pathforget {new.path('zqsecret')} --yes")
     assert list(new.rows()) == [original]
     shutil.rmtree(old.home)
@@ -211,7 +211,7 @@ def test_a_clean_from_before_two_moves_is_restored_under_the_new_root(old, how):
     old.say(f"/pathclean {path} --yes")
     for name in ("new", "newer"):
         old = relocated(old, how, name)
-        upkeep.start_up(old.compass)
+        start_up(old.compass)
     old.say(f"/pathimport {next(old.data.glob('trash/*.jsonl'))}")
     assert [(r.path, r.alive, r.note) for r in old.rows().values()] == [
         (old.path("a.md"), 1, "noted")

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from astrpathcompass.support.window import TICK
+from astrpathcompass.support.file_times import TICK
 from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, WINDOWS, not_under_wine, paths_in
 
 posix = not_under_wine("Windows keeps no time of a rename, and Wine no time of creation")

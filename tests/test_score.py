@@ -1,7 +1,7 @@
 import pytest
 
 from astrpathcompass.db import HIGHEST_SCORE, score
-from astrpathcompass.support.roles import role_of
+from astrpathcompass.support.file_types import role_of
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import project
-from astrpathcompass.frontends.cli import SUBCOMMANDS
+from astrpathcompass.frontends.script.cli import SUBCOMMANDS
 from helpers import DAY, GROUP, SHELL, found_in, json_lines, paths_in, run_script, sql
 
 CARD = (project.ROOT / "skills/pathsearch/SKILL.md").read_text("utf-8")

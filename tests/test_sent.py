@@ -8,7 +8,7 @@ import time
 import pytest
 
 from astrpathcompass.capture import Call
-from astrpathcompass.support.tools import Outcome
+from astrpathcompass.readers.tool_table import Outcome
 from helpers import (
     ADMIN_IN_GROUP,
     DAY,

@@ -15,14 +15,14 @@ from pathlib import Path
 
 import pytest
 
-from astrpathcompass.frontends import cli
+from astrpathcompass.formats import callers
+from astrpathcompass.formats.callers import Caller
+from astrpathcompass.frontends.script import cli
+from astrpathcompass.readers.tool_table import Outcome
 from astrpathcompass.support.astrbot_data import workspace_name
-from astrpathcompass.support.formats import callers
-from astrpathcompass.support.formats.callers import Caller
+from astrpathcompass.support.file_times import TICK
 from astrpathcompass.support.records import Sight, Viewer
-from astrpathcompass.support.tools import Outcome
-from astrpathcompass.support.window import TICK
-from helpers import GROUP, PRIVATE, SEND, WRITE, Courier, not_under_wine, shell_call
+from helpers import GROUP, PRIVATE, SEND, WRITE, FileSender, not_under_wine, shell_call
 
 GROUPS = (GROUP, "qq:GroupMessage:7")
 WORD = re.compile(r"(?:name|note)\d+z")
@@ -147,11 +147,11 @@ class World:
         self.command(chat, f"/pathget {self.pick.choice('112')}{flag}", self.screen[chat])
 
     def command(self, chat, command, on_screen=None):
-        courier = Courier()
-        reply = self.bot.say(command, Viewer(Sight.GROUP, chat), courier=courier)
+        file_sender = FileSender()
+        reply = self.bot.say(command, Viewer(Sight.GROUP, chat), file_sender=file_sender)
         if "--all" not in command:
             self.check(chat, reply, f"{command} {on_screen}")
-        for path, name in courier.sent:
+        for path, name in file_sender.sent:
             content = Path(path).read_text().strip()
             if on_screen is None:
                 assert content in self.own[chat] and "--all" not in command, reply

@@ -11,10 +11,10 @@ import zipfile
 import pytest
 
 import project
+from astrpathcompass.formats import export_lines
 from astrpathcompass.frontends import arguments
-from astrpathcompass.operations.history import Conversation
+from astrpathcompass.operations.pathimport_history import Conversation
 from astrpathcompass.support import limits
-from astrpathcompass.support.formats import exchange
 from astrpathcompass.support.records import Hit, Place, Stat
 from helpers import (
     ADMIN_IN_GROUP,
@@ -286,7 +286,9 @@ def test_an_undo_reports_only_the_paths_that_have_gone_since_the_clean(bot):
 
 
 def test_a_bare_path_reads_as_a_row_with_no_other_field():
-    assert exchange.from_path("/w/a.md", 1.7e9) == exchange.from_fields({"path": "/w/a.md"}, 1.7e9)
+    assert export_lines.from_path("/w/a.md", 1.7e9) == export_lines.from_fields(
+        {"path": "/w/a.md"}, 1.7e9
+    )
 
 
 def there_and_back(bot, way):
@@ -314,7 +316,7 @@ def test_a_file_used_every_quarter_of_an_hour_for_months_is_read_back(bot, way):
 def test_a_line_has_room_for_the_whole_journal(bot):
     bot.seed(path := "/x/a.md", chat=f"wecom_ai_bot:GroupMessage:{'9' * 300}")
     row = bot.rows()[path]
-    line = exchange.to_line(row._replace(journal=row.journal * limits.JOURNAL_ENTRIES))
+    line = export_lines.to_line(row._replace(journal=row.journal * limits.JOURNAL_ENTRIES))
     assert len(line) < limits.IMPORT_LINE_CHARS
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from astrpathcompass.operations.cleaning import list_trash
+from astrpathcompass.operations.shared.trash import list_trash
 from helpers import ADMIN_IN_GROUP, symlink
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import legacy_db
 from astrpathcompass import db
-from astrpathcompass.operations import upkeep
-from astrpathcompass.support.store import index, migrations, schema
+from astrpathcompass.operations.maintenance.start_up import start_up
+from astrpathcompass.store import migrations, schema, search_index
 from helpers import GROUP, MEMBER, as_far_as, json_lines, paths_in, sql, symlink
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -24,7 +24,7 @@ def test_the_original_plugins_database(bot, later_columns):
     legacy_db.create(bot.store.file, rows, later_columns)
     sql(bot.store.file, "UPDATE records SET last_hit = 'yesterday' WHERE hit_count = 4")
 
-    upkeep.start_up(bot.compass)
+    start_up(bot.compass)
     found = bot.rows()
     assert bot.hits() == {path: 7, "/gone/dir": 4, command: 4, os.path.realpath("/tmp"): 6}
     assert found[path][3:9] == ("devkit", 7, 1767225600, 1767312000, True, False)
@@ -37,7 +37,7 @@ def test_the_original_plugins_database(bot, later_columns):
     assert str(copy) in (status := bot.say("/pathstatus")) and "file bodies" in status
 
     bot.restart()
-    upkeep.start_up(bot.compass)
+    start_up(bot.compass)
     assert bot.rows() == found and list(bot.data.glob("before-upgrade-*")) == [copy]
     bot.store.verify()
     copy.unlink()
@@ -85,7 +85,7 @@ def test_notes_that_format_1_had_yet_to_save_reach_the_cheat_sheet(bot):
     shutil.copy(FIXTURES / "format-1.db", bot.store.file)
     unsaved = json.dumps({(path := "/home/bot/app/main.py"): "入口"})
     sql(bot.store.file, "INSERT OR REPLACE INTO state VALUES ('unsaved_notes', ?)", unsaved)
-    upkeep.start_up(bot.compass)
+    start_up(bot.compass)
     assert f"- `{path}` 入口" in bot.sheet.read_text("utf-8")
     assert bot.rows()[path].note == "入口" and bot.store.state("unsaved_notes") is None
 
@@ -138,14 +138,17 @@ def test_an_index_of_another_version_is_rebuilt_in_steps(bot, monkeypatch):
     bot.restart(sweep_enabled=False)
     for n in range(5):
         bot.seed(f"/x/report{n}.md")
-    monkeypatch.setattr(index, "VERSION", index.VERSION + 1)
+    monkeypatch.setattr(search_index, "VERSION", search_index.VERSION + 1)
     monkeypatch.setattr(db, "_INDEX_STEP", 2)
     assert "still being built" in bot.say("/pathstatus")
     bot.seed("/x/report0.md")
     assert bot.store.state("indexed_upto") == 2
     assert len(paths_in(bot.say("/pathsearch report"))) == 5
-    upkeep.start_up(bot.compass)
-    assert (bot.store.state("indexed_upto"), bot.store.state("index_version")) == (5, index.VERSION)
+    start_up(bot.compass)
+    assert (bot.store.state("indexed_upto"), bot.store.state("index_version")) == (
+        5,
+        search_index.VERSION,
+    )
     bot.store.verify()
 
 

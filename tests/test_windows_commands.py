@@ -2,9 +2,10 @@
 
 import pytest
 
+from astrpathcompass.readers import python
+from astrpathcompass.readers.found_paths import ExhaustedError, Found
+from astrpathcompass.readers.windows import cmd, powershell
 from astrpathcompass.support import limits, paths
-from astrpathcompass.support.readers import cmd, powershell, python
-from astrpathcompass.support.readers.found import ExhaustedError, Found
 
 READERS = {"powershell": powershell.read, "cmd": cmd.read, "python": python.read}
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...operations import cleaning, forgetting, trash
+from ...operations import pathclean, pathforget
+from ...operations.shared import trash
 from ...support import files
 from ...support.errors import CompassError
 from ...support.records import OPERATOR
@@ -50,10 +51,10 @@ def upload_file(request: Request, upload: str) -> Path:
 
 def _clean(job: Job, request: Request, fields: Fields) -> Work:
     prefix, dead_only, only = views.what_to_clean(request, fields)
-    _expect(fields, cleaning.preview(request.compass, OPERATOR, prefix, dead_only, only).rows)
+    _expect(fields, pathclean.preview(request.compass, OPERATOR, prefix, dead_only, only).rows)
 
     def work(request: Request) -> list[str]:
-        done = cleaning.clean(request.compass, prefix, dead_only, only)
+        done = pathclean.clean(request.compass, prefix, dead_only, only)
         if done:
             job.done, job.undo = done.rows, done.trash.name
         return replies.cleaned(request.voice, prefix, done)
@@ -63,7 +64,7 @@ def _clean(job: Job, request: Request, fields: Fields) -> Work:
 
 def _forget(job: Job, request: Request, fields: Fields) -> Work:
     prefix = views.prefix_of(request, fields)
-    found = forgetting.preview(request.compass, OPERATOR, prefix)
+    found = pathforget.preview(request.compass, OPERATOR, prefix)
     _expect(fields, found.rows)
     _expect(fields, found.trashed, "trashed")
     return lambda request: replies.forget(request, prefix)

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...compat import add_released_names
-from ...operations import cleaning, forgetting, journal, mapping
+from ...operations import pathclean, pathforget, pathlog, pathmap
 from ...operations import search as searching
-from ...operations.trash import list_trash
+from ...operations.shared.trash import list_trash
 from ...support import limits, paths
 from ...support.errors import CompassError
-from ...support.folding import split_matches
-from ...support.kinds import KINDS
+from ...support.file_types import KINDS
+from ...support.language.case_folding import split_matches
 from ...support.records import OPERATOR, Place, Record
 from .. import arguments, filters, replies
 from ..commands import TABLE
 from ..request import Request
 from .fields import Fields, Json
-from .memory import Memory
+from .saved_state import SavedState
 
 _PAGE_ROWS = 25
 _LISTED_BRANCHES = 500
@@ -27,9 +26,9 @@ _TRASH_FILES = 100
 _QUERY = TABLE.chat["pathsearch"].syntax._replace(flags=("written",))
 
 
-def search(request: Request, fields: Fields, memory: Memory | None = None) -> Json:
+def search(request: Request, fields: Fields, memory: SavedState | None = None) -> Json:
     """A page has the best rows that the earlier pages did not show, however the order has moved."""
-    memory = memory or Memory()
+    memory = memory or SavedState()
     compass, pages = request.compass, limits.RESULT_ROWS // _PAGE_ROWS
     page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
@@ -65,10 +64,10 @@ def search(request: Request, fields: Fields, memory: Memory | None = None) -> Js
 
 def tree(request: Request, fields: Fields) -> Json:
     under = request.path(fields.text("under") or None)
-    top, every = mapping.branches(request.compass, OPERATOR, under, most=None)
+    top, every = pathmap.branches(request.compass, OPERATOR, under, most=None)
     trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
     skip = arguments.number(fields.text("skip"), "skip", 10**8) if fields.text("skip") else 0
-    end = skip + (_LISTED_BRANCHES if skip else mapping.TILES)
+    end = skip + (_LISTED_BRANCHES if skip else pathmap.TILES)
     return {
         "trail": trail if top else [],
         "branches": [
@@ -89,9 +88,9 @@ def log(request: Request, fields: Fields) -> Json:
     period = filters.period(request, fields.text("when"), "when")
     under, written = request.path(fields.text("under") or None), bool(fields.text("written"))
     zone = request.voice.zone
-    found = journal.log(request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES)
+    found = pathlog.log(request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES)
 
-    def entry(activity: journal.Activity) -> Json:
+    def entry(activity: pathlog.Activity) -> Json:
         [row] = _rows([activity.record])
         return {**row, "time": request.voice.clock(activity.at), "actions": activity.actions}
 
@@ -114,14 +113,14 @@ def lift(request: Request, fields: Fields) -> Json:
 
 def preview(request: Request, fields: Fields) -> Json:
     if fields.text("kind") == "forget":
-        found = forgetting.preview(request.compass, OPERATOR, prefix_of(request, fields))
+        found = pathforget.preview(request.compass, OPERATOR, prefix_of(request, fields))
     else:
-        found = cleaning.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
+        found = pathclean.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
     return {"count": found.rows, "rows": _rows(found.sample), "trashed": found.trashed}
 
 
 def prefix_of(request: Request, fields: Fields) -> str:
-    return cleaning.prefix_of(request.compass, fields.text("prefix"))
+    return pathclean.prefix_of(request.compass, fields.text("prefix"))
 
 
 def what_to_clean(request: Request, fields: Fields) -> tuple[str | None, bool, Place | None]:
@@ -144,6 +143,3 @@ def _rows(records: Sequence[Record], words: Sequence[str] = ()) -> list[Json]:
         }
         for record in records
     ]
-
-
-add_released_names(__name__)

@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
-from ...support import paths, terms
+from ...formats.cheat_sheet import code_span
+from ...support import paths
 from ...support.errors import CompassError
-from ...support.folding import fold, split_matches
-from ...support.formats.sheet import code_span
+from ...support.language import terms
+from ...support.language.case_folding import fold, split_matches
 from ...support.records import MOVED, READ, RECEIVED, REMOVED, SENT, USED, WRITTEN, Record
 from ...support.settings import LANGUAGES
 from .messages import LABELS, MESSAGES

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...capture import Call, Extractor, Reading, Verdict
+from ...readers.found_paths import Spelling
+from ...readers.tool_table import Outcome
 from ...support.disk import Look
 from ...support.errors import CompassError
-from ...support.readers.found import Spelling
+from ...support.file_times import Window
 from ...support.records import Place, Record, Stat
-from ...support.tools import Outcome
-from ...support.window import Window
 from ..compass import Compass
 from .call_changes import CallChanges
-from .credit import Credit, credits_for
-from .outputs import Leads, written_among
+from .file_ownership import Credit, credits_for
+from .output_search import Leads, written_among
 
 _LOCK_WAIT = 0.5
 Identities = frozenset[tuple[str, str]]

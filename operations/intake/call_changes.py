@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from ...capture import Candidate, Reading, Verdict
+from ...readers.found_paths import Spelling
+from ...readers.tool_table import Outcome
+from ...store.writer import Writer
 from ...support import paths
 from ...support.disk import MISSING, Disk, Look
-from ...support.folding import is_through_link
-from ...support.gate import Gate
-from ...support.readers.found import Spelling
+from ...support.exclusions import Gate
+from ...support.file_times import Window
+from ...support.language.case_folding import is_through_link
 from ...support.records import (
     MOVED,
     READ,
@@ -22,12 +25,9 @@ from ...support.records import (
     Record,
     Stat,
 )
-from ...support.store.writer import Writer
-from ...support.tools import Outcome
-from ...support.window import Window
-from .call_sightings import CallSightings
-from .copies import name_copies
-from .moves import Moved, Tracker
+from .file_moves import Moved, Tracker
+from .file_ownership import CallSightings
+from .received_copies import name_copies
 
 Identity = tuple[str, str]
 # Seconds. An output is dated so much before its new folder, which thus comes first in a tie.

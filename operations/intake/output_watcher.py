@@ -6,17 +6,18 @@ import time
 from typing import NamedTuple
 
 from ...capture import Call, Extractor, Reading
-from ...support import limits, paths, tools
-from ...support.readers.effects import READS
-from ...support.tools import Outcome
-from ...support.window import Window
+from ...readers import tool_table
+from ...readers.file_effects import READS
+from ...readers.tool_table import Outcome
+from ...support import limits, paths
+from ...support.file_times import Window
 from ..compass import Compass
+from .background_commands import BackgroundCommand
 from .batch import Step, Ticket
-from .credit import credits_for
-from .lasting import Lasting
-from .outputs import Leads, Outputs, find_outputs
-from .rivals import Rivals
-from .scripts import Scripts
+from .concurrent_calls import ConcurrentCalls
+from .file_ownership import credits_for
+from .output_search import Leads, Outputs, find_outputs
+from .script_outputs import Scripts
 
 _MOST_PRINTED = 500
 _STOPPING = {"interrupt", "terminate"}
@@ -40,8 +41,10 @@ class OutputWatcher:
         self._compass = compass
         self._extractor = extractor
         self._scripts = Scripts(compass)
-        self._rivals = Rivals(compass.disk)
-        self._lasting: dict[object, Lasting] = {}  # by chat and session, or else by call
+        self._concurrent = ConcurrentCalls(compass.disk)
+        self._background: dict[
+            object, BackgroundCommand
+        ] = {}  # by chat and session, or else by call
         self._late: list[tuple[Ticket, Outputs]] = []
         self._looked_at = 0.0
         self.is_watching = False
@@ -52,24 +55,24 @@ class OutputWatcher:
         if reading.sandbox or (call.tool.effect in ("reads", "sends") and not reading.moves):
             return
         if _STOPPING.intersection(control := call.values(call.tool.control)):
-            for key in self._lasting.keys() & {(call.chat, word) for word in control}:
-                self._lasting[key].is_stopped = True
+            for key in self._background.keys() & {(call.chat, word) for word in control}:
+                self._background[key].is_stopped = True
         self._scripts.learn(reading)
         leads = ticket.leads = self._leads(reading)
-        self._rivals.begin(call, leads.writable, leads.starting_points)
+        self._concurrent.begin(call, leads.writable, leads.starting_points)
 
     def outputs(self, step: Step, reading: Reading) -> Outputs:
         """What a call has made by the time it returns. What follows comes from ``late``."""
         ticket, call = step.ticket, reading.call
-        session, has_worked = tools.session(ticket.result), step.outcome is Outcome.WORKED
+        session, has_worked = tool_table.session(ticket.result), step.outcome is Outcome.WORKED
         if call.tool.control:
-            if session and (command := self._lasting.get((call.chat, session.id))):
+            if session and (command := self._background.get((call.chat, session.id))):
                 self._polled(command, ticket, session.is_running, has_worked)
             return Outputs({})
         leads = self._with_printed(call, ticket.leads or self._leads(reading), ticket.result)
         is_running = bool(session and session.is_running)
         if session or reading.effects.is_detached:
-            command = Lasting(ticket, leads, reading.effects.is_detached)
+            command = BackgroundCommand(ticket, leads, reading.effects.is_detached)
             if not is_running:
                 command.end(ticket.ended, has_worked)
             self._keep((call.chat, session.id) if session else call, command)
@@ -79,11 +82,11 @@ class OutputWatcher:
 
     def end(self, ticket: Ticket) -> None:
         """Other chats need no longer reckon with the call, unless its command runs on."""
-        if not any(it.ticket is ticket and it.may_run for it in self._lasting.values()):
-            self._rivals.end(ticket.call, ticket.ended)
+        if not any(it.ticket is ticket and it.may_run for it in self._background.values()):
+            self._concurrent.end(ticket.call, ticket.ended)
 
     def exited(self, exit_: Exit) -> None:
-        command = self._lasting.get((exit_.chat, exit_.session))
+        command = self._background.get((exit_.chat, exit_.session))
         if command and not command.has_ended:
             command.running_at = exit_.at
             command.end(exit_.at, exit_.has_worked)
@@ -92,7 +95,7 @@ class OutputWatcher:
     @property
     def patience(self) -> float | None:
         """The seconds until ``late`` should be asked again; None if nothing is watched."""
-        starts = [it.window.start for it in self._lasting.values() if it.is_watched]
+        starts = [it.window.start for it in self._background.values() if it.is_watched]
         if not starts:
             return None
         pause = min(max((time.time() - max(starts)) / 60, _SOONEST), _LATEST)
@@ -102,7 +105,7 @@ class OutputWatcher:
         """What commands have written since their calls returned."""
         if at_once or self.patience == 0:
             self._looked_at = time.monotonic()
-            watched = [command for command in self._lasting.values() if command.is_watched]
+            watched = [command for command in self._background.values() if command.is_watched]
             self._late += [(command.ticket, self._news(command)) for command in watched]
         self.is_watching = self.patience is not None
         late, self._late = self._late, []
@@ -141,15 +144,19 @@ class OutputWatcher:
         printed = _safe(call, self._extractor.mentioned(result, leads.cwd, leads.other_cwds))
         return leads._replace(printed=[*printed, *leads.printed][:_MOST_PRINTED])
 
-    def _keep(self, key: object, command: Lasting) -> None:
+    def _keep(self, key: object, command: BackgroundCommand) -> None:
         if command.may_run:
             command.choose_files(self._compass.disk, self._compass.gate())
-        self._lasting[key] = command
+        self._background[key] = command
         self.is_watching |= command.is_watched
-        if len(self._lasting) > limits.COMMANDS:  # the oldest, but first of those that are over
-            del self._lasting[min(self._lasting, key=lambda key: self._lasting[key].is_watched)]
+        if len(self._background) > limits.COMMANDS:  # the oldest, but first of those that are over
+            del self._background[
+                min(self._background, key=lambda key: self._background[key].is_watched)
+            ]
 
-    def _polled(self, command: Lasting, poll: Ticket, is_running: bool, has_worked: bool) -> None:
+    def _polled(
+        self, command: BackgroundCommand, poll: Ticket, is_running: bool, has_worked: bool
+    ) -> None:
         command.leads = self._with_printed(command.ticket.call, command.leads, poll.result)
         if is_running and not command.has_ended:
             command.running_at = poll.ended
@@ -158,17 +165,17 @@ class OutputWatcher:
                 command.end(poll.ended, has_worked)
             self._search_late(command)
 
-    def _search_late(self, command: Lasting) -> None:
+    def _search_late(self, command: BackgroundCommand) -> None:
         ticket = command.ticket
         found = self._search(ticket, command.last_leads(), command.window, command.has_worked)
         self._late.append((ticket, found))
         if not command.may_run:
-            self._rivals.end(ticket.call, command.window.end)
+            self._concurrent.end(ticket.call, command.window.end)
 
-    def _news(self, command: Lasting) -> Outputs:
+    def _news(self, command: BackgroundCommand) -> Outputs:
         call, found = command.ticket.call, Outputs(command.news(self._compass.disk))
         if found.made:
-            claims = self._rivals.claims_against(call, command.working)
+            claims = self._concurrent.claims_against(call, command.working)
             self._credit(
                 command.ticket, command.leads._replace(claims=claims), command.working, found
             )
@@ -178,9 +185,9 @@ class OutputWatcher:
         if not (leads.starting_points or leads.globs):
             return Outputs({})
         call = ticket.call
-        leads = leads._replace(claims=self._rivals.claims_against(call, window))
+        leads = leads._replace(claims=self._concurrent.claims_against(call, window))
         found = find_outputs(self._compass.disk, self._compass.gate(), leads, window)
-        self._rivals.end(call, made=found.made)
+        self._concurrent.end(call, made=found.made)
         self._credit(ticket, leads, window, found)
         return self._a_members(call, found, has_worked) if call.by_member else found
 

@@ -10,16 +10,16 @@ from functools import cache, partial
 from queue import Empty, SimpleQueue
 
 from ...capture import Call, Reading
+from ...readers import free_text
+from ...readers.tool_table import Outcome
 from ...support import limits
 from ...support.errors import StorageError
-from ...support.readers import results
 from ...support.records import Stat
-from ...support.tools import Outcome
-from .. import recovery
 from ..compass import Compass
+from ..maintenance import recovery
 from .batch import Identities, Step, Ticket, extractor_of, store_steps
+from .output_search import Leads
 from .output_watcher import Exit, OutputWatcher
-from .outputs import Leads
 
 _BATCH_STEPS = 400
 _BATCH_PATHS = 2_000
@@ -90,7 +90,7 @@ class Recorder:
         ticket.ended = time.time()
         may_have_made = self._extractor.looks_for_outputs(call)
         if may_have_made:
-            ticket.result = results.bounded(result)
+            ticket.result = free_text.bounded(result)
         if ticket.admitted:
             self._put(step)
         elif call.by_member and outcome is not Outcome.WORKED:

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from astrpathcompass.support import hanzi
+from astrpathcompass.support.language import hanzi
 
 _FOLDERS = "src lib tests docs utils core api models data config scripts static logs build".split()
 _NAMES = "__init__.py index.js README.md main.py utils.py config.yaml models.py setup.py".split()

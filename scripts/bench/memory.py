@@ -7,10 +7,17 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from astrpathcompass.operations import cleaning, exporting, forgetting, importing, mapping, upkeep
+from astrpathcompass.operations import (
+    pathclean,
+    pathexport,
+    pathforget,
+    pathimport,
+    pathmap,
+    pathsweep,
+)
 from astrpathcompass.operations.compass import Compass
+from astrpathcompass.operations.pathstatus import status
 from astrpathcompass.operations.search import search
-from astrpathcompass.operations.status import status
 from astrpathcompass.support.records import OPERATOR, Query
 
 from .setup import open_compass
@@ -21,13 +28,13 @@ _WORDS = (("py",), ("home", "src", "test"), ("confgi",), ())
 OPERATIONS: dict[str, Callable[[Compass], object]] = {
     "search": lambda compass: [search(compass, OPERATOR, Query(words)) for words in _WORDS],
     "status": lambda compass: status(compass, OPERATOR),
-    "map": lambda compass: mapping.atlas(compass, OPERATOR, None, None, None),
-    "treemap": lambda compass: mapping.branches(compass, OPERATOR, None),
-    "sweep": upkeep.sweep,
-    "export": lambda compass: exporting.export(compass, "all.jsonl", None, True),
-    "forget": lambda compass: forgetting.forget(compass, "/never/indexed"),
-    "clean": lambda compass: cleaning.clean(compass, "/"),
-    "import": lambda compass: importing.import_file(compass, "all.jsonl"),
+    "map": lambda compass: pathmap.overview(compass, OPERATOR, None, None, None),
+    "treemap": lambda compass: pathmap.branches(compass, OPERATOR, None),
+    "sweep": pathsweep.sweep,
+    "export": lambda compass: pathexport.export(compass, "all.jsonl", None, True),
+    "forget": lambda compass: pathforget.forget(compass, "/never/indexed"),
+    "clean": lambda compass: pathclean.clean(compass, "/"),
+    "import": lambda compass: pathimport.import_file(compass, "all.jsonl"),
 }
 
 

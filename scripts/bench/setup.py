@@ -20,10 +20,16 @@ _DAY = 86_400
 _BATCH = 2_000
 _AGEING_HITS = 50_000
 _WRITES = 0.1  # of the hits
+# Where the last release has the modules that have moved since.
+_IN_RELEASE = {
+    "operations.pathimport": "operations.importing",
+    "operations.pathsweep": "operations.upkeep",
+    "readers.tool_table": "support.tools",
+}
 
 
 class Version:
-    """A tree of the plugin, used only through the names that every release has."""
+    """A tree of the plugin: this one, or a release that it is compared with."""
 
     def __init__(self, root: Path = project.ROOT) -> None:
         self.root = root
@@ -34,6 +40,8 @@ class Version:
         self.records = self.module("support.records")
 
     def module(self, name: str) -> Any:
+        if not (self.root / f"{name.replace('.', '/')}.py").exists():
+            name = _IN_RELEASE[name]
         return importlib.import_module(f"{self._package}.{name}")
 
     def open(self, folder: Path) -> Any:
@@ -54,7 +62,7 @@ class Version:
             with compass.store.writing() as writer:
                 for path, at in uses[start : start + _BATCH]:
                     writer.hit(self._hit(path, at, pick))
-        self.module("operations.upkeep").sweep(compass)
+        self.module("operations.pathsweep").sweep(compass)
         return compass
 
     def _hit(self, path: str, at: float, pick: random.Random) -> Any:

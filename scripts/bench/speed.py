@@ -15,12 +15,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from astrpathcompass.capture import Call
-from astrpathcompass.operations import cleaning, importing, upkeep
+from astrpathcompass.operations import pathclean, pathimport, pathsweep
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.intake.batch import Ticket
 from astrpathcompass.operations.intake.recorder import Recorder
+from astrpathcompass.operations.maintenance.start_up import start_up
 from astrpathcompass.operations.search import search
-from astrpathcompass.support import tools
+from astrpathcompass.readers import tool_table
 from astrpathcompass.support.records import Hit, Place, Query, Sight, Viewer
 
 from . import memory, peers, setup, versus
@@ -128,7 +129,7 @@ def _hooks(compass: Compass, corpus: Corpus) -> Figures:
             time.sleep(pause)
 
     def end(ticket: Ticket) -> None:
-        recorder.end(ticket, tools.outcome("file contents\n" * 100))
+        recorder.end(ticket, tool_table.outcome("file contents\n" * 100))
 
     def store_hit(path: str) -> None:
         with compass.store.writing() as writer:
@@ -157,7 +158,7 @@ def _starts(compass: Compass, corpus: Corpus) -> Figures:
     def start() -> None:
         fresh = setup.open_compass(compass.data_dir)
         fresh.recorder = Recorder(fresh, lambda chat: None)
-        upkeep.start_up(fresh)
+        start_up(fresh)
         fresh.close()
 
     yield "plugin start and stop", f"{percentile([timed(start) for _ in range(40)], 0.5):.1f}"
@@ -173,18 +174,18 @@ def _bulk(compass: Compass, corpus: Corpus) -> Figures:
         for path in corpus.paths:
             os.path.lexists(path)
 
-    turns = [(timed(upkeep.sweep, compass), timed(bare)) for _ in range(5)]
+    turns = [(timed(pathsweep.sweep, compass), timed(bare)) for _ in range(5)]
     yield "sweep", f"{percentile([turn[0] for turn in turns], 0.5):.0f}"
     yield "bare `lstat` loop", f"{percentile([turn[1] for turn in turns], 0.5):.0f}"
     listing = compass.data_dir / "list.txt"
     lines = (f"/churn{path}\n" for path in corpus.paths[:_CHURN_ROWS])
     listing.write_text("".join(lines), "utf-8")
-    insert, import_lag = with_lag(lambda: importing.import_file(compass, str(listing)))
-    clean, clean_lag = with_lag(lambda: cleaning.clean(compass, "/churn"))
+    insert, import_lag = with_lag(lambda: pathimport.import_file(compass, str(listing)))
+    clean, clean_lag = with_lag(lambda: pathclean.clean(compass, "/churn"))
     yield "importing 5,000 rows", f"{insert:.0f}"
     yield "cleaning them", f"{clean:.0f}"
     yield "loop lag p99: idle", f"{with_lag(lambda: time.sleep(1))[1]:.2f}"
-    yield "loop lag p99: sweep", f"{with_lag(lambda: upkeep.sweep(compass))[1]:.2f}"
+    yield "loop lag p99: sweep", f"{with_lag(lambda: pathsweep.sweep(compass))[1]:.2f}"
     yield "loop lag p99: import", f"{import_lag:.2f}"
     yield "loop lag p99: clean", f"{clean_lag:.2f}"
 

@@ -42,10 +42,7 @@ def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
     listing = sides[0].compass.data_dir / "list.txt"
     listing.write_text("".join(f"{path}\n" for path in corpus.paths[:_IMPORT_ROWS]), "utf-8")
     yield "to the other version: import", ratio(_import, [listing] * _IMPORTS)
-    recorders = {  # by the old path, which every version has
-        side: side.version.module("operations.recording").Recorder(side.compass, lambda chat: None)
-        for side in sides
-    }
+    recorders = {side: _recorder(side) for side in sides}
     yield "to the other version: two hooks", ratio(partial(_hooks, recorders), corpus.paths[:200])
     for recorder in recorders.values():
         recorder.stop()
@@ -66,13 +63,18 @@ def _search(side: Side, words: tuple[str, ...]) -> float:
 
 def _import(side: Side, listing: Path) -> float:
     empty = side.version.open(side.compass.data_dir / "empty")
-    took = timed(side.version.module("operations.importing").import_file, empty, str(listing))
+    took = timed(side.version.module("operations.pathimport").import_file, empty, str(listing))
     shutil.rmtree(empty.data_dir)
     return took
 
 
+def _recorder(side: Side) -> Any:
+    module = side.version.module("operations.intake.recorder")
+    return module.Recorder(side.compass, lambda chat: None)
+
+
 def _hooks(recorders: dict[Side, Any], side: Side, path: str) -> float:
-    call, tools = side.version.module("capture").Call, side.version.module("support.tools")
+    call, tools = side.version.module("capture").Call, side.version.module("readers.tool_table")
     recorder, result = recorders[side], "file contents\n" * 100
 
     def both() -> None:

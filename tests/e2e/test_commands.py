@@ -7,7 +7,7 @@ import time
 import pytest
 import yaml
 
-from astrpathcompass.frontends.chat import COMMANDS
+from astrpathcompass.frontends.chat.dispatch import COMMANDS
 from helpers import READ, SHELL, WRITE, found_in, json_lines, locked, paths_in
 from model import UNSCRIPTED, calling
 

@@ -28,7 +28,7 @@ def long_rows(bot):
 
 @pytest.fixture
 def eager_progress(monkeypatch):
-    monkeypatch.setattr("astrpathcompass.frontends.bot._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr("astrpathcompass.frontends.host.bot._PROGRESS_SECONDS", 0)
 
 
 def test_a_wechat_official_account_gets_the_whole_reply(bot, long_rows):
@@ -101,17 +101,17 @@ def test_qq_official_gets_five_replies_at_most_and_a_refusal_is_not_echoed(bot, 
 
 
 def test_a_session_that_spans_groups_carries_no_row_across(bot):
-    from astrpathcompass.frontends import host
+    from astrpathcompass.frontends.host import astrbot_api
 
     here, there = (dingtalk(group, session="staff7") for group in ("cidA", "cidB"))
     assert here.unified_msg_origin == there.unified_msg_origin
     path = bot.file("plan.md")
-    context = {"chat": here.unified_msg_origin, "scope": host.scope(here), "by_member": True}
+    context = {"chat": here.unified_msg_origin, "scope": astrbot_api.scope(here), "by_member": True}
     bot.call(READ, {"path": path}, **context)
-    assert paths_in(bot.say("/pathsearch plan", host.viewer(here))) == [path]
-    assert paths_in(bot.say("/pathsearch plan", host.viewer(there))) == []
-    assert host.session_of(host.scope(here)) == here.unified_msg_origin
-    assert host.scope(dingtalk("cidA")) == "dingtalk:GroupMessage:cidA"
+    assert paths_in(bot.say("/pathsearch plan", astrbot_api.viewer(here))) == [path]
+    assert paths_in(bot.say("/pathsearch plan", astrbot_api.viewer(there))) == []
+    assert astrbot_api.session_of(astrbot_api.scope(here)) == here.unified_msg_origin
+    assert astrbot_api.scope(dingtalk("cidA")) == "dingtalk:GroupMessage:cidA"
 
 
 def test_a_progress_line_that_cannot_be_sent_does_not_end_the_work(bot, eager_progress):

@@ -246,20 +246,22 @@ def test_wecoms_ai_bot_says_where_the_file_will_go_and_waits(bot, received, numb
 
 
 def test_nor_is_what_the_agent_sends_there_sent_to_this_chat(bot, received):
-    from astrpathcompass.frontends import host
+    from astrpathcompass.frontends.host import astrbot_api
 
     async def call_in(event):
         context = SimpleNamespace(get_config=lambda umo=None: LOCAL)
         args = {"messages": [{"type": "file", "path": received}]}
-        return host.Host(context).call(event, SimpleNamespace(name="send_message_to_user"), args)
+        return astrbot_api.Host(context).call(
+            event, SimpleNamespace(name="send_message_to_user"), args
+        )
 
     for platform, recipient in ((wecom_ai_bot, ""), (telegram, None)):
         event = event_of(platform.__name__, *platform(Wire()), group=GROUP)
         assert asyncio.run(call_in(event)).sent_to == recipient
     event = event_of("wecom_ai_bot", *wecom_ai_bot(Wire()))
-    assert host.viewer(event).sees_all
+    assert astrbot_api.viewer(event).sees_all
     event.only_use_webhook_url_to_send = True
-    assert not host.viewer(event).sees_all
+    assert not astrbot_api.viewer(event).sees_all
 
 
 def test_a_hard_link_for_the_platform_does_not_make_the_file_another(bot, received):
@@ -271,7 +273,7 @@ def test_a_hard_link_for_the_platform_does_not_make_the_file_another(bot, receiv
 def test_another_tasks_fault_is_not_ours(astrbot_root):
     from astrbot import logger
 
-    from astrpathcompass.frontends import host
+    from astrpathcompass.frontends.host import astrbot_api
 
     async def complain(text):
         await asyncio.sleep(0)
@@ -279,7 +281,7 @@ def test_another_tasks_fault_is_not_ours(astrbot_root):
 
     async def run():
         other = asyncio.create_task(complain("theirs"))
-        with host.complaints() as heard:
+        with astrbot_api.complaints() as heard:
             await asyncio.gather(other, complain("ours"))
         return heard
 

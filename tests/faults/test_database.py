@@ -10,16 +10,17 @@ from collections import Counter
 import pytest
 
 import crash
-from astrpathcompass.operations import upkeep
+from astrpathcompass.operations import pathsweep
+from astrpathcompass.operations.maintenance.start_up import start_up
+from astrpathcompass.readers.tool_table import Outcome
+from astrpathcompass.store import schema
 from astrpathcompass.support import limits
 from astrpathcompass.support.records import Sight, Viewer
-from astrpathcompass.support.store import schema
-from astrpathcompass.support.tools import Outcome
 from helpers import DAY, READ, SHELL, locked, paths_in, sql
 
 
 def test_the_database_is_made_on_first_use_in_wal_mode(bot):
-    upkeep.start_up(bot.compass)
+    start_up(bot.compass)
     assert list(bot.data.iterdir()) == []
     bot.read(bot.file("a.md"))
     assert sql(bot.store.file, "PRAGMA journal_mode") == [("wal",)]
@@ -101,7 +102,7 @@ def test_a_damaged_search_index_costs_no_rows(bot):
     assert list(bot.data.glob("damaged-*")) == []
 
 
-@pytest.mark.parametrize("refresh", [upkeep.sweep, upkeep.start_up])
+@pytest.mark.parametrize("refresh", [pathsweep.sweep, start_up])
 def test_the_snapshot_is_one_whole_file_refreshed_daily(bot, refresh, tmp_path):
     def rows_in_a_backup():
         return sql(shutil.copy(bot.store.snapshot, tmp_path), "SELECT count(*) FROM paths")[0][0]

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 import machine
-from astrpathcompass.support import failures
+from astrpathcompass.support import error_causes
 from helpers import READ, SCRIPT, not_under_wine, paths_in, sql, unavailable
 
 
@@ -36,7 +36,7 @@ def test_a_disk_that_takes_no_writes(bot, fault, cause):
 
 @pytest.mark.parametrize("fault", [machine.full, machine.read_only])
 def test_a_disk_that_recovers_just_after_a_failure_keeps_wal(bot, fault, monkeypatch):
-    obstacle = failures.obstacle
+    obstacle = error_causes.obstacle
     with machine.small_disk(bot.data), ExitStack() as lasting:
         bot.read(path := bot.file("a.md"))
         lasting.enter_context(fault(bot.data))
@@ -45,7 +45,7 @@ def test_a_disk_that_recovers_just_after_a_failure_keeps_wal(bot, fault, monkeyp
             lasting.close()
             return obstacle(file)
 
-        monkeypatch.setattr(failures, "obstacle", recover_and_look)
+        monkeypatch.setattr(error_causes, "obstacle", recover_and_look)
         assert paths_in(bot.say("/pathsearch md")) == [path]
         assert obstacle(bot.store.file) is None
         assert sql(bot.store.file, "PRAGMA journal_mode") == [("wal",)]

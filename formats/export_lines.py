@@ -1,0 +1,249 @@
+"""A row as a line of JSON, and back. Also reads the lines of hypxtmc/astrpathcompass."""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+from ..support import error_causes, files, paths
+from ..support.errors import CompassError
+from ..support.pacing import paced
+from ..support.records import ACTIONS, Event, Record, Sighting, Tally
+from .text_lines import TextFile
+
+# Far from SQLite's 64 bits, so that sums of hits cannot overflow.
+_MOST_HITS = 10**12
+_LARGEST = 2**62
+_TWO_BYTES = re.compile("[\u0100-\u07ff]")
+_FRACTION = re.compile(r"(?<=:\d\d)[.,](\d+)")
+
+
+def write(records: Iterable[Record], dest: Path) -> int:
+    """All or nothing. Returns the number of lines."""
+    count = 0
+    with (
+        error_causes.translated(dest),
+        files.replacing(dest) as scratch,
+        scratch.open("w", encoding="utf-8", newline="\n") as out,
+    ):
+        for record in paced(records):
+            out.write(_unmistakable(to_line(record)) + "\n")
+            count += 1
+    return count
+
+
+def _unmistakable(line: str) -> str:
+    """A name that is garbled GBK, such as Ŀ¼, would be read back as 目录 unless it is escaped."""
+    if _TWO_BYTES.search(line) and next(TextFile(io.BytesIO(line.encode())).lines()).text != line:
+        return json.dumps(json.loads(line))
+    return line
+
+
+def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
+    """``more`` is added at the end. An import ignores it."""
+    fields = {
+        "path": record.path,
+        "role": record.role,
+        **_use(record),
+        "alive": None if record.sandbox else bool(record.alive),
+        "changed": bool(record.changed),
+        "size": record.size,
+        "mtime": record.mtime,
+        "note": record.note,
+        "plugin_name": record.plugin_name,
+        "is_dir": bool(record.is_dir),
+        "sandbox": record.sandbox or None,
+        "pinned": bool(record.pinned),
+        "chats": list(map(_chat, record.chats)),
+        **_later_use(record),
+        "moved_from": record.moved_from or None,
+        "sent_as": record.sent_as or None,
+        "spellings": record.spellings,
+        "noted_as": record.noted_as or None,
+        "journal": [
+            {**event._asdict(), "at": _iso(event.at), "members": bool(event.members)}
+            for event in record.journal
+        ],
+        "earlier_notes": record.earlier_notes,
+    }
+    return json.dumps({**fields, **(more or {})}, ensure_ascii=False)
+
+
+def from_path(path: str, now: float) -> Record:
+    """What ``from_fields`` makes of a path alone, at a fraction of the cost."""
+    return Record(path, first_hit=int(now), last_hit=int(now), alive=False)
+
+
+def from_fields(fields: Mapping[str, Any], now: float) -> Record:
+    """Only ``path`` is required. A field that is there and unreadable is an error, not a guess."""
+    if not isinstance(fields.get("path"), str):
+        raise CompassError("line_no_path")
+    spellings = _items(fields, "spellings", str)
+    if not all(map(paths.is_storable, spellings)):
+        raise CompassError("line_bad_field", field="spellings")
+    note = fields.get("note") or ""
+    if not isinstance(note, str):
+        raise CompassError("line_bad_field", field="note")
+    mtime = _number(fields, "mtime", -_LARGEST, _LARGEST) or None  # 0 stands for unknown
+    size = _number(fields, "size", -1, _LARGEST)
+    hit_count, first_hit, last_hit = _read_use(fields, now)
+    return Record(
+        path=fields["path"],
+        sandbox=_label(fields, "sandbox"),
+        plugin_name=_label(fields, "plugin_name"),
+        hit_count=hit_count,
+        first_hit=first_hit,
+        last_hit=last_hit,
+        alive=_flag(fields, "alive"),
+        changed=_flag(fields, "changed"),
+        is_dir=_flag(fields, "is_dir"),
+        size=None if size is None or mtime is None else int(size),
+        mtime=None if size is None else mtime,
+        note=note,
+        pinned=_flag(fields, "pinned") or bool(note.strip()),
+        chats=tuple(
+            Tally(
+                _label(chat, "chat"),
+                _flag(chat, "members"),
+                *_read_use(chat, now),
+                _heat(chat),
+                _past(chat, "last_write", now),
+                _past(chat, "last_received", now),
+                _sighting(chat),
+            )
+            for chat in _items(fields, "chats", dict)
+            if chat.get("chat")
+        ),
+        heat=_heat(fields),
+        moved_from=_label(fields, "moved_from"),
+        last_write=_past(fields, "last_write", now),
+        last_received=_past(fields, "last_received", now),
+        sent_as=_label(fields, "sent_as"),
+        spellings=tuple(spellings),
+        noted_as=_label(fields, "noted_as"),
+        journal=tuple(_event(event, now) for event in _items(fields, "journal", dict)),
+        earlier_notes=tuple(_items(fields, "earlier_notes", str)),
+    )
+
+
+def _chat(tally: Tally) -> dict[str, object]:
+    return {
+        "chat": tally.chat,
+        "members": bool(tally.members),
+        **_use(tally),
+        **_later_use(tally),
+        "seen": tally.seen and tally.seen._asdict(),
+    }
+
+
+def _sighting(chat: Mapping[str, Any]) -> Sighting | None:
+    seen = chat.get("seen") or {}
+    if not isinstance(seen, dict):
+        raise CompassError("line_bad_field", field="seen")
+    size, mtime, ctime = (_number(seen, key, -_LARGEST, _LARGEST) for key in Sighting._fields[:3])
+    if size is None or mtime is None:
+        return None
+    return Sighting(int(size), mtime, ctime, _flag(seen, "is_own"))
+
+
+def _use(of: Record | Tally) -> dict[str, object]:
+    return {
+        "hit_count": of.hit_count,
+        "first_hit": _iso(of.first_hit),
+        "last_hit": _iso(of.last_hit),
+    }
+
+
+def _later_use(of: Record | Tally) -> dict[str, object]:
+    """What format 2 added, which comes after the older fields."""
+    return {
+        "heat": of.heat,
+        "last_write": _iso(of.last_write),
+        "last_received": _iso(of.last_received),
+    }
+
+
+def _iso(at: float | None) -> str | None:
+    return None if at is None else datetime.fromtimestamp(at, timezone.utc).isoformat()
+
+
+def _items(fields: Mapping[str, Any], key: str, kind: type) -> list[Any]:
+    items = fields.get(key) or []
+    if not isinstance(items, list) or not all(isinstance(item, kind) for item in items):
+        raise CompassError("line_bad_field", field=key)
+    return items
+
+
+def _event(fields: Mapping[str, Any], now: float) -> Event:
+    at, times = _time(fields, "at"), _number(fields, "times", 1, _MOST_HITS) or 1
+    if at is None or fields.get("action") not in ACTIONS:
+        raise CompassError("line_bad_field", field="journal")
+    at = round(max(0, min(at, now)), 3)
+    return Event(fields["action"], at, int(times), _label(fields, "chat"), _flag(fields, "members"))
+
+
+def _past(fields: Mapping[str, Any], key: str, now: float) -> int | None:
+    """A time in the future would keep its row on top until that day came."""
+    at = _time(fields, key)
+    return None if at is None else max(0, int(min(at, now)))
+
+
+def _heat(fields: Mapping[str, Any]) -> float | None:
+    return _number(fields, "heat", 0, _LARGEST)
+
+
+def _read_use(fields: Mapping[str, Any], now: float) -> tuple[int, int, int]:
+    hits = _number(fields, "hit_count", 0, _MOST_HITS)
+    if hits is not None and hits != int(hits):
+        raise CompassError("line_bad_field", field="hit_count")
+    times = [_past(fields, key, now) for key in ("first_hit", "last_hit")]
+    known = [at for at in times if at is not None] or [int(now)]
+    return 1 if hits is None else int(hits), min(known), max(known)
+
+
+def _number(fields: Mapping[str, Any], key: str, low: float, high: float) -> float | None:
+    value = fields.get(key)
+    if value is None or value == "":
+        return None
+    try:
+        number = math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not low <= number <= high:
+        raise CompassError("line_bad_field", field=key)
+    return number
+
+
+def _time(fields: Mapping[str, Any], key: str) -> float | None:
+    value = fields.get(key)
+    if not isinstance(value, str) or not value:
+        return _number(fields, key, 0, 10**11)
+    # Python 3.10 reads neither "Z", nor "+0800", nor fractions of any length.
+    fraction = _FRACTION.search(value)
+    text = _FRACTION.sub("", re.sub("[Zz]$", "+00:00", value.strip()))
+    try:
+        moment = datetime.fromisoformat(re.sub(r"(:\d\d[+-]\d\d)(\d\d)$", r"\1:\2", text))
+        whole = moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+        return whole + (float(f"0.{fraction[1]}") if fraction else 0)
+    except (ValueError, OverflowError):
+        raise CompassError("line_bad_field", field=key) from None
+
+
+def _flag(fields: Mapping[str, Any], key: str) -> bool:
+    value = str(fields.get(key)).lower()
+    if value not in ("true", "1", "1.0", "false", "0", "0.0", "none", ""):
+        raise CompassError("line_bad_field", field=key)
+    return value in ("true", "1", "1.0")
+
+
+def _label(fields: Mapping[str, Any], key: str) -> str:
+    value = fields.get(key) or ""
+    if not isinstance(value, str) or (value and not paths.is_storable(value)):
+        raise CompassError("line_bad_field", field=key)
+    return value

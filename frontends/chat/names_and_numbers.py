@@ -1,0 +1,79 @@
+"""What a person points at in chat without its path: a row by its number or name, or a folder."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from ...operations import pathmap, pathnote
+from ...operations.shared.numbered_lists import Listed
+from ...operations.shared.typed_paths import meant
+from ...support import limits
+from ...support.errors import CompassError
+from ...support.language import terms
+from ...support.language.case_folding import fold
+from ...support.records import Record, Viewer
+from ..request import Request
+
+# 2024 and 007 are what a name has. No list is that long.
+_NUMBER = re.compile(
+    r"(?:[我就]?要|[发發给給]我?|[选選])?[#第(]?([1-9]\d?|0|[一二三四五六七八九十]{1,3})"
+    r"[个個条條份项項号號]?吧?[.。)]?"
+)
+
+
+def number(typed: str) -> int | None:
+    """Of 2, ２, ②, "2.", 2号 or 要第二个."""
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", typed))
+    if found is None:
+        return None
+    return int(found[1]) if found[1].isdecimal() else terms.value_of(found[1])
+
+
+def picked(request: Request, nth: int) -> tuple[Listed, Record]:
+    """That entry of the list on the chat's screen, and its row as it is now."""
+    shortlist = request.screen.list_to_pick_from() if request.screen else None
+    if shortlist is None:
+        raise CompassError("no_list", minutes=limits.LIST_MINUTES)
+    if not 1 <= nth <= len(shortlist.rows):
+        raise CompassError("not_in_list", count=len(shortlist.rows))
+    listed = shortlist.rows[nth - 1]
+    record = pathnote.row_at(request.compass, shortlist.viewer, listed.place)
+    if record is None:
+        raise CompassError("left_the_list", number=nth)
+    return listed, record
+
+
+def rows_meant(request: Request, viewer: Viewer, typed: str) -> list[Record]:
+    """By the whole or the end of its path, its sender's name, or as the log and map write it."""
+    if not pathnote.is_name(typed):
+        return pathnote.at_path(
+            request.compass, viewer, meant(request.compass, typed, None, viewer)
+        )
+    if rows := pathnote.ending_in(request.compass, viewer, typed):
+        return rows
+    places, rest = request.places(), fold(typed).partition("/")[2]
+    rows = pathnote.ending_in(request.compass, viewer, rest) if rest and places.meant(typed) else []
+    return [row for row in rows if fold(places.file(row)) == fold(typed)]
+
+
+def folders_named(
+    request: Request, viewer: Viewer, typed: str, loosely: bool = False
+) -> dict[str, int]:
+    """Each with its number of files, the fullest first."""
+    compass = request.compass
+    found = pathmap.files_under(compass, viewer, request.places().meant(typed))
+    found = found or pathmap.folders_named(compass, viewer, typed, loosely)
+    # A folder may be indexed though none of its files is.
+    found = found or {row.path: 0 for row in rows_meant(request, viewer, typed) if row.is_dir}
+    return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
+
+
+def folder(request: Request, viewer: Viewer, typed: str) -> str | None:
+    """A path, or the one folder of that name."""
+    if not pathnote.is_name(typed):
+        return request.path(typed)
+    found = list(folders_named(request, viewer, typed)) or request.places().meant(typed)[:1]
+    if len(found) != 1:
+        raise CompassError("folder_ambiguous" if found else "folder_unknown", name=typed)
+    return found[0]

@@ -1,0 +1,116 @@
+"""The reply to /pathget: the file itself, or a list to pick it from."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from ...operations import pathget, pathnote
+from ...operations.shared.group_rights import Right, Rights
+from ...operations.shared.numbered_lists import Listed
+from ...support.errors import CompassError
+from ...support.language.case_folding import fold
+from ...support.records import Matches, Query, Record, Viewer
+from .. import replies
+from ..request import Request
+from ..text import pick_list
+from ..text.voice import Words, file_size
+from . import names_and_numbers
+
+
+def get(request: Request, viewer: Viewer, query: Query) -> list[str]:
+    file_sender = request.file_sender
+    if file_sender is None:
+        raise CompassError("get_platform_cannot")
+    file_sender.check_platform()
+    words = " ".join(query.words)
+    numbers = [names_and_numbers.number(word) for word in re.findall(r"[^\s,，、和]+", words)]
+    if numbers and None not in numbers and not replies.is_filtered(query):
+        if numbers[1:]:
+            raise CompassError("one_at_a_time")
+        return _send_picked(request, file_sender, numbers[0] or 0, with_all=viewer.sees_all)
+    found = _offer(request, viewer, query)
+    if not found.records:
+        return replies.miss(request, viewer, query)
+    listed = request.keep(viewer, found.records)
+    # With --all in a group, the asker must see which file is about to reach everyone there.
+    if found.sure and viewer == request.viewer:
+        with suppress(pathget.WithheldError):  # then it is listed
+            return _send(request, file_sender, found.records[0])
+    hints = [] if found.sure else request.hints(viewer, False)
+    return _list(request, file_sender, found, listed, words) + hints
+
+
+def _list(
+    request: Request,
+    file_sender: pathget.FileSender,
+    found: Matches,
+    listed: list[Listed],
+    words: str,
+) -> list[str]:
+    say = request.voice.say
+    held = Rights(request.compass, request.viewer, found.records)
+    rights = [held.to(record, row.stat) for record, row in zip(found.records, listed, strict=True)]
+    for row, right in zip(listed, rights, strict=True):
+        row.told_of_change, row.told_of_detour = right is Right.CHANGED, True
+    if not words:
+        head = say("found_hottest", count=len(found.records))
+    elif found.sure and rights == [Right.SEEN]:
+        head = say("get_named_first", words=words)
+    else:
+        head = say("found_sure" if found.sure else "get_guess", words=words)
+    lines = [head, *pick_list.rows(found, rights, request.places(), request.voice)]
+    plain = [n for n, right in enumerate(rights, 1) if not right.needs_all]
+    marked = [n for n, right in enumerate(rights, 1) if right.needs_all]
+    if plain:
+        lines.append(say("get_pick", number=plain[0]))
+    if marked:
+        lines.append(say("get_pick_with_all", number=marked[0]))
+    return lines + _who_gets_it(request, file_sender)
+
+
+def _who_gets_it(request: Request, file_sender: pathget.FileSender) -> list[str]:
+    if file_sender.goes_elsewhere:
+        return [request.voice.say("get_goes_to_webhook")]
+    return [] if request.viewer.sees_all else [request.voice.say("get_goes_to_all")]
+
+
+def _send_picked(
+    request: Request, file_sender: pathget.FileSender, nth: int, with_all: bool
+) -> list[str]:
+    listed, record = names_and_numbers.picked(request, nth)
+    try:
+        return _send(request, file_sender, record, pathget.Pick(listed, with_all))
+    except pathget.WithheldError as cause:
+        listed.told_of_change |= cause.key == "get_changed"
+        listed.told_of_detour = True
+        command = f"/pathget {nth} --all" if cause.right.needs_all else f"/pathget {nth}"
+        confirm = request.voice.say("get_confirm", cause=cause, command=Words(command))
+        return [confirm, *_who_gets_it(request, file_sender)]
+
+
+def _offer(request: Request, viewer: Viewer, query: Query) -> Matches:
+    """A path means the very file, though a search would also find its .bak."""
+    typed = " ".join(query.words)
+    if "/" in fold(typed) and "*" not in typed:
+        rows = names_and_numbers.rows_meant(request, viewer, typed)
+        if rows or not pathnote.is_name(typed):
+            return pathget.as_offer(request.compass, rows)
+    return pathget.offer(request.compass, viewer, query)
+
+
+def _send(
+    request: Request,
+    file_sender: pathget.FileSender,
+    record: Record,
+    pick: pathget.Pick | None = None,
+) -> list[str]:
+    say = request.voice.say
+    [folder] = request.places().brief_folders([record])
+    sent = pathget.send(request.compass, request.viewer, record, file_sender, pick)
+    parcel, is_confirmed, unrecorded = sent
+    key = "get_sent" if is_confirmed else "get_handed_over"
+    if file_sender.goes_elsewhere:
+        key = "get_sent_to_webhook"
+    line = say(key, name=parcel.name, folder=folder, size=Words(file_size(parcel.size)))
+    return [line, say("get_unrecorded", cause=unrecorded)] if unrecorded else [line]

@@ -1,0 +1,174 @@
+"""The running plugin as chat, tool and page meet it: events in, requests made, replies sent."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from typing import Any
+
+from astrbot.api import logger
+from astrbot.api.event import AstrMessageEvent, MessageChain
+
+from ...operations.compass import Compass, Progress
+from ...operations.intake.recorder import Recorder
+from ...readers import tool_table
+from ...readers.tool_table import Outcome
+from ...support.errors import CompassError, StorageError
+from ...support.records import Viewer
+from ..chat import dispatch
+from ..chat.file_sender import ChatFileSender
+from ..request import Request
+from ..text import platforms
+from ..text.voice import Voice
+from . import astrbot_api, received_files
+from .astrbot_api import Host
+from .open_calls import OpenCalls
+from .threads import off_loop
+
+_OPEN_CALL = "astrpathcompass.ticket"
+_PROGRESS_SECONDS = 10.0
+_SHELL, _SEND = "astrbot_execute_shell", "send_message_to_user"
+
+
+class Bot:
+    """Joins the ``Compass`` to the running AstrBot."""
+
+    def __init__(
+        self, compass: Compass, astrbot: Host, next_sweep: Callable[[], float | None]
+    ) -> None:
+        self.compass = compass
+        self.host = astrbot
+        self.open_calls = OpenCalls(compass)
+        self._next_sweep = next_sweep
+
+    @property
+    def _recorder(self) -> Recorder | None:
+        recorder = self.compass.recorder
+        return recorder if isinstance(recorder, Recorder) else None
+
+    async def tool_begins(
+        self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None
+    ) -> None:
+        """Calls have no id, but an event makes one at a time, so the event holds the open one."""
+        if recorder := self._recorder:
+            with recorder.surviving():
+                ticket = recorder.begin(self.host.call(event, tool, args))
+                event.set_extra(_OPEN_CALL, ticket)
+                if ticket.admitted and ticket.needs_look:
+                    await off_loop(recorder.await_look)
+        self.speaks(event)
+        if tool.name == _SEND:
+            other = tool_table.other_session(args or {}, event.unified_msg_origin)
+            self.compass.shortlists.drop(other or event.unified_msg_origin)
+        await self.open_calls.begin(event, tool.name, args or {})
+
+    async def tool_ends(
+        self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
+    ) -> None:
+        text = received_files.result_text(result)
+        session = tool_table.session(text) if tool.name == _SHELL else None
+        running = session.id if session and session.is_running else None
+        if recorder := self._recorder:
+            with recorder.surviving():
+                begun = event.get_extra(_OPEN_CALL)
+                event.set_extra(_OPEN_CALL, None)
+                ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
+                recorder.end(ticket, astrbot_api.outcome(result), text)
+                if running:
+                    astrbot_api.on_exit(
+                        running, partial(recorder.exited, ticket.call.chat, running)
+                    )
+        await self.open_calls.end(event, running)
+
+    async def model_answers(self, event: AstrMessageEvent) -> None:
+        self.speaks(event)
+        await self.open_calls.end(event)  # a call that raised has had no second hook
+
+    def speaks(self, event: AstrMessageEvent) -> None:
+        """Whatever the bot says next may be a numbered list, so a number no longer means ours."""
+        self.compass.shortlists.drop(astrbot_api.room(event))
+
+    def receives(self, event: AstrMessageEvent, request: Any) -> None:
+        self.speaks(event)
+        if recorder := self._recorder:
+            with recorder.surviving():
+                for call in received_files.files(event, request):
+                    recorder.end(recorder.begin(call), Outcome.WORKED)
+
+    def request(self, viewer: Viewer, voice: Voice) -> Request:
+        settings = self.compass.settings
+        runtime = self.host.runtime(viewer.chat or None)
+        next_sweep = self._next_sweep()
+        problems = {
+            "runtime_none": runtime == "none",
+            "runtime_sandbox": runtime == "sandbox" and not settings.llm_tool_enabled,
+            "sweep_unscheduled": settings.sweep_enabled and next_sweep is None,
+        }
+        return Request(
+            self.compass,
+            viewer,
+            voice._replace(zone=self.host.zone, now=self.compass.clock(), detailed=True),
+            sandbox=astrbot_api.session_of(viewer.chat) if runtime == "sandbox" else "",
+            conversations=self.host.conversations,
+            host_warnings=[CompassError(key) for key in problems if problems[key]],
+            next_sweep=next_sweep,
+            workspace=cache(partial(self.host.workspace, viewer.chat)) if viewer.chat else None,
+        )
+
+    async def command(self, name: str, event: AstrMessageEvent) -> None:
+        event.should_call_llm(True)  # despite its name, this keeps the model from answering too
+        settings, platform = self.compass.settings, platforms.named(event.get_platform_name())
+        voice = Voice(settings.reply_language, None, platform.markdown, settings.highlight)
+        try:
+            request = self.request(astrbot_api.viewer(event), voice)
+            if name == "pathimport" and event.is_admin():
+                request = request._replace(attachment=await astrbot_api.attachment(event))
+            request = request._replace(
+                progress=self._progress(event, voice),
+                person=event.get_sender_id(),
+                room=astrbot_api.room(event),
+                file_sender=ChatFileSender(self.compass, self.host, event),
+            )
+            lines = await off_loop(lambda: dispatch.answer(name, event.message_str, request))
+        except Exception as error:  # noqa: BLE001 - the host would echo its text to strangers
+            lines = [explain_failure(error, voice)]
+        if not await _send(event, lines, voice):
+            self.speaks(event)  # a list that did not arrive is none to pick from
+
+    def _progress(self, event: AstrMessageEvent, voice: Voice) -> Progress:
+        due = time.monotonic() + _PROGRESS_SECONDS / 2
+        left = platforms.named(event.get_platform_name()).progress_lines
+
+        def report(done: int) -> None:
+            nonlocal due, left
+            if left and time.monotonic() >= due:
+                try:
+                    self.host.wait_for(_send(event, [voice.say("progress", count=done)], voice))
+                except StorageError:  # the work matters more than word of it
+                    logger.warning("Path Compass gave up waiting to send a progress line")
+                due, left = time.monotonic() + _PROGRESS_SECONDS, left - 1
+
+        return report
+
+
+def explain_failure(error: Exception, voice: Voice) -> str:
+    """Call from an ``except`` block. Of a surprise, only the type leaves the log."""
+    if isinstance(error, CompassError):
+        return voice.error(error)
+    logger.exception("Path Compass could not answer a request")
+    return voice.say("unexpected", kind=type(error).__name__)
+
+
+async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> bool:
+    """False if a part was refused. A returned result could go to the text-to-image service."""
+    is_whole = True
+    for text in platforms.messages(lines, voice, event.get_platform_name()):
+        try:
+            await event.send(
+                MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown)
+            )
+        except Exception:
+            logger.exception("Path Compass could not send a message")
+            is_whole = False
+    return is_whole

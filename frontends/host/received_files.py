@@ -1,0 +1,58 @@
+"""What reaches the agent from outside a tool's arguments: results, and files that people send."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from astrbot.api.event import AstrMessageEvent
+from astrbot.api.message_components import File, Image
+
+from ...capture import Call
+from ...formats.cheat_sheet import one_line
+from ...readers import free_text, tool_table
+from ...support import limits, paths
+from . import astrbot_api
+
+_NAME_CHARS = 255
+_MOST_PARTS = 8
+# How the host tells the model where it has saved a video, or the original of a picture.
+_SAVED = re.compile(
+    r"\[(?:Video Attachment[ a-z]*: name .+?,|Image [ \w]+: original) path (.+?)(?:; .*)?\]"
+)
+
+
+def result_text(result: Any) -> str:
+    parts = (getattr(result, "content", None) or ())[:_MOST_PARTS]
+    return "\n".join(free_text.bounded(getattr(part, "text", None) or "") for part in parts)
+
+
+def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
+    """A call for each file that the host has fetched for the agent. Nothing is fetched here."""
+    parts = astrbot_api.parts_of(event)
+    sent = [(part.file_, part.name) for part in parts if isinstance(part, File)]
+    if event.is_admin():  # a group's stickers would flood the index
+        # The request's own pictures are previews, which the host soon deletes.
+        pictures = [part.path for part in parts if isinstance(part, Image)]
+        sent += [(path, "") for path in dict.fromkeys([*pictures, *_saved(request)])]
+    for path, name in sent:
+        if isinstance(path, str) and 0 < len(path) <= limits.PATH_CHARS:
+            yield Call(
+                tool_table.RECEIVING,
+                {"path": [path]},
+                time.time(),
+                event.unified_msg_origin,
+                by_member=not event.is_admin(),
+                scope=astrbot_api.scope(event),
+                sent_as="" if name == paths.name(path) else one_line(name or "")[:_NAME_CHARS],
+            )
+
+
+def _saved(request: Any) -> Iterator[str]:
+    """A video's part keeps its address, and a quoted picture may have no part at all."""
+    for part in request.extra_user_content_parts or ():
+        text = getattr(part, "text", "")
+        if len(text) <= limits.PATH_CHARS and (saved := _SAVED.fullmatch(text)):
+            yield saved[1]

@@ -1,0 +1,1 @@
+"""The skill's script, which runs without AstrBot."""

@@ -1,0 +1,29 @@
+"""Letting the agent's copy of a received file be found as the file itself is."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...store.writer import Writer
+from ...support import paths
+from ...support.file_types import kind_of
+from ...support.records import Place, Record
+
+
+def name_copies(writer: Writer, named: Sequence[Place], written: Sequence[Place]) -> None:
+    """Whatever program made it, a copy has the size and the kind of a file that the call named."""
+    received = [row for row in map(writer.rows.record, named) if row and row.last_received]
+    for copy in filter(None, map(writer.rows.record, written if received else ())):
+        alike = [row for row in received if _is_alike(row, copy)]
+        namesakes = [row for row in alike if paths.name(copy.path) in _names(row)]
+        if len(originals := namesakes or alike) == 1:
+            writer.names.name_as_copy(copy.place, originals[0])
+
+
+def _is_alike(original: Record, copy: Record) -> bool:
+    kinds = {kind_of(name) for name in _names(original)}
+    return bool(copy.size) and copy.size == original.size and kind_of(copy.path) in kinds
+
+
+def _names(row: Record) -> list[str]:
+    return [paths.name(row.path), *filter(None, [row.sent_as])]

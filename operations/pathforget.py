@@ -1,0 +1,135 @@
+"""Erasing a path that should never have been indexed, and keeping it out."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..formats import roots_file
+from ..formats.path_mentions import Mentions, forms_of
+from ..support import error_causes, files, paths
+from ..support.errors import CompassError, StorageError
+from ..support.records import Viewer
+from .compass import Compass, operation
+from .pathclean import PREVIEW_ROWS, Preview
+from .shared import trash
+
+_BLOCK = 1_048_576
+# What an import reads by itself, and the code pages that --encoding is mostly given for.
+_ENCODINGS = "utf-8 utf-16-le utf-16-be utf-32-le utf-32-be gb18030 big5 shift_jis cp1252".split()
+
+
+class Forgotten(NamedTuple):
+    rows: int
+    copies: list[Path]  # other files in the data folder that may still hold the text
+    problem: StorageError | None = None  # why the snapshot is among them
+
+
+@operation
+def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
+    """The counts are of all that would go; the sample shows only what ``viewer`` may see."""
+    under = _spellings(compass, prefix)
+    rows, sample = compass.store.count_and_sample(viewer, under, PREVIEW_ROWS)
+    return Preview(rows, sample, trash.count_under(compass, under))
+
+
+@operation
+def forget(compass: Compass, prefix: str) -> Forgotten:
+    """Each step can be done again, so a run that was cut short is finished by the next."""
+    store = compass.store
+    compass.former_roots.record()
+    under = _spellings(compass, prefix)
+    mentions = Mentions(under)
+    compass.bans.add(under)
+    with compass.sheet.editing() as draft:
+        rows = 0
+        with store.writing() as writer:
+            for chunk in writer.rows.chunks(under):
+                writer.rows.delete(chunk)
+                rows += len(chunk)
+            writer.names.erase_mentions(under)
+        compass.shortlists.clear()
+        for listener in compass.on_forget:
+            listener(under)
+        draft.remove(lambda place: paths.is_under_any(place.path, under))
+        doubtful = [compass.sheet.file] if draft.redact(mentions) else []
+    with store.writing() as writer:  # only now, since the redacted notes have just been replaced
+        writer.earlier_notes.redact(lambda note: mentions.redact(note, unclear_too=True))
+    doubtful += [file for file in trash.trash_files(compass) if trash.scrub(file, under, mentions)]
+    try:
+        store.scrub()
+    except StorageError as error:
+        if error.key != "in_use":
+            raise
+        return Forgotten(rows, [store.snapshot, *doubtful, *_copies(compass, under)], error)
+    return Forgotten(rows, doubtful + _copies(compass, under))
+
+
+@operation
+def lift_ban(compass: Compass, prefix: str) -> CompassError | None:
+    """Returns what keeps the path out all the same, if anything does."""
+    spellings = compass.store.spellings(prefix)
+    was_banned = compass.bans.lift(roots_file.with_former(spellings, compass.former_roots.moves()))
+    is_banned = compass.bans.matcher()
+    # The outermost, since lifting any other would not be enough either.
+    above = (at for path in spellings for at in reversed(paths.lineage(path)[1:]))
+    wider = next(filter(is_banned, above), None)
+    if not was_banned:
+        raise CompassError("no_ban_but_wider", folder=wider) if wider else CompassError("no_ban")
+    compass.sheet.reconsider()
+    if wider:
+        return CompassError("wider_ban", folder=wider)
+    return compass.gate().refusal(spellings[0], prefix, wanted=True)
+
+
+def is_forgotten(compass: Compass, path: str) -> bool:
+    with error_causes.translated(compass.store.file):
+        return paths.is_absolute(path) and compass.bans.matcher()(paths.normalise(path))
+
+
+def _spellings(compass: Compass, prefix: str) -> list[str]:
+    """Rows whose file did not come along, and the trash, still have AstrBot's former roots."""
+    return compass.former_roots.with_former(compass.store.spellings(prefix))
+
+
+def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
+    store = compass.store
+    # As plain text, and as the two ways in which JSON may spell it.
+    spelled = [form for prefix in under for form in forms_of(prefix)]
+    spelled += [form.replace("\\", "/") for form in spelled]
+    texts = {t for p in spelled for t in (p, json.dumps(p)[1:-1], p.replace("\\", "\\\\"))}
+    needles = {needle for text in texts for needle in _encoded(text)}
+    scrubbed = {store.file, *store.journals, store.snapshot, compass.sheet.file}
+    scrubbed.update(trash.trash_files(compass))
+    scrubbed.add(compass.former_roots.file)  # it names only AstrBot's folders, and bans need it
+    others = (file for file in _files_below(compass.data_dir) if file not in scrubbed)
+    return sorted(file for file in others if _holds(file, needles))
+
+
+def _encoded(text: str) -> Iterator[bytes]:
+    """In each encoding that can spell it."""
+    for encoding in _ENCODINGS:
+        encoded = text.encode(encoding, "ignore")
+        if encoded.decode(encoding) == text:
+            yield encoded
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """A folder that cannot be listed is an error: it may hold a copy."""
+    for entry in folder.iterdir():
+        if files.is_file(entry):
+            yield entry
+        elif files.is_folder(entry) and not entry.is_symlink():
+            yield from _files_below(entry)
+
+
+def _holds(file: Path, needles: set[bytes]) -> bool:
+    overlap, window = max(map(len, needles)), b""
+    with file.open("rb") as binary:
+        while block := binary.read(_BLOCK):
+            window = window[-overlap:] + block
+            if any(needle in window for needle in needles):
+                return True
+    return False

@@ -1,0 +1,133 @@
+"""Filling the index from the tool calls in AstrBot's stored conversations."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ..capture import Call, Verdict
+from ..readers import tool_table
+from ..support.records import Place, Record
+from .compass import Compass, Progress, no_progress, operation
+from .intake.batch import extractor_of
+from .pathimport import ImportReport
+
+_BATCH = 2_000
+_BETWEEN = re.compile(r"[\s,\[]*")
+
+
+class Conversation(NamedTuple):
+    """The host keeps no time, role or runtime for a message, so these stand for all of them."""
+
+    messages: str  # a JSON list
+    started: float
+    updated: float
+    workspace: str | None
+    sandboxed: bool = False
+
+
+class HistoryReport(NamedTuple):
+    conversations: int
+    rows: ImportReport  # what it skipped are conversations that could not be read
+
+
+@operation
+def import_history(
+    compass: Compass,
+    conversations: Callable[[], Iterable[Conversation]],
+    progress: Progress = no_progress,
+) -> HistoryReport:
+    """The rows belong to no chat, since nothing says who made the calls: only admins see them."""
+    store = compass.store
+    extractor = extractor_of(compass)
+    report, done = ImportReport(), 0
+    # Counted in full before merging: the merge takes the larger count, not the sum.
+    found: dict[Place, Record] = {}
+    for conversation in conversations():
+        store.stop_if_closing()
+        try:
+            readings = [extractor.read(call) for call in _calls(conversation)]
+        except (ValueError, RecursionError):
+            report.skipped += 1
+            readings = []
+        readings = [reading for reading in readings if not reading.sandbox]
+        for reading, candidates in zip(readings, extractor.candidates(readings), strict=True):
+            for candidate in candidates:
+                place, stat = candidate.place, candidate.stat
+                wanted = candidate.verdict is Verdict.FILED or place in found
+                if wanted and stat and stat.exists:
+                    first, last = int(conversation.started), int(reading.call.at)
+                    seen = found.get(place) or Record(place.path, hit_count=0, first_hit=first)
+                    found[place] = seen._replace(
+                        hit_count=seen.hit_count + 1,
+                        first_hit=min(seen.first_hit, first),
+                        last_hit=max(seen.last_hit, last),
+                        is_dir=stat.is_dir,
+                        size=stat.size,
+                        mtime=stat.mtime,
+                    )
+        progress(done := done + 1)
+    records = list(found.values())
+    for start in range(0, len(records), _BATCH):
+        with store.writing() as writer:
+            gate = compass.gate()
+            for record in records[start : start + _BATCH]:
+                if gate.refuses(record.path):
+                    continue
+                if known := writer.rows.record(record.place):  # its own times beat a guess
+                    record = record._replace(first_hit=known.first_hit, last_hit=0)
+                report.count(writer.hits.merge(record))
+    return HistoryReport(done, report)
+
+
+def _calls(conversation: Conversation) -> list[Call]:
+    """Only the last turn is known to be as late as the conversation's last change."""
+    calls: list[Call | None] = []
+    last_turn = 0
+    open_calls: dict[str, int] = {}  # some providers use an id again in a later turn
+    for message in _messages(conversation.messages):
+        if message.get("role") == "user":
+            last_turn = len(calls)
+        elif message.get("role") == "tool":
+            at = open_calls.pop(str(message.get("tool_call_id")), None)
+            result = message.get("content")
+            if isinstance(result, list):
+                result = "".join(str(part.get("text")) for part in result if isinstance(part, dict))
+            if at is not None and tool_table.outcome(str(result)) is tool_table.Outcome.REFUSED:
+                calls[at] = None
+        elif message.get("role") == "assistant" and isinstance(message.get("tool_calls"), list):
+            for request in message["tool_calls"]:
+                if call := _call(request, conversation):
+                    open_calls[str(request.get("id"))] = len(calls)
+                    calls.append(call)
+    for call in filter(None, calls[:last_turn]):
+        call.at = conversation.started
+    return [call for call in calls if call]
+
+
+def _call(request: Any, conversation: Conversation) -> Call | None:
+    """None for a call that is malformed, as models' sometimes are: the host ran none of those."""
+    try:
+        name, args = request["function"]["name"], request["function"]["arguments"]
+        args = json.loads(args) if isinstance(args, str) else args
+    except (KeyError, TypeError, ValueError):
+        return None
+    if not isinstance(name, str) or not isinstance(args, dict):
+        return None
+    sandboxed = conversation.sandboxed or name in (
+        "astrbot_execute_ipython",
+        "astrbot_download_file",
+    )
+    where = {"chat": "history", "sandboxed": sandboxed, "workspace": conversation.workspace}
+    return Call.of(name, args, conversation.updated, **where)
+
+
+def _messages(text: str) -> Iterator[dict[str, Any]]:
+    """One message at a time: parsing a long history in one go would stall the event loop."""
+    decoder, at = json.JSONDecoder(), 0
+    while (gap := _BETWEEN.match(text, at)) and text[gap.end() : gap.end() + 1] not in ("]", ""):
+        message, at = decoder.raw_decode(text, gap.end())
+        if isinstance(message, dict):
+            yield message

@@ -1,0 +1,1 @@
+"""What several operations use: the cheat sheet, the trash, numbered lists and typed paths."""

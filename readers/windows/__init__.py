@@ -1,0 +1,1 @@
+"""Readers for the commands of Windows: PowerShell and cmd."""

@@ -1,0 +1,161 @@
+"""What a word that no row has may stand for: pinyin, a short form, a part, or a slip."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..store import index_tokens, search_index
+from ..store.selection import BY_ID
+from ..support import paths
+from ..support.language import hanzi, terms
+from ..support.language.case_folding import fold
+from .term_lookup import Holders, Lookup
+from .vocabulary.glossary import Form, Glossary
+
+# How sure each reading is, where the word itself would be 1.
+_SPELLED_OUT, _SHORTENED, _CORRECTED, _INITIALS = 1, 0.75, 0.75, 0.75
+_INSIDE, _SOUNDS_ALIKE = 0.6, 0.4
+_MOST_WORDS, _MOST_CORRECTIONS, _MOST_READINGS = 16, 2, 4
+_SHORTEST_PART, _LONGEST_SYLLABLE, _LONGEST_WORD = 3, 6, 40
+_MOST_LEFT_OUT = 3  # characters between the two of a short form
+_MOST_CHECKED = 500
+
+
+class Spelling(NamedTuple):
+    """The rows that have the word so spelled, and what they have of it: tokens, or mere text."""
+
+    holders: Holders
+    forms: tuple[Form, ...] = ()
+    inside: tuple[str, ...] = ()
+    by_sound_alone: bool = False
+
+
+class Spellings:
+    """Make one for each search, since it tries only so many words."""
+
+    def __init__(self, lookup: Lookup, glossary: Glossary | None = None) -> None:
+        self._glossary = glossary or Glossary()
+        self._lookup, self._candidates = lookup, lookup.candidates
+        self._words = self._corrections = 0
+
+    def of(self, typed: str, is_real_word: bool = False) -> Spelling | None:
+        """The likeliest. A real word is no slip and no pinyin."""
+        word = fold(typed)
+        self._words += 1
+        if not word.isalpha() or len(word) > _LONGEST_WORD or self._words > _MOST_WORDS:
+            return None
+        found = self._of_letters(word, is_real_word) if word.isascii() else self._of_pair(word)
+        return next((spelling for spelling in found if spelling.holders), None)
+
+    def _of_pair(self, pair: str) -> Iterator[Spelling]:
+        if sounds := list(terms.sounds(pair)):
+            yield self._any_of([(terms.stem(a + b),) for a, b in sounds], _SPELLED_OUT)
+            yield self._shortened(pair)
+            spoken = [index_tokens.pinyin(*sound) for sound in sounds]
+            yield self._one_character_off(pair, spoken)
+            alike = self._any_of([(token,) for token in spoken], _SOUNDS_ALIKE)
+            yield alike._replace(by_sound_alone=True)
+
+    def _of_letters(self, word: str, is_real_word: bool) -> Iterator[Spelling]:
+        readings = [] if is_real_word else _syllables(word)
+        yield self._any_of([*map(_spoken, readings)], _SPELLED_OUT)
+        yield self._inside([word], _INSIDE)
+        if not is_real_word:
+            yield self._any_of([_abridged(word)], _INITIALS)
+        yield from self._run_together(word)
+        if not is_real_word:
+            yield self._any_of([*map(_abridged, _syllables(word, or_initials=True))], _INITIALS)
+            yield self._corrected(word)
+            yield self._translated(readings)
+
+    def _translated(self, readings: list[list[str]]) -> Spelling:
+        """lirun for profit, by way of 利润."""
+        meant = (word for reading in readings for word in self._glossary.sounding(reading))
+        forms = [form for word in meant for form in self._glossary.others(word)]
+        return self._any_of(forms, _CORRECTED)
+
+    def _one_character_off(self, pair: str, spoken: list[str]) -> Spelling:
+        """记要 for 纪要, as a keyboard offers it."""
+        found = self._any_of([(token, char) for token in spoken for char in pair], _CORRECTED)
+        return found._replace(forms=tuple((token,) for token in spoken))
+
+    def _any_of(self, forms: list[Form], certainty: float) -> Spelling:
+        found = self._lookup.any_of(filter(None, forms))
+        return Spelling(Holders(found.by_name, found.by_folder, certainty), tuple(forms))
+
+    def _shortened(self, pair: str) -> Spelling:
+        """国奖 for 国家奖学金: both characters, in order and close together."""
+        both = sorted(self._lookup.all_of(pair).by_name)[-_MOST_CHECKED:]
+        near = re.compile(f"{pair[0]}[^ -~]{{1,{_MOST_LEFT_OUT}}}?{pair[1]}")
+        rows = self._candidates.rows.with_ids(both)
+        texts = {row.id: f"{paths.name(row.path)}/{row.note}/{row.sent_as}" for row in rows}
+        found = {id_: near.search(hanzi.simplified(text)) for id_, text in texts.items()}
+        ids = [id_ for id_ in found if found[id_]]
+        inside = tuple({texts[id_][slice(*m.span())] for id_, m in found.items() if m})
+        return Spelling(Holders(ids, (), _SHORTENED), inside=inside)
+
+    def _run_together(self, word: str) -> Iterator[Spelling]:
+        """Two words as in worldbackup, or a word and pinyin as in aikecheng."""
+        for cut in range(2, len(word) - 1):
+            longer, shorter = sorted((word[:cut], word[cut:]), key=len, reverse=True)
+            for known, rest in ((longer, shorter), (shorter, longer)):
+                forms = [*map(_spoken, _syllables(rest))]
+                if known is longer and len(rest) >= _SHORTEST_PART:
+                    forms.append((terms.stem(rest),))
+                if forms and self._lookup.is_known(terms.stem(known)):
+                    yield self._any_of([(*form, terms.stem(known)) for form in forms], _SPELLED_OUT)
+
+    def _inside(self, words: list[str], certainty: float) -> Spelling:
+        words = [word for word in words if len(word) >= _SHORTEST_PART]
+        if not words:
+            return Spelling(Holders())
+        rows = self._candidates.rows
+        in_name, in_path = (
+            " OR ".join(f"instr(p.{column}, {rows.bind(word)})" for word in words)
+            for column in ("folded_name", "folded_path")
+        )
+        probe = self._candidates.probe(search_index.any_of(map(search_index.in_path, words)))
+        found = rows.select(
+            f"p.id, {in_name}", f"p.id IN ({probe}) AND ({in_path})", "", BY_ID
+        ).fetchall()
+        by_name = [id_ for id_, is_in_name in found if is_in_name]
+        by_folder = [id_ for id_, is_in_name in found if not is_in_name]
+        return Spelling(Holders(by_name, by_folder, certainty), inside=tuple(words))
+
+    def _corrected(self, word: str) -> Spelling:
+        from .typos import corrections, is_correctable
+
+        if is_correctable(word):
+            self._corrections += 1
+        if self._corrections > _MOST_CORRECTIONS:
+            return Spelling(Holders())
+        return self._inside(corrections(self._candidates, word), _CORRECTED)
+
+
+def _syllables(word: str, or_initials: bool = False) -> list[list[str]]:
+    """The few best ways to cut a word into two syllables or more, the longest first."""
+    ways: dict[int, list[list[str]]] = {len(word): [[]]}
+    for start in reversed(range(len(word))):
+        ends = range(min(len(word), start + _LONGEST_SYLLABLE), start, -1)
+        parts = [(end, index_tokens.syllable(word[start:end])) for end in ends]
+        if or_initials:
+            parts.append((start + 1, word[start]))
+        found = [[part, *rest] for end, part in parts if part for rest in ways[end]]
+        ways[start] = found[:_MOST_READINGS]
+    return [way for way in ways[0] if way[1:]]
+
+
+def _spoken(syllables: Sequence[str]) -> Form:
+    return tuple(itertools.starmap(index_tokens.pinyin, itertools.pairwise(syllables)))
+
+
+def _abridged(parts: Sequence[str]) -> Form:
+    """As ``_spoken``, where one letter is a syllable's first."""
+    pairs = itertools.pairwise(parts)
+    return tuple(
+        index_tokens.pinyin(a, b) if a[1:] and b[1:] else index_tokens.initials(a, b)
+        for a, b in pairs
+    )

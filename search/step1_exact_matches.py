@@ -1,0 +1,184 @@
+"""Finding the best few rows that hold every word as typed, without ranking them all.
+
+Rows fall into levels, by whether they are alive and then by tier. The levels are searched best
+first until the page is full. A level with few rows is fetched through an index and sorted. One
+with many is found sooner by walking the rows from the hottest down. Not knowing which it is, we
+try both on a small budget, and only then list the level's ids in full.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from ..store import index_tokens, search_index
+from ..store.selection import BY_ID, PINS, id_in
+from ..support.language import terms
+from ..support.language.case_folding import fold
+from . import sort_key
+from .index_queries import CHAT_ROWS, Candidates
+from .sort_key import Rank, Shape
+
+_FEW = 192  # rows, which are as quickly read as searched for
+_STEPS_A_ROW = 4  # of a walk by heat, in the time that sorting takes for one row
+_MOST_PROBED = 4  # words; more cost the index more than they save in checking
+
+
+class Literal:
+    """The best ``limit`` living rows, then dead ones. Use it once."""
+
+    def __init__(self, candidates: Candidates, typed: Sequence[str], limit: int) -> None:
+        self._candidates, self._rows, self._limit = candidates, candidates.rows, limit
+        as_typed = {fold(word): word for word in typed}
+        self._words = list(as_typed)
+        self._shapes = [_shape(word) for word in as_typed.values()]
+        for n, word in enumerate(self._words):
+            self._rows.values |= {
+                f"word{n}": word,
+                f"name{n}": sort_key.last_name(word),
+                f"typed{n}": sort_key.last_name(as_typed[word].replace("\\", "/")),
+                f"glob{n}": ("*/" if "/" in word else "") + word.lstrip("/").replace("[", "[[]"),
+            }
+        self._sql = sort_key.rank_sql(len(self._words), self._rows.viewer.sees_all, self._shapes)
+        self._key = ", ".join(f"{self._sql[field]} AS {field}" for field in Rank._fields)
+        self._holds = f"NOT {self._sql['missing_words']}"
+        self._found: set[Rank] = set()
+        self._sorted: set[int] = set()
+
+    def ranks(self) -> list[Rank]:
+        """In order. There may be more than were asked for; the best dead row is among them
+        if it matches better than the living."""
+        if self._rows.viewer.sees_all and self._candidates.has_pins:
+            # Pins jump the order of heat, and their notes are not in the index.
+            self._sort("pinned", PINS)
+        pieces = [piece for word in self._words for piece in fixed_parts(word)]
+        pieces = sorted(pieces, key=len)[-_MOST_PROBED:]
+        words = search_index.all_of(map(search_index.in_path, pieces)) if pieces else ""
+        # Usually so few rows have these words that there is no need to go tier by tier.
+        if not self._sort_if_few(self._candidates.probe(words)):
+            self._search_tiers(words, dead=False, need=self._limit)
+            if self._candidates.has_dead:
+                living = sum(not rank.dead for rank in self._found)
+                self._search_tiers(words, dead=True, need=max(1, self._limit - living))
+        return sorted(self._found)
+
+    def _search_tiers(self, words: str, dead: bool, need: int) -> None:
+        living = [rank.tier for rank in self._found if not rank.dead]
+        for tier in self._tiers():
+            if dead and len(living) >= self._limit and tier >= min(living):
+                return
+            ahead = sum(rank.dead == dead and rank.tier < tier for rank in self._found)
+            if ahead >= need:
+                return
+            self._search_level(self._probe(tier, words), dead, tier, need - ahead)
+
+    def _tiers(self) -> list[float]:
+        """Those that a row can be in, given these words."""
+        possible: dict[float, bool] = {
+            sort_key.AS_TYPED: any(shape.minds_case for shape in self._shapes),
+            sort_key.IN_NAME: any(shape.is_letters for shape in self._shapes),
+            sort_key.IN_PATH: True,
+        }
+        return [tier for tier in sort_key.TIERS if possible.get(tier, bool(self._words))]
+
+    def _probe(self, tier: float, words: str) -> str:
+        candidates = self._candidates
+        globs = [word for word in self._words if "*" in word]
+        if globs and tier > sort_key.EXACT_NAME:  # no glob matched, so the stars are real
+            return candidates.probe(words, *map(search_index.in_path, globs))
+        if tier == sort_key.IN_PATH or any("/" in glob for glob in globs):
+            return candidates.probe(words)
+        names = [sort_key.last_name(word) for word in self._words]
+        is_term = self._shapes[0].is_letters and names == [terms.stem(names[0])]
+        if tier == sort_key.WORD_IN_NAME and is_term:
+            return candidates.probe_terms(index_tokens.IN_NAME + names[0])
+        options = list(
+            map(
+                search_index.is_name if tier <= sort_key.EXACT_NAME else search_index.in_name, names
+            )
+        )
+        options += [
+            search_index.all_of(map(search_index.in_name, fixed_parts(f"/{glob}/")))
+            for glob in globs
+        ]
+        if tier == sort_key.EXACT_NAME and names[1:]:
+            options.append(search_index.all_of(map(search_index.in_name, names)))
+        # A word in the name is in the path too, and the path's lists are far longer.
+        implied = names == self._words[:1]
+        return candidates.probe("" if implied else words, search_index.any_of(options))
+
+    def _search_level(self, probe: str, dead: bool, tier: float, need: int) -> None:
+        level = f"p.alive = {not dead:d} AND {self._holds} AND {self._sql['tier']} = {tier}"
+        if self._sort_if_few(probe) or self._walk(level, dead, need):
+            return
+        ids = self._candidates.covering(probe) - self._sorted
+        gone = self._candidates.dead_among(ids)
+        ids = gone if dead else ids - gone
+        # Walk on, but no further than it would cost to sort them all.
+        steps = _STEPS_A_ROW * len(ids) if len(ids) > _FEW else 0
+        walk = itertools.islice(self._candidates.hottest_first(alive=not dead), steps)
+        in_order = filter(ids.__contains__, walk)
+        size = 4 * need
+        while need > 0 and (chunk := list(itertools.islice(in_order, size))):
+            need -= self._take(f"{id_in(chunk)} AND {level}", "", BY_ID)
+            size *= 2
+        if need > 0:
+            self._sort_ids(ids)
+
+    def _sort_if_few(self, probe: str) -> bool:
+        ids = self._candidates.within(probe, _FEW, _FEW)
+        if ids is not None:
+            self._sort_ids(ids - self._sorted)
+        return ids is not None
+
+    def _sort_ids(self, ids: set[int]) -> None:
+        if ids:
+            self._sort(id_in(ids), BY_ID)
+            self._sorted |= ids
+
+    def _sort(self, where: str, source: str) -> None:
+        order = f"ORDER BY {', '.join(Rank._fields)} LIMIT {self._limit}"
+        found = self._take(f"{where} AND {self._holds}", order, source)
+        # Beyond a full page, a dead row matters only if it could match better than the first.
+        could_be_beaten = found == self._limit and min(self._found).tier > self._tiers()[0]
+        if could_be_beaten and self._candidates.has_dead:
+            self._take(f"{where} AND NOT p.alive AND {self._holds}", order, source)
+
+    def _walk(self, level: str, dead: bool, need: int) -> bool:
+        """Try to fill the page from one level, reading only a few rows."""
+
+        def take(by_heat: str, where: str, most: int) -> int:
+            # CROSS JOIN keeps the walk as the outer loop, so rows come out in its order.
+            source = f"({by_heat} LIMIT {_FEW}) walk CROSS JOIN paths p ON p.id = walk.id"
+            return self._take(where, f"LIMIT {most}", source)
+
+        need -= take(f"{CHAT_ROWS} ORDER BY heat DESC, path_id DESC", level, need)
+        if need and not self._rows.in_chat and not self._chat_exceeds(_FEW):
+            others = f"SELECT id FROM paths WHERE alive = {not dead:d} ORDER BY heat DESC, id DESC"
+            need -= take(others, f"{level} AND t.scope IS NULL", need)
+        return not need
+
+    def _take(self, where: str, tail: str, source: str) -> int:
+        ranks = [Rank(*row) for row in self._rows.select(self._key, where, tail, source)]
+        self._found.update(ranks)
+        return len(ranks)
+
+    def _chat_exceeds(self, rows: int) -> bool:
+        beyond = self._rows.db.execute(f"{CHAT_ROWS} LIMIT 1 OFFSET {rows}", self._rows.values)
+        return beyond.fetchone() is not None
+
+
+def _shape(typed: str) -> Shape:
+    word = fold(typed)
+    return Shape(
+        is_letters=word.isascii() and word.isalpha(),
+        minds_case="*" not in word and (typed != typed.lower() or "." in word),
+        is_glob="*" in word,
+        has_folder="/" in word,
+    )
+
+
+def fixed_parts(word: str) -> list[str]:
+    """What a path that matches ``word`` must hold."""
+    return list(filter(None, re.split("[*?]", word))) if "*" in word else [word]

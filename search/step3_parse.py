@@ -1,0 +1,148 @@
+"""Taking a request apart: the terms to look for, and what its everyday words say of the file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import tzinfo
+from typing import NamedTuple
+
+from ..support.language import hanzi, terms
+from ..support.records import WRITTEN
+from .query_terms import Span, Wanted, between, span_of, wanted_in
+from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, KIND, LIGHT, ORDER, TIME, Word, words_of
+from .vocabulary import everyday_words, time_phrases
+from .vocabulary.glossary import Glossary
+from .vocabulary.time_phrases import Period
+from .vocabulary.word_keys import Piece, pieces_of
+
+# What a pasted error adds to a name: cart.py:118, cart.py(118,5) or "cart.py", line 118.
+_POSITION = re.compile(r"(?<=[A-Za-z])(:\d+)+\b|(?<=[A-Za-z])\(\d+(,\d+)?\)|\bline \d+|第 ?\d+ ?行")
+# 你给我排的 and "you tidied" tell of a write whatever the verb is, unless it is one of looking.
+_YOU_DID = re.compile(
+    r"你(?:[帮给替]我?)?[^\s,找发看翻查读用那这的]{1,10}[的过]|\byou (?!used|opened)[a-z]+ed\b"
+)
+# What is said to be a folder: by a slash, or as in 建筑大赛那边 and "in the otter folder".
+_PLACE = re.compile(
+    r"(?<!\S)\S*[/\\]"
+    r"|[^\s,的]{1,12}(?=(?:文件夹|目录)[里下中]|那边|里[面的放那有])"
+    r"|(?<=in the )\S+(?= folder)"
+)
+# What a word weighs by its sort, where a telling one is 1. Two characters make a word.
+_WEIGHTS = {FILLER: 0.2, EARLIER: 0.2, TIME: 0.5, ACTION: 0.6, ORDER: 0.6, LIGHT: 0.6, KIND: 0.6}
+_MAIN_KIND, _CHARACTER = 0.25, 0.5
+_JUST_NOW = re.compile(f"(?i)({'|'.join(everyday_words.JUST_NOW.split()).replace('_', ' ')})$")
+_JUST_NOW_SECONDS = 15 * 60
+_OPPOSITE = {"newest": "oldest", "oldest": "newest"}
+
+
+class Wording(NamedTuple):
+    wanted: list[Wanted]
+    kinds: list[tuple[str, ...]]  # the kinds and roles that fit each word; first the file's own
+    period: Period | None
+    action: str  # WRITTEN, RECEIVED, SENT or nothing
+    numbers: tuple[str, ...]  # as typed
+    date: tuple[str, ...]  # the period as a file's name would have it
+    order: str = ""  # newest, oldest or nothing
+    text: str = ""
+    words: tuple[Word, ...] = ()
+    weights: tuple[float, ...] = ()  # of each character of the text
+    places: Span = 0
+    glossary: Glossary | None = None
+    when: Span = 0  # the words that name the period
+    just_now: Period | None = None  # the end of the period, if that is what was said
+
+    @property
+    def is_everyday(self) -> bool:
+        """Whether it only describes a file, by its kind, its time or what was done to it."""
+        return bool(self.kinds or self.period or self.action) and not self.names_something
+
+    @property
+    def names_something(self) -> bool:
+        return any(term.telling for term in self.wanted)
+
+    @property
+    def only_points(self) -> bool:
+        """Whether it says no more than 上次那个 or "the latest"."""
+        says_more = self.names_something or self.is_everyday or self.numbers
+        return bool(self.span(EARLIER) or self.order) and not says_more
+
+    def emphasis(self, *sorts: str) -> float:
+        """Less than 1 if such words stand only in the small talk of a long message."""
+        return max((word.emphasis for word in self.words if word.sort in sorts), default=1)
+
+    def span(self, sort: str, meaning: str | None = None) -> Span:
+        """Of the words of that sort, negated ones aside."""
+        words = (w for w in self.words if w.sort == sort and meaning in (None, w.meaning))
+        return span_of(word for word in words if not word.is_negated)
+
+
+def read(
+    typed: Sequence[str], now: float, zone: tzinfo | None, glossary: Glossary | None = None
+) -> Wording:
+    glossary = glossary or Glossary()
+    as_typed = _POSITION.sub(" ", terms.composed(terms.unescaped(" ".join(typed))))
+    text = as_typed if as_typed.isascii() else hanzi.simplified(as_typed)
+    pieces = pieces_of(text)
+    times = {time.start: time for time in time_phrases.mentions(text, now, zone)}
+    words = words_of(text, pieces, [*times.values()], glossary)
+    # The later of two words of a sort corrects the earlier, unless it is small talk.
+    said = sorted((w for w in words if not w.is_negated), key=lambda word: word.emphasis)
+    last = {word.sort: word for word in said}
+    period = times[last[TIME].start].period if TIME in last else None
+    is_just_now = period and _JUST_NOW.match(text, last[TIME].start, last[TIME].end)
+    action = WRITTEN if _YOU_DID.search(text) else ""
+    if ACTION in last:
+        action = last[ACTION].meaning
+    kinds = _kinds(text, said)
+    return Wording(
+        wanted_in(text, pieces, words, glossary),
+        list(dict.fromkeys(tuple(word.meaning.split()) for word in kinds)),
+        period,
+        action,
+        tuple(n for w in words if w.is_telling for n in re.findall(r"\d+", text[w.start : w.end])),
+        time_phrases.as_numbers(period, zone) if period else (),
+        _order(words),
+        as_typed,
+        tuple(words),
+        _weights(text, pieces, words, kinds[:1]),
+        sum(between(*place.span()) for place in _PLACE.finditer(text)),
+        glossary,
+        span_of(w for w in said if w.sort == TIME and times[w.start].period == period),
+        Period(now - _JUST_NOW_SECONDS) if is_just_now else None,
+    )
+
+
+def _kinds(text: str, said: Sequence[Word]) -> list[Word]:
+    """The file's own comes last in 视频里的音频, and first in "the audio of the video"."""
+    kinds = [word for word in said if word.sort in (KIND, HINT)]
+    starts = {word.start for word in kinds}
+
+    def precedence(word: Word) -> tuple[float, ...]:
+        if text.isascii():
+            return word.emphasis, word.sort == KIND, word.end + 1 not in starts, -word.start
+        return word.emphasis, word.sort == KIND, word.start
+
+    return sorted(kinds, key=precedence, reverse=True)
+
+
+def _order(words: Sequence[Word]) -> str:
+    orders = [_OPPOSITE[w.meaning] if w.is_negated else w.meaning for w in words if w.sort == ORDER]
+    return orders[-1] if orders else ""
+
+
+def _weights(
+    text: str, pieces: Sequence[Piece], words: Sequence[Word], main_kind: Sequence[Word]
+) -> tuple[float, ...]:
+    weights = [0.0] * len(text)
+    for piece in pieces:
+        size = piece.end - piece.start
+        is_slight = piece.is_character or (size == 1 and not piece.key.isdigit())
+        weights[piece.start : piece.end] = [_CHARACTER if is_slight else 1 / size] * size
+    for word in words:
+        weight = 1 if word.is_negated else _WEIGHTS.get(word.sort, 1)
+        if word.sort == KIND and word in main_kind:
+            weight = _MAIN_KIND  # fitting the kind has a weight of its own
+        for at in range(word.start, word.end):
+            weights[at] *= weight * word.emphasis
+    return tuple(weights)

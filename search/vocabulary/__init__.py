@@ -1,0 +1,1 @@
+"""The words that search knows: everyday ones, times, and translations."""

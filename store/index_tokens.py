@@ -1,0 +1,73 @@
+"""A row's terms as the tokens of the term index. A prefix tells where or what each is."""
+
+from __future__ import annotations
+
+import zlib
+from functools import lru_cache
+
+from ..support import paths
+from ..support.file_types import kind_of
+from ..support.language import hanzi, terms
+from ..support.language.case_folding import fold
+
+# In the name; else in the sender's name or a spelling, which not everyone may see; or in a folder.
+IN_NAME, IN_ALIAS, IN_FOLDER = "n", "a", "f"
+
+
+# No term of a text starts as these do, so they cannot be mistaken for one.
+def kind(name: str) -> str:
+    """Of a kind or a role."""
+    return f"0k{name}"
+
+
+def whole_name(name: str) -> str:
+    return f"0w{zlib.crc32(fold(name).encode('utf-8', 'replace')):x}"
+
+
+def syllable(letters: str) -> str:
+    """As the table of readings spells it, or nothing. People type lüe as lue too."""
+    spelled = {"lue": "lve", "nue": "nve"}.get(letters, letters)
+    return spelled if spelled in hanzi.syllables() else ""
+
+
+def pinyin(first: str, second: str) -> str:
+    return f"0p{first}{second}"
+
+
+def initials(first: str, second: str) -> str:
+    return f"0i{first[0]}{second[0]}"
+
+
+def of_term(term: str) -> list[str]:
+    """A term, and how it sounds if it is a pair of Chinese characters."""
+    if term.isascii():
+        return [term]
+    return [term, *(spell(*sound) for sound in terms.sounds(term) for spell in (pinyin, initials))]
+
+
+@lru_cache(maxsize=4_096)
+def of_text(text: str) -> frozenset[str]:
+    """For a name, a folder's name or a note, which come again and again."""
+    found = terms.terms(terms.unescaped(text))
+    return frozenset(token for term in found for token in of_term(term.text))
+
+
+def of_name(name: str) -> set[str]:
+    return {*of_text(name), whole_name(name), kind(kind_of(name))} if name else set()
+
+
+@lru_cache(maxsize=64)
+def _of_folders(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(of_text, names))
+
+
+def of_row(path: str, role: str, sent_as: str, spellings: str) -> list[str]:
+    *folders, name = paths.parts(path) or [""]
+    in_name = of_name(name) | {kind(role)}
+    in_folders = _of_folders(tuple(folders))
+    in_aliases = (of_name(sent_as) | (of_text(spellings) - in_folders)) - in_name
+    return [
+        *(IN_NAME + token for token in in_name),
+        *(IN_ALIAS + token for token in in_aliases),
+        *(IN_FOLDER + token for token in in_folders - in_name),
+    ]

@@ -1,0 +1,39 @@
+"""The changes that can be made inside one transaction that the store has opened."""
+
+from __future__ import annotations
+
+from sqlite3 import Connection
+
+from ...support.records import Hit
+from .. import schema
+from .file_state import Flags
+from .hits import Hits
+from .moves import Moves
+from .names import Names
+from .notes import EarlierNotes, Pins
+from .repair import Repair
+from .rows import Rows
+from .seen_versions import Sightings
+
+
+class Writer:
+    """Has a part for each job, and keeps the connection private. See ``PathStore.writing``."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self.rows = Rows(db)
+        self.flags = Flags(db, self.rows)
+        self.names = Names(db, self.rows)
+        self.earlier_notes = EarlierNotes(db)
+        self.pins = Pins(db, self.earlier_notes)
+        self.sightings = Sightings(db, self.rows)
+        self.hits = Hits(db, self.rows, self.flags, self.names, self.sightings, self.earlier_notes)
+        self.moves = Moves(db, self.rows, self.hits, self.flags, self.pins)
+        self.repair = Repair(db, self.rows, self.hits)
+
+    def hit(self, hit: Hit, counted: bool = False) -> None:
+        """The commonest change; the same as ``hits.hit``."""
+        self.hits.hit(hit, counted)
+
+    def set_state(self, key: str, value: object) -> None:
+        schema.set_state(self._db, key, value)

@@ -1,0 +1,107 @@
+"""The notes that a row used to have, so that none is lost by being replaced or removed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from sqlite3 import Connection
+
+from ...formats.cheat_sheet import bounded, one_line
+from ...support.language.case_folding import fold
+from ...support.records import Place
+from .. import schema
+from ..selection import earlier_notes_of
+
+
+class EarlierNotes:
+    """A row has each text once. The higher its id, the sooner an undo brings it back."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def keep(self, id_: int, notes: Iterable[str]) -> None:
+        """Add those that are neither the row's present note nor the start of one that is kept."""
+        for note in filter(None, map(one_line, notes)):
+            if note not in map(bounded, earlier_notes_of(self._db, id_)):
+                self._db.execute(
+                    "INSERT OR IGNORE INTO earlier_notes (path_id, note)"
+                    " SELECT id, :note FROM paths WHERE id = :id AND note != :note",
+                    {"id": id_, "note": note},
+                )
+
+    def drop_current(self) -> None:
+        """A note that is in force again is no longer an earlier one."""
+        self._db.execute(
+            "DELETE FROM earlier_notes WHERE note = (SELECT note FROM paths WHERE id = path_id)"
+        )
+
+    def step_back(self, id_: int, current: str) -> str | None:
+        """The latest earlier note. ``current`` goes last, so that each undo reaches another."""
+        kept = earlier_notes_of(self._db, id_)
+        others = [note for note in kept if bounded(note) != current]
+        if others and current:
+            whole = next((note for note in kept if bounded(note) == current), current)
+            self._db.execute(
+                "INSERT OR REPLACE INTO earlier_notes SELECT min(id) - 1, ?, ? FROM earlier_notes",
+                (id_, whole),
+            )
+        return others[-1] if others else None
+
+    def redact(self, redacted: Callable[[str], str]) -> None:
+        for id_, note in self._db.execute("SELECT id, note FROM earlier_notes").fetchall():
+            if (left := redacted(note)) != note:
+                update = "UPDATE OR REPLACE earlier_notes SET note = ? WHERE id = ?"
+                self._db.execute(update, (left, id_))
+        self.drop_current()
+
+
+class Pins:
+    """The sheet is the home of notes and pins; these methods only keep step with it."""
+
+    def __init__(self, db: Connection, earlier_notes: EarlierNotes) -> None:
+        self._db = db
+        self._earlier_notes = earlier_notes
+
+    def pin(self, notes: Mapping[Place, str], links: Mapping[Place, str] | None = None) -> None:
+        """Make ``notes`` the only pins and notes there are. ``links`` spell some of their paths.
+
+        A note that is replaced or removed, by a command or by hand, becomes an earlier note.
+        """
+        before = self._notes()
+        self._db.execute(
+            "UPDATE paths SET pinned = 0, note = '', folded_note = '', noted_as = '' WHERE pinned"
+        )
+        self._db.executemany(
+            "UPDATE paths SET pinned = 1, note = ?, folded_note = ?, noted_as = ?"
+            " WHERE key = ? AND sandbox = ?",
+            [
+                (note, fold(note), (links or {}).get(at, ""), *at.identity)
+                for at, note in notes.items()
+            ],
+        )
+        for id_, note in before.items() - self._notes().items():
+            self._earlier_notes.keep(id_, [note])
+        self._earlier_notes.drop_current()
+
+    def _notes(self) -> dict[int, str]:
+        return dict(self._db.execute("SELECT id, note FROM paths WHERE pinned"))
+
+    def mark_stale(self) -> None:
+        mark_stale(self._db)
+
+    def queue_note(
+        self, place: Place, note: str = "", moved_to: str = "", spelled: str = ""
+    ) -> None:
+        """No transaction covers the cheat sheet, so its changes wait here until it has them."""
+        insert = "INSERT INTO sheet_queue VALUES (NULL, ?, ?, ?, ?, ?)"
+        self._db.execute(insert, (*place, note, moved_to, spelled))
+        mark_stale(self._db)
+
+    def dequeue_notes(self, upto: int) -> bool:
+        """Drop the changes up to that id. True if none is left."""
+        self._db.execute("DELETE FROM sheet_queue WHERE id <= ?", (upto,))
+        return self._db.execute("SELECT 1 FROM sheet_queue").fetchone() is None
+
+
+def mark_stale(db: Connection) -> None:
+    """The mirror no longer matches the sheet, so the next operation must compare the two."""
+    schema.set_state(db, "sheet_stamp", "stale")

@@ -1,0 +1,75 @@
+"""Paths that are never worth indexing."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from . import paths
+from .errors import CompassError
+
+_NOISE = re.compile(
+    r"^/(dev|proc|sys)(/|$)"
+    r"|/(\.?venv|node_modules|__pycache__|\.git|\.tox|\.[^/]*_cache)(/|$)"
+    r"|\.pyc$"
+    # Our own skill, wherever the host has copied it.
+    r"|/skills/pathsearch(/|$)"
+)
+_LIST = re.compile("[,，、;；\n]")
+
+
+class Noise:
+    """What the ``Gate`` asks: the built-in list, and the ``ignore_patterns`` setting."""
+
+    def __init__(self, data_dir: str, patterns: Iterable[str]) -> None:
+        self._data_dir = data_dir
+        # A list typed into one box counts as its items, and as one name that has commas in it.
+        patterns = [item.strip() for text in patterns for item in {text, *_LIST.split(text)}]
+        globs = [os.path.expanduser(glob).replace("\\", "/").rstrip("/") for glob in patterns]
+        # A pattern may start at any component unless it is absolute, and covers all below it.
+        globs = [glob.removeprefix("**/").removesuffix("/**") for glob in globs if glob]
+        globs += [glob.replace("/**/", "/") for glob in globs if "/**/" in glob]
+        self._globs = [f"{glob}/*" if paths.is_absolute(glob) else f"*/{glob}/*" for glob in globs]
+
+    def is_builtin(self, path: str) -> bool:
+        return len(paths.parts(path)) < 2 or self.is_in_noise(path)
+
+    def is_in_noise(self, path: str) -> bool:
+        """Whether ``path`` lies in a cache, a device folder or the plugin's own files."""
+        return _NOISE.search(paths.key(path)) is not None or paths.is_under(path, self._data_dir)
+
+    def is_listed(self, path: str) -> bool:
+        """Whether the ``ignore_patterns`` setting covers ``path``."""
+        if not self._globs:
+            return False
+        key, windows = paths.key(path) + "/", paths.is_windows(path)
+        return any(fnmatch.fnmatchcase(key, g.lower() if windows else g) for g in self._globs)
+
+
+class Gate(NamedTuple):
+    """Make one for each transaction, so that ``banned`` knows the latest bans."""
+
+    noise: Noise
+    banned: Callable[[str], bool]
+
+    def refusal(self, real: str, spelled: str = "", wanted: bool = False) -> CompassError | None:
+        """Why not, if not. A path that someone ``wanted`` by name may be a cache or the like.
+
+        Both spellings count: .venv/bin/python and /dev/stdin are links to elsewhere.
+        """
+        names = {real, paths.normalise(spelled or real)}
+        if not paths.is_storable(real):
+            return CompassError("line_bad_path")
+        if any(map(self.banned, names)):
+            return CompassError("path_banned")
+        if any(map(self.noise.is_listed, names)):
+            return CompassError("path_ignored")
+        if not wanted and (self.noise.is_builtin(real) or any(map(self.noise.is_in_noise, names))):
+            return CompassError("line_noise")
+        return None
+
+    def refuses(self, real: str, spelled: str = "", wanted: bool = False) -> bool:
+        return self.refusal(real, spelled, wanted) is not None

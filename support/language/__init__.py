@@ -1,0 +1,1 @@
+"""Comparing text as people do: case, word forms, and Chinese characters."""
