@@ -75,24 +75,16 @@ class PathStore:
 
     Each use opens its own connection. So a file that was deleted or swapped is noticed at once,
     any thread may call, and at rest there is no WAL for a backup to miss.
-
-    ``disk`` resolves prefixes. It, ``bans`` and ``clock`` also serve an upgrade.
     """
 
-    def __init__(
-        self,
-        file: Path,
-        clock: Callable[[], float] = time.time,
-        disk: Disk | None = None,
-        bans: Bans | None = None,
-    ) -> None:
+    def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
         self.file = file.absolute()
         self.snapshot = self.file.with_name("snapshot.db")
         self.own_words = self.file.parent / "_ref" / "words.txt"
         self.journals = [Path(f"{self.file}{suffix}") for suffix in ("-wal", "-shm", "-journal")]
         self.clock = clock
-        self.disk = disk or Disk()
-        self.bans = bans or Bans(self.file.parent)
+        self.disk = Disk()
+        self.bans = Bans(self.file.parent)
         # Once set, long work stops at its next step and leaves the file as it was.
         self.closing = threading.Event()
         # Set by a write or a search that finds more to index than it may do itself.
@@ -530,7 +522,7 @@ class PathStore:
                     _build(scratch)
 
     def _upgrade(self, wait: float) -> None:
-        from .store import foreign_database
+        from .store import foreign_database, migrate_gbk_files
 
         with (
             files.locked(self.file.parent, "database", min(wait, 1.0), busy="upgrading"),
@@ -538,7 +530,8 @@ class PathStore:
         ):
             if schema.is_current(db):
                 return
-            foreign = not schema.version(db) and foreign_database.is_legacy(db)
+            was = schema.version(db)
+            foreign = not was and foreign_database.is_legacy(db)
             if not foreign and not schema.is_ours(db):
                 raise DamageError("damaged", cause="not a Path Compass database")
             # Named for the file's own time, so that a second attempt makes no second copy.
@@ -547,8 +540,11 @@ class PathStore:
             db.set_progress_handler(self.closing.is_set, 1_000)
             db.execute("BEGIN IMMEDIATE")
             _migrate(db, self.file)
+            if was in (1, 2):
+                migrate_gbk_files.convert(db, self.own_words.parent)
             if foreign:
-                foreign_database.adopt(db, self.disk, self.bans.matcher(), self.clock())
+                bans = Bans(self.file.parent)  # ``self.bans`` may read this very file
+                foreign_database.adopt(db, self.disk, bans.matcher(), self.clock())
             db.execute("COMMIT")
             db.execute("VACUUM")  # what was left behind is to be in the copy alone
         _open(self.file, into_wal=True).close()

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from .db import PathStore
 from .support import error_causes, files
-from .support.disk import Disk
 from .support.errors import Log, StorageError
 from .support.records import Baseline, Record
 
@@ -31,21 +30,13 @@ class SweepReport(NamedTuple):
 class AliveSweeper:
     """Checks rows against the disk: all of them in a sweep, or a page that is about to be shown."""
 
-    def __init__(
-        self,
-        store: PathStore,
-        log: Log,
-        disk: Disk | None = None,
-        clock: Callable[[], float] | None = None,
-    ) -> None:
+    def __init__(self, store: PathStore, log: Log) -> None:
         self._store = store
-        self._disk = disk or store.disk
-        self._clock = clock or store.clock
         self._log = log
 
     def sweep(self, progress: Callable[[int], None] = lambda done: None) -> SweepReport:
         store = self._store
-        report = SweepReport(self._clock())
+        report = SweepReport(store.clock())
         with (
             error_causes.translated(store.file),
             files.locked(store.file.parent, "sweep", wait=0, busy="sweep_running"),
@@ -66,7 +57,7 @@ class AliveSweeper:
     def check_page(self, records: Sequence[Record], within: float = PAGE_SECONDS) -> list[Record]:
         """``records`` as the disk has them now, as far as it tells in time."""
         on_host = [record for record in records if not record.sandbox]
-        stats = self._disk.check([record.path for record in on_host], within)
+        stats = self._store.disk.check([record.path for record in on_host], within)
         seen = {r.id: r.seen_as(stat) for r, stat in zip(on_host, stats, strict=True)}
         if changes := [(r, seen[r.id]) for r in on_host if seen[r.id] is not r]:
             try:
@@ -77,7 +68,7 @@ class AliveSweeper:
         return [seen.get(record.id, record) for record in records]
 
     def _sweep_batch(self, rows: list[Baseline], report: SweepReport) -> SweepReport:
-        stats = self._disk.check([path for _, path, _, _, _, _ in rows])
+        stats = self._store.disk.check([path for _, path, _, _, _, _ in rows])
         changes = []
         for (id_, path, alive, changed, size, mtime), stat in zip(rows, stats, strict=True):
             if alive and stat and stat[:4] == (True, False, size, mtime):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import math
 import re
@@ -15,12 +14,10 @@ from ..support import error_causes, files, paths
 from ..support.errors import CompassError
 from ..support.pacing import paced
 from ..support.records import ACTIONS, Event, Record, Sighting, Tally
-from .text_lines import TextFile
 
 # Far from SQLite's 64 bits, so that sums of hits cannot overflow.
 _MOST_HITS = 10**12
 _LARGEST = 2**62
-_TWO_BYTES = re.compile("[\u0100-\u07ff]")
 _FRACTION = re.compile(r"(?<=:\d\d)[.,](\d+)")
 
 
@@ -33,16 +30,9 @@ def write(records: Iterable[Record], dest: Path) -> int:
         scratch.open("w", encoding="utf-8", newline="\n") as out,
     ):
         for record in paced(records):
-            out.write(_unmistakable(to_line(record)) + "\n")
+            out.write(to_line(record) + "\n")
             count += 1
     return count
-
-
-def _unmistakable(line: str) -> str:
-    """A name that is garbled GBK, such as Ŀ¼, would be read back as 目录 unless it is escaped."""
-    if _TWO_BYTES.search(line) and next(TextFile(io.BytesIO(line.encode())).lines()).text != line:
-        return json.dumps(json.loads(line))
-    return line
 
 
 def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 import unicodedata
 from functools import lru_cache
@@ -12,7 +11,7 @@ from typing import NamedTuple
 from ..support import limits
 from ..support.errors import CompassError
 from ..support.language.terms import CHINESE
-from .text_lines import TextFile
+from . import text_lines
 
 # As text, since most data folders have no such file.
 _BULLET = r"^[-*•·]|^\d+[.)、](?!\d)"
@@ -21,9 +20,11 @@ _SEPARATOR = r"[,、;:=|/→←↔\t()。]|<?->|—+| (?:-|就?是|[也就又]?�
 _QUOTED = r"""["“「『`]([^"”」』`]*)["”」』`]"""
 _BESIDE_CHINESE = rf"(?<=[{CHINESE}]) +| +(?=[{CHINESE}])"
 
+_ONE_WORD = CompassError("line_one_word")
+
 
 class OwnWords(NamedTuple):
-    """``problems`` tell what was left out. A search goes on without it, and status reports it."""
+    """The lines that were read, and why others were not. A search goes on without those."""
 
     ideas: tuple[tuple[str, ...], ...] = ()
     problems: tuple[CompassError, ...] = ()
@@ -44,14 +45,17 @@ def _parsed(saved: bytes) -> OwnWords:
     if len(saved) > limits.WORDS_BYTES:
         most = limits.WORDS_BYTES // 1_024
         return OwnWords(problems=(CompassError("words_too_large", most=most),))
+    try:
+        lines = text_lines.decode(saved, "_ref/words.txt")
+    except CompassError as error:
+        return OwnWords(problems=(error,))
     ideas, problems = [], []
-    for line in TextFile(io.BytesIO(saved)).lines():
-        words = _words(line.text)
+    for number, line in enumerate(lines, 1):
+        words = _words(line.strip(text_lines.PADDING))
         if len(words) > 1:
             ideas.append(tuple(words))
-        elif words or line.problem:
-            cause = CompassError(line.problem or "line_one_word")
-            problems.append(CompassError("words_line", line=line.number, cause=cause))
+        elif words:
+            problems.append(CompassError("words_line", line=number, cause=_ONE_WORD))
     return OwnWords(tuple(ideas), tuple(problems))
 
 

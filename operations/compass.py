@@ -14,7 +14,6 @@ from ..db import PathStore
 from ..formats.bans import Bans
 from ..support import error_causes, limits, paths
 from ..support.astrbot_data import AstrBotData
-from ..support.disk import Disk
 from ..support.errors import CompassError, DamageError, Log, StorageError
 from ..support.exclusions import Gate, Noise
 from ..support.settings import Settings
@@ -68,12 +67,12 @@ class Compass:
         self.log = log
         self.astrbot_root = astrbot_root
         self.clock = clock
-        self.disk = Disk()
-        self.store = PathStore(data_dir / DATABASE, clock, self.disk)
-        self.former_roots = FormerRoots(self.store, self.disk)
-        self.bans = Bans(self.data_dir, self.former_roots.moves)
-        self.sweeper = AliveSweeper(self.store, log, self.disk, clock)
-        self.sheet = CheatSheet(self.store, self.disk, self.gate, clock)
+        self.store = PathStore(data_dir / DATABASE, clock)
+        self.disk = self.store.disk
+        self.former_roots = FormerRoots(self.store)
+        self.bans = self.store.bans = Bans(self.data_dir, self.former_roots.moves)
+        self.sweeper = AliveSweeper(self.store, log)
+        self.sheet = CheatSheet(self.store, self.gate)
         self.shortlists = Shortlists(clock)
         # Whoever holds paths in memory asks here to be told which prefixes are forgotten.
         self.on_forget: list[Callable[[Sequence[str]], None]] = []

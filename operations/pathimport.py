@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import io
 import itertools
 import json
 import os
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
-from ..formats import cheat_sheet, export_lines
-from ..formats.text_lines import Line, TextFile, unquote
+from ..formats import cheat_sheet, export_lines, text_lines
+from ..formats.text_lines import Line, unquote
 from ..store.writer import Writer
 from ..support import files, limits, paths
 from ..support.disk import Disk, Look
@@ -30,7 +28,6 @@ _BATCH = 2_000
 _BATCH_CHARS = 4_000_000
 _CAUSES_KEPT = 5
 _HEAD_BYTES = 4_096
-_UNDECODED = re.compile("[\udc80-\udcff]")  # not U+FFFD, which a garbled name really has
 
 
 @dataclass
@@ -70,7 +67,7 @@ def import_file(
     progress: Progress = no_progress,
     encoding: str | None = None,
 ) -> ImportReport:
-    """``mappings`` move prefixes. Without an ``encoding``, UTF-8, UTF-16 and GBK are read."""
+    """Merge the file's rows into the index. Each of ``mappings`` moves a prefix to another."""
     file = _find(compass, name, cwd)
     report = ImportReport(undoing=trash.holds(compass, file))
     if report.undoing:
@@ -78,63 +75,48 @@ def import_file(
         mappings = mappings or compass.former_roots.vacated()
     # A slip in a mapping must not carry rows and notes off to nowhere.
     targets = [new for _, new in mappings if compass.disk.look([new])[0].exists]
-    with _open(file) as binary:
-        _refuse_unless_text(binary, encoding)
-        for lines in _batches(_lines(binary, encoding)):
-            rows = []
-            for line in paced(lines):
-                try:
-                    rows.append(_parse(line, mappings, compass.clock()))
-                except CompassError as cause:
-                    report.skip(line.number, cause)
-            _merge(compass, rows, report, targets)
-            progress(lines[-1].number)
+    for lines in _batches(_lines(file, encoding)):
+        rows = []
+        for line in paced(lines):
+            try:
+                rows.append(_parse(line, mappings, compass.clock()))
+            except CompassError as cause:
+                report.skip(line.number, cause)
+        _merge(compass, rows, report, targets)
+        progress(lines[-1].number)
     compass.sheet.sync(patient=True)
     if report.undoing and (report.added or report.merged):
         trash.set_label(file, trash.label_of(file)._replace(restored=True))
     return report
 
 
-def _open(file: Path) -> BinaryIO:
+def _lines(file: Path, given: str | None) -> Iterator[Line]:
+    """The lines of a text file. A byte order mark counts for more than the ``given`` encoding."""
     try:
-        return file.open("rb")
+        with file.open("rb") as binary:
+            head = binary.read(_HEAD_BYTES)
     except OSError as error:
         raise CompassError("unreadable", path=file, cause=error.strerror) from error
+    encoding = text_lines.encoding_of(head)
+    if given and encoding == "utf-8":
+        encoding = given
+    _refuse_unless_text(head, encoding)
+    # In a file of another encoding, even the lines that do decode may be garbled.
+    for line in () if given else paced(text_lines.stream(file, encoding)):
+        if line.problem == text_lines.UNDECODED:
+            raise CompassError("import_not_utf8", line=line.number)
+    return text_lines.stream(file, encoding)
 
 
-def _refuse_unless_text(binary: BinaryIO, encoding: str | None) -> None:
-    """Or the lines of an archive or a PDF that start with a slash would be taken for paths."""
-    head = binary.read(_HEAD_BYTES)
-    binary.seek(0)
-    readings = (_lines(io.BytesIO(head), each, "replace") for each in (None, encoding))
-    has_zeros = all(any("\0" in line.raw for line in lines) for lines in readings)
-    # A crash can leave zeros after the lines of an export.
-    is_export = head.startswith(b'{"path"')
+def _refuse_unless_text(head: bytes, encoding: str) -> None:
+    """Keep the lines of an archive or a PDF that start with a slash from being taken for paths."""
+    try:
+        has_zeros = "\0" in head.decode(encoding, "replace")
+    except (LookupError, ValueError):
+        raise CompassError("bad_encoding", encoding=encoding) from None
+    is_export = head.startswith(b'{"path"')  # a crash can leave zeros after its lines
     if head.startswith(b"%PDF") or (has_zeros and not is_export):
         raise CompassError("not_text")
-
-
-def _lines(
-    binary: BinaryIO, encoding: str | None, errors: str = "surrogateescape"
-) -> Iterator[Line]:
-    if not encoding:
-        return TextFile(binary).lines()
-    try:
-        return _decoded(io.TextIOWrapper(binary, encoding, errors))
-    except LookupError:
-        raise CompassError("bad_encoding", encoding=encoding) from None
-
-
-def _decoded(stream: io.TextIOWrapper) -> Iterator[Line]:
-    most = limits.IMPORT_LINE_CHARS
-    try:
-        for number, text in enumerate(iter(lambda: stream.readline(most), ""), 1):
-            rest, problem = text, "line_not_in_encoding" if _UNDECODED.search(text) else None
-            while len(rest) == most and not rest.endswith("\n"):
-                rest, problem = stream.readline(most), "line_too_long"
-            yield Line(number, text.lstrip("\ufeff").strip(), text, problem)
-    except UnicodeError:  # such as UTF-16 without the mark that says which way round
-        raise CompassError("bad_encoding", encoding=stream.encoding) from None
 
 
 def _find(compass: Compass, name: str, cwd: str | None) -> Path:
@@ -161,7 +143,7 @@ def _batches(lines: Iterator[Line]) -> Iterator[list[Line]]:
         batch, chars = [], 0
         for line in paced(itertools.islice(lines, _BATCH)):
             batch.append(line)
-            if (chars := chars + len(line.raw)) > _BATCH_CHARS:
+            if (chars := chars + len(line.text)) > _BATCH_CHARS:
                 break
         if not batch:
             return
@@ -231,7 +213,7 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport, targets: li
 
 
 def _absorb(writer: Writer, unmapped: Look, record: Record, keeps_chats: bool) -> None:
-    """The ✗ row that the same line has left, when it was imported without the mapping."""
+    """Merge in the ✗ row that the same line left when it was imported without the mapping."""
     if unmapped.stat is None or unmapped.exists:
         return
     left = writer.rows.record(Place(unmapped.path))
@@ -240,7 +222,7 @@ def _absorb(writer: Writer, unmapped: Look, record: Record, keeps_chats: bool) -
 
 
 def _look(disk: Disk, spellings: list[str]) -> dict[str, Look]:
-    """A Mac writes é as two characters, and copying may change that in the list or on the disk."""
+    """Look each path up, also with its accents encoded the other way, as a Mac has them."""
     looks = dict(zip(spellings, disk.look(spellings), strict=True))
     for form in ("NFC", "NFD"):
         lost = [p for p in looks if not looks[p].exists and not unicodedata.is_normalized(form, p)]

@@ -173,7 +173,12 @@ def is_empty(compass: Compass) -> bool:
 
 
 def unread_words(compass: Compass) -> tuple[CompassError, ...]:
-    """What searches leave out of the operator's own words, and why."""
+    """Why searches leave out some of the operator's own words, or the cheat sheet's last edit."""
     from ..formats import own_words
 
-    return own_words.read(compass.store.own_words).problems
+    problems = own_words.read(compass.store.own_words).problems
+    try:
+        compass.sheet.check_readable()
+    except StorageError as error:
+        return error, *problems
+    return problems

@@ -127,7 +127,6 @@ def save_words(bot, content):
         "小蓝；zorg two。",
         "1.小蓝 zorg_two#项目",
         "小蓝 就是 zorg two",
-        "老王 老王头\n小蓝 zorg_two\n".encode("gbk"),
         "小蓝 zorg_two\r\n".encode("utf-16"),
     ],
 )
@@ -174,6 +173,9 @@ def test_what_is_not_read_of_own_words_is_named_and_searches_go_on(bot):
     for command in ("/pathstatus", "/pathsearch 小红"):
         assert "words.txt, line 2 was not read: it has one word" in bot.say(command)
     assert paths_in(bot.say("/pathsearch 小蓝")) == [path]
+    save_words(bot, "小蓝 zorg\n".encode("gbk"))
+    for command in ("/pathstatus", "/pathsearch 小蓝"):
+        assert "words.txt is not UTF-8 at line 1" in bot.say(command)
     save_words(bot, large := b"a b\n" * (limits.WORDS_BYTES // 4 + 1))
     assert "256 KB at most" in bot.say("/pathstatus")
     assert bot.store.own_words.read_bytes() == large

@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from astrpathcompass.formats import cheat_sheet
+from astrpathcompass.operations.maintenance.start_up import start_up
 from astrpathcompass.support import paths
+from astrpathcompass.support.errors import StorageError
 from astrpathcompass.support.records import Place
-from helpers import SCRIPT, native, not_under_wine, paths_in, write_sheet
+from helpers import MEMBER, SCRIPT, native, not_under_wine, paths_in, write_sheet
 
 NO_SUCH_MOMENT = not_under_wine("Windows cannot hold the old file open while it is replaced")
 
@@ -55,7 +57,7 @@ def test_a_hand_edit_is_seen_by_the_next_query(bot):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("encoding", "mark"),
-    [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", ""), ("gbk", "")],
+    [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "")],
 )
 def test_commands_rewrite_only_their_own_line(bot, encoding, mark, newline):
     a, b = bot.file("文档/报告.md"), bot.file("b.md")
@@ -69,12 +71,11 @@ def test_commands_rewrite_only_their_own_line(bot, encoding, mark, newline):
 
 
 def test_lines_that_cannot_be_read_are_kept_and_named(bot):
-    content = b"- `src/a.py` x\n- /x/caf\xe9s.md y\n/x/b.md no bullet\n- /x/ok.md fine\n"
+    content = b"- `src/a.py` x\n/x/b.md no bullet\n- /x/ok.md fine\n"
     write_sheet(bot, content)
     status = bot.say("/pathstatus")
     assert "line 1 was not read: not an absolute path" in status
-    assert "line 2 was not read: not UTF-8" in status
-    assert "line 3 was not read: it should start" in status
+    assert "line 2 was not read: it should start" in status
     bot.say("/pathnote /x/new.md z")
     assert bot.sheet.read_bytes().startswith(content)
     assert notes(bot) == {"/x/ok.md": "fine", native("/x/new.md"): "z"}
@@ -132,12 +133,29 @@ def test_bold_paths_count_and_slash_commands_in_prose_do_not(bot):
     assert {row.path: row.note for row in bot.rows().values()} == {"/x/a.md": "bold"}
 
 
-def test_a_note_in_rare_characters_leaves_a_gbk_sheet_readable(bot):
-    write_sheet(bot, "- `/x/报销.csv` 报销单\n".encode("gbk"))
-    bot.say("/pathnote /x/c.py 這個設定檔")
-    notes = {row.path: row.note for row in bot.rows().values()}
-    assert notes == {"/x/报销.csv": "报销单", native("/x/c.py"): "這個設定檔"}
-    assert "⚠" not in bot.say("/pathstatus")
+@pytest.mark.parametrize("encoding", ["gbk", "big5"])
+def test_a_sheet_that_does_not_decode_is_named_and_never_written_over(bot, encoding):
+    bot.say(f"/pathnote {(path := bot.file('a.md'))} 合同")
+    text = bot.sheet.read_text("utf-8") + "- `/x/b.md` 名片\n"
+    write_sheet(bot, content := f"# Mine\n{text}".encode(encoding))
+    cause = "_ref/paths.md is not UTF-8 at line 2, so it was neither read nor changed. Save it as"
+    for command in ("status", "note /x/c.md new", f"clean {path} --yes", f"forget {path} --yes"):
+        assert cause in bot.say(f"/path{command}"), command
+    assert cause in bot.say("/pathsearch 名片") and "paths.md" not in bot.say(
+        "/pathsearch 名片", MEMBER
+    )
+    start_up(bot.compass)
+    assert bot.sheet.read_bytes() == content and notes(bot) == {path: "合同"}
+    write_sheet(bot, text)
+    assert notes(bot) == {path: "合同", "/x/b.md": "名片"}
+
+
+def test_a_save_in_another_encoding_while_a_command_runs_is_not_written_over(bot):
+    content = "- `/x/a.md` 报销单\n".encode("gbk")
+    with pytest.raises(StorageError, match="not_utf8"), bot.compass.sheet.editing() as draft:
+        draft.put(Place("/x/b.md"), "b")
+        write_sheet(bot, content)
+    assert bot.sheet.read_bytes() == content
 
 
 @pytest.mark.parametrize("moment", ["editing", pytest.param("saving", marks=NO_SUCH_MOMENT)])

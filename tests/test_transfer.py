@@ -93,25 +93,29 @@ def test_an_export_replaces_only_with_force_and_never_our_own_data(full):
 def test_lists_as_people_save_them(bot, encoding, newline, names):
     a, b = map(bot.file, names)
     lines = ["# mine", f'"{a}"', "", f"  {b}\t", json.dumps({"path": "/x/gone.md"}), " "]
-    reply = import_bytes(bot, newline.join(lines).encode(encoding))
+    options = "--encoding gbk" if encoding == "gbk" else ""
+    reply = import_bytes(bot, newline.join(lines).encode(encoding), options)
     assert reply.splitlines()[0].endswith("added 3, merged 0, skipped 0")
     assert {path: row.alive for path, row in bot.rows().items()} == {a: 1, b: 1, "/x/gone.md": 0}
 
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("cafés.md", "cp1252"), ("報告計畫書.md", "big5"), ("レポート.md", "shift_jis")],
+    [("报告", "gbk"), ("cafés", "cp1252"), ("報告計畫書", "big5"), ("レポート", "shift_jis")],
 )
-def test_other_encodings_are_refused_not_misread(bot, name, encoding):
-    reply = import_bytes(bot, f"/x/ok.md\n/x/{name}\n".encode(encoding))
-    assert "line 2: not UTF-8, UTF-16 or GBK" in reply
-    assert list(bot.rows()) == ["/x/ok.md"]
+def test_another_encoding_is_refused_whole_until_it_is_named(bot, name, encoding):
+    """In GBK, the first line is valid UTF-8 too, and would be misread."""
+    paths = ["/x/目录.md" if encoding == "gbk" else "/x/ok.md", f"/x/{name}.md"]
+    content = "\n".join(paths).encode(encoding)
+    reply = import_bytes(bot, content)
+    assert "Line 2 is not UTF-8, so nothing was imported" in reply and "--encoding" in reply
+    assert bot.rows() == {} and (bot.root / "in.txt").read_bytes() == content
+    import_bytes(bot, content, f"--encoding {encoding}")
+    assert sorted(bot.rows()) == sorted(paths)
 
 
-@pytest.mark.parametrize(
-    "name", ["café.md", "Größe.md", "отчёт.md", "報告.md", "«été».md", "«план».md", "20°С.txt"]
-)
-def test_utf8_is_not_taken_for_gbk(bot, name):
+@pytest.mark.parametrize("name", ["café.md", "отчёт.md", "報告.md", "«план».md", "Ŀ¼.md"])
+def test_utf8_is_read_as_it_is(bot, name):
     import_bytes(bot, f"/x/{name}\n")
     assert list(bot.rows()) == [f"/x/{name}"]
 
@@ -262,11 +266,13 @@ def test_bytes_that_are_valid_in_two_encodings_are_exposed_and_settled_by_the_op
         ("/x/a.md".encode("utf-8-sig"), "utf-8", "the first is /x/a.md"),
         ("/x/報告.md".encode("big5"), "utf-8", "line 1: not in the given --encoding"),
         (b"/x/" + b"n" * 3_000_000 + b"\n/x/a", "ascii", "added 1, merged 0, skipped 1"),
+        ("/x/报告.md".encode("utf-8-sig"), "gbk", "the first is /x/报告.md"),
+        ("/x/报告.md".encode("utf-16"), "gbk", "the first is /x/报告.md"),
         (b"/x/a.md ", "utf-16", "cannot be read as utf-16"),
         (b"/x/a.md", "nope", "cannot be read as nope"),
         (b"/x/a.md", "hex", "cannot be read as hex"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_an_encoding_that_is_given(bot, content, encoding, reply):
     assert reply in import_bytes(bot, content, f"--encoding {encoding}")

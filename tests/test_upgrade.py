@@ -9,7 +9,17 @@ import legacy_db
 from astrpathcompass import db
 from astrpathcompass.operations.maintenance.start_up import start_up
 from astrpathcompass.store import migrations, schema, search_index
-from helpers import GROUP, MEMBER, as_far_as, json_lines, paths_in, sql, symlink
+from helpers import (
+    GROUP,
+    MEMBER,
+    as_far_as,
+    json_lines,
+    not_under_wine,
+    paths_in,
+    sql,
+    symlink,
+    write_sheet,
+)
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -50,6 +60,12 @@ def test_an_old_row_that_is_no_path_can_be_cleaned_restored_and_forgotten(bot):
     assert bot.hits() == {command: 2}
     assert "Erased 1 row" in bot.say(f'/pathforget "{command}" --yes')
     assert [name[:14] for name in bot.files_holding("SEKRET")] == ["before-upgrade"]
+
+
+def test_the_original_plugins_rows_obey_the_bans(bot):
+    shutil.copy(FIXTURES / "bans.txt", bot.data)
+    legacy_db.create(bot.store.file, [("/home/bot/secret/a.md", 1, ""), ("/x/a.md", 2, "")])
+    assert bot.hits() == {"/x/a.md": 2}
 
 
 def test_the_script_upgrades_too(bot):
@@ -107,6 +123,68 @@ def test_what_a_group_had_seen_in_format_2(bot):
         sql(bot.store.file, f"UPDATE paths SET {change.format(used)} WHERE id = ?", id_)
         seen = bot.store.sightings(GROUP, [id_])[id_]
         assert (seen is not None, bool(seen and seen.is_own)) == (is_seen, False), change
+
+
+def with_own_files(bot, version, sheet, words=b""):
+    shutil.copy(FIXTURES / f"format-{version}.db", bot.store.file)
+    write_sheet(bot, sheet)
+    bot.store.own_words.write_bytes(words)
+    bot.restart(sweep_enabled=False)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_upgrade_converts_gbk_files_once_and_keeps_copies(bot, version):
+    sheet, words = "# 我的\r\n- `/x/a.md` 目录\r\n- `/x/私人/b.md` 报销单", "小蓝 报销单\r\n"
+    with_own_files(bot, version, sheet.encode("gbk"), words.encode("gbk"))
+    assert paths_in(bot.say("/pathsearch 小蓝")) == ["/x/私人/b.md"]
+    assert bot.rows()["/x/a.md"].note == "目录"
+    for file, text in ((bot.sheet, sheet), (bot.store.own_words, words)):
+        copy = Path(f"{file}.before-upgrade")
+        assert (file.read_bytes(), copy.read_bytes()) == (text.encode(), text.encode("gbk"))
+    write_sheet(bot, sheet.encode("gbk"))
+    bot.restart()
+    start_up(bot.compass)
+    assert "is not UTF-8" in bot.say("/pathstatus")
+
+
+@not_under_wine("the made-up path has no drive")
+def test_a_forget_names_the_copy_of_a_converted_sheet(bot):
+    with_own_files(bot, 2, "- `/x/私人/b.md` 报销单\n".encode("gbk"))
+    assert f"{bot.sheet}.before-upgrade" in bot.say("/pathforget /x/私人 --yes").splitlines()
+    assert "私人" not in bot.sheet.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("lines", "pinned"),
+    [
+        ([("报告 café", "utf-8"), ("café", "utf-8"), ("报销单", "gbk")], ""),  # appended to by cmd
+        ([("目录", "gbk")], "目录"),  # valid UTF-8 too
+    ],
+)
+def test_the_upgrade_reads_each_line_as_the_release_did(bot, lines, pinned):
+    encoded = (f"- `/x/{n}.md` {note}\n".encode(how) for n, (note, how) in enumerate(lines))
+    with_own_files(bot, 2, b"".join(encoded))
+    sql(bot.store.file, "UPDATE paths SET note = ? WHERE pinned", pinned)
+    rows = bot.rows()
+    assert [rows[f"/x/{n}.md"].note for n in range(len(lines))] == [note for note, _ in lines]
+
+
+@pytest.mark.parametrize(
+    ("note", "encoding"),
+    [
+        ("报告", "utf-8"),
+        ("报告", "utf-8-sig"),
+        ("报告", "utf-16"),
+        ("отчёт café", "utf-8"),
+        ("報告計畫書", "big5"),
+        ("cafés", "cp1252"),
+    ],
+)
+def test_the_upgrade_leaves_a_sheet_in_any_other_encoding_as_it_is(bot, note, encoding):
+    with_own_files(bot, 2, content := f"- `/x/a.md` {note}\n".encode(encoding))
+    assert ("is not UTF-8" in bot.say("/pathstatus")) != encoding.startswith("utf")
+    assert bot.sheet.read_bytes() == content
+    assert sorted(os.listdir(bot.sheet.parent)) == ["paths.md", "words.txt"]
 
 
 def test_a_later_step_runs_once_after_a_copy_is_kept(bot, monkeypatch):

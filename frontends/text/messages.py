@@ -469,6 +469,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "_ref/words.txt 无法读取：{cause}",
         "_ref/words.txt could not be read: {cause}",
     ),
+    "not_utf8": (
+        "{name} 第 {line} 行不是 UTF-8 文本，整个文件未读取，也未改动。请把它另存为 UTF-8。",
+        "{name} is not UTF-8 at line {line}, so it was neither read nor changed. Save it as UTF-8.",
+    ),
     "sheet_line": (
         "_ref/paths.md 第 {line} 行未读取：{cause}",
         "_ref/paths.md, line {line} was not read: {cause}",
@@ -515,6 +519,12 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "bad_encoding": (
         "无法按编码 {encoding} 读取；可以试试 utf-8、gbk、big5、utf-16-le。",
         "The file cannot be read as {encoding}; try utf-8, gbk, big5 or utf-16-le.",
+    ),
+    "import_not_utf8": (
+        "第 {line} 行不是 UTF-8 文本，没有导入任何内容。请加 --encoding 指明编码"
+        "（简体中文 Windows 多为 gbk），或把文件另存为 UTF-8。",
+        "Line {line} is not UTF-8, so nothing was imported. Name the encoding with --encoding"
+        " (gbk on most Chinese Windows), or save the file as UTF-8.",
     ),
     "line_not_in_encoding": ("与 --encoding 指定的编码不符。", "not in the given --encoding."),
     "import_empty": ("文件里没有任何记录。", "The file holds no rows."),
@@ -854,10 +864,6 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "bad_arguments": ("用了 --tool，参数应是一个 JSON 对象。", "With --tool, give a JSON object."),
     "bad_request": ("请求中的 {field} 无效。", "The request's {field} is not valid."),
     # Why a line of a file was not taken
-    "line_encoding": (
-        "不是 UTF-8、UTF-16 或 GBK 文本；请另存为 UTF-8。",
-        "not UTF-8, UTF-16 or GBK text; save the file as UTF-8.",
-    ),
     "line_one_word": (
         "只有一个词；请把意思相同的词写在同一行，用空格或逗号隔开。",
         "it has one word; put those that mean the same on one line, with spaces or commas between.",

@@ -19,6 +19,12 @@ ON_PAGE: dict[str, tuple[str, str]] = {
         '{count} path{s} not on this disk, kept as ✗; the first is {path}. In "Import…", fill in'
         ' "Encoding" (such as gbk) if it is garbled, or OLD=NEW if its folder has moved.',
     ),
+    "import_not_utf8": (
+        "第 {line} 行不是 UTF-8 文本，没有导入任何内容。请在“导入…”里填“编码”"
+        "（简体中文 Windows 多为 gbk），或把文件另存为 UTF-8。",
+        'Line {line} is not UTF-8, so nothing was imported. In "Import…", fill in "Encoding"'
+        " (gbk on most Chinese Windows), or save the file as UTF-8.",
+    ),
     "line_not_in_encoding": ("与所填的“编码”不符。", 'not in the "Encoding" that was given.'),
     "bad_map": (
         "看不懂 {value}：每行应写成 旧目录=新目录，两边都是绝对路径。",

@@ -10,15 +10,13 @@ from ...formats import roots_file
 from ...formats.bans import Bans
 from ...formats.roots_file import Move
 from ...support import files, paths
-from ...support.disk import Disk
 
 
 class FormerRoots:
     """It knows of a move from the first call after it, whether or not that is recorded yet."""
 
-    def __init__(self, store: PathStore, disk: Disk) -> None:
+    def __init__(self, store: PathStore) -> None:
         self._store = store
-        self._disk = disk
         self._data_dir = store.file.parent
         self.file = self._data_dir / "roots.json"
 
@@ -51,7 +49,7 @@ class FormerRoots:
 
     def is_vacated(self, old: str, now_in: Sequence[str]) -> bool:
         """Whether ``old`` is gone or is a link to the new place, and so no folder of its own."""
-        [look] = self._disk.look([old])
+        [look] = self._store.disk.look([old])
         return not look.exists or paths.is_under_any(look.path, now_in)
 
     def vacated(self) -> list[tuple[str, str]]:

@@ -23,6 +23,7 @@ def start_up(compass: Compass) -> None:
         compass.store.prepare()
         follow_astrbot_move.follow_root(compass)
         compass.sheet.reconsider()
+        compass.catch_up()
         recovery.refresh_snapshot(compass.store)
 
     recovery.recovering(compass.store, compass.log, prepare)

@@ -2,51 +2,45 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ...db import PathStore
-from ...formats import cheat_sheet
+from ...formats import cheat_sheet, text_lines
 from ...formats.cheat_sheet import Entry
 from ...formats.path_mentions import Mentions
-from ...formats.text_lines import Line, TextFile
 from ...support import paths
-from ...support.disk import Disk
-from ...support.errors import CompassError, StorageError
+from ...support.errors import CompassError
 from ...support.language.case_folding import is_through_link
 from ...support.records import Place
 
 Moves = Sequence[tuple[Place, Place]]
+NAME = "_ref/paths.md"
 
 
 class Draft:
-    """Lines that nobody changes are written back byte for byte.
+    """The sheet's lines and entries. Lines that nobody changes are written back as they were.
 
     ``moves`` are those of noted rows that ``content`` does not show yet.
     """
 
-    def __init__(
-        self, content: bytes, store: PathStore, moves: Moves = (), disk: Disk | None = None
-    ) -> None:
-        self._file = TextFile(io.BytesIO(content))
-        lines = list(self._file.lines())
-        self._raw = {line.number: line.raw for line in lines}
+    def __init__(self, content: bytes, store: PathStore, moves: Moves = ()) -> None:
+        self._encoding = text_lines.encoding_of(content)
+        self._raw = dict(enumerate(text_lines.decode(content, NAME), 1))
         self._as_read = dict(self._raw)
-        self._texts = {line.number: line.text for line in lines}
-        first = lines[0].raw if lines else ""
-        self._bom = next((m for m in ("\ufeff", "\xef\xbb\xbf") if first.startswith(m)), "")
+        self._texts = {number: raw.strip(text_lines.PADDING) for number, raw in self._raw.items()}
+        first = self._raw.get(1, "")
         self._newline = first[len(first.rstrip("\r\n")) :] or "\n"
         self.entries: dict[int, Entry] = {}
         self.spellings: dict[int, str] = {}  # each entry's path as its line has it
         self.problems: list[tuple[int, CompassError]] = []
         self._numbers: dict[tuple[str, str], list[int]] = {}
         self._below: dict[tuple[str, str], set[int]] = {}  # the lines that were ever under a folder
-        self._resolve(lines, store, moves, disk or store.disk)
+        self._resolve(store, moves)
 
     @property
     def notes(self) -> dict[Place, str]:
-        """Where a path has several lines, the last one counts."""
+        """The note of each path. Where a path has several lines, the last one counts."""
         return {place: cheat_sheet.bounded(note) for place, note in self.entries.values()}
 
     @property
@@ -66,7 +60,7 @@ class Draft:
         return cheat_sheet.bounded(entries[max(entries)].note) if entries else ""
 
     def put(self, place: Place, note: str, spelled: str = "") -> None:
-        """The line has the path as ``spelled`` through a link, now or before; else the real one."""
+        """Set a path's note. Its line spells the path through a link if it is or was given so."""
         number = max(self._entries_of(place), default=len(self._raw) + 1)
         options = filter(None, (spelled, self.spellings.get(number)))
         link = next((path for path in options if is_through_link(path, place.path)), "")
@@ -101,7 +95,7 @@ class Draft:
                 self._set(number, Entry(moved, notes))
 
     def redact(self, mentions: Mentions) -> bool:
-        """True if some note or prose may mention the path all the same."""
+        """Erase the mentions of a path. Returns true if some text may still be about it."""
         left = []
         for number, text in self._texts.items():
             entry, redacted = self.entries.get(number), mentions.redact(text)
@@ -111,34 +105,25 @@ class Draft:
             if entry:  # this also spells its path as it really is, not through a link
                 self._set(number, entry._replace(note=left[-1]))
             else:
-                self._raw[number] = self._file.to_raw(redacted) + self._newline
-        unreadable = (self._raw[number] for number, text in self._texts.items() if not text)
-        return any(map(mentions.may_occur, [*left, *unreadable]))
+                self._raw[number] = redacted + self._newline
+        return any(map(mentions.may_occur, left))
 
     def to_bytes(self) -> bytes:
-        return self._joined(list(self._raw.values()))
+        return "".join(self._raw.values()).encode(self._encoding)
 
     def onto(self, content: bytes) -> bytes:
         """Our changes, made to what someone else has saved since this draft was read."""
-        theirs = TextFile(io.BytesIO(content))
-        if theirs.carrier != self._file.carrier:
-            raise StorageError("busy")
         ends = "\r\n"
         changed = {
             raw.rstrip(ends): self._raw[number]
             for number, raw in self._as_read.items()
             if raw != self._raw[number]
         }
-        raws = [changed.pop(line.raw.rstrip(ends), line.raw) for line in theirs.lines()]
+        raws = [changed.pop(raw.rstrip(ends), raw) for raw in text_lines.decode(content, NAME)]
         added = [raw for number, raw in self._raw.items() if number not in self._as_read]
         if added and raws and raws[-1].rstrip(ends) == raws[-1] != "":
             raws[-1] += self._newline
-        return self._joined([*raws, *added])
-
-    def _joined(self, raws: list[str]) -> bytes:
-        if self._bom and not "".join(raws).startswith(self._bom):
-            raws.insert(0, self._bom)
-        return self._file.to_bytes(raws)
+        return "".join([*raws, *added]).encode(text_lines.encoding_of(content))
 
     def _entries_of(self, place: Place) -> dict[int, Entry]:
         found = ((n, self.entries.get(n)) for n in self._numbers.get(place.identity, []))
@@ -149,12 +134,12 @@ class Draft:
         del self.entries[number]
 
     def _set(self, number: int, entry: Entry, link: str = "") -> None:
-        above = self._raw.get(number - 1, "").removeprefix(self._bom)
+        above = self._raw.get(number - 1, "")
         if above and not above.endswith(("\r", "\n")):
             self._raw[number - 1] += self._newline
         path = self.spellings[number] = link or entry.place.path
         line = cheat_sheet.to_line(entry._replace(place=entry.place._replace(path=path)))
-        self._raw[number] = self._file.to_raw(line) + self._newline
+        self._raw[number] = line + self._newline
         self._keep(number, entry)
 
     def _keep(self, number: int, entry: Entry) -> None:
@@ -164,16 +149,14 @@ class Draft:
         for end in (*(at for at, char in enumerate(key) if char == "/"), len(key)):
             self._below.setdefault((key[:end], sandbox), set()).add(number)
 
-    def _resolve(self, lines: list[Line], store: PathStore, moves: Moves, disk: Disk) -> None:
+    def _resolve(self, store: PathStore, moves: Moves) -> None:
         readings = {}
-        for line in lines:
-            with self._noting_problems(line.number):
-                if line.problem:
-                    raise CompassError(line.problem)
-                if options := cheat_sheet.readings(line.text):
-                    readings[line.number] = options
+        for number, text in self._texts.items():
+            with self._noting_problems(number):
+                if options := cheat_sheet.readings(text):
+                    readings[number] = options
         spelled = [e.place.path for each in readings.values() for e in each if not e.place.sandbox]
-        looks = dict(zip(spelled, disk.look(spelled), strict=True))
+        looks = dict(zip(spelled, store.disk.look(spelled), strict=True))
 
         unsure = (e for each in readings.values() if each[1:] for e in each)
         with_rows = store.holding({looks[entry.place.path].path for entry in unsure})
@@ -197,7 +180,5 @@ class Draft:
     def _noting_problems(self, number: int) -> Iterator[None]:
         try:
             yield
-        except StorageError:
-            raise
         except CompassError as problem:
             self.problems.append((number, problem))

@@ -9,12 +9,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ...db import PathStore
+from ...formats import text_lines
 from ...support import error_causes, files, limits
-from ...support.disk import Disk
 from ...support.errors import CompassError, StorageError
-from ...support.exclusions import Gate, Noise
+from ...support.exclusions import Gate
 from ...support.records import Hit, Place, SheetChange
-from .cheat_sheet_draft import Draft, Moves
+from .cheat_sheet_draft import NAME, Draft
 
 _WAIT = 10.0
 _QUERY_WAIT = 0.2
@@ -23,17 +23,9 @@ _QUERY_WAIT = 0.2
 class CheatSheet:
     """Reads and edits the file, and keeps the database's mirror of it true."""
 
-    def __init__(
-        self,
-        store: PathStore,
-        disk: Disk | None = None,
-        gate: Callable[[], Gate] | None = None,
-        clock: Callable[[], float] | None = None,
-    ) -> None:
+    def __init__(self, store: PathStore, gate: Callable[[], Gate]) -> None:
         self._store = store
-        self._disk = disk or store.disk
-        self._gate = gate or (lambda: Gate(Noise(str(store.file.parent), ()), store.bans.matcher()))
-        self._clock = clock or store.clock
+        self._gate = gate
         self.file = store.file.parent / "_ref" / "paths.md"
 
     def sync(self, patient: bool = False) -> None:
@@ -45,18 +37,21 @@ class CheatSheet:
 
     def _links_have_changed(self) -> bool:
         led_to = self._store.linked_pins()
-        looks = zip(led_to.values(), self._disk.look(list(led_to)), strict=True)
+        looks = zip(led_to.values(), self._store.disk.look(list(led_to)), strict=True)
         return any(look.stat is not None and look.path != real for real, look in looks)
 
     def reconsider(self) -> None:
-        """Mirror the sheet again, since a line that was refused may be allowed by now."""
+        """Have the next operation read the sheet again, since a refused line may be allowed now."""
         if self._content():
             with self._store.writing() as writer:
                 writer.pins.mark_stale()
-        self.sync()
+
+    def check_readable(self) -> None:
+        """Raise StorageError, with the cause, if the file cannot be read as a whole."""
+        text_lines.decode(self._content(), NAME)
 
     def read(self) -> Draft:
-        return Draft(self._content(), self._store, disk=self._disk)
+        return Draft(self._content(), self._store)
 
     def problems(self) -> list[tuple[int, CompassError]]:
         """The lines that were not taken in, by number, each with its cause."""
@@ -71,15 +66,16 @@ class CheatSheet:
         return sorted(draft.problems + found, key=lambda problem: problem[0])
 
     @contextmanager
-    def editing(self, wait: float = _WAIT, moves: Moves = ()) -> Iterator[Draft]:
+    def editing(self, wait: float = _WAIT) -> Iterator[Draft]:
         """Change the sheet, one thread or process at a time, and mirror the result."""
         with (
             error_causes.translated(self.file),
             files.locked(self._store.file.parent, "sheet", wait),
         ):
-            content, queued = self._content(), self._store.sheet_queue()
+            queued = self._store.sheet_queue()  # first, since an upgrade may convert the file
+            content = self._content()
             waiting = [(c.place, c.place._replace(path=c.moved_to)) for c in queued if c.moved_to]
-            draft = Draft(content, self._store, [*moves, *waiting], self._disk)
+            draft = Draft(content, self._store, waiting)
             before = draft.to_bytes()
             _take_in(draft, queued)
             yield draft
@@ -91,7 +87,7 @@ class CheatSheet:
             self._mirror(draft, _stamp(content), queued[-1].id if queued else 0, wait)
 
     def _save(self, draft: Draft, read: bytes, edited: bytes) -> None:
-        """Editors and ``>>`` take no lock, so what they have written meanwhile is kept."""
+        """Write the sheet, and keep what an editor or ``>>`` wrote meanwhile without the lock."""
         real = Path(os.path.realpath(self.file))
         with ExitStack() as stack:
             # Windows replaces no file that is open, which also keeps a writer from being lost.
@@ -108,7 +104,7 @@ class CheatSheet:
 
     def _mirror(self, draft: Draft, stamp: str, queued: int, wait: float) -> None:
         on_host = [place.path for place in draft.notes if not place.sandbox]
-        stats = dict(zip(map(Place, on_host), self._disk.check(on_host), strict=True))
+        stats = dict(zip(map(Place, on_host), self._store.disk.check(on_host), strict=True))
         with self._store.writing(wait) as writer:
             if not writer.pins.dequeue_notes(queued):
                 return  # a noted file has just moved, and its old line must not get a new row
@@ -117,7 +113,9 @@ class CheatSheet:
                 spelled = draft.spellings[number]
                 is_new = writer.rows.find(place) is None
                 if is_new and not gate.refuses(place.path, spelled, wanted=True):
-                    hit = Hit(place, self._clock(), stats.get(place), action="", spelled=spelled)
+                    hit = Hit(
+                        place, self._store.clock(), stats.get(place), action="", spelled=spelled
+                    )
                     writer.hit(hit)
             for place, note in draft.unshown:
                 if (id_ := writer.rows.find(place)) is not None:
@@ -141,7 +139,7 @@ def _take_in(draft: Draft, queued: Sequence[SheetChange]) -> None:
 
 
 def _move_line(draft: Draft, old: Place, new: Place, spelled: str) -> None:
-    """The lines below a folder do not go along, since each has a queued change of its own."""
+    """Move one path's line. Each line below a folder has a queued change of its own."""
     draft.move(old, new, refused=lambda path: path != new.path)
     if spelled and new in draft.notes:
         draft.put(new, draft.notes[new], spelled)
@@ -156,5 +154,5 @@ def _write_through(file: Path, content: bytes) -> None:
 
 
 def _stamp(content: bytes) -> str:
-    """Of the content, since an edit within one tick of the clock leaves the mtime as it was."""
+    """A checksum that tells of any edit. One within a tick of the clock keeps the mtime."""
     return f"{len(content)}:{zlib.crc32(content):08x}"
