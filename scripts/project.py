@@ -29,6 +29,7 @@ _SHIPPED = (
     "metadata.yaml",
     "logo.png",
     "LICENSE",
+    "NOTICE",
     "README.md",
     "CHANGELOG.md",
     "docs/*.md",

@@ -1,6 +1,8 @@
 """The docs name every setting, option, limit and column, and their links hold."""
 
 import re
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -39,11 +41,9 @@ def test_every_setting_is_documented():
     assert set(re.findall(r"(?m)^\| `(\w+)`", read("docs/settings.md"))) == set(KEYS)
 
 
-@pytest.mark.parametrize(
-    ("page", "commands", "prefix"), [("commands", COMMANDS, "/"), ("script", SUBCOMMANDS, "")]
-)
-def test_every_option_is_documented(page, commands, prefix):
-    text = read(f"docs/{page}.md").replace("\\|", "|")
+@pytest.mark.parametrize(("commands", "prefix"), [(COMMANDS, "/"), (SUBCOMMANDS, "")])
+def test_every_option_is_documented(commands, prefix):
+    text = read("docs/find-and-get.md").replace("\\|", "|")
     for name, command in commands.items():
         assert f"`{prefix}{name} {command.syntax.usage}".strip() + "`" in text
 
@@ -51,12 +51,12 @@ def test_every_option_is_documented(page, commands, prefix):
 def test_every_limit_is_documented():
     for name, value in vars(limits).items():
         if name.isupper():
-            assert re.search(rf"\| {value:,} .*`{name}`", read("docs/limits.md")), name
+            assert re.search(rf"\| {value:,} .*`{name}`", read("docs/settings.md")), name
 
 
 def test_every_column_is_documented(bot):
     bot.store.prepare()
-    text = read("docs/storage.md")
+    text = read("docs/formats.md")
     for table in re.findall(r"CREATE TABLE (\w+)", read("store/migrations.py")):
         for _, column, *_ in sql(bot.store.file, f"PRAGMA table_info({table})"):
             assert f"`{table}`" in text and f"`{column}`" in text, (table, column)
@@ -76,7 +76,21 @@ def test_links_in_the_docs_stay_inside_the_archive():
 def test_every_kind_has_everyday_words_a_label_on_the_page_and_its_docs(kind):
     assert kind in " ".join(everyday_words.KINDS.values()).split()
     assert f'"kind_{kind}"' in read(".astrbot-plugin/i18n/en-US.json")
-    assert re.search(rf"\b{kind}\b", read("docs/search.md"))
+    assert re.search(rf"\b{kind}\b", read("docs/find-and-get.md"))
+
+
+def test_the_example_of_the_api_prints_what_it_says(tmp_path):
+    project.copy_plugin(tmp_path / "data/plugins" / project.NAME)
+    [code] = re.findall(r"(?s)```python\n(.*?)```", read("docs/api.md"))
+    (tmp_path / "example.py").write_text(code, "utf-8")
+    printed = subprocess.check_output([sys.executable, "example.py"], cwd=tmp_path, text=True)
+    assert printed == code.rpartition("# ")[2]
+
+
+def test_unicodes_notice_ships_where_its_data_says():
+    assert "NOTICE" in project.shipped_files()
+    assert "notice is in NOTICE" in read("support/language/hanzi.txt")
+    assert "Permission is hereby granted" in read("NOTICE")
 
 
 def test_the_readme_in_the_archive_has_the_guide_and_no_link_to_another_file(tmp_path):
