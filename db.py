@@ -94,7 +94,7 @@ class PathStore:
     # Reading
 
     def search(self, viewer: Viewer, query: Query, with_tallies: bool = False) -> Matches:
-        """The best ``query.limit`` rows. ``with_tallies`` adds each row's chats."""
+        """The best ``query.limit`` rows. With ``with_tallies`` each has its chats' use too."""
         under = self.spellings(query.under, viewer)
         with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
             if reindex.is_under_way(db):
@@ -116,7 +116,7 @@ class PathStore:
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:
-        """The rows under ``prefix`` that ``viewer`` may see. The methods below start from it."""
+        """The rows under ``prefix`` that ``viewer`` may see, for a query to narrow further."""
         under = self.spellings(prefix, viewer)
         with self._reading() as db:
             rows = Selection(db, viewer)
@@ -184,7 +184,7 @@ class PathStore:
             return [path for at in scripts for path in journal.written_with(db, at, chat, most)]
 
     def baselines(self, after: int, most: int) -> list[Baseline]:
-        """The next rows by id that can be checked against this machine's disk."""
+        """The next rows by id that a sweep can check against this machine's disk."""
         with self._reading() as db:
             return db.execute(
                 "SELECT id, path, alive, changed, size, mtime FROM paths"
@@ -203,7 +203,7 @@ class PathStore:
     def count_and_sample(
         self, viewer: Viewer, under: Sequence[str], most: int
     ) -> tuple[int, list[Record]]:
-        """How many rows lie under those very spellings, and the first that ``viewer`` may see."""
+        """How many rows lie under those prefixes, and the first few that ``viewer`` may see."""
         with self._reading() as db:
             every, seen = Selection(db, OPERATOR), Selection(db, viewer)
             every.under(under)
@@ -214,7 +214,7 @@ class PathStore:
         return bool(self.rows_at(viewer, place))
 
     def rows_at(self, viewer: Viewer, place: Place) -> list[Record]:
-        """The one row that is exactly there, or none."""
+        """The row at exactly that place, as a list that is empty if there is none."""
         with self.selecting(viewer) as rows:
             key, sandbox = map(rows.bind, place.identity)
             return rows.records(f"p.key = {key} AND p.sandbox = {sandbox}")
@@ -238,7 +238,7 @@ class PathStore:
         return list({folder: None for at in nearest for folder in paths.lineage(at)})
 
     def gone(self, most: int) -> list[Record]:
-        """The files that are dead and have been seen alive: pins, and then the hottest."""
+        """The dead rows whose file was once seen on disk: pins first, and then the hottest."""
         with self.selecting(OPERATOR) as rows:
             order = f"ORDER BY p.pinned DESC, p.heat DESC LIMIT {most}"
             return rows.records("p.alive = 0 AND p.size IS NOT NULL", order)
@@ -276,7 +276,7 @@ class PathStore:
             return trusted_time.reached(db)
 
     def spellings(self, prefix: str | None, viewer: Viewer = OPERATOR) -> list[str]:
-        """A prefix as it really is and as typed: rows may be older than a link on the way."""
+        """A prefix with its links resolved and as typed, since a row may predate a link."""
         if prefix is None:
             return []
         if viewer.sight is Sight.MEMBER:  # to look at \\server\share is to log in there
@@ -403,7 +403,7 @@ class PathStore:
             self._copy(db, self.snapshot)
 
     def replace_damaged(self, aside: Path) -> bool:
-        """Copy the file to ``aside``; put the snapshot (true) or an empty index in its place."""
+        """Copy the file to ``aside``, and start over. Returns true if the snapshot was usable."""
         import shutil
 
         with error_causes.translated(self.file), files.locked(self.file.parent, "database", _WAIT):
@@ -467,7 +467,7 @@ class PathStore:
 
     @contextmanager
     def reading_often(self) -> Iterator[None]:
-        """This thread's reads in the block share a connection, which is slow to open."""
+        """Let this thread's reads in the block share one connection, which is slow to open."""
         try:
             with ExitStack() as self._shared.stack:
                 yield
@@ -513,7 +513,7 @@ class PathStore:
                 yield db
 
     def _create(self, wait: float) -> None:
-        """The file appears whole, so one without our tables is known to be damaged."""
+        """Make the file. It appears whole, so one without our tables is known to be damaged."""
         with files.locked(self.file.parent, "database", wait):
             if not files.exists(self.file):
                 self.snapshot.unlink(missing_ok=True)  # deleted means empty, now and later
@@ -607,7 +607,7 @@ def _build(file: Path) -> None:
 
 
 def _migrate(db: Connection, file: Path) -> None:
-    """The file notes where it is, so that a later start can tell that AstrBot has moved."""
+    """Run the migrations, and note where the file is so that a move of AstrBot shows later."""
     schema.migrate(db)
     if schema.get_state(db, "data_dir") is None:
         schema.set_state(db, "data_dir", os.path.realpath(file.parent))

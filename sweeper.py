@@ -17,7 +17,7 @@ PAGE_LOCK_WAIT = 0.02
 
 
 class SweepReport(NamedTuple):
-    """``dead``, ``revived`` and ``changed`` count what this sweep found anew."""
+    """The counts of one sweep. ``dead``, ``revived`` and ``changed`` are only the new cases."""
 
     at: float
     checked: int = 0
@@ -55,7 +55,7 @@ class AliveSweeper:
         return SweepReport(**saved) if saved else None
 
     def check_page(self, records: Sequence[Record], within: float = PAGE_SECONDS) -> list[Record]:
-        """``records`` as the disk has them now, as far as it tells in time."""
+        """Check a few rows against the disk for ``within`` seconds, and return them updated."""
         on_host = [record for record in records if not record.sandbox]
         stats = self._store.disk.check([record.path for record in on_host], within)
         seen = {r.id: r.seen_as(stat) for r, stat in zip(on_host, stats, strict=True)}

@@ -49,7 +49,7 @@ class Bans:
         return sorted(self._read()[1])
 
     def count(self) -> int:
-        """A prefix counts once for each spelling: through a link, or under a former root."""
+        """The number of bans. A prefix has one for each spelling, as through a link."""
         return len(self.digests())
 
     def add(self, prefixes: Iterable[str]) -> None:

@@ -29,7 +29,7 @@ def to_text(callers: Iterable[Caller]) -> str:
 
 
 def from_text(text: str) -> tuple[int, list[Caller]]:
-    """The bot's process id, and the callers."""
+    """Read the bot's process id and the callers from the variable or a note."""
     saved = json.loads(text)
     callers = [Caller(Viewer(Sight(sight), chat), *rest) for sight, chat, *rest in saved["callers"]]
     return saved["bot"], callers

@@ -34,7 +34,7 @@ def one_line(note: str) -> str:
 
 
 def bounded(note: str) -> str:
-    """One line, shortened to the limit."""
+    """A note as one line, shortened to the limit."""
     note = one_line(note)
     return note if len(note) <= limits.NOTE_CHARS else note[: limits.NOTE_CHARS - 1] + "…"
 
@@ -85,7 +85,7 @@ def readings(line: str) -> list[Entry]:
 
 
 def likeliest(options: list[Entry]) -> Entry:
-    """Choose among readings none of which names a file that we know of."""
+    """Choose among the readings of a line when none of them names a known file."""
     for option in options:
         if paths.extension(option.place.path):
             return option

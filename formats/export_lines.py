@@ -22,7 +22,7 @@ _FRACTION = re.compile(r"(?<=:\d\d)[.,](\d+)")
 
 
 def write(records: Iterable[Record], dest: Path) -> int:
-    """All or nothing. Returns the number of lines."""
+    """Write the records to ``dest``, all or nothing, and return their number."""
     count = 0
     with (
         error_causes.translated(dest),
@@ -36,7 +36,7 @@ def write(records: Iterable[Record], dest: Path) -> int:
 
 
 def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
-    """``more`` is added at the end. An import ignores it."""
+    """A record as a line of JSON. The fields in ``more`` come last, and an import ignores them."""
     fields = {
         "path": record.path,
         "role": record.role,
@@ -66,12 +66,12 @@ def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
 
 
 def from_path(path: str, now: float) -> Record:
-    """What ``from_fields`` makes of a path alone, at a fraction of the cost."""
+    """The record that ``from_fields`` would make of a path alone, but far quicker."""
     return Record(path, first_hit=int(now), last_hit=int(now), alive=False)
 
 
 def from_fields(fields: Mapping[str, Any], now: float) -> Record:
-    """Only ``path`` is required. A field that is there and unreadable is an error, not a guess."""
+    """The record for a line's fields. Only ``path`` is required; a bad field is an error."""
     if not isinstance(fields.get("path"), str):
         raise CompassError("line_no_path")
     spellings = _items(fields, "spellings", str)
@@ -151,7 +151,7 @@ def _use(of: Record | Tally) -> dict[str, object]:
 
 
 def _later_use(of: Record | Tally) -> dict[str, object]:
-    """What format 2 added, which comes after the older fields."""
+    """The fields of a row's use that format 2 added."""
     return {
         "heat": of.heat,
         "last_write": _iso(of.last_write),
@@ -179,7 +179,7 @@ def _event(fields: Mapping[str, Any], now: float) -> Event:
 
 
 def _past(fields: Mapping[str, Any], key: str, now: float) -> int | None:
-    """A time in the future would keep its row on top until that day came."""
+    """The time in a field, but never a future one, which would keep its row on top."""
     at = _time(fields, key)
     return None if at is None else max(0, int(min(at, now)))
 

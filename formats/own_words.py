@@ -60,7 +60,7 @@ def _parsed(saved: bytes) -> OwnWords:
 
 
 def _words(line: str) -> list[str]:
-    """Where punctuation parts the words, a space between letters is inside a phrase."""
+    """The words of a line. Where punctuation parts them, a space is inside a phrase."""
     line = re.sub(_BULLET, "", re.sub(_COMMENT, "", unicodedata.normalize("NFKC", line)))
     line = re.sub(_QUOTED, lambda quoted: f" {'_'.join(quoted[1].split())} ", line)
     pieces = [piece for piece in re.split(_SEPARATOR, line) if piece.strip()]

@@ -37,7 +37,7 @@ class Mentions:
         self._pattern = re.compile(rf"(?:{'|'.join(forms)})(?:{below}|{_LONGER_NAME})")
 
     def redact(self, text: str, unclear_too: bool = False) -> str:
-        """Without the mentions that can be of nothing else or, if ``unclear_too``, without any."""
+        """The text without the certain mentions or, with ``unclear_too``, without any."""
         for match, certain in reversed(list(self._find(text))):
             if certain or unclear_too:
                 text = f"{text[: match.start()]}…{text[match.end() :]}"

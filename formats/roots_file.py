@@ -12,7 +12,7 @@ from ..support.errors import StorageError
 
 
 class Move(NamedTuple):
-    """One move of AstrBot. A ban is a hash, so it stays on the old path, and is tried there."""
+    """One move of AstrBot. Bans are hashes and cannot move, so they are tried on the old paths."""
 
     folders: list[tuple[str, str]]  # data/ and then the root, as each was and as it became
     bans: list[str]  # those that stood then: a later one on the old place is about that alone
@@ -22,7 +22,7 @@ class Move(NamedTuple):
 
 
 def read(file: Path) -> tuple[str, list[Move]]:
-    """The oldest move comes first. Both are empty if there is no file."""
+    """Where the data folder last was, and its moves, oldest first; empty without a file."""
     content = files.read_if_present(file)
     if not content:
         return "", []

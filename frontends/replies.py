@@ -54,7 +54,7 @@ def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
 
 def miss(request: Request, viewer: Viewer, query: Query) -> list[str]:
     voice, hints = request.voice, request.hints(viewer, True)
-    head = headline(voice, query.words, Matches([], (), False, []))
+    head = headline(voice, query.words, Matches([]))
     if not voice.is_detailed:
         return [head, *hints]
     advice = [] if voice.say("empty_hint") in hints else [_what_to_try(voice, viewer, query)]

@@ -34,11 +34,11 @@ Progress = Callable[[int], None]
 
 
 def no_progress(done: int) -> None:
-    """For callers that show none."""
+    """Ignore a report of progress."""
 
 
 class Capturing(Protocol):
-    """What operations ask of the ``Recorder``, which itself stands above them."""
+    """What operations need of the ``Recorder``, which they cannot import since it imports them."""
 
     dropped: int
     cut: int
@@ -79,7 +79,7 @@ class Compass:
         self.recorder: Capturing | None = None  # only in the bot, and only while capture is on
 
     def gate(self, ignoring: bool = True) -> Gate:
-        """With the bans as they stand now, and unless told otherwise the ignore patterns."""
+        """A gate with the present bans and, unless ``ignoring`` is false, the ignore patterns."""
         patterns = self.settings.ignore_patterns if ignoring else ()
         return Gate(Noise(os.path.realpath(self.data_dir), patterns), self.bans.matcher())
 
@@ -114,7 +114,7 @@ class Compass:
 def operation(
     work: Callable[Concatenate[Compass, P], T], brief: bool = False
 ) -> Callable[Concatenate[Compass, P], T]:
-    """An operation starts from fresh rows, survives damage, and fails only with CompassError."""
+    """Make ``work`` start from fresh rows, recover from damage, and fail with CompassError."""
 
     @functools.wraps(work)
     def run(compass: Compass, /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -132,7 +132,7 @@ def operation(
 def brief_operation(
     work: Callable[Concatenate[Compass, P], T],
 ) -> Callable[Concatenate[Compass, P], T]:
-    """One that ends too soon to mind if the file is swapped meanwhile, and so keeps it open."""
+    """An ``operation`` that is so short that its reads may share one connection."""
     return operation(work, brief=True)
 
 

@@ -88,7 +88,7 @@ def as_offer(compass: Compass, rows: Sequence[Record]) -> Matches:
     """With their present size and mtime. One row alone is sure."""
     shown = rows[: limits.GUESS_ROWS]
     seen = list(map(_as_seen, shown, present_stats(compass, shown)))
-    return Matches(seen, (), False, [], sure=len(rows) == 1)
+    return Matches(seen, sure=len(rows) == 1)
 
 
 def _as_seen(row: Record, stat: Stat | None) -> Record:

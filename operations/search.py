@@ -27,7 +27,7 @@ def search(
     with_tallies: bool = False,
     shown: Set[int] = frozenset(),
 ) -> Matches:
-    """The ``query.limit`` rows after the first ``offset``, of those whose id is not ``shown``."""
+    """Search, and check the page against the disk. Rows whose id is in ``shown`` are left out."""
     query = _checked(compass, viewer, query)
     if query.limit < 1 or offset < 0 or offset + query.limit > limits.RESULT_ROWS:
         raise CompassError("bad_limit", most=limits.RESULT_ROWS)
@@ -41,7 +41,6 @@ def search(
     is_current = all((row.record.id, row.record.alive) in as_judged for row in rows)
     return found._replace(
         records=[row.record for row in page],
-        ranks=[row.rank for row in page],
         ranked=page,
         more=len(rows) > end,
         sure=found.sure and is_current,
@@ -100,7 +99,7 @@ def _with_last_look(
         unchecked = [row for row in shown if row.id not in checked]
         seen = compass.sweeper.check_page(unchecked, deadline - time.monotonic())
         checked |= {row.id: row for row in seen}
-        # Any other row that was dead before has been looked for already, or waits for the sweep.
+        # Look for a rename of a row that has just died, or of a pin. The sweep does the others.
         sought = {row.id for row in unchecked if row.alive or row.pinned}
         lost += [row for row in seen if not row.alive and row.id in sought]
         rows = _in_order(found, checked, query.limit, skip)
@@ -111,7 +110,7 @@ def _with_last_look(
 
 
 def _follow_renames(compass: Compass, rows: list[Ranked], lost: list[Record]) -> bool:
-    """True if a row has moved. A noted file may be asked for by a name that no row has yet."""
+    """Look for ``lost`` rows and vanished pins under new names. Returns true if one moved."""
     if not any(row.record.alive and not row.is_loose for row in rows):
         pins = [row for row in compass.store.pins(OPERATOR, None, _MOST_PINS) if row.alive]
         lost = lost + [row for row in compass.sweeper.check_page(pins) if not row.alive]
@@ -127,7 +126,7 @@ def _follow_renames(compass: Compass, rows: list[Ranked], lost: list[Record]) ->
 
 
 def _drop_stale_spellings(compass: Compass, shown: list[Record], followed: set[int]) -> bool:
-    """True if a row had a path through a link that no longer leads to it."""
+    """Drop each spelling whose link no longer leads to its row. Returns true if any went."""
     rows = [row for row in shown if row.spellings and row.id not in followed]
     followed.update(row.id for row in rows)
     spelled = [path for row in rows for path in row.spellings]
@@ -153,7 +152,7 @@ def _drop_stale_spellings(compass: Compass, shown: list[Record], followed: set[i
 def _in_order(
     found: Matches, checked: dict[int, Record], page_size: int, skip: Set[int]
 ) -> list[Ranked]:
-    """With what the disk has said since, whether or not that could be stored.
+    """Sort the rows again with what the disk has said, whether or not that could be stored.
 
     A dead row that matches better than any living one on the first page takes its last line.
     """

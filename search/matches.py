@@ -47,7 +47,6 @@ def best(candidates: Candidates, query: Query, own_words: Path | None = None) ->
         [row.record for row in page],
         tuple(dict.fromkeys(words)),
         approximate=bool(ranked) and ranked[0].is_loose,
-        ranks=[row.rank for row in page],
         ranked=tuple(ranked),
         lacking={id_: account.lacking for id_, account in accounts.items() if account.lacking},
         sure=sure,

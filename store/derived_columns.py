@@ -15,7 +15,7 @@ from ..support.language.case_folding import fold
 
 
 class Derived(NamedTuple):
-    """Each field is a column of ``paths``."""
+    """The values of those columns of ``paths`` for one row."""
 
     key: str
     role: str
@@ -51,14 +51,14 @@ def derive(path: str, note: str = "", sent_as: str = "", spellings: str = "") ->
 
 
 def name_words(path: str) -> str:
-    """With a space on both sides of each."""
+    """The words of a file's name, with a space on both sides of each."""
     return f" {' '.join(terms.words(paths.name(path)))} "
 
 
 def stale(
     db: Connection, after: float = 0, upto: float = math.inf
 ) -> Iterator[tuple[int, Derived]]:
-    """The ids in that range whose columns are not what ``derive`` gives, and what it does give."""
+    """The rows in that range of ids whose derived columns are wrong, with the right values."""
     rows = db.execute(
         f"SELECT id, path, note, sent_as, spellings, {COLUMNS} FROM paths WHERE id > ? AND id <= ?",
         (after, upto),

@@ -51,7 +51,7 @@ def _is_path(value: object) -> bool:
 
 
 def _read(fields: dict[str, Any], now: float) -> Record:
-    """An unreadable column must not cost the row, so it takes its default."""
+    """One old row as a record. A column that cannot be read takes its default."""
     while True:
         try:
             return export_lines.from_fields(fields, now)

@@ -1,4 +1,4 @@
-"""A row's terms as the tokens of the term index. A prefix tells where or what each is."""
+"""The tokens under which the term index lists a row. A prefix tells where or what each is."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ IN_NAME, IN_ALIAS, IN_FOLDER = "n", "a", "f"
 
 # No term of a text starts as these do, so they cannot be mistaken for one.
 def kind(name: str) -> str:
-    """Of a kind or a role."""
+    """The token of a kind or a role."""
     return f"0k{name}"
 
 
@@ -25,7 +25,7 @@ def whole_name(name: str) -> str:
 
 
 def syllable(letters: str) -> str:
-    """As the table of readings spells it, or nothing. People type lüe as lue too."""
+    """A pinyin syllable as the table of readings spells it; empty if the letters are none."""
     spelled = {"lue": "lve", "nue": "nve"}.get(letters, letters)
     return spelled if spelled in hanzi.syllables() else ""
 
@@ -39,7 +39,7 @@ def initials(first: str, second: str) -> str:
 
 
 def of_term(term: str) -> list[str]:
-    """A term, and how it sounds if it is a pair of Chinese characters."""
+    """The tokens of a term: itself and, for a pair of Chinese characters, how it sounds."""
     if term.isascii():
         return [term]
     return [term, *(spell(*sound) for sound in terms.sounds(term) for spell in (pinyin, initials))]
@@ -47,7 +47,7 @@ def of_term(term: str) -> list[str]:
 
 @lru_cache(maxsize=4_096)
 def of_text(text: str) -> frozenset[str]:
-    """For a name, a folder's name or a note, which come again and again."""
+    """The tokens of a file's name, a folder's name or a note."""
     found = terms.terms(terms.unescaped(text))
     return frozenset(token for term in found for token in of_term(term.text))
 

@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 
 def write(db: Connection, id_: int, event: Event, add: bool = True) -> None:
-    """Unless told to ``add``, the larger count stands, so that doing it twice changes nothing."""
+    """Add an entry. Without ``add`` the larger count stands, so a repeat changes nothing."""
     values = {**event._asdict(), "id": id_}
     times = "times + :times" if add else "max(times, :times)"
     update = f"UPDATE journal SET at = max(at, :at), times = {times} WHERE {_ENTRY}"
@@ -49,7 +49,7 @@ def take_back_read(db: Connection, id_: int, event: Event) -> None:
 
 
 def trim(db: Connection, now: float) -> None:
-    """Keep to the journal's limits. It reads every entry, so it does nothing most of the time."""
+    """Drop the entries beyond the journal's limits, once an hour at most."""
     if abs(now - (schema.get_state(db, "journal_trimmed") or 0)) < _TRIM_EVERY:
         return
     trusted_time.observe(db, now)
@@ -79,13 +79,13 @@ def seen(rows: Selection, start: float, end: float) -> str:
 
 
 def ids_in(rows: Selection, start: float, end: float) -> str:
-    """SQL for the rows with such an entry between two midnights, which the index alone answers."""
+    """SQL for the rows that have an entry between two midnights, as far as the viewer may know."""
     slots = f"j.slot >= {rows.bind(start // _SLOT)} AND j.slot < {rows.bind(end // _SLOT)}"
     return f"SELECT path_id FROM journal j WHERE {slots} AND {_may_know(rows)}"
 
 
 def ids_done(rows: Selection, action: str, period: tuple[float, float] = (0, math.inf)) -> str:
-    """SQL for the rows to which that was done then, as far as the viewer may know."""
+    """SQL for the rows to which the viewer may know that ``action`` was done in ``period``."""
     where = f"j.action = {rows.bind(action)} AND {seen(rows, *period)}"
     return f"SELECT path_id AS id FROM journal j WHERE {where}"
 
@@ -106,7 +106,7 @@ def entries(
     most: int,
     actions: Collection[str] = (),
 ) -> list[Entry]:
-    """Newest first. With ``written``, only the writes; otherwise only ``actions``, if any.
+    """The entries of a period, newest first: only the writes, or only ``actions`` if given.
 
     An imported, upgraded or old row has no journal, so its own times stand in for one.
     """
@@ -119,14 +119,14 @@ def entries(
 
 
 def last_times(rows: Selection, ids: Iterable[int], action: str) -> dict[int, float]:
-    """When that was last done to each of those rows, as far as the viewer may know."""
+    """When ``action`` was last done to each of those rows, as far as the viewer may know."""
     rows.among(ids)
     where = f"j.action = {rows.bind(action)} AND {_may_know(rows)}"
     return dict(rows.select("p.id, max(j.at)", where, "GROUP BY p.id", WITH_ROWS))
 
 
 def written_with(db: Connection, script: str, chat: str, most: int) -> list[str]:
-    """The latest first. The entries of one call have one time.
+    """The files written by the calls that used ``script``, the latest first.
 
     An entry of several reads has lost the times of all but the last, so any write before it in
     its slot may have been theirs. That is trusted only within the asking chat.
@@ -161,7 +161,7 @@ def _logged(
 
 
 def _unlogged(rows: Selection, start: float, end: float, column: str, most: int) -> list[Entry]:
-    """The times in ``column`` for which the journal has no entry."""
+    """Entries made from the times in a row's ``column``, where the journal has none."""
     at, action = f"{rows.use}.{column}", _OWN_TIMES[column]
     entry = f"j.path_id = p.id AND j.slot = {at} / {_SLOT} AND {_may_know(rows)}"
     if action != USED:

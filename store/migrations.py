@@ -1,4 +1,4 @@
-"""The steps from an empty file to today's tables. docs/storage.md describes each column.
+"""The steps from an empty file to today's tables. docs/formats.md describes each column.
 
 A released step never changes. Each runs inside the caller's transaction, and its name is stored.
 """
@@ -14,7 +14,7 @@ from .derived_columns import name_words
 
 
 def paths_chats_and_state(db: Connection) -> None:
-    """Format 1."""
+    """Format 1: the rows, each chat's use of them, and named values."""
     run_script(
         db,
         """
@@ -67,7 +67,7 @@ def paths_chats_and_state(db: Connection) -> None:
 
 
 def writes_journal_and_aliases(db: Connection) -> None:
-    """Format 2."""
+    """Format 2: when files were written and received, their other names, and the journal."""
     db.create_function("name_words", 1, name_words)
     db.create_function("kind_of", 1, kind_of)
     run_script(
@@ -119,7 +119,7 @@ def writes_journal_and_aliases(db: Connection) -> None:
 
 
 def sightings_and_earlier_notes(db: Connection) -> None:
-    """Format 3.
+    """Format 3: what each chat last saw of a file, and replaced notes.
 
     A chat has seen a file as its row describes it if no other chat has used it, or if it was there
     and unchanged at the chat's last use. No file is a chat's own yet: format 2 credited a chat with
@@ -147,7 +147,7 @@ def sightings_and_earlier_notes(db: Connection) -> None:
 
 
 def run_script(db: Connection, script: str) -> None:
-    """Statements that each end a line. Unlike ``executescript``, this does not commit."""
+    """Run statements that each end a line. Unlike ``executescript``, this does not commit."""
     statement = ""
     for line in script.splitlines(keepends=True):
         statement += line

@@ -40,7 +40,7 @@ def has_edited_rows(db: Connection) -> bool:
 
 
 def step(db: Connection, most: int) -> None:
-    """The columns go first, since the index is made from them."""
+    """Bring the next ``most`` rows up to date: their columns, then the index made from those."""
     refresh_columns(db, most)
     search_index.catch_up(db, most)
 

@@ -35,7 +35,7 @@ def has_our_mark(header: bytes) -> bool:
 
 
 def is_current(db: Connection) -> bool:
-    """False for an older format. A newer one is an error."""
+    """Whether the database has today's format. A newer format is an error."""
     found = version(db)
     if found > VERSION:
         raise StorageError("newer_database", found=found, known=VERSION)
@@ -58,7 +58,7 @@ def has_table(db: Connection, name: str) -> bool:
 
 
 def newest_id(db: Connection) -> int:
-    """0 if there is no row."""
+    """The highest id of a row, or 0 if there is none."""
     return int(db.execute("SELECT max(id) FROM paths").fetchone()[0] or 0)
 
 

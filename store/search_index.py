@@ -121,12 +121,12 @@ def in_path(word: str) -> str:
 
 
 def in_name(word: str) -> str:
-    """As ``in_path``, for the last component alone."""
+    """An FTS5 expression that every row whose name holds the folded ``word`` satisfies."""
     return in_path(word.translate(_WIDE))
 
 
 def is_name(word: str) -> str:
-    """As ``in_name``, for a name that is ``word`` with or without an extension."""
+    """An FTS5 expression for the rows whose name is ``word``, with or without an extension."""
     return all_of([in_name(f"/{word}"), any_of(in_name(f"/{word}{end}"[-3:]) for end in "./")])
 
 
@@ -157,7 +157,7 @@ def catch_up(db: Connection, most: int) -> None:
 
 
 def remove(db: Connection, ids: list[int]) -> None:
-    """Call before the rows go: a contentless index must be told what it held."""
+    """Take rows out of the index. Call before they go, since it must be told what it held."""
     last = upto(db)
     listed = ",".join(str(id_) for id_ in ids if id_ <= last)
     if listed and not is_available(db):
@@ -171,7 +171,7 @@ def remove(db: Connection, ids: list[int]) -> None:
 
 @contextmanager
 def updating(db: Connection, id_: int) -> Iterator[None]:
-    """Around a change to the names of a row."""
+    """Keep the index true while the block changes the names of a row."""
     remove(db, [id_])
     yield
     if id_ <= upto(db):
@@ -201,7 +201,7 @@ def reset(db: Connection) -> None:
 
 
 def _empty(db: Connection, table: str) -> None:
-    """Through its shadow tables, which works where FTS5 cannot open it or is not there."""
+    """Empty an FTS5 table through its shadow tables, which works even where FTS5 cannot open it."""
     # Apple's SQLite guards those tables unless told not to. Before 3.26 there is no such guard.
     if sys.version_info >= (3, 12) and sqlite3.sqlite_version_info >= (3, 26):
         db.setconfig(sqlite3.SQLITE_DBCONFIG_DEFENSIVE, False)
@@ -239,7 +239,7 @@ def verify(db: Connection) -> None:
 
 
 def spot_check(db: Connection) -> None:
-    """FTS5 reads some damage as an empty index, which must not pass for "nothing found"."""
+    """Raise DamageError if the newest row is not found, as FTS5 reads some damage as empty."""
     newest = list(_rows(db, f"id <= {upto(db)} ORDER BY id DESC LIMIT 1"))
     for row in newest if is_available(db) else ():
         # Its name alone, since few rows share that and the lists are short.
@@ -268,5 +268,5 @@ def _terms(row: _Row) -> tuple[int, str]:
 
 
 def _role_mark(role: str) -> str:
-    """One trigram, in capitals because folded text has none."""
+    """The trigram that marks a row's role. It is in capitals, which folded text never has."""
     return role.upper().ljust(3, "_")[:3]

@@ -51,13 +51,13 @@ class Selection:
         self.columns = _COLUMNS[viewer.sees_all]
 
     def bind(self, value: object) -> str:
-        """Equal values get one name, so that equal SQL can be told by its text."""
+        """The SQL parameter for a value. Equal values share one, so equal SQL has equal text."""
         name = self._names.setdefault(value, f"v{len(self._names)}")
         self.values[name] = value
         return f":{name}"
 
     def under(self, prefixes: Sequence[str]) -> str:
-        """Keep to whole folders or files. Ranges, unlike LIKE, give _ and % no meaning."""
+        """Keep only the rows at or below ``prefixes``, and return that condition."""
         ranges = []
         for prefix in prefixes:
             key = self.bind(paths.key(prefix))
@@ -73,7 +73,7 @@ class Selection:
         self.conditions.append(id_in(ids))
 
     def select(self, what: str, where: str = "1", tail: str = "", source: str = "") -> Cursor:
-        """A caller that gives a ``source`` for ``p`` has planned the join, and is read first."""
+        """Run a SELECT on these rows. A ``source`` for ``p`` is read first in the join."""
         if not self.in_chat:
             join = "LEFT"
         elif source:
@@ -100,7 +100,7 @@ def id_in(ids: Iterable[int], column: str = "p.id") -> str:
 
 
 def to_record(row: Sequence[Any]) -> Record:
-    """``row`` has the values of ``Selection.columns``."""
+    """The record for the values of ``Selection.columns``."""
     fields = dict(zip(_FIELDS, row, strict=True))
     fields["spellings"] = tuple(fields["spellings"].splitlines())
     return Record(**fields)

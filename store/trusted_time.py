@@ -10,7 +10,7 @@ _PROBATION = 86_400
 
 
 def reached(db: Connection) -> float:
-    """The latest reading that the clock still stood by a day afterwards; 0 until there is one."""
+    """The latest time that the clock had not gone back on a day later; 0 until there is one."""
     return float(schema.get_state(db, "clock_reached") or 0)
 
 

@@ -20,7 +20,7 @@ _OWN_NAME = re.compile(
 
 
 class AstrBotData:
-    """Making one follows links on the disk, since any of the folders may be one."""
+    """The folders in AstrBot's ``data/``. Making one asks the disk, since any may be a link."""
 
     def __init__(self, root: str) -> None:
         def real(*names: str) -> list[str]:
@@ -59,5 +59,5 @@ def known_name(record: Record, inboxes: Iterable[str]) -> str:
 
 
 def is_as_received(record: Record) -> bool:
-    """A reader in another chat is not told that it was received, but its name says so."""
+    """Whether someone sent the file in, by its row or else by the name that the host gave it."""
     return bool(record.last_received or _FETCHED.fullmatch(paths.name(record.path)))

@@ -58,7 +58,7 @@ class Disk:
         self._lock = threading.Lock()
 
     def check(self, real_paths: Sequence[str], within: float = math.inf) -> list[Stat | None]:
-        """None for each path that the disk could not tell of, or not ``within`` those seconds."""
+        """The state of each path; None where the disk cannot tell ``within`` those seconds."""
         return self._each(_stat, real_paths, within)
 
     def look(self, spellings: Sequence[str], within: float = math.inf) -> list[Look]:
@@ -71,11 +71,11 @@ class Disk:
         ]
 
     def times(self, real_paths: Sequence[str], within: float = math.inf) -> list[Times | None]:
-        """None for each entry that is not there, or that the disk could not tell of."""
+        """The times of each entry; None where it is not there or the disk cannot tell."""
         return self._each(times_of, real_paths, within)
 
     def is_readable_file(self, real_path: str) -> bool:
-        """False too for a link, a pipe or a device, and if the disk cannot tell."""
+        """Whether the path is surely a readable plain file, and no link, pipe or device."""
         return bool(self._each(_is_readable_file, [real_path], math.inf)[0])
 
     def names(self, folder: str, most: int, within: float) -> list[str]:
@@ -125,7 +125,7 @@ class Disk:
         return done
 
     def _stay_out(self, thread: threading.Thread, path: str) -> None:
-        """Nothing tells where a mount starts, so two stuck paths condemn the folder they share."""
+        """Avoid a stuck path's folder, or the folder that it shares with another stuck path."""
         folder = paths.parent(path)
         shared = [paths.common_folder([folder, other]) for other in self.hung_folders()]
         folder = max((at for at in shared if paths.parts(at)), key=len, default=folder)
@@ -186,7 +186,7 @@ def _look(
 
 
 def _resolved(path: str, realpath: Callable[[str], str]) -> str:
-    """Files come by the folder, and POSIX resolves each of its names with a call of its own."""
+    """The real path. Each folder is resolved only once, since files come by the folder."""
     folder, name = os.path.split(path)
     if os.name == "nt" or name in ("", ".", "..") or os.path.islink(path):
         return realpath(path)

@@ -72,7 +72,7 @@ def obstacle(file: Path) -> str | None:
 
 
 def _held_open(error: OSError) -> str | None:
-    """Windows says "access denied" of a file that may be written, but is open elsewhere."""
+    """The file that another program has open, if that is why Windows says "access denied"."""
     file = error.filename2 or error.filename
     if os.name != "nt" or not isinstance(error, PermissionError) or not file:
         return None

@@ -14,7 +14,7 @@ class Log(Protocol):
 
 
 class CompassError(Exception):
-    """``key`` names a message in frontends/text/messages.py and ``values`` fill its blanks."""
+    """A failure. ``key`` names its message in frontends/text/, and ``values`` fill the blanks."""
 
     def __init__(self, key: str, **values: object) -> None:
         super().__init__(f"{key} {values}" if values else key)

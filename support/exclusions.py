@@ -1,4 +1,4 @@
-"""Paths that are never worth indexing."""
+"""Which paths may not be indexed: caches and the like, ignored ones, and banned ones."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _LIST = re.compile("[,，、;；\n]")
 
 
 class Noise:
-    """What the ``Gate`` asks: the built-in list, and the ``ignore_patterns`` setting."""
+    """Knows the built-in list of paths not worth indexing, and the ``ignore_patterns`` setting."""
 
     def __init__(self, data_dir: str, patterns: Iterable[str]) -> None:
         self._data_dir = data_dir
@@ -50,13 +50,13 @@ class Noise:
 
 
 class Gate(NamedTuple):
-    """Make one for each transaction, so that ``banned`` knows the latest bans."""
+    """Decides whether a path may be indexed. Make one per transaction, to have the latest bans."""
 
     noise: Noise
     banned: Callable[[str], bool]
 
     def refusal(self, real: str, spelled: str = "", wanted: bool = False) -> CompassError | None:
-        """Why not, if not. A path that someone ``wanted`` by name may be a cache or the like.
+        """Why a path may not be indexed, or None. One that is ``wanted`` by name may be noise.
 
         Both spellings count: .venv/bin/python and /dev/stdin are links to elsewhere.
         """

@@ -42,7 +42,7 @@ class Window(NamedTuple):
 
 
 def times_of(path: str) -> Times | None:
-    """None without an answer: then there is no evidence, whatever the cause."""
+    """The times of an entry, or None if they cannot be had for whatever cause."""
     try:
         found = os.lstat(path)
     except (OSError, ValueError):

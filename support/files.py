@@ -1,4 +1,4 @@
-"""Writing the plugin's own files so that a crash or a second process cannot spoil them."""
+"""File operations that a crash or a second process cannot spoil: locks and atomic writes."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def random_id() -> str:
 
 
 def scratch_name(token: str) -> str:
-    """What is left under such a name is cleared away at start-up and by the sweep."""
+    """The name of a temporary file. Start-up and the sweep clear away any that are left."""
     return f".pathcompass-{token}{PARTIAL}"
 
 
@@ -80,7 +80,7 @@ def remove(path: Path) -> None:
 
 
 def _patiently(change: Callable[[], None]) -> None:
-    """Windows refuses while anyone has the file open, be it a reader or a virus scanner."""
+    """Retry a change for a moment on Windows, which refuses while anyone has the file open."""
     deadline = time.monotonic() + (2.0 if os.name == "nt" else 0.0)
     while True:
         try:
@@ -92,7 +92,7 @@ def _patiently(change: Callable[[], None]) -> None:
 
 
 def stat(path: Path | str, follow: bool = True) -> os.stat_result | None:
-    """None only if it is not there. From Python 3.14, ``exists`` says so of any I/O error too."""
+    """A file's status, or None only if it is not there. Any other error is raised."""
     try:
         return os.stat(path, follow_symlinks=follow)
     except (FileNotFoundError, NotADirectoryError):
@@ -112,7 +112,7 @@ def is_folder(path: Path | str) -> bool:
 
 
 def matching(folder: Path, pattern: str) -> list[Path]:
-    """As a sorted ``glob``, which would take a folder that it cannot list for an empty one."""
+    """The entries of a folder that fit a pattern, sorted. Unlike ``glob``, it raises on errors."""
     names = os.listdir(folder) if exists(folder) else []
     return sorted(folder / name for name in names if Path(name).match(pattern))
 

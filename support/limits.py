@@ -1,4 +1,4 @@
-"""The bounds that a user can run into. docs/limits.md explains each."""
+"""The bounds that a user can run into. docs/settings.md explains each."""
 
 QUERY_CHARS = 1_000
 QUERY_WORDS = 16

@@ -13,7 +13,7 @@ _PAUSE = 0.00002
 
 
 def paced(items: Iterable[T]) -> Iterator[T]:
-    """Pause each millisecond. Left alone, Python lets another thread wait five for its turn."""
+    """Yield the items with a pause each millisecond, in which the event loop can run."""
     due = time.perf_counter() + _SLICE
     for item in items:
         yield item

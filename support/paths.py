@@ -40,7 +40,7 @@ def normalise(path: str) -> str:
 
 
 def key(path: str) -> str:
-    """What two normalised spellings of one path have in common."""
+    """The form in which paths are compared. For Windows it is caseless, with forward slashes."""
     return (path.replace("\\", "/").lower() if is_windows(path) else path).rstrip("/")
 
 
@@ -113,7 +113,7 @@ def best_root(folders: Iterable[str]) -> str:
 
 
 def relative(path: str, root: str) -> str:
-    """A path outside ``root`` stays absolute."""
+    """The path from ``root`` on. A path outside ``root`` stays absolute."""
     if not root or not is_under(path, root):
         return path
     return separator(path).join(parts(path)[len(parts(root)) :]) or "."

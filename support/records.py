@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
     @property
     def identity(self) -> tuple[str, str]:
-        """Equal for two spellings of one row."""
+        """A key that is equal for two spellings of one row."""
         return paths.key(self.path), self.sandbox
 
 
@@ -71,7 +71,7 @@ class Sighting(NamedTuple):
         return stat is not None and self.is_like(stat) and self.ctime in (None, stat.ctime)
 
     def is_like(self, stat: Stat | None) -> bool:
-        """The same but for the ctime, which a move or a chmod sets."""
+        """Whether size and mtime are as seen. The ctime may differ, as after a move or a chmod."""
         return stat is not None and (self.size, self.mtime) == (stat.size, stat.mtime)
 
 
@@ -145,7 +145,7 @@ class Record(NamedTuple):
 
     @property
     def is_from_member(self) -> bool:
-        """Whether one who is no admin sent it. Only a row with its ``chats`` can tell."""
+        """Whether someone who is no admin sent the file. It needs the row's ``chats``."""
         return any(tally.members and tally.last_received for tally in self.chats)
 
     def seen_as(self, stat: Stat | None) -> Record:
@@ -224,7 +224,7 @@ class Ranked(NamedTuple):
 
     @property
     def is_loose(self) -> bool:
-        """Whether it does not hold every word as typed."""
+        """Whether the row lacks a word as it was typed."""
         return bool(self.fit[0])
 
 
@@ -236,10 +236,8 @@ class Matches(NamedTuple):
     """
 
     records: list[Record]
-    words: tuple[str, ...]
-    approximate: bool
-    # Each record's place in the order when being alive is left aside, for sorting again.
-    ranks: list[tuple[float, ...]]
+    words: tuple[str, ...] = ()
+    approximate: bool = False
     more: bool = False  # whether rows follow this page
     ranked: tuple[Ranked, ...] = ()  # the records, and after them the best dead row that is not one
     lacking: Mapping[int, tuple[str, ...]] = MappingProxyType({})  # typed words, by row id

@@ -33,9 +33,9 @@ class Settings(NamedTuple):
     ignore_patterns: tuple[str, ...] = ()
     llm_tool_enabled: bool = False
     reply_language: str = "zh"
-    problems: tuple[CompassError, ...] = ()
     capture_outputs: bool = True
     highlight: bool = True
+    problems: tuple[CompassError, ...] = ()  # with the saved values, for status to show
 
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> Settings:
@@ -59,7 +59,7 @@ class Settings(NamedTuple):
         return settings
 
     def with_default(self, key: str, given: object = None) -> Settings:
-        """These settings with ``key`` given up as unusable, at ``given`` or its present value."""
+        """These settings with ``key`` back at its default, and a problem that says so."""
         given = getattr(self, key) if given is None else given
         forms = CompassError(_FORMS.get(key) or _FORMS[type(getattr(DEFAULTS, key))])
         problem = CompassError("setting_unusable", setting=key, given=str(given), forms=forms)
@@ -93,7 +93,7 @@ def _usable(key: str, value: Any, default: object) -> Any:
 
 
 def _is_cron(text: str) -> bool:
-    """A check of shape and range, so that the script can warn too. The host has the last word."""
+    """Whether five cron fields have a valid shape and range. The host has the last word."""
     columns = text.split()
     return len(columns) == len(_CRON_RANGES) and all(
         (found := _CRON_TERM.fullmatch(term))

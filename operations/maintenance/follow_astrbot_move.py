@@ -11,7 +11,7 @@ from ..compass import Compass
 
 
 def follow_root(compass: Compass) -> None:
-    """Rows that were under the old place go to the new one, where their file is there."""
+    """Move the rows under AstrBot's old place to the new one, if their file is there."""
     compass.former_roots.record()
     was, now = compass.store.state("data_dir"), os.path.realpath(compass.data_dir)
     if was == now:
@@ -54,7 +54,7 @@ def _follow(compass: Compass, writer: Writer, old: str, new: str) -> None:
 
 
 def _carry_linked_note(compass: Compass, writer: Writer, row: Record, old: str, new: str) -> None:
-    """Its line names the link, which may lead nowhere by now, rather than the row."""
+    """Move a note whose line in the cheat sheet names a link, which may be broken by now."""
     path, link = paths.rebase(row.path, old, new), paths.mapped(row.noted_as, [(old, new)])
     line_leads_to, link_leads_to = (look.path for look in compass.disk.look([row.noted_as, link]))
     spelled = link if link_leads_to == path else ""

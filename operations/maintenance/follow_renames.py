@@ -33,13 +33,13 @@ class _Departure(NamedTuple):
 
 
 def follow(compass: Compass, since: float) -> set[int]:
-    """For a sweep: all that has gone ``since`` the last. Returns the ids that the rows had."""
+    """Follow what was renamed ``since`` the last sweep, and return the ids that those rows had."""
     moves = _Finder(compass, since, limits.RENAME_SECONDS).moves(compass.store.gone(_MOST_GONE), -1)
     return _carry(compass, moves, _SWEEP_WAIT)
 
 
 def follow_soon(compass: Compass, gone: Sequence[Place]) -> bool:
-    """For a search. True if any row has moved."""
+    """Follow the renames of a few rows within a search's time. Returns true if any has moved."""
     store, last = compass.store, compass.sweeper.last_report()
     rows = (row for at in gone[:_WITNESSES] for row in store.sample(OPERATOR, at.path, _WITNESSES))
     files = {row.id: row for row in rows if not row.sandbox}
@@ -58,7 +58,7 @@ class _Finder:
         return self._deadline - time.monotonic()
 
     def moves(self, gone: Sequence[Record], most_rows: int) -> dict[str, str]:
-        """From each old path to its new one, folders first."""
+        """The new path of each of the ``gone`` files and folders that was found, folders first."""
         # Windows shows less of a rename, so there only a note is worth the risk.
         files = [row for row in gone if row.size and (row.pinned or os.name != "nt")]
         departures = self._departures(files)
@@ -82,7 +82,7 @@ class _Finder:
         return found
 
     def _departures(self, files: Sequence[Record]) -> list[_Departure]:
-        """An entry that leaves a folder sets that folder's mtime."""
+        """The files and folders that left since the last look, by the mtime of the folder above."""
         lineage = cache(paths.lineage)
         lines = [[row.path, *lineage(paths.parent(row.path))] for row in files]
         every = list({path for line in lines for path in line})
@@ -115,7 +115,7 @@ class _Finder:
             yield from ((at, it) for at, it in found if it and _may_be_renamed(it, window))
 
     def _only_one(self, departure: _Departure, options: dict[str, Times]) -> str | None:
-        """A copy that keeps the size and the date is told by being born after that date."""
+        """The one option that is the departed file itself, not a copy with its size and date."""
         alike, originals = [], []
         witnesses = departure.files[:_WITNESSES]
         for option in options:
@@ -139,7 +139,7 @@ class _Finder:
 
 
 def _may_be_renamed(times: Times, window: Window) -> bool:
-    """A rename alters an entry without writing it. Windows keeps no time of that."""
+    """Whether an entry was altered without being written, as by a rename. Windows cannot tell."""
     was_altered = times.ctime > times.mtime and window.has_begun_by(times.ctime)
     return not times.is_link and (was_altered or os.name == "nt")
 
@@ -167,7 +167,7 @@ def _carry(compass: Compass, moves: dict[str, str], wait: float) -> set[int]:
 
 
 def _has_a_twin(compass: Compass, writer: Writer, row: Record, old: str, new: str) -> bool:
-    """Files that were made together can be alike. Then another may be the one that was found."""
+    """Whether the file at ``new`` may be another row's, with the same size and mtime."""
     if row.path != old or row.is_dir:
         return False
     twins = writer.rows.alike(row)

@@ -13,7 +13,7 @@ from ...support import files, paths
 
 
 class FormerRoots:
-    """It knows of a move from the first call after it, whether or not that is recorded yet."""
+    """Knows AstrBot's moves, also the latest one before that is recorded."""
 
     def __init__(self, store: PathStore) -> None:
         self._store = store
@@ -21,7 +21,7 @@ class FormerRoots:
         self.file = self._data_dir / "roots.json"
 
     def moves(self) -> list[Move]:
-        """Oldest first."""
+        """The moves of AstrBot, oldest first."""
         was, moves = roots_file.read(self.file)
         if not was and files.exists(self._store.file):
             was = self._store.state("data_dir") or ""
@@ -30,14 +30,14 @@ class FormerRoots:
         return moves
 
     def record(self) -> None:
-        """Call before a ban is added, and before the database forgets where it was."""
+        """Write down a new move. Call before a ban is added or the database's place is updated."""
         here = os.path.realpath(self._data_dir)
         with files.locked(self._data_dir, "roots", wait=10):
             if roots_file.read(self.file)[0] != here:
                 roots_file.write(self.file, here, self.moves())
 
     def moved_since(self, was: str) -> list[tuple[str, str]]:
-        """AstrBot's data folder and then its root, old and new, if ours ``was`` elsewhere."""
+        """The old and new paths of AstrBot's data folder and root, if ours ``was`` elsewhere."""
         now = os.path.realpath(self._data_dir)
         if was == now or any(paths.name(paths.parent(at)) != "plugin_data" for at in (was, now)):
             return []
@@ -60,7 +60,7 @@ class FormerRoots:
         return [(old, new) for old, new in found if old != new and self.is_vacated(old, [new])]
 
     def with_former(self, prefixes: Sequence[str]) -> list[str]:
-        """Also under AstrBot's former roots, but for a folder that lives on there outside data/."""
+        """The prefixes, and where they were before each move unless that folder is still in use."""
         moves = self.moves()
         old_data = [move.folders[0][0] for move in moves]
         return [

@@ -1,4 +1,4 @@
-"""Keeping a snapshot, and getting back to a sound database after damage."""
+"""Checking the database, keeping a snapshot of it, and recovering from damage."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def recovering(store: PathStore, log: Log, work: Callable[[], T]) -> T:
 
 
 def recover(store: PathStore, log: Log) -> bool:
-    """Rebuild the search index if that is enough. True if the file had to be replaced."""
+    """Rebuild the search index or, if that is not enough, replace the file and return true."""
     folder = store.file.parent
     # Whoever comes second finds a sound file, and only rebuilds its index once more.
     with error_causes.translated(store.file), files.locked(folder, "recovery", wait=10):
@@ -44,7 +44,7 @@ def recover(store: PathStore, log: Log) -> bool:
 
 
 def refresh_snapshot(store: PathStore) -> None:
-    """Take a new one if it is a day old."""
+    """Take a new snapshot if the last one is a day old."""
     with error_causes.translated(store.snapshot):
         taken = files.stat(store.snapshot)
     if taken is None or abs(time.time() - taken.st_mtime) >= _DAY:  # a clock can be set back too
@@ -60,7 +60,7 @@ def clear_leftovers(store: PathStore) -> None:
 
 
 def check(store: PathStore, log: Log, repair: bool) -> Literal["sound", "reindexed", "replaced"]:
-    """Without ``repair`` this only looks, and damage is an error."""
+    """Verify the database, after a repair if one is asked for. Damage that is left is an error."""
     replaced = repair and recover(store, log)
     store.verify()
     if replaced:

@@ -1,4 +1,4 @@
-"""The bot's background upkeep: start-up, and then the search index whenever it falls behind."""
+"""The bot's background thread: start-up, and then the search index whenever it falls behind."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 600.0
 
 
 def start_up(compass: Compass) -> None:
-    """Slow on a large or old file, so the bot runs it in the background."""
+    """Upgrade and index the database, follow a move of AstrBot, and take a snapshot."""
     with error_causes.translated(compass.store.file):
         if not files.exists(compass.store.file):
             return
@@ -34,7 +34,7 @@ def _finish_index(compass: Compass) -> None:
 
 
 class MaintenanceThread:
-    """Works on a thread of its own, and tries again whatever storage has refused."""
+    """Runs start-up and later indexing, and tries again whatever storage has refused."""
 
     def __init__(self, compass: Compass) -> None:
         self._compass = compass
@@ -42,7 +42,7 @@ class MaintenanceThread:
         self._thread.start()
 
     def stop(self) -> None:
-        """Call once the compass is closed. A thread that is stuck on the disk is left behind."""
+        """End the thread once the compass is closed. One that is stuck on the disk is left."""
         self._compass.store.behind.set()
         self._thread.join(2)
 

@@ -17,7 +17,7 @@ from .seen_versions import Sightings
 
 
 class Writer:
-    """Has a part for each job, and keeps the connection private. See ``PathStore.writing``."""
+    """The changes that one transaction can make, grouped by subject. The connection is private."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -32,7 +32,7 @@ class Writer:
         self.repair = Repair(db, self.rows, self.hits)
 
     def hit(self, hit: Hit, counted: bool = False) -> None:
-        """The commonest change; the same as ``hits.hit``."""
+        """Count one use of a path, and give it a row if it has none."""
         self.hits.hit(hit, counted)
 
     def set_state(self, key: str, value: object) -> None:

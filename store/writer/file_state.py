@@ -11,7 +11,7 @@ from .rows import Rows
 
 
 class Flags:
-    """Stores what the disk has said."""
+    """Stores in a row what the disk has said of its file."""
 
     def __init__(self, db: Connection, rows: Rows) -> None:
         self._db = db

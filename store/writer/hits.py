@@ -32,7 +32,7 @@ _Use = Mapping[str, float | None]  # the SQL parameters of _ADD and _RAISE
 
 
 class Hits:
-    """A path gets its row here, by a hit or by a merge."""
+    """Adds hits to rows, and merges rows in. Every new row is made here."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Hits:
         db.create_function("add_heat", 2, heat.add)
 
     def hit(self, hit: Hit, counted: bool = False) -> None:
-        """Add a hit, and a row if need be. If it is ``counted`` already, only the chat gains it."""
+        """Add a hit, and a row if need be. A hit that is ``counted`` goes only to the chat."""
         at = int(hit.at)
         use = {**_use(Tally("", False, 1, at, at)), "heat": heat.of_hits(hit.at)}
         id_ = self._rows.find(hit.place)
@@ -95,7 +95,7 @@ class Hits:
         journal.trim(self._db, now)
 
     def merge(self, record: Record, add: bool = False) -> bool:
-        """Take in a row from elsewhere; true if it is new. Hits add up only if ``add``."""
+        """Merge in a row from elsewhere, and return whether it is new. ``add`` sums the hits."""
         rule = _ADD if add else _RAISE
         id_ = self._rows.find(record.place)
         new = id_ is None

@@ -15,7 +15,7 @@ from .rows import Rows
 
 
 class Moves:
-    """A moved row keeps its hits, its journal and its note."""
+    """Moves rows to new paths, with their hits, their journal and their notes."""
 
     def __init__(self, db: Connection, rows: Rows, hits: Hits, flags: Flags, pins: Pins) -> None:
         self._db = db
@@ -49,7 +49,7 @@ class Moves:
             self._rows.delete(carried)
 
     def absorb(self, old: Record, into: Record, keeps_chats: bool) -> None:
-        """Make one of two rows that tell of the same use. If new, it has the state of ``into``."""
+        """Merge ``old`` into the row ``into``, where both tell of the same use of one file."""
         whole = with_chats(self._db, old)
         merged = into._replace(
             hit_count=old.hit_count,

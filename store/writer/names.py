@@ -14,7 +14,7 @@ from .rows import Rows
 
 
 class Names:
-    """Changes them together with the derived columns and the search index."""
+    """Changes a row's names, together with its derived columns and the search index."""
 
     def __init__(self, db: Connection, rows: Rows) -> None:
         self._db = db
@@ -28,7 +28,7 @@ class Names:
             self._rewrite(record, record._replace(sent_as=sent_as))
 
     def name_as_copy(self, place: Place, original: Record) -> None:
-        """The copy counts as received too, in the chats that know both and sent the original."""
+        """Give a copy its original's sender's name, and count it as received in the same chats."""
         self.name_as_sent(place, original.sent_as)
         values = {"id": self._rows.find(place), "of": original.id, "at": original.last_received}
         self._db.execute("UPDATE paths SET last_received = :at WHERE id = :id", values)

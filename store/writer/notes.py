@@ -1,4 +1,4 @@
-"""The notes that a row used to have, so that none is lost by being replaced or removed."""
+"""Notes in the database: its mirror of the cheat sheet, and each row's earlier notes."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from ..selection import earlier_notes_of
 
 
 class EarlierNotes:
-    """A row has each text once. The higher its id, the sooner an undo brings it back."""
+    """Keeps the notes that were replaced or removed. The newest is the first to come back."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db
 
     def keep(self, id_: int, notes: Iterable[str]) -> None:
-        """Add those that are neither the row's present note nor the start of one that is kept."""
+        """Keep each of ``notes`` unless it is the row's present note or is kept already."""
         for note in filter(None, map(one_line, notes)):
             if note not in map(bounded, earlier_notes_of(self._db, id_)):
                 self._db.execute(
@@ -29,13 +29,13 @@ class EarlierNotes:
                 )
 
     def drop_current(self) -> None:
-        """A note that is in force again is no longer an earlier one."""
+        """Drop the earlier notes that have become their row's present note again."""
         self._db.execute(
             "DELETE FROM earlier_notes WHERE note = (SELECT note FROM paths WHERE id = path_id)"
         )
 
     def step_back(self, id_: int, current: str) -> str | None:
-        """The latest earlier note. ``current`` goes last, so that each undo reaches another."""
+        """Return the latest earlier note, and put ``current`` at the back of the line."""
         kept = earlier_notes_of(self._db, id_)
         others = [note for note in kept if bounded(note) != current]
         if others and current:
@@ -55,7 +55,7 @@ class EarlierNotes:
 
 
 class Pins:
-    """The sheet is the home of notes and pins; these methods only keep step with it."""
+    """Keeps the database in step with the cheat sheet, which is the home of notes and pins."""
 
     def __init__(self, db: Connection, earlier_notes: EarlierNotes) -> None:
         self._db = db
@@ -91,17 +91,17 @@ class Pins:
     def queue_note(
         self, place: Place, note: str = "", moved_to: str = "", spelled: str = ""
     ) -> None:
-        """No transaction covers the cheat sheet, so its changes wait here until it has them."""
+        """Queue a change for the cheat sheet, which no transaction can cover."""
         insert = "INSERT INTO sheet_queue VALUES (NULL, ?, ?, ?, ?, ?)"
         self._db.execute(insert, (*place, note, moved_to, spelled))
         mark_stale(self._db)
 
     def dequeue_notes(self, upto: int) -> bool:
-        """Drop the changes up to that id. True if none is left."""
+        """Drop the queued changes up to that id, and return whether none is left."""
         self._db.execute("DELETE FROM sheet_queue WHERE id <= ?", (upto,))
         return self._db.execute("SELECT 1 FROM sheet_queue").fetchone() is None
 
 
 def mark_stale(db: Connection) -> None:
-    """The mirror no longer matches the sheet, so the next operation must compare the two."""
+    """Make the next operation compare the cheat sheet with the database's mirror of it."""
     schema.set_state(db, "sheet_stamp", "stale")

@@ -15,7 +15,7 @@ _CLOCK_SLACK = 60  # seconds by which a hit may be ahead of the clock that judge
 
 
 class Repair:
-    """Each method changes nothing in a sound database."""
+    """Mends rows. Each method changes nothing in a sound database."""
 
     def __init__(self, db: Connection, rows: Rows, hits: Hits) -> None:
         self._db = db

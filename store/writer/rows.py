@@ -16,7 +16,7 @@ _CHUNK = 500
 
 
 class Rows:
-    """Sees every row, with the changes that the transaction has made so far."""
+    """Finds and deletes any row, whoever may see it."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db

@@ -14,7 +14,7 @@ _SET = f"UPDATE touches SET ({SIGHTING}) = (:size, :mtime, :ctime, :is_own)"
 
 
 class Sightings:
-    """A sighting is kept on the chat's touch, so it lasts only while the chat sees the row."""
+    """Stores sightings on each chat's touch, so one lasts only while the chat sees the row."""
 
     def __init__(self, db: Connection, rows: Rows) -> None:
         self._db = db
@@ -25,7 +25,7 @@ class Sightings:
         return None if id_ is None else of_chat(self._db, chat, [id_]).get(id_)
 
     def see(self, place: Place, chat: str, stat: Stat | None, is_own: bool) -> None:
-        """``chat`` has seen the file as ``stat`` describes it. Older versions are no one's own."""
+        """Record that ``chat`` saw the file as in ``stat``. Other versions become no chat's own."""
         if stat is None or stat.size is None or stat.mtime is None:
             return
         seen = Sighting(stat.size, stat.mtime, stat.ctime, is_own)
@@ -46,12 +46,12 @@ class Sightings:
         self._db.execute(f"{_SET} WHERE path_id = :id AND {_OF_CHAT} AND seen_size IS NULL", values)
 
     def accept_copy(self, id_: int) -> None:
-        """The file was copied along with AstrBot, which can keep its mtime but not its ctime."""
+        """Stop comparing the file's ctime, which it lost by being copied along with AstrBot."""
         self._db.execute("UPDATE touches SET seen_ctime = NULL WHERE path_id = ?", (id_,))
 
 
 def of_chat(db: Connection, chat: str, ids: Iterable[int]) -> dict[int, Sighting | None]:
-    """By the id of each row that the chat has touched. None if it never saw the file itself."""
+    """What the chat last saw of each row that it has touched; None if it never saw the file."""
     found = db.execute(
         f"SELECT path_id, {SIGHTING} FROM touches WHERE {id_in(ids, 'path_id')} AND {_OF_CHAT}",
         {"chat": chat},

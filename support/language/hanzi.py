@@ -15,7 +15,7 @@ def _table() -> tuple[str, str, str]:
 
 
 def simplified(text: str) -> str:
-    """Character for character, so that positions hold."""
+    """The text in simplified characters, one for one so that positions hold."""
     return "".join(map(_simple, text))
 
 
@@ -28,7 +28,7 @@ def _simple(char: str) -> str:
 
 @cache
 def readings(char: str) -> tuple[str, ...]:
-    """Without tones, and with v for ü. A simplified character has one or a few."""
+    """The pinyin of a simplified character, without tones and with v for ü."""
     _, _, lines = _table()
     found, at = [], lines.find(char)
     while at >= 0:

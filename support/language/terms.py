@@ -34,7 +34,7 @@ MONTH_NUMBERS = {
 
 
 class Term(NamedTuple):
-    """``text`` is what is compared. It stands for ``start`` to ``end`` of the source."""
+    """A term of a text: what is compared, and from where to where it stands."""
 
     text: str
     start: int
@@ -42,7 +42,7 @@ class Term(NamedTuple):
 
 
 def composed(text: str) -> str:
-    """The source that the positions of terms refer to."""
+    """The text in the Unicode form that the positions of its terms refer to."""
     return text if text.isascii() else unicodedata.normalize("NFKC", text)
 
 
@@ -56,7 +56,7 @@ def unescaped(name: str) -> str:
 
 
 def terms(text: str) -> Iterator[Term]:
-    """Words without plural or accents; numbers and Chinese characters, singly and in pairs."""
+    """Cut a text into word stems, and numbers and Chinese characters singly and in pairs."""
     text, last = composed(text), None
     for run in re.finditer(RUN, text):
         if run[1]:
@@ -81,7 +81,7 @@ def words(name: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    """One form for singular and plural. It need not be a word."""
+    """The form that a word's singular and plural share. It need not be a word."""
     if not word.isascii():
         bare = re.sub(_ACCENT, "", unicodedata.normalize("NFD", fold(word)))
         word = unicodedata.normalize("NFC", bare).translate(_UNACCENTED)
@@ -162,7 +162,7 @@ def _characters(run: str, start: int) -> Iterator[Term]:
 
 
 def value_of(numeral: str) -> int:
-    """Of a Chinese numeral up to 99."""
+    """The value of a Chinese numeral up to 99."""
     tens, ten, ones = numeral.rpartition("十")
     return (10 * DIGITS.get(tens, 1) if ten else 0) + DIGITS.get(ones[-1:], 0)
 
