@@ -142,13 +142,7 @@ def test_moving_onto_a_noted_file_keeps_both_notes(bot):
 
 
 @pytest.mark.parametrize("late", [False, True])
-@pytest.mark.parametrize(
-    "command",
-    [
-        UNTAKEN,
-        "rm draft.md; mv draft.md final.md; ls",
-    ],
-)
+@pytest.mark.parametrize("command", [UNTAKEN, "rm draft.md; mv draft.md final.md; ls"])
 def test_a_move_needs_evidence_on_disk(bot, command, late):
     draft, final = bot.file("draft.md"), bot.file("final.md")
     os.utime(final, (1, 1))

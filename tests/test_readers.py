@@ -301,19 +301,8 @@ def test_what_a_call_can_write_on_windows(read, command, access, is_open_ended, 
 
 
 PIECES = [*"'\"`$(){}[]<>|&;#\\\n =~*,@-/:!", "<<", "EOF", "$(", "cd ", "mv ", "for ", "sh -c "]
-PIECES += [
-    "python -c ",
-    "a",
-    "C:\\",
-    "\0",
-    "\udc80",
-    "Path(",
-    "open(",
-    "$x",
-    "x=",
-    "-Path ",
-    "ren ",
-]
+PIECES += ["python -c ", "a", "C:\\", "\0", "\udc80", "Path(", "open(", "$x", "x="]
+PIECES += ["-Path ", "ren "]
 
 
 @settings(max_examples=1_500)
@@ -365,26 +354,24 @@ def test_a_huge_here_document_is_read_past(read):
     assert (spelled(reading), reading.cut) == ({"/w/a", "/w/b"}, False)
 
 
-def test_limits_cut_a_call_and_keep_its_start(read):
-    many = read(SHELL, "cat " + " ".join(f"/x/{n}.txt" for n in range(10_000)))
-    assert (len(many.sources), many.cut) == (limits.CALL_PATHS, True)
-    long = read(SHELL, "cat /x/a" + " " * (limits.CALL_CHARS - 12) + "/x/cut-short")
-    assert (spelled(long), long.cut) == ({"/x/a"}, True)
-    wordy = read(SHELL, "cat /x/a; " + "true; " * limits.CALL_WORDS + "cat /x/b")
-    assert (spelled(wordy), wordy.cut) == ({"/x/a"}, True)
-    bomb = read(SHELL, "cat /x/a; a=xx; " + "a=$a$a; " * 100)
-    assert (spelled(bomb), bomb.cut) == ({"/x/a"}, True)
+def test_too_many_paths_cut_a_call(read):
+    reading = read(SHELL, "cat " + " ".join(f"/x/{n}.txt" for n in range(10_000)))
+    assert (len(reading.sources), reading.cut) == (limits.CALL_PATHS, True)
 
 
-@pytest.mark.parametrize(
-    "rest",
-    [
-        "; " + "true; " * limits.CALL_WORDS + ")",
-        "); " + ("echo $(" + "true; " * 100 + "); ") * (limits.CALL_WORDS // 100),
-        "; " + "echo $(" * 100 + ")" * 101,
-    ],
-    ids=["one long", "many short", "deep"],
-)
-def test_a_cut_inside_substitutions_is_counted_too(read, rest):
-    reading = read(SHELL, f"cat /x/a; echo $(cat /x/b{rest}; cat /x/c")
-    assert (spelled(reading), reading.cut) == ({"/x/a", "/x/b"}, True)
+WORDY = "true; " * limits.CALL_WORDS
+SHORT_ONES = ("echo $(" + "true; " * 100 + "); ") * (limits.CALL_WORDS // 100)
+TOO_MUCH = {
+    "long": (" " * (limits.CALL_CHARS - 12) + "/x/cut-short", "a"),
+    "wordy": (f"; {WORDY}cat /x/b", "a"),
+    "doubling": ("; a=xx; " + "a=$a$a; " * 100, "a"),
+    "one long substitution": (f"; echo $(cat /x/b; {WORDY}); cat /x/c", "ab"),
+    "many short ones": (f"; echo $(cat /x/b); {SHORT_ONES}; cat /x/c", "ab"),
+    "deep ones": (f"; echo $(cat /x/b; {'echo $(' * 100}{')' * 101}; cat /x/c", "ab"),
+}
+
+
+@pytest.mark.parametrize(("rest", "kept"), TOO_MUCH.values(), ids=TOO_MUCH)
+def test_limits_cut_a_call_and_keep_its_start(read, rest, kept):
+    reading = read(SHELL, f"cat /x/a{rest}")
+    assert (spelled(reading), reading.cut) == ({f"/x/{name}" for name in kept}, True)

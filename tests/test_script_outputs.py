@@ -4,14 +4,7 @@ import sys
 
 import pytest
 
-from helpers import (
-    ADMIN_IN_GROUP,
-    GROUP,
-    WRITE,
-    not_under_wine,
-    shell_call,
-    written,
-)
+from helpers import ADMIN_IN_GROUP, GROUP, WRITE, not_under_wine, shell_call, written
 
 RUN = f"{sys.executable} rep.py"
 REPORT = "import os\nopen(os.path.expanduser('~/店铺/月报.csv'), 'w').write('zqbody')\n"

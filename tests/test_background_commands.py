@@ -46,7 +46,6 @@ def session(bot, action, result, **who):
 
 def exits(bot, chat=PRIVATE, has_worked=True):
     bot.recorder.exited(chat, "sh_1", has_worked)
-    time.sleep(3 * TICK)
 
 
 def actions(bot, name):
@@ -112,6 +111,18 @@ def test_a_short_job_is_searched_when_it_exits_and_again_for_what_it_printed(bot
     assert actions(bot, "film.mp4") == (1, [("written", 1)])
 
 
+@pytest.mark.parametrize("member", [False, True])
+def test_a_polled_download_is_indexed_when_it_ends(bot, member):
+    (bot.home / "dl").mkdir()
+    who = {"chat": GROUP, "by_member": member}
+    start(bot, "yt-dlp -P dl/ https://x.example/v", lambda: bot.file("dl/film.mp4.part"), **who)
+    session(bot, "poll", answer(), **who)
+    assert written(bot) == []
+    os.rename(bot.home / "dl/film.mp4.part", bot.home / "dl/film.mp4")
+    session(bot, "poll", answer(0), **who)
+    assert written(bot) == ["dl/film.mp4"]
+
+
 def test_the_end_of_a_long_result_is_read_when_it_is_polled(bot):
     bot.file("far/away/old.txt")
     shell_call(bot, "python noisy.py", lambda: (bot.file("far/away/a.csv"), answer(0, "…"))[1])
@@ -124,6 +135,7 @@ def test_what_is_saved_after_the_command_has_ended_is_not_its_output(bot, host_t
     start(bot, "python job.py", chat=GROUP)
     if host_tells:
         exits(bot, GROUP)
+        time.sleep(3 * TICK)
     bot.file("工资.xlsx")
     session(bot, "poll", answer(0), chat=GROUP)
     assert bot.rows() == {}
