@@ -16,21 +16,20 @@ class Access(IntEnum):
 
 
 READS, MAY_WRITE, WRITES, REPLACES = Access
-_REPLACING = (">", ">|")
 
 
 def redirected(sign: str) -> Access:
     """What a redirection such as ``<``, ``2>`` or ``>>`` does to its file."""
     if ">" not in sign:
         return READS
-    return REPLACES if sign.lstrip("0123456789&*") in _REPLACING else WRITES
+    return REPLACES if sign.lstrip("0123456789&*") in (">", ">|") else WRITES
 
 
 @dataclass
 class Effects:
-    """Paths are absolute spellings."""
+    """What one call could do to each of its paths, and to files that it does not name."""
 
-    access: dict[str, Access] = field(default_factory=dict)
+    access: dict[str, Access] = field(default_factory=dict)  # by absolute spelling
     globs: dict[str, Access] = field(default_factory=dict)  # of files that it may write
     folders: dict[str, None] = field(default_factory=dict)  # that it changes into, in order
     bodies: dict[str, str] = field(default_factory=dict)  # text that it writes to a file
@@ -41,6 +40,7 @@ class Effects:
     after_writer: bool = False  # the text being read comes after such a program
 
     def use(self, path: str, access: Access) -> None:
+        """Note one use of a path, keeping the highest access so far."""
         if path in self.access:  # what it writes may be what it has just read there
             access = min(access, WRITES)
         if self.after_writer:  # as in "python gen.py && cat report.csv"
@@ -48,5 +48,5 @@ class Effects:
         self.access[path] = max(access, self.access.get(path, READS))
 
     def open_end(self) -> None:
-        """Call after the program's own paths have been used."""
+        """Note a program that may write any file, including those named after it."""
         self.is_open_ended = self.after_writer = True

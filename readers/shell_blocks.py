@@ -16,7 +16,7 @@ _MOST_NESTING = 40
 
 @dataclass
 class Step:
-    """``before`` and ``after`` are the operators on either side."""
+    """A command or a block, with the operators before and after it."""
 
     body: Command | Block
     before: str = ""
@@ -25,15 +25,15 @@ class Step:
 
 @dataclass
 class Block:
-    """Each arm comes with the keyword that opens it. Only a function's body has a ``name``."""
+    """A group, branch or loop, as arms that each start with a keyword."""
 
     kind: str
     arms: list[tuple[str, list[Step]]] = field(default_factory=list)
-    name: str = ""
+    name: str = ""  # of the function whose body it is
 
 
 def parse(stream: list[Word | str]) -> list[Step]:
-    """What is never closed ends with the text, and what was never opened is passed over."""
+    """Group tokens into steps. An unclosed block ends with the text; a stray closer is skipped."""
     parser = _Parser()
     for token in [*stream, ";"]:
         parser.take(token)
@@ -41,7 +41,7 @@ def parse(stream: list[Word | str]) -> list[Step]:
 
 
 def plain(token: Word | str) -> str:
-    """The text of a word that has no quotes or variables, as a keyword must be."""
+    """Return a word's text if it has no quotes or variables, as a keyword has none."""
     parts = token.parts if isinstance(token, Word) else []
     return parts[0].text if len(parts) == 1 and parts[0].kind == "bare" else ""
 

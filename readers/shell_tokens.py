@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -15,7 +16,8 @@ _OPERATOR = re.compile(
     r"\d{0,2}(?:<<<|<<-|<<|>>|>&|<&|>\||<>|[<>](?!\())|&>>?|&&|\|\||\|&|;;&?|[;&|()\n]"
 )
 _BARE = re.compile(r"""[^ \t\r\n;&|()<>'"\\$`]+""")
-_QUOTED = re.compile(r'[^"\\$`]+')
+_SINGLE_QUOTED = re.compile(r"[^']+")
+_DOUBLE_QUOTED = re.compile(r'[^"\\$`]+')
 _VARIABLE = re.compile(
     r"\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\}|\{[^}\n]{0,500}\}|[\d@*#?$!-])", re.ASCII
 )
@@ -26,7 +28,7 @@ _PARENTHESIS = re.compile(r"[()]")
 
 
 class Part(NamedTuple):
-    """``split`` is a variable outside quotes, whose value the shell splits at blanks."""
+    """A stretch of a word. ``split`` is an unquoted variable, which the shell splits at blanks."""
 
     kind: Literal["bare", "quoted", "variable", "split"]
     text: str
@@ -40,7 +42,7 @@ class Word:
 
 
 def tokens(text: str) -> tuple[list[Word | str], bool]:
-    """Words and operators, and whether a limit cut them short.
+    """Split a command into words and operators, and tell whether a limit cut them short.
 
     A here-document comes as ``<<<`` and one word, its body.
     """
@@ -57,6 +59,7 @@ class _Lexer:
         self._text = text
         self._at = 0
         self._count = 0
+        # Here-documents that start on the next line: body, end mark, strip tabs, is literal.
         self._documents: list[tuple[Word, str, bool, bool]] = []
 
     def read(self, found: list[Word | str], depth: int, closer: str = "") -> None:
@@ -92,18 +95,13 @@ class _Lexer:
             if bare := self._take(_BARE):
                 word.parts.append(Part("bare", bare[0]))
             elif self._skip("'"):
-                end = self._text.find("'", self._at)
-                word.parts.append(
-                    Part("quoted", self._text[self._at : end] if end >= 0 else UNKNOWN)
-                )
-                self._at = end + 1 if end >= 0 else len(self._text)
+                text = "".join(self._take_all(_SINGLE_QUOTED))
+                word.parts.append(Part("quoted", text if self._skip("'") else UNKNOWN))
             elif self._skip('"'):
                 self._double_quoted(word, depth, '"')
             elif self._skip("$'"):
-                pieces = [
-                    _ANSI.get(p[0], p[0]) for p in iter(lambda: self._take(_ANSI_PIECE), None)
-                ]
-                word.parts.append(Part("quoted", "".join(pieces) if self._skip("'") else UNKNOWN))
+                text = "".join(_ANSI.get(piece, piece) for piece in self._take_all(_ANSI_PIECE))
+                word.parts.append(Part("quoted", text if self._skip("'") else UNKNOWN))
             elif self._skip("\\"):
                 if not self._skip("\n") and not self._skip("\r\n"):
                     word.parts.append(Part("quoted", self._text[self._at : self._at + 1]))
@@ -123,7 +121,7 @@ class _Lexer:
             if self._text[self._at] in "$`":
                 self._expansion(word, depth, "variable")
                 continue
-            if plain := self._take(_QUOTED):
+            if plain := self._take(_DOUBLE_QUOTED):
                 text = plain[0]
             else:
                 text = self._text[self._at : self._at + (2 if self._text[self._at] == "\\" else 1)]
@@ -192,6 +190,10 @@ class _Lexer:
         if match:
             self._at = match.end()
         return match
+
+    def _take_all(self, pattern: re.Pattern[str]) -> Iterator[str]:
+        while match := self._take(pattern):
+            yield match[0]
 
     def _skip(self, text: str) -> bool:
         there = self._text.startswith(text, self._at)

@@ -1,18 +1,21 @@
-"""Which arguments of which tools hold paths, and how to tell whether a call worked."""
+"""What is known of each tool: its path arguments, whom it sends to, and how its call ended."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from ..support import limits
 
 
 class Tool(NamedTuple):
-    """Arguments are listed with spaces between them; ``a.b`` is ``b`` inside the items of ``a``."""
+    """Where one tool takes its paths, and what it does with them.
+
+    Each string is a space-separated list of arguments; ``a.b`` is ``b`` in the items of ``a``.
+    """
 
     paths: str = ""
     shell: str = ""
@@ -34,62 +37,49 @@ class Tool(NamedTuple):
     control: str = ""  # the arguments that say what to do with which running command
 
 
-_FILE_TOOL = Tool("path", base="workspace", side="runtime")
-_DEVKIT = Tool(base="process")
+_astrbot = partial(Tool, base="workspace", side="runtime")
+_mcp = partial(Tool, base="server")
+_devkit = partial(Tool, base="process")
 _TABLE = {
     # AstrBot
-    "astrbot_file_read_tool astrbot_grep_tool": _FILE_TOOL,
-    "astrbot_file_write_tool": _FILE_TOOL._replace(effect="writes", replaces=True, body="content"),
-    "astrbot_file_edit_tool": _FILE_TOOL._replace(effect="writes", body="new"),
-    "astrbot_execute_shell": Tool(
-        shell="command", base="workspace", side="runtime", effect="makes"
-    ),
+    "astrbot_file_read_tool astrbot_grep_tool": _astrbot("path"),
+    "astrbot_file_write_tool": _astrbot("path", effect="writes", replaces=True, body="content"),
+    "astrbot_file_edit_tool": _astrbot("path", effect="writes", body="new"),
+    "astrbot_execute_shell": _astrbot(shell="command", effect="makes"),
     "astrbot_shell_session": Tool(
         shell="chars", weak=True, vouches=False, effect="makes", control="action session_id"
     ),
-    "astrbot_execute_python astrbot_execute_ipython": Tool(
-        code="code", base="workspace", side="runtime", effect="makes"
-    ),
+    "astrbot_execute_python astrbot_execute_ipython": _astrbot(code="code", effect="makes"),
     "astrbot_upload_file": Tool("local_path", base="process"),
-    "astrbot_download_file": Tool("remote_path", base="workspace", side="runtime"),
-    "send_message_to_user": Tool(
-        "messages.path", base="workspace", side="either", vouches=False, effect="sends"
-    ),
+    "astrbot_download_file": _astrbot("remote_path"),
+    "send_message_to_user": _astrbot("messages.path", side="either", vouches=False, effect="sends"),
     "http_get http_post web_fetch fetch fetch_url tavily_extract_web_page"
     " firecrawl_extract_web_page exa_get_contents deepseek_fetch_web_page": Tool(
         url="url urls", vouches=False
     ),
     # The MCP filesystem server
     "read_file read_text_file read_media_file list_directory list_directory_with_sizes"
-    " directory_tree search_files get_file_info": Tool("path", base="server"),
-    "write_file": Tool("path", base="server", effect="writes", replaces=True, body="content"),
-    "edit_file create_directory": Tool(
-        "path", base="server", effect="writes", body="edits.newText"
-    ),
-    "read_multiple_files": Tool("paths", base="server", vouches=False),
-    "move_file": Tool(move="source destination", base="server"),
+    " directory_tree search_files get_file_info": _mcp("path"),
+    "write_file": _mcp("path", effect="writes", replaces=True, body="content"),
+    "edit_file create_directory": _mcp("path", effect="writes", body="edits.newText"),
+    "read_multiple_files": _mcp("paths", vouches=False),
+    "move_file": _mcp(move="source destination"),
     # astrbot_plugin_irmia_devkit
-    "safe_read rg_search es_search dir_list dir_tree file_remove": _DEVKIT._replace(paths="path"),
-    "safe_backups file_preview file_hash syntax_check lint_runner": _DEVKIT._replace(
-        paths="filepath"
-    ),
-    "safe_write": _DEVKIT._replace(
-        paths="filepath", effect="writes", replaces=True, body="content"
-    ),
-    "safe_edit safe_rollback file_patch": _DEVKIT._replace(
-        paths="filepath", effect="writes", body="content new"
-    ),
-    "test_runner": _DEVKIT._replace(paths="filepath", cwd="project_dir"),
-    "git_diff": _DEVKIT._replace(paths="filepath", cwd="cwd"),
-    "db_query": _DEVKIT._replace(paths="db_path"),
-    "file_diff config_diff": _DEVKIT._replace(paths="file_a file_b"),
-    "file_zip": _DEVKIT._replace(paths="files_or_dir output", effect="makes"),
-    "file_unzip": _DEVKIT._replace(paths="zip_file output_dir", effect="makes"),
-    "file_move": _DEVKIT._replace(move="sources dest"),
-    "multi_edit": _DEVKIT._replace(paths="edits.file", effect="writes"),
-    "code_diff_impact": _DEVKIT._replace(paths="filepaths", cwd="project_dir"),
-    "shell_exec": _DEVKIT._replace(shell="cmd", cwd="project_dir", effect="makes"),
-    "dep_scan project_init symbol_rename": _DEVKIT._replace(cwd="project_dir"),
+    "safe_read rg_search es_search dir_list dir_tree file_remove": _devkit("path"),
+    "safe_backups file_preview file_hash syntax_check lint_runner": _devkit("filepath"),
+    "safe_write": _devkit("filepath", effect="writes", replaces=True, body="content"),
+    "safe_edit safe_rollback file_patch": _devkit("filepath", effect="writes", body="content new"),
+    "test_runner": _devkit("filepath", cwd="project_dir"),
+    "git_diff": _devkit("filepath", cwd="cwd"),
+    "db_query": _devkit("db_path"),
+    "file_diff config_diff": _devkit("file_a file_b"),
+    "file_zip": _devkit("files_or_dir output", effect="makes"),
+    "file_unzip": _devkit("zip_file output_dir", effect="makes"),
+    "file_move": _devkit(move="sources dest"),
+    "multi_edit": _devkit("edits.file", effect="writes"),
+    "code_diff_impact": _devkit("filepaths", cwd="project_dir"),
+    "shell_exec": _devkit(shell="cmd", cwd="project_dir", effect="makes"),
+    "dep_scan project_init symbol_rename": _devkit(cwd="project_dir"),
     # No disk paths, whatever their arguments look like. The last is our own.
     "http_download": Tool(effect="makes"),
     "json_query pathsearch": Tool(),
@@ -99,7 +89,7 @@ TOOLS = {name: tool for names, tool in _TABLE.items() for name in names.split()}
 _FAMILIES = {"git": "cwd", "gh": "cwd", "code": "project_dir"}
 
 UNKNOWN_TOOL = Tool("*", weak=True, vouches=False, effect="makes")
-# No tool: it stands for someone sending a file to the agent.
+# Stands in for a tool when someone sends a file to the agent.
 RECEIVING = Tool("path", weak=True, effect="receives")
 _FREE_TEXT = frozenset("content pattern regex query password token secret".split())
 _ABSOLUTE = re.compile(r"/|~[/\\]|[A-Za-z]:[/\\]|\\\\")
@@ -108,14 +98,15 @@ Arguments = dict[str, list[str]]
 
 
 def pick(name: str, args: Mapping[str, Any]) -> tuple[Tool, Arguments]:
-    """Copy out the strings that matter. This runs in the hook, so it does nothing else."""
+    """Look up a tool and copy the arguments that matter. This runs in the hook, so it is cheap."""
     tool = TOOLS.get(name)
     if tool is None and (cwd := _FAMILIES.get(name.partition("_")[0])) and cwd in args:
-        tool = _DEVKIT._replace(cwd=cwd)
+        tool = _devkit(cwd=cwd)
     if tool is None:
         return UNKNOWN_TOOL, {"*": list(_whole_paths(args))}
     picked = {}
-    for argument, outer, inner, most in _arguments(tool):
+    for argument, most in _chars_to_keep(tool).items():
+        outer, _, inner = argument.partition(".")
         value = args.get(outer)
         items = value[: limits.CALL_PATHS + 1] if isinstance(value, list) else [value]
         if inner:
@@ -125,15 +116,15 @@ def pick(name: str, args: Mapping[str, Any]) -> tuple[Tool, Arguments]:
 
 
 @cache
-def _arguments(tool: Tool) -> list[tuple[str, str, str, int | None]]:
-    """Each with its two names, and how many of its characters are kept."""
+def _chars_to_keep(tool: Tool) -> dict[str, int | None]:
+    """Map each of a tool's arguments that matter to the length that is kept; None for all."""
     whole = (tool.paths, tool.shell, tool.code, tool.url, tool.cwd, tool.move, tool.control)
     kept: dict[str, int | None] = dict.fromkeys(" ".join(whole).split())
-    kept |= dict.fromkeys(tool.body.split(), limits.SCRIPT_CHARS)
-    return [(name, *name.partition(".")[::2], most) for name, most in kept.items()]
+    return kept | dict.fromkeys(tool.body.split(), limits.SCRIPT_CHARS)
 
 
 def _whole_paths(args: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the strings, at any depth of an unknown tool's arguments, that are absolute paths."""
     pending: list[object] = [args]
     for value in pending:  # grows while it is read
         room = max(0, limits.CALL_PATHS + 2 - len(pending))
@@ -148,7 +139,7 @@ def _whole_paths(args: Mapping[str, Any]) -> Iterator[str]:
 
 
 def other_session(args: Mapping[str, Any], chat: str) -> str | None:
-    """The chat that send_message_to_user writes to, unless that is ``chat``."""
+    """Return the chat that send_message_to_user writes to, or None if it is the calling chat."""
     session = str(args.get("session") or chat)
     if ":" not in session:  # the host takes a bare id for a chat of the same platform and type
         session = ":".join([*chat.split(":")[:2], session])
@@ -156,9 +147,9 @@ def other_session(args: Mapping[str, Any], chat: str) -> str | None:
 
 
 def recipient(args: Mapping[str, Any], chat: str) -> str | None:
-    """The other chat that gets the files of send_message_to_user. None if ``chat`` gets them.
+    """Return the chat that gets the files of send_message_to_user, or None for the calling chat.
 
-    It is empty unless each goes as a file under its own name: a row would tell that chat more.
+    It is "" unless each goes as a file under its own name, as a row would tell that chat more.
     """
     session, messages = other_session(args, chat), args.get("messages")
     if session is None or not isinstance(messages, list):
@@ -188,7 +179,7 @@ _EXIT_CODE = re.compile(r"Command completed with exit code (?!0\b)")
 
 
 def outcome(result: str) -> Outcome:
-    """Built-in tools report failure only in their text."""
+    """Tell how a call went from its result's text, the only place where built-in tools say."""
     if len(result) > 2 * _ENDS:
         result = f"{result[:_ENDS]} {result[-_ENDS:]}"
     as_json = result.lstrip().startswith("{")
@@ -211,5 +202,6 @@ class Session(NamedTuple):
 
 
 def session(result: str) -> Session | None:
+    """Return the shell session that a result reports on, if any."""
     found = _SESSION.match(result)
     return found and Session(found[1], _EXITED.search(result) is None)
