@@ -15,8 +15,8 @@ _READERS = {
 
 
 def read_waiting(found: Found) -> None:
-    """Read what ``Found.run`` was given, and the commands inside those."""
+    """Read every queued script, and the commands nested in them."""
     while found.scripts:
         script = found.scripts.popleft()
-        found.effects.after_writer = script in found.after_writers
+        found.effects.after_writer = script.after_writer
         _READERS[script.language](script.text, script.cwd, found)

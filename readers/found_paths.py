@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ntpath
+import os
 import re
 from collections import deque
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from .file_effects import MAY_WRITE, READS, Access, Effects
 # Stands in a word for whatever only running the command would tell. No path can hold it.
 UNKNOWN = "\x01"
 MOST_VALUES = 64  # that one word or name may stand for, through loops and braces
+Values = list[str]  # the strings that a word or an expression may stand for
 
 _REMOTE = re.compile(r"[A-Za-z][\w+.-]*://|[\w.@-]{2,}:[/~]|[\w.-]+@[\w.-]+:")
 _POSITION = re.compile(r"(?<=[^:/\\])(::[A-Za-z_].*|:\d+(?:[:-]\d+)?:?)$")
@@ -37,7 +39,7 @@ class Move(NamedTuple):
     source: Spelling
     dest: Spelling
     into: bool
-    some_of: bool = False  # ``source`` is a folder, and a glob or a loop chose from its entries
+    is_partial: bool = False  # ``source`` is a folder, of whose entries a glob or loop chose some
 
 
 class Script(NamedTuple):
@@ -46,10 +48,11 @@ class Script(NamedTuple):
     language: str
     text: str
     cwd: str | None
+    after_writer: bool  # it runs after a program that may write any file
 
 
 class ExhaustedError(Exception):
-    """A limit was reached. What was found until then stands."""
+    """A reader has reached a limit. What it found until then stands."""
 
 
 class Found:
@@ -64,13 +67,16 @@ class Found:
         self.file = file  # where the text is saved, if it is a script
         # Commands inside commands (sh -c, python -c) wait here for the reader of their language.
         self.scripts: deque[Script] = deque()
-        self.after_writers: set[Script] = set()  # see Effects
-        self._fuel = 8 * limits.CALL_CHARS
+        self._chars_left = 8 * limits.CALL_CHARS
+
+    @classmethod
+    def on_host(cls, file: str = "") -> Found:
+        return cls(os.path.expanduser("~"), os.name == "nt", file)
 
     def spend(self, chars: int) -> None:
-        """Variables and nesting can multiply text, so all of it draws on one allowance."""
-        self._fuel -= chars
-        if self._fuel < 0:
+        """Draw on the call's allowance of text, which variables and nesting can multiply."""
+        self._chars_left -= chars
+        if self._chars_left < 0:
             raise ExhaustedError
 
     def expand_home(self, word: str) -> str:
@@ -79,7 +85,7 @@ class Found:
         return word
 
     def locate(self, word: str, cwd: str | None) -> Spelling | None:
-        """Where ``word`` points, if that is certain."""
+        """Return the absolute spelling of a word, or None if that is not certain."""
         if word.startswith("file://"):
             word = _from_file_url(word)
         if not paths.is_storable(word) or _REMOTE.match(word):
@@ -96,7 +102,7 @@ class Found:
         return Spelling(path, relative=True) if paths.is_storable(path) else None
 
     def folder(self, word: str, cwd: str | None) -> str | None:
-        """Add the target of a ``cd`` and return it; None if it cannot be told."""
+        """Add the folder that a ``cd`` changes into, and return it if it is certain."""
         spelling = self.locate(word, cwd)
         if spelling is None:
             return None
@@ -108,18 +114,18 @@ class Found:
     def add(
         self, word: str, cwd: str | None, doubtful: bool = False, access: Access = MAY_WRITE
     ) -> None:
-        """Add a word. a.py:12 and a.py::test could be names, so each is tried both ways."""
+        """Add a word as a path, both with and without a suffix such as :12 or ::test."""
         if len(word) > limits.PATH_CHARS:
             return
         if UNKNOWN in word:
-            self.expect(word, cwd, access)
+            self.add_glob(word, cwd, access)
         bare = _POSITION.sub("", word)
         for text in dict.fromkeys((word, bare)):
             if spelling := self.locate(text, cwd):
                 odd = text != bare or bool(_PATTERN_OR_LIST.search(text.removeprefix("file:")))
                 self.keep(spelling._replace(doubtful=doubtful or odd), access)
 
-    def expect(self, word: str, cwd: str | None, access: Access) -> None:
+    def add_glob(self, word: str, cwd: str | None, access: Access) -> None:
         """Note which files may be written, where the text gives a glob or only part of a name."""
         if access < MAY_WRITE:
             return
@@ -142,7 +148,7 @@ class Found:
             if folder := self._folder_of_unknown(word, cwd):
                 # In a loop the destination's name is unknown too, and mostly the same.
                 if dest_folder := target or self._folder_of_unknown(dest, cwd):
-                    self.moves.append(Move(folder, dest_folder, into=True, some_of=True))
+                    self.moves.append(Move(folder, dest_folder, into=True, is_partial=True))
             elif source := self.locate(word, cwd):
                 self.keep(source)
                 if target:
@@ -153,16 +159,20 @@ class Found:
             self.keep(target)
 
     def _folder_of_unknown(self, word: str, cwd: str | None) -> Spelling | None:
-        """The folder of a path whose last name alone cannot be told."""
+        """Return the folder of a path in which only the last name is unknown."""
         name = re.split(r"[/\\]" if self.windows else "/", word)[-1]
         unknown = UNKNOWN in name or (self.windows and re.search("[*?]", name))
         return self.locate(word.removesuffix(name) or ".", cwd) if unknown else None
 
-    def run(self, language: str, text: str, cwd: str | None) -> None:
+    def note_body(self, word: str, cwd: str | None, text: str) -> None:
+        """Note the text that is written to a file, which may be a script that runs later."""
+        if file := self.locate(word, cwd):
+            self.effects.bodies[file.path] = text
+
+    def queue(self, language: str, text: str, cwd: str | None) -> None:
+        """Leave a command or a program for the reader of its language."""
         self.spend(len(text) + 1_000)
-        self.scripts.append(Script(language, text, cwd))
-        if self.effects.after_writer:
-            self.after_writers.add(self.scripts[-1])
+        self.scripts.append(Script(language, text, cwd, self.effects.after_writer))
 
 
 def _from_file_url(url: str) -> str:

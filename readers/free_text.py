@@ -1,4 +1,4 @@
-"""Whatever reads as a path in free text, such as a result. Only the disk can confirm one."""
+"""Guessing at the paths in free text, such as a tool's result. Only the disk can confirm one."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from ..support import limits
 from .found_paths import Found
 
-_MOST = 500
+_MOST_PATHS = 500
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
 _QUOTED = re.compile(r"""(?=["'`“‘「《(（\[]([^\n]{1,500}?)["'`”’」》)）\]])""")
 _WORD = re.compile(r"""[^\s"'`“”‘’「」《》<>|*=,;，。；：、！？]+""")
@@ -33,13 +33,13 @@ def lists_folders(command: str) -> bool:
 
 
 def bounded(text: str) -> str:
-    """The start and the end, where a program says what it is doing and what it has done."""
+    """Cut a long text to its two ends, where a program says what it does and has done."""
     half = limits.RESULT_CHARS // 2
     return text if len(text) <= 2 * half else f"{text[:half]}\n{text[-half:]}"
 
 
-def mentioned(text: str, cwd: str | None, found: Found, others: Sequence[str] = ()) -> list[str]:
-    """Absolute spellings, the last in the text first. A relative one may start at ``others``."""
+def mentioned(text: str, cwds: Sequence[str | None], found: Found) -> list[str]:
+    """List the paths in a text, last first, with a relative one under each of ``cwds``."""
     if text.lstrip().startswith("{"):
         text = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     paths: dict[str, None] = {}
@@ -48,16 +48,16 @@ def mentioned(text: str, cwd: str | None, found: Found, others: Sequence[str] = 
             # A stranger's page must not make us knock at a server, as \\host\share would.
             if guess.replace("\\", "/").startswith("//"):
                 continue
-            for base in (cwd, *others):
-                if spelling := found.locate(found.expand_home(guess), base):
+            for cwd in cwds:
+                if spelling := found.locate(found.expand_home(guess), cwd):
                     paths[spelling.path] = None
-                if len(paths) >= _MOST:
+                if len(paths) >= _MOST_PATHS:
                     return list(paths)
     return list(paths)
 
 
 def _guesses(line: str) -> Iterator[str]:
-    """Nothing says where a name with spaces ends, nor one that Chinese text runs on from."""
+    """Yield each stretch of a line that may be a path, as spaces and Chinese hide its ends."""
     pieces = [*_WORD.findall(line), *_QUOTED.findall(line), re.split("[:：]", line)[-1]]
     pieces += [line[root.start() : root.start() + 500] for root in _ROOT.finditer(line)]
     for piece in map(str.strip, pieces):

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 
 class Usage(NamedTuple):
-    """Options are listed with spaces between them."""
+    """How one program reads its arguments. Each string is a space-separated list of options."""
 
     text: str = ""  # options whose value is not a path
     path: str = ""  # options whose value is one
     pairs: str = ""  # options followed by two values that are not paths
     skip: int = 0  # leading operands that are not paths, such as a pattern or a mode
-    instead: str = ""  # options that take the place of those operands
-    most: int | None = None  # how many operands after them can be paths
+    instead: str = ""  # options that take the place of the skipped operands
+    most: int | None = None  # how many of the other operands can be paths
     named: bool = False  # bare words are subcommands or packages, not files
     chdir: str = ""  # options that name the folder it works in
     wraps: bool = False  # the operands are another command
-    language: str = ""  # it is an interpreter that we can read…
-    code: str = ""  # …and these options carry the program
+    language: str = ""  # of the code that it runs, if we have a reader for that
+    code: str = ""  # options whose value is code to run
     flags: str = ""  # text options, here or in TEXT_OPTIONS, that never take the next word
     rebase: str = ""  # options that name the folder of the operands after them, and of no option
     family: str = ""  # the first operand is a subcommand, listed as "family:name" or "family:*"
@@ -165,15 +165,13 @@ _TABLE = {
     "poetry pipenv pdm conda mamba": Usage(_RUNNER, chdir="--directory -C", family="runner"),
     "runner:run": Usage(_RUNNER, "--env-file", chdir="--directory -C --cwd", wraps=True),
     "sudo doas": Usage("-u -g -p --user", chdir="-D --chdir", wraps=True, login="-i --login"),
-    "su runuser": Usage(
-        "-s --shell -g --group -G -w", language="shell", code="-c --command", login="- -l --login"
-    ),
+    "su runuser": Usage("-s --shell -g --group -G -w", code="-c --command", login="- -l --login"),
     "env": Usage("-u", chdir="-C", wraps=True),
     "timeout": Usage("-s -k", skip=1, wraps=True),
     "xargs": Usage("-n -I -P -d -L -s", "-a", wraps=True),
     "time nohup exec setsid stdbuf nice watch busybox": Usage("-n", wraps=True),
     "command": Usage(wraps=True),
-    "python pypy py ipython": Usage("-W -X", language="python", code="-c"),
+    "python pypy py ipython": Usage("-W -X -m", language="python", code="-c"),
     "sh bash zsh dash ksh ash": Usage("-o -O", language="shell", code="-c"),
     "pwsh powershell": Usage(
         "-ExecutionPolicy -EncodedCommand",

@@ -8,7 +8,7 @@ from .file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access
 
 
 class Writing(NamedTuple):
-    """Options are listed with spaces between them."""
+    """Which files one program can write. Each string is a space-separated list of options."""
 
     operands: Access = MAY_WRITE
     is_closed: bool = False  # it writes nothing but what its arguments name

@@ -12,10 +12,7 @@ from posixpath import splitext
 from ..support import limits, paths
 from . import program_arguments
 from .file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access
-from .found_paths import MOST_VALUES, UNKNOWN, Found
-
-# The strings that an expression may stand for; none if it is not known to be a string.
-Values = list[str]
+from .found_paths import MOST_VALUES, UNKNOWN, Found, Values
 
 _SOURCE_NAME = "<pathcompass>"
 # The parser would otherwise print its opinion of the agent's escapes into the bot's log.
@@ -27,7 +24,9 @@ def _names(listed: str) -> frozenset[str]:
 
 
 _JOINS = _names("Path PurePath PosixPath WindowsPath PurePosixPath PureWindowsPath joinpath")
-_SAME = _names("str fspath expanduser abspath realpath normpath resolve absolute as_posix list")
+_KEEP_PATH = _names(
+    "str fspath expanduser abspath realpath normpath resolve absolute as_posix list"
+)
 _MOVES = _names("os.rename os.renames os.replace shutil.move")
 _COMMANDS = _names("os.system os.popen run call check_call check_output Popen getoutput")
 # Even a bare word is a path as the first argument of these, or as the object of these methods.
@@ -58,22 +57,19 @@ _MAGIC = re.compile(r"^([ \t]*)[!%](.*)$", re.MULTILINE)
 
 
 def read(code: str, cwd: str | None, found: Found) -> None:
-    _read(code, cwd, found)
-    found.effects.open_end()
-
-
-def _read(code: str, cwd: str | None, found: Found) -> None:
     tree = _parse(code)
     if tree is None and (magics := _MAGIC.findall(code)):  # IPython's !command and %cd
-        found.run("shell", "\n".join(command for _, command in magics), cwd)
+        found.queue("shell", "\n".join(command for _, command in magics), cwd)
         code = _MAGIC.sub(r"\1pass", code)
         tree = _parse(code)
     if tree is None:
-        return _scan(code, cwd, found)
-    try:
-        return _Reader(cwd, found).read(tree)
-    except RecursionError:
-        return _scan(code, cwd, found)
+        _scan(code, cwd, found)
+    else:
+        try:
+            _Reader(cwd, found).read(tree)
+        except RecursionError:
+            _scan(code, cwd, found)
+    found.effects.open_end()
 
 
 def _parse(code: str) -> ast.Module | None:
@@ -86,7 +82,7 @@ def _parse(code: str) -> ast.Module | None:
 
 
 def _scan(code: str, cwd: str | None, found: Found) -> None:
-    """Without a tree, take the quoted strings that look like files."""
+    """Add the quoted strings that look like files, for code that cannot be parsed."""
     cwd = None if "chdir" in code else cwd
     for line in code.splitlines():
         if len(line) > 2 * limits.PATH_CHARS or _TEXT_LINE.match(line):
@@ -100,13 +96,12 @@ def _scan(code: str, cwd: str | None, found: Found) -> None:
 
 class _Reader:
     def __init__(self, cwd: str | None, found: Found) -> None:
-        self._cwd = cwd
-        self._found = found
+        self._cwd, self._found = cwd, found
         self._names: dict[str, Values] = {"__file__": [found.file]} if found.file else {}
         # How a name is used decides whether it is a path. Those never used are judged at the end.
         self._unused: dict[str, str | None] = {}
         # For each function that changes folder: where it was defined, and where that led.
-        self._leads: dict[str, tuple[str | None, str | None]] = {}
+        self._chdirs: dict[str, tuple[str | None, str | None]] = {}
 
     def read(self, tree: ast.Module) -> None:
         self._children(tree)
@@ -124,7 +119,7 @@ class _Reader:
             self._add(self._value(child))
 
     def _value(self, node: ast.AST | None) -> Values:
-        """Visit ``node`` once. Its own strings are returned; only the caller knows their use."""
+        """Visit a node and return the strings that it may stand for, for the caller to use."""
         match node:
             case None | ast.Expr(ast.Constant()):
                 pass
@@ -142,15 +137,15 @@ class _Reader:
                     self._bind(one, values)
             case ast.If(test, body, otherwise) if not _is_main_guard(test):
                 self._value(test)
-                ends = {self._aside(ast.Module(arm, [])) for arm in (body, otherwise)}
+                ends = {self._visit_branch(ast.Module(arm, [])) for arm in (body, otherwise)}
                 self._cwd = ends.pop() if len(ends) == 1 else None
             case ast.ExceptHandler() | ast.match_case() | ast.While() | ast.IfExp():
-                self._cwd = self._cwd if self._aside(node) == self._cwd else None
+                self._cwd = self._cwd if self._visit_branch(node) == self._cwd else None
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
-                if (end := self._aside(node)) != self._cwd:
-                    self._leads[name] = (self._cwd, end)
+                if (end := self._visit_branch(node)) != self._cwd:
+                    self._chdirs[name] = (self._cwd, end)
             case ast.Lambda():
-                self._aside(node)
+                self._visit_branch(node)
             case ast.Assign(targets, value):
                 values = self._value(value)
                 for target in targets:
@@ -190,7 +185,7 @@ class _Reader:
                 self._children(node)
         return []
 
-    def _aside(self, node: ast.AST) -> str | None:
+    def _visit_branch(self, node: ast.AST) -> str | None:
         """Visit code that may never run, and return the folder that it would end in."""
         start = self._cwd
         self._children(node)
@@ -219,7 +214,7 @@ class _Reader:
             return self._combine([[*map(paths.parent, owner)], first], _join)
         if name == "with_suffix":
             return self._combine([[splitext(value)[0] for value in owner], first], "".join)
-        if name in _SAME:
+        if name in _KEEP_PATH:
             return owner or first
         if name in ("home", "cwd", "getcwd"):
             return [(self._found.home if name == "home" else self._cwd) or UNKNOWN]
@@ -233,11 +228,7 @@ class _Reader:
             self._move(owner, first)
         elif (dotted in _COMMANDS or dotted.removeprefix("subprocess.") in _COMMANDS) and first:
             cwd = self._folder(keywords["cwd"]) if "cwd" in keywords else self._cwd
-            if len(first) > 1 or isinstance(call.args[0], ast.List | ast.Tuple):
-                program_arguments.read(self._argv(call.args[0], first), cwd, self._found)
-            else:
-                self._found.run("shell", first[0], cwd)
-                self._found.effects.open_end()
+            self._command(call.args[0], first, cwd)
             self._found.effects.is_detached |= name == "Popen"
         else:
             access = _access(call, name, is_method=bool(owner))
@@ -247,20 +238,26 @@ class _Reader:
                 # open()'s later arguments are a mode and an encoding.
                 for n, values in enumerate([*args, *keywords.values()]):
                     self._add(values, opened and n == 0, access)
-        if name in self._leads:
-            start, end = self._leads[name]
+        if name in self._chdirs:
+            start, end = self._chdirs[name]
             self._cwd = end if self._cwd == start else None
         return []
 
-    @staticmethod
-    def _argv(node: ast.expr, values: Values) -> Values:
-        """Unknown items leave no value, so sys.executable is put back to keep the positions."""
-        first = node.elts[0] if isinstance(node, ast.List | ast.Tuple) and node.elts else node
-        return ["python", *values] if _dotted(first) == "sys.executable" else values
+    def _command(self, node: ast.expr, words: Values, cwd: str | None) -> None:
+        """Read the command that the code runs, given as a list of words or as a shell line."""
+        if isinstance(node, ast.List | ast.Tuple):
+            if _dotted(node.elts[0]) == "sys.executable":  # it has no value, but holds a position
+                words = ["python", *words]
+        elif len(words) == 1:
+            self._found.queue("shell", words[0], cwd)
+            self._found.effects.open_end()
+            return
+        program_arguments.read(words, cwd, self._found)
 
     def _folder(self, values: Values) -> str | None:
-        known = len(values) == 1
-        return self._found.folder(self._found.expand_home(values[0]), self._cwd) if known else None
+        if len(values) != 1:
+            return None
+        return self._found.folder(self._found.expand_home(values[0]), self._cwd)
 
     def _move(self, sources: Values, dests: Values) -> None:
         if len(dests) == 1:
@@ -294,9 +291,9 @@ def _access(call: ast.Call, name: str, is_method: bool) -> Access:
         case []:
             return READS
         case [ast.Constant(str(mode)), *_]:
-            if re.search("[wx]", mode.partition(":")[0]):
+            if re.match("[^:]*[wx]", mode):  # tarfile's "r:xz" only reads
                 return REPLACES
-            return WRITES if re.search("[a+]", mode.partition(":")[0]) else READS
+            return WRITES if re.match("[^:]*[a+]", mode) else READS
     return MAY_WRITE
 
 
@@ -312,7 +309,7 @@ def _join(pieces: Values) -> str:
 
 
 def _dotted(node: ast.AST) -> str:
-    """os.path.join for that attribute; a leading dot if it does not start at a name."""
+    """Spell an attribute as in os.path.join, with a leading dot unless it starts at a name."""
     names: list[str] = []
     while isinstance(node, ast.Attribute | ast.Subscript) and len(names) < 4:
         names.append(node.attr if isinstance(node, ast.Attribute) else "")

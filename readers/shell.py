@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from ..support import limits
 from . import program_arguments
 from .file_effects import redirected
-from .found_paths import GLOB, MOST_VALUES, UNKNOWN, ExhaustedError, Found
+from .found_paths import GLOB, MOST_VALUES, UNKNOWN, ExhaustedError, Found, Values
 from .shell_blocks import Block, Command, Step, parse, plain
 from .shell_tokens import Part, Word, tokens
 
 _TESTS = {"[", "[[", "test", "false", "grep", "which", "command"}  # run to get a yes or a no
 _DECLARERS = {"export", "local", "declare", "readonly", "typeset"}
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=", re.ASCII)
+_ASSIGNMENT = re.compile(r"(?P<name>[A-Za-z_]\w*)(?P<adds>\+?)=", re.ASCII)
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*)+)\}")
 _MOST_DEPTH = 100
 # Loops and functions repeat words, up to about twice as many as a call may hold.
@@ -24,22 +25,27 @@ _WORD_COST = 4 * limits.CALL_CHARS // limits.CALL_WORDS
 
 @dataclass
 class _Shell:
+    """The folder and the variables of a shell at one point of a command."""
+
     cwd: str | None
-    variables: ChainMap[str, list[str]]
+    variables: ChainMap[str, Values]
     # Where "cd -" and "popd" lead back to.
     previous: str | None = None
     pushed: list[str | None] = field(default_factory=list)
+
+    def values(self, name: str) -> Values:
+        return self.variables.get(name, [UNKNOWN])
 
     def child(self) -> _Shell:
         return _Shell(self.cwd, self.variables.new_child(), self.previous)
 
     def merge(self, ends: list[_Shell]) -> None:
-        """Go on after one of these children, keeping only what they all agree on."""
+        """Go on after one of several branches, keeping only what they all agree on."""
         if any(end.cwd != self.cwd for end in ends):
             self.previous, self.pushed = None, []
             self.cwd = ends[0].cwd if len({end.cwd for end in ends}) == 1 else None
         for name in {name for end in ends for name in end.variables.maps[0]}:
-            first, *others = (end.variables.get(name, [UNKNOWN]) for end in ends)
+            first, *others = (end.values(name) for end in ends)
             self.variables[name] = first if all(first == other for other in others) else [UNKNOWN]
 
 
@@ -93,7 +99,7 @@ class _Reader:
         elif block.kind == "for" and head and isinstance(words := head[0].body, list):
             self.run(head, shell)
             name = plain(words[1]) if len(words) > 1 else ""
-            for value in shell.variables.get(name, [UNKNOWN]):
+            for value in shell.values(name):
                 shell.variables[name] = [value]
                 for _, steps in block.arms[1:]:
                     self.run(steps, shell)
@@ -101,7 +107,7 @@ class _Reader:
             self._branches(block, shell)
 
     def _branches(self, block: Block, shell: _Shell) -> None:
-        """Each arm starts from the same state, as the text does not tell which one runs."""
+        """Read each arm from the same state, as the text does not tell which one runs."""
         ends = []
         for keyword, steps in block.arms:
             if keyword in ("then", "else", "do"):
@@ -136,8 +142,8 @@ class _Reader:
             redirection = ""
         if not words or self._sets_variables(words, shell):
             return None
-        start = next(n for n, word in enumerate(words) if not _assignment(word))
-        argv = [value for word in words[start:] for value in self._expand(word, shell)]
+        words = list(dropwhile(_assignment, words))
+        argv = [value for word in words for value in self._expand(word, shell)]
         if not argv:
             return None
         if argv[0] in ("cd", "pushd", "popd"):
@@ -149,8 +155,8 @@ class _Reader:
         program_arguments.read(argv, shell.cwd, self._found, stdin)
         printed = _printed(argv, stdin)
         for target in outputs + (argv[1:] if argv[0] == "tee" else []):
-            if printed and (file := self._found.locate(target, shell.cwd)):
-                self._found.effects.bodies[file.path] = printed
+            if printed:
+                self._found.note_body(target, shell.cwd, printed)
         return printed
 
     def _sets_variables(self, words: list[Word], shell: _Shell) -> bool:
@@ -164,10 +170,8 @@ class _Reader:
             for word in words:
                 if match := _assignment(word):
                     value = Word([Part("bare", word.parts[0].text[match.end() :]), *word.parts[1:]])
-                    known = not match[2]
-                    shell.variables[match[1]] = (
-                        self._expand(value, shell, split=False) if known else [UNKNOWN]
-                    )
+                    values = [UNKNOWN] if match["adds"] else self._expand(value, shell, split=False)
+                    shell.variables[match["name"]] = values
         else:
             return False
         return True
@@ -186,21 +190,17 @@ class _Reader:
             shell.pushed.append(shell.cwd)
         shell.previous, shell.cwd = shell.cwd, target
 
-    def _expand(self, word: Word, shell: _Shell, split: bool = True) -> list[str]:
-        """Every value the word may take: several where a loop or braces multiply it."""
+    def _expand(self, word: Word, shell: _Shell, split: bool = True) -> Values:
+        """List every value that a word may take: several where a loop or braces multiply it."""
         results: list[list[str]] = [[]]
         for n, (kind, text) in enumerate(word.parts):
             if kind == "quoted":
                 values = [text]
             elif kind == "bare":
-                values = _braces(self._tilde(text, shell) if n == 0 else text) if text else [""]
+                values = _braces(_expand_tilde(text, shell) if n == 0 else text) if text else [""]
                 values = [GLOB.sub(rf"\g<0>{UNKNOWN}", value, 1) for value in values]
             else:
-                values = (
-                    [shell.cwd or UNKNOWN]
-                    if text == "PWD"
-                    else shell.variables.get(text, [UNKNOWN])
-                )
+                values = [shell.cwd or UNKNOWN] if text == "PWD" else shell.values(text)
                 if kind == "split" and split and len(word.parts) == 1:
                     self._found.spend(sum(map(len, values)))
                     return [piece for value in values for piece in value.split()]
@@ -214,20 +214,15 @@ class _Reader:
                 results = [[*result, value] for result in results for value in values]
         return ["".join(result) for result in results]
 
-    @staticmethod
-    def _tilde(text: str, shell: _Shell) -> str:
-        """Also after "--option=", where programs mostly expand it themselves."""
-        option, equals, value = text.partition("=") if text[0] == "-" else ("", "", text)
-        if not value.startswith("~"):
-            return text
-        user, slash, rest = value.partition("/")
-        return (
-            option
-            + equals
-            + (shell.variables["HOME"][0] if user == "~" else UNKNOWN)
-            + slash
-            + rest
-        )
+
+def _expand_tilde(text: str, shell: _Shell) -> str:
+    """Expand a leading ~, also after "--option=", where most programs do so themselves."""
+    option, equals, value = text.partition("=") if text[0] == "-" else ("", "", text)
+    if not value.startswith("~"):
+        return text
+    user, slash, rest = value.partition("/")
+    home = shell.variables["HOME"][0] if user == "~" else UNKNOWN
+    return option + equals + home + slash + rest
 
 
 def _printed(argv: list[str], stdin: str | None) -> str | None:

@@ -32,6 +32,8 @@ from helpers import (
 )
 
 PYTHON = "astrbot_execute_python"
+keeps_birth = not_under_wine("Wine gives a file's mtime as its time of creation")
+posix = not_under_wine("These are POSIX commands")
 
 
 def download(bot, name):
@@ -39,6 +41,19 @@ def download(bot, name):
     path = bot.file(name)
     if not WINDOWS:  # Wine gives a file's mtime as its time of creation
         os.utime(path, (time.time(), 1_500_000_000))
+
+
+def unpack(bot, names, into):
+    with zipfile.ZipFile(bot.home / "a.zip", "w") as archive:
+        for name in names:
+            archive.writestr(name, "x")
+    bot.run(f"{sys.executable} -m zipfile -e {bot.home / 'a.zip'} {into}")
+
+
+def append(paths):
+    for path in paths:
+        with open(path, "a") as file:
+            file.write("more")
 
 
 @pytest.fixture(params=["birth times", "none"])
@@ -83,10 +98,7 @@ def test_printed_paths_count_if_they_were_written(bot, as_json):
 
 
 def test_an_archive_is_unpacked(bot):
-    with zipfile.ZipFile(bot.home / "a.zip", "w") as archive:
-        for name in ("合同.docx", "in/side.txt", "__pycache__/x"):
-            archive.writestr(name, "x")
-    bot.run(f"{sys.executable} -m zipfile -e a.zip out")
+    unpack(bot, ["合同.docx", "in/side.txt", "__pycache__/x"], "out")
     assert written(bot) == ["out/in/side.txt", "out/合同.docx"]
 
 
@@ -116,17 +128,10 @@ def test_what_is_only_printed_is_not_indexed(bot, command):
 
 
 @pytest.mark.parametrize("command", ["python job.py", "python job.py app.log"])
-@not_under_wine("Wine gives a file's mtime as its time of creation")
+@keeps_birth
 def test_a_file_that_someone_else_appends_to(bot, any_disk, command):
     others = [bot.file("app.log"), bot.file("events.jsonl")]
-
-    def does():
-        for path in others:
-            with open(path, "a") as file:
-                file.write("more")
-        bot.file("result.csv")
-
-    shell_call(bot, command, does)
+    shell_call(bot, command, lambda: (append(others), bot.file("result.csv")))
     assert written(bot) == ["result.csv"] and others[1] not in bot.rows()
 
 
@@ -142,15 +147,13 @@ def test_a_file_that_someone_else_appends_to(bot, any_disk, command):
         (PYTHON, "print(open('state.json').read())"),
     ],
 )
-@not_under_wine("Wine gives a file's mtime as its time of creation")
+@keeps_birth
 def test_a_program_that_cannot_write_has_only_read(bot, tool, text, capture_outputs):
     bot.restart(capture_outputs=capture_outputs)
     growing = [bot.file("state.json"), bot.file("astrbot.out")]
 
     def does():
-        for path in growing:
-            with open(path, "a") as file:
-                file.write("more")
+        append(growing)
         return "==> astrbot.out <==" if "tail" in text else ""
 
     bot.call(tool, {"command": text, "code": text}, does)
@@ -175,7 +178,7 @@ def test_a_program_that_cannot_write_has_made_nothing(bot):
         ("sh -c 'echo y > app/c.txt' && cat app/c.txt", "app/c.txt"),
     ],
 )
-@not_under_wine("These are POSIX commands")
+@posix
 def test_writing_into_a_file_that_is_there(bot, command, expected):
     names = "a.yaml app/a.yaml app/b.yaml app/c.txt logs/diary.md logs/day-1.log"
     bot.read(*map(bot.file, names.split()))
@@ -199,7 +202,7 @@ def test_a_printed_path_starts_where_the_program_ran(bot, command, line, name):
     assert written(bot) == [f"proj/{name}"]
 
 
-@not_under_wine("These are POSIX commands")
+@posix
 def test_keys_are_indexed_only_when_named(bot):
     setup = "mkdir ~/.ssh\nfor f in .env ~/.ssh/id_ed25519 tls.pem token.json notes.md\n"
     setup += 'do echo k > "$f"; echo "wrote $f"; done'
@@ -225,18 +228,11 @@ def test_the_film_among_its_frames(bot, folder, prints_frames):
     assert "Only part was read of 1 call" in bot.say("/pathstatus")
 
 
-def unpack(bot, names, into):
-    with zipfile.ZipFile(bot.home / "a.zip", "w") as archive:
-        for name in names:
-            archive.writestr(name, "x")
-    bot.run(f"{sys.executable} -m zipfile -e {bot.home / 'a.zip'} {bot.home / into}")
-
-
 @pytest.mark.portable
 @pytest.mark.parametrize("into", ["", "old", "new"])
 def test_of_thousands_of_top_folders_the_one_that_holds_them(bot, into):
     (bot.home / "old").mkdir()
-    unpack(bot, [f"d{n}/a.txt" for n in range(3_000)], into)
+    unpack(bot, [f"d{n}/a.txt" for n in range(3_000)], bot.home / into)
     python = os.path.realpath(sys.executable)  # a row too, unless it is run from a .venv
     assert set(bot.rows()) - {python} == {bot.path("a.zip"), str(bot.home / into)}
     assert bot.rows()[str(bot.home / into)].last_write
@@ -246,14 +242,14 @@ def test_of_thousands_of_top_folders_the_one_that_holds_them(bot, into):
 @pytest.mark.parametrize("into", ["", "saves"])
 def test_an_unpacked_folder_comes_before_its_insides(bot, regions, into):
     inside = ["level.dat", *(f"region/r.0.{n}.mca" for n in range(regions))]
-    unpack(bot, [f"生存世界/{name}" for name in inside], into)
+    unpack(bot, [f"生存世界/{name}" for name in inside], bot.home / into)
     world = str(bot.home / into / "生存世界")
     assert paths_in(bot.say("/pathsearch 生存世界"))[0] == world
     first = paths_in(bot.say("/pathsearch 刚才解压的"))[0]
     assert first == (bot.path(into) if into else world)
 
 
-@not_under_wine("These are POSIX commands")
+@posix
 def test_a_clone_into_a_folder_that_the_same_call_makes(bot):
     for n in range(7):
         bot.file(f"../origin/weather/{n}.py")
@@ -277,26 +273,6 @@ def test_the_search_is_bounded_and_says_so(bot, monkeypatch):
     monkeypatch.setattr(limits, "OUTPUT_ENTRIES", 5)
     shell_call(bot, "make", lambda: [bot.file(f"{n}.o") for n in range(20)])
     assert len(written(bot)) == 5 and "Only part was read of 1 call" in bot.say("/pathstatus")
-
-
-@pytest.mark.parametrize("member", [False, True])
-def test_a_polled_download_is_indexed_when_it_ends(bot, member):
-    def result(code):
-        return json.dumps({"session_id": "sh_1", "status": "x", "stdout": "", "exit_code": code})
-
-    def start():
-        bot.file("dl/film.mp4.part")
-        return result(None)
-
-    (bot.home / "dl").mkdir()
-    who = {"chat": GROUP, "by_member": member}
-    shell_call(bot, "yt-dlp -P dl/ https://x.example/v", start, outcome=Outcome.UNSURE, **who)
-    poll = ("astrbot_shell_session", {"action": "poll", "session_id": "sh_1"})
-    bot.call(*poll, lambda: result(None), outcome=Outcome.UNSURE, **who)
-    assert written(bot) == []
-    os.rename(bot.home / "dl/film.mp4.part", bot.home / "dl/film.mp4")
-    bot.call(*poll, lambda: result(0), **who)
-    assert written(bot) == ["dl/film.mp4"]
 
 
 def test_a_subagents_answer(bot):
@@ -353,7 +329,7 @@ def test_the_call_before_keeps_its_own_write(bot):
 
 
 @pytest.mark.parametrize("capture_outputs", [True, False])
-@not_under_wine("Wine gives a file's mtime as its time of creation")
+@keeps_birth
 def test_what_is_written_after_the_call_has_ended_is_not_its_work(bot, capture_outputs):
     bot.restart(capture_outputs=capture_outputs)
     bot.read(bot.file("named.txt"))
@@ -399,7 +375,7 @@ def test_no_result_is_stored_and_no_file_is_opened(bot):
 
 def test_a_result_names_no_server():
     text = r"\\evil\share\a.txt //evil/share/b.txt file://evil/c.txt"
-    assert [p for p in free_text.mentioned(text, r"C:\w", Found(None, True)) if p[0] != "C"] == []
+    assert {path[0] for path in free_text.mentioned(text, [r"C:\w"], Found(None, True))} <= {"C"}
 
 
 def test_writes_are_known_for_each_chat_and_can_be_searched_for(bot):

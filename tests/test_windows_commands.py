@@ -2,12 +2,10 @@
 
 import pytest
 
-from astrpathcompass.readers import python
+from astrpathcompass.readers import dispatch
 from astrpathcompass.readers.found_paths import ExhaustedError, Found
 from astrpathcompass.readers.windows import cmd, powershell
 from astrpathcompass.support import limits, paths
-
-READERS = {"powershell": powershell.read, "cmd": cmd.read, "python": python.read}
 
 
 @pytest.fixture(autouse=True)
@@ -18,10 +16,8 @@ def usual_folders(monkeypatch):
 
 def read(command):
     found = Found(r"C:\u", windows=True)
-    found.run("powershell", command, r"C:\w")
-    while found.scripts:
-        language, text, cwd = found.scripts.popleft()
-        READERS[language](text, cwd, found)
+    found.queue("powershell", command, r"C:\w")
+    dispatch.read_waiting(found)
     return found
 
 
@@ -79,7 +75,7 @@ def test_paths(command, expected):
 
 
 @pytest.mark.parametrize(
-    ("command", "source", "dest", "some_of"),
+    ("command", "source", "dest", "is_partial"),
     [
         ("cmd /c move /Y a.md d", "a.md", "d", False),
         (r"cmd /c ren d\a.md b.md", r"d\a.md", r"d\b.md", False),
@@ -90,9 +86,11 @@ def test_paths(command, expected):
         ("gi a.md | Rename-Item -NewName b.md", "a.md", "b.md", False),
     ],
 )
-def test_moves(command, source, dest, some_of):
-    moves = [(short(move.source), short(move.dest), move.some_of) for move in read(command).moves]
-    assert (source, dest, some_of) in moves
+def test_moves(command, source, dest, is_partial):
+    moves = [
+        (short(move.source), short(move.dest), move.is_partial) for move in read(command).moves
+    ]
+    assert (source, dest, is_partial) in moves
 
 
 @pytest.mark.parametrize("reader", [powershell, cmd])

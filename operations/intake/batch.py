@@ -1,4 +1,4 @@
-"""Storing a batch of the hooks' steps in one transaction."""
+"""A call's ticket and its steps, and storing a batch of steps in one transaction."""
 
 from __future__ import annotations
 
@@ -7,53 +7,50 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...capture import Call, Extractor, Reading, Verdict
+from ...readers.file_effects import Effects
 from ...readers.found_paths import Spelling
 from ...readers.tool_table import Outcome
-from ...support.disk import Look
+from ...support.disk import Disk, Look
 from ...support.errors import CompassError
 from ...support.file_times import Window
-from ...support.records import Place, Record, Stat
+from ...support.records import Stat
 from ..compass import Compass
-from .call_changes import CallChanges
-from .file_ownership import Credit, credits_for
+from .call_changes import CallChanges, Stored
+from .file_ownership import CallSightings, Credit, credits_for
 from .output_search import Leads, written_among
 
 _LOCK_WAIT = 0.5
-Identities = frozenset[tuple[str, str]]
 
 
 @dataclass(eq=False, slots=True)
 class Ticket:
-    """Ties a call's two hooks together, so that it counts once for each path."""
+    """The state of one call from its first hook to its last write, so that it counts once."""
 
     call: Call
-    admitted: bool = False  # the queue has taken its first step
-    reading: Reading | None = None
-    counted: Identities = frozenset()  # the rows that have had its hit
     owner: object = None  # the recorder that it began with
     resumed: bool = False  # it began before a reload
-    before: Mapping[Place, Record | None] = field(default_factory=dict)  # see CallChanges
+    admitted: bool = False  # the queue has taken its first step
     is_read: bool = False
+    is_cut: bool = False  # /pathstatus has counted it as read only in part
+    reading: Reading | None = None
+    leads: Leads | None = None
+    at_start: Mapping[str, Stat] = field(default_factory=dict)  # its files, by real path
     ended: float = 0
+    ended_writing: float = 0  # later than ``ended`` if its command ran on
     result: str = ""  # the two ends of its text, kept until the worker has looked for outputs
     outputs: Mapping[str, float] | None = None  # None if they were not looked for
     credits: dict[str, Credit] = field(default_factory=dict)  # for each output, by real path
-    at_start: Mapping[str, Stat] = field(default_factory=dict)  # its files, by real path
-    ended_writing: float = 0  # later than ``ended`` if its command ran on
-    leads: Leads | None = None
-    is_cut: bool = False  # status has counted it
-    logged: Mapping[tuple[str, str], str] = field(default_factory=dict)  # see CallChanges
-    unowned: Identities = frozenset()  # see CallChanges
+    stored: Stored = field(default_factory=Stored)
 
     @property
     def needs_look(self) -> bool:
-        """Only ``at_start`` tells an edit of a group's own file from one of a changed file."""
+        """Whether to check its files before it runs, to tell if a group edits its own file."""
         call = self.call
         return call.tool.effect in ("writes", "makes") and not (call.is_private or call.by_member)
 
 
 class Step(NamedTuple):
-    """One hook's firing, or a later look at what the call set going."""
+    """One unit of the worker's work: a call's start, its end, or outputs that came later."""
 
     ticket: Ticket
     outcome: Outcome | None  # None when the call begins
@@ -61,53 +58,50 @@ class Step(NamedTuple):
 
 
 def extractor_of(compass: Compass) -> Extractor:
-    return Extractor(
-        compass.store, compass.settings, compass.astrbot_root, compass.disk, compass.bans
-    )
+    return Extractor(compass.store, compass.settings, compass.astrbot_root)
 
 
 def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
-    """Store ``steps`` in one transaction. If that fails, they can be given again."""
+    """Store steps in one transaction, which can be retried if it fails."""
     readings = {step: reading for step in steps if (reading := _to_store(step))}
     looks = extractor.look(readings.values())
     written = {
-        step: _written(compass, step, reading, looks)
+        step: _written(compass.disk, step, reading, looks)
         for step, reading in readings.items()
         if step.outcome
     }
     if any(reading.moves for reading in readings.values()):
         _sync_sheet(compass)  # only a note that the database knows of can follow its file
-    latest: dict[Ticket, CallChanges] = {}
+    # Copies, so that a transaction that fails leaves the tickets as they were.
+    stored = {step.ticket: step.ticket.stored.copy() for step in readings}
+    has_moved = False
     with compass.store.writing(_LOCK_WAIT) as writer:
         gate = compass.gate()  # read under the lock, so that a forget cannot slip between
         for step, reading in readings.items():
-            ticket, outcome = step.ticket, step.outcome
-            so_far = latest.get(ticket) or ticket
-            changes = latest[ticket] = CallChanges(writer, compass.disk, gate, reading, looks)
-            changes.counted, changes.before = set(so_far.counted), dict(so_far.before)
-            changes.logged, changes.unowned = dict(so_far.logged), set(so_far.unowned)
-            changes.sightings.at_start, changes.sightings.credits = ticket.at_start, ticket.credits
-            changes.sightings.until = max(ticket.ended, ticket.ended_writing)
-            candidates = extractor.judge(reading, looks, gate.banned, outcome is Outcome.WORKED)
-            wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
-            if (name := reading.call.sent_as) and gate.noise.is_listed(f"/{name}"):
+            ticket, outcome, call = step.ticket, step.outcome, reading.call
+            if call.sent_as and gate.noise.is_listed(f"/{call.sent_as}"):
                 continue
+            candidates = extractor.judge(reading, looks, gate, outcome is Outcome.WORKED)
+            wanted = [c for c in candidates if c.verdict is not Verdict.IGNORED]
+            until = max(ticket.ended, ticket.ended_writing)
+            sightings = CallSightings(writer, call, ticket.at_start, ticket.credits, until)
+            changes = CallChanges(sightings, compass.disk, gate, reading, looks, stored[ticket])
             if outcome is None:
                 changes.begin(wanted)
             elif step.late:
                 changes.add_late(wanted)
             else:
                 changes.end(wanted, outcome, written[step])
+            has_moved |= changes.has_moved
         writer.hits.trim_journal(compass.clock())
-    for ticket, changes in latest.items():
-        ticket.counted, ticket.before = frozenset(changes.counted), changes.before
-        ticket.logged, ticket.unowned = changes.logged, frozenset(changes.unowned)
-    if any(changes.has_moved for changes in latest.values()):
+    for ticket in stored:
+        ticket.stored = stored[ticket]
+    if has_moved:
         _sync_sheet(compass)
 
 
 def _to_store(step: Step) -> Reading | None:
-    """The paths that the call named and, at its end, those that it made. None for no paths."""
+    """Return the paths that a step stores, if any: those named and, at the end, those made."""
     reading, outputs = step.ticket.reading, step.ticket.outputs
     if reading is None:
         return None
@@ -127,9 +121,9 @@ def _to_store(step: Step) -> Reading | None:
 
 
 def _written(
-    compass: Compass, step: Step, reading: Reading, looks: Mapping[str, Look]
+    disk: Disk, step: Step, reading: Reading, looks: Mapping[str, Look]
 ) -> dict[str, float]:
-    """The real paths that the disk shows the call to have written, each with its time."""
+    """Return the real paths that the disk shows the call to have written, each with its time."""
     ticket = step.ticket
     if reading.sandbox or step.late or reading.call.tool.effect != "makes":
         return {}
@@ -138,11 +132,9 @@ def _written(
     uses = sorted((reading.effects.access[it.path], it.path) for it in reading.sources)
     access = {looks[path].path: how for how, path in uses}
     window = Window(reading.call.at, ticket.ended)
-    written = written_among(compass.disk, [*access], window, access)
-    leads = Leads(reading.cwd, [*access], access=access, edited=reading.effects.edited)
-    ticket.credits = credits_for(
-        compass.disk, reading.call, leads, window, written, ticket.at_start
-    )
+    written = written_among(disk, [*access], window, access)
+    leads = Leads(reading.cwd, [*access], Effects(access, edited=reading.effects.edited))
+    ticket.credits = credits_for(disk, ticket.call, leads, window, written, ticket.at_start)
     return written
 
 

@@ -1,4 +1,4 @@
-"""Keeping what one chat's call makes from another chat's call that is at work beside it."""
+"""Keeping one chat's outputs from being credited to another chat's call that runs alongside."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _MOST_CALLS = 256
 
 
 class Claims(NamedTuple):
-    """What other chats' calls were doing meanwhile. Paths are keys of real paths."""
+    """What other chats' calls were writing meanwhile, as keys of real paths."""
 
     paths: frozenset[str] = frozenset()  # what they write, and the folders above that
     folders: tuple[tuple[frozenset[str], Window], ...] = ()  # where and when they could make more
@@ -40,7 +40,7 @@ class _Work:
 
 
 class ConcurrentCalls:
-    """Remembers the latest calls that can write."""
+    """Remembers where and when the latest calls could write."""
 
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
@@ -58,13 +58,14 @@ class ConcurrentCalls:
             work.end = min(work.end, at)
 
     def claims_against(self, call: Call, window: Window) -> Claims:
-        """A private chat shows nothing to strangers, so it keeps what may be either's."""
+        """Collect what the calls of other chats claim during ``window``."""
         claimed: set[str] = set()
         folders = []
         for other, work in self._calls.items():
             overlaps = other.at <= window.end and window.has_begun_by(work.end)
             if overlaps and _audience(other) != _audience(call):
                 claimed.update(*map(paths.lineage, self._keys(work.paths)))
+                # A private chat shows nothing to strangers, so it keeps what may be either's.
                 if not call.is_private:
                     folders.append((self._keys(work.folders), Window(other.at, work.end)))
         return Claims(frozenset(claimed), tuple(folders))

@@ -7,10 +7,9 @@ import math
 import time
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
-from ...readers.file_effects import MAY_WRITE, READS, WRITES, Access
+from ...readers.file_effects import MAY_WRITE, READS, WRITES, Access, Effects
 from ...readers.found_paths import GLOB
 from ...support import limits, paths
 from ...support.credentials import is_credential
@@ -21,51 +20,45 @@ from ...support.file_types import role_of
 from .concurrent_calls import Claims
 from .output_selection import Entry, OutputSelection
 
-_NONE: Mapping[str, Access] = MappingProxyType({})
-
 
 class Leads(NamedTuple):
     """Where to look for a call's outputs, as absolute spellings."""
 
     cwd: str | None
     named: Sequence[str]  # by the call itself
-    printed: Sequence[str] = ()  # in its result
-    shared: str = ""  # where the host keeps what is sent in every chat
+    effects: Effects  # a path whose access is not listed may be written
     hinted: Sequence[str] = ()  # by the rest of its text, and by the scripts that it runs
-    access: Mapping[str, Access] = _NONE  # a path that is not listed may be written
-    globs: Mapping[str, Access] = _NONE
-    is_open_ended: bool = True  # else only what it names can have been written
+    recalled: Collection[str] = ()  # those of ``hinted`` that only the journal has
+    printed: Sequence[str] = ()  # in its result
+    other_cwds: Sequence[str] = ()  # where else a relative path that it prints may start
+    attachments: str = ""  # the folder where the host keeps what is sent in every chat
     until: float = math.inf  # what appears later without a lead is not its work
     claims: Claims = Claims()
-    other_cwds: Sequence[str] = ()  # where else a relative path that it prints may start
-    recalled: Collection[str] = ()  # those of ``hinted`` that only the journal has
-    edited: Collection[str] = ()  # see ``Effects``, as for the next
-    lists_folders: bool = False
 
     @property
     def writable(self) -> list[str]:
         leads = dict.fromkeys([*self.named, *self.hinted])
-        return [path for path in leads if self.access.get(path) is not READS]
+        return [path for path in leads if self.effects.access.get(path) is not READS]
 
     @property
     def starting_points(self) -> list[str]:
         """The files to look at, and the folders to look into."""
-        if not self.is_open_ended:
+        if not self.effects.is_open_ended:
             return self.writable
         given = [*self.named, *self.hinted]
         beside = (at for at in map(paths.parent, given) if not self.is_shared(at))
         return list(dict.fromkeys([*filter(None, [self.cwd]), *beside, *given, *self.printed]))
 
     def is_shared(self, folder: str) -> bool:
-        """What appears beside a received file is most likely another chat's attachment."""
-        return paths.key(folder) == paths.key(self.shared)
+        """Whether a new file in that folder is most likely another chat's attachment."""
+        return paths.key(folder) == paths.key(self.attachments)
 
 
 class Outputs(NamedTuple):
-    """Each written path, as spelled, with its time. ``cut`` is true if a limit left some out."""
+    """The paths that a call has written, as spelled, each with its time."""
 
     made: dict[str, float]
-    cut: bool = False
+    cut: bool = False  # a limit left some out
 
 
 class _Folder(NamedTuple):
@@ -74,14 +67,10 @@ class _Folder(NamedTuple):
     is_new: bool
 
 
-def find_outputs(disk: Disk, gate: Gate, leads: Leads, window: Window) -> Outputs:
-    return _Search(disk, gate, leads, window).run()
-
-
 def written_among(
-    disk: Disk, real_paths: Sequence[str], window: Window, access: Mapping[str, Access] = _NONE
+    disk: Disk, real_paths: Sequence[str], window: Window, access: Mapping[str, Access]
 ) -> dict[str, float]:
-    """Those of the paths that the call has made or written, each with its time."""
+    """Pick the paths that were made or written within ``window``, each with its time."""
     found = zip(real_paths, disk.times(real_paths), strict=True)
     return {
         path: at
@@ -101,10 +90,13 @@ def _written_at(path: str, times: Times, window: Window, access: Access) -> floa
     return times.mtime if access >= WRITES or role_of(path) != "log" else None
 
 
-class _Search:
+class OutputSearch:
+    """One bounded search of the disk: first the leads, then the folders that have changed."""
+
     def __init__(self, disk: Disk, gate: Gate, leads: Leads, window: Window) -> None:
         self._disk, self._gate, self._leads, self._window = disk, gate, leads, window
-        self._unled = window._replace(end=min(window.end, leads.until))
+        # A file that no lead names must have appeared within this time.
+        self._listing_window = window._replace(end=min(window.end, leads.until))
         self._deadline = time.monotonic() + limits.OUTPUT_SECONDS
         self._entries_left = limits.OUTPUT_ENTRIES
         self._pending: deque[_Folder] = deque()
@@ -113,7 +105,7 @@ class _Search:
         self._selection = OutputSelection()
 
     def run(self) -> Outputs:
-        self._follow()
+        self._check_leads()
         while self._pending and not self._is_spent:
             self._list(self._pending.popleft())
         made, is_cut = self._selection.chosen()
@@ -127,15 +119,15 @@ class _Search:
     def _time_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def _follow(self) -> None:
-        """Look at the leads themselves."""
-        leads = self._leads
-        matched = {path: how for glob, how in leads.globs.items() for path in self._matches(glob)}
+    def _check_leads(self) -> None:
+        """Take the leads that were written, and queue those that are folders for listing."""
+        leads, globs = self._leads, self._leads.effects.globs
+        matched = {path: how for glob, how in globs.items() for path in self._matches(glob)}
         spelled = list(dict.fromkeys([*leads.starting_points, *matched]))
         looks = zip(spelled, self._disk.look(spelled, self._time_left), strict=True)
         real = {path: look.path for path, look in looks if look.exists}
         access: dict[str, Access] = {}
-        for path, how in (*leads.access.items(), *matched.items()):
+        for path, how in (*leads.effects.access.items(), *matched.items()):
             if path in real:
                 access[real[path]] = max(how, access.get(real[path], READS))
         named = set(leads.named)
@@ -146,7 +138,7 @@ class _Search:
             if times is None or self._gate.refuses(at, path, wanted=True):
                 continue
             # Folders are among the leads for what is in them, so a new one proves less.
-            window = self._unled if times.is_dir and path not in named else self._window
+            window = self._listing_window if times.is_dir and path not in named else self._window
             written_at = _written_at(at, times, window, access.get(at, MAY_WRITE))
             if path == leads.cwd:  # the host makes a chat's workspace on its first call
                 written_at = None
@@ -160,18 +152,17 @@ class _Search:
                 self._enter(_Folder(path, at, bool(written_at)), times)
             elif written_at:
                 self._selection.files.setdefault(at, Entry(path, written_at))
-                self._selection.led_to.add(at)
+                self._selection.from_leads.add(at)
 
     def _matches(self, glob: str) -> list[str]:
-        """The paths that fit it, and have been written."""
+        """List the paths that match a glob and were written during the call."""
         line = paths.lineage(glob)
         found = [line[-1]]
         for name in map(paths.name, reversed(line[:-1])):
             found = [path for folder in found for path in self._fitting(folder, name)]
         checked = zip(found, self._disk.times(found, self._time_left), strict=True)
-        return [
-            at for at, times in checked if times and _written_at(at, times, self._unled, WRITES)
-        ]
+        window = self._listing_window
+        return [at for at, times in checked if times and _written_at(at, times, window, WRITES)]
 
     def _fitting(self, folder: str, glob: str) -> Iterator[str]:
         if not GLOB.search(glob):
@@ -207,7 +198,7 @@ class _Search:
         found = zip(names, reals, self._disk.times(reals, self._time_left), strict=True)
         for name, real, times in found:
             # An old file that was written and is not named may be anyone's work.
-            if times is None or times.is_link or not self._unled.covers(times.born):
+            if times is None or times.is_link or not self._listing_window.covers(times.born):
                 continue
             spelled = paths.join(folder.spelled, name)
             if self._gate.refuses(real, spelled, wanted=True) or self._is_unwanted(real, spelled):
@@ -226,6 +217,6 @@ class _Search:
         return names
 
     def _is_unwanted(self, real: str, spelled: str) -> bool:
-        """Whether it is a key, or in a cache. Unlike the gate, this lets /tmp be searched."""
+        """Whether a path is a credential or in a cache. Unlike the gate, this allows /tmp."""
         both = (real, paths.normalise(spelled))
         return any(self._gate.noise.is_in_noise(path) or is_credential(path) for path in both)

@@ -1,4 +1,4 @@
-"""Choosing which of all that a call has made is worth a row."""
+"""Choosing which of a call's outputs to index, since it may have made thousands."""
 
 from __future__ import annotations
 
@@ -16,15 +16,18 @@ class Entry(NamedTuple):
     at: float
 
 
+Entries = dict[str, Entry]  # by real path
+
+
 class OutputSelection:
-    """What the disk has shown, by real path."""
+    """Collects the files and folders that a search finds, and picks those to index."""
 
     def __init__(self) -> None:
-        self.named: dict[str, Entry] = {}  # by the call itself, and so always indexed
-        self.files: dict[str, Entry] = {}
-        self.folders: dict[str, Entry] = {}  # the new ones
+        self.named: Entries = {}  # by the call itself, and so always indexed
+        self.files: Entries = {}
+        self.folders: Entries = {}  # the new ones
         self.clones: set[str] = set()  # those of them that are repositories
-        self.led_to: set[str] = set()  # the files that were not only found by listing a folder
+        self.from_leads: set[str] = set()  # the files that a lead named, not just a listing
         self._only_entry: dict[str, str] = {}
 
     def is_in_a_clone(self, path: str) -> bool:
@@ -36,15 +39,15 @@ class OutputSelection:
             self._only_entry[folder] = paths.join(folder, shown[0])
 
     def chosen(self) -> tuple[dict[str, float], bool]:
-        """Each path as spelled, with its time, and whether there were too many to take all."""
+        """Return the spellings to index, with their times, and whether some were left out."""
         files = {at: it for at, it in self.files.items() if not self.is_in_a_clone(at)}
         folders = {at: it for at, it in self.folders.items() if not self.is_in_a_clone(at)}
         unnamed = len(files.keys() - self.named), len(folders.keys() - self.named)
         is_cut = max(unnamed) > limits.OUTPUT_FILES
         if is_cut:
-            kept = _first(files, self._standing_out(files))
+            kept = _first(files, self._rare_files(files))
             left_out = {at: files[at] for at in sorted(files.keys() - {*kept, *self.named})}
-            kept |= self._standing_for(left_out, folders)
+            kept |= self._enclosing_folders(left_out, folders)
         else:
             held = Counter(above for at in files for above in paths.lineage(at)[1:])
             kept = files | {at: it for at, it in folders.items() if held[at] > 1}
@@ -53,19 +56,17 @@ class OutputSelection:
         ordered = sorted((kept | self.named).items(), key=lambda item: -len(paths.parts(item[0])))
         return {entry.spelled: entry.at for _, entry in ordered}, is_cut
 
-    def _standing_out(self, files: dict[str, Entry]) -> list[str]:
-        """The film among its frames: of a rare type, and led to or not inside a new folder."""
-        types = {
-            at: (at not in self.led_to, paths.extension(at))
-            for at in files
-            if paths.extension(at) and (at in self.led_to or paths.parent(at) not in self.folders)
-        }
+    def _rare_files(self, files: Entries) -> list[str]:
+        """Pick the files of a rare type, such as the film among its frames, rarest first."""
+        leads = self.from_leads
+        loose = (at for at in files if at in leads or paths.parent(at) not in self.folders)
+        types = {at: (at in leads, ext) for at in loose if (ext := paths.extension(at))}
         counts = Counter(types.values())
         rare = [at for at in types if counts[types[at]] <= _FEW_OF_A_TYPE]
-        return sorted(rare, key=lambda at: (at not in self.led_to, counts[types[at]]))
+        return sorted(rare, key=lambda at: (at not in leads, counts[types[at]]))
 
-    def _standing_for(self, files: dict[str, Entry], folders: dict[str, Entry]) -> dict[str, Entry]:
-        """The outermost new folders, and the old ones that hold what is left out."""
+    def _enclosing_folders(self, files: Entries, folders: Entries) -> Entries:
+        """Pick the folders to index in place of ``files``, which are too many."""
         loose = {at: it for at, it in files.items() if folders.keys().isdisjoint(paths.lineage(at))}
         tops = [at for at in folders if folders.keys().isdisjoint(paths.lineage(at)[1:])]
         if len(tops) > limits.OUTPUT_FILES:
@@ -80,5 +81,5 @@ class OutputSelection:
         return _first(holders | folders, [*holders, *tops])
 
 
-def _first(entries: dict[str, Entry], wanted: Iterable[str]) -> dict[str, Entry]:
+def _first(entries: Entries, wanted: Iterable[str]) -> Entries:
     return {at: entries[at] for at in list(wanted)[: limits.OUTPUT_FILES]}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import time
+from dataclasses import replace
 from typing import NamedTuple
 
-from ...capture import Call, Extractor, Reading
-from ...readers import tool_table
-from ...readers.file_effects import READS
+from ...capture import Call, Reading
+from ...readers import free_text, tool_table
+from ...readers.found_paths import Found
 from ...readers.tool_table import Outcome
 from ...support import limits, paths
 from ...support.file_times import Window
@@ -16,17 +17,17 @@ from .background_commands import BackgroundCommand
 from .batch import Step, Ticket
 from .concurrent_calls import ConcurrentCalls
 from .file_ownership import credits_for
-from .output_search import Leads, Outputs, find_outputs
-from .script_outputs import Scripts
+from .output_search import Leads, Outputs, OutputSearch
+from .script_outputs import KnownScripts
 
 _MOST_PRINTED = 500
 _STOPPING = {"interrupt", "terminate"}
-# Seconds between looks at lasting commands, which grow with their age.
+# Seconds between looks at background commands, which grow with their age.
 _SOONEST, _LATEST = 1, 30
 
 
 class Exit(NamedTuple):
-    """The host's word that a command of its shell has ended."""
+    """The host's notice that a command of its shell has ended."""
 
     chat: str
     session: str
@@ -35,22 +36,19 @@ class Exit(NamedTuple):
 
 
 class OutputWatcher:
-    """Only the worker's thread may use it, but for ``is_watching``."""
+    """Finds each call's outputs and watches its background commands, on the worker's thread."""
 
-    def __init__(self, compass: Compass, extractor: Extractor) -> None:
+    def __init__(self, compass: Compass) -> None:
         self._compass = compass
-        self._extractor = extractor
-        self._scripts = Scripts(compass)
+        self._scripts = KnownScripts(compass)
         self._concurrent = ConcurrentCalls(compass.disk)
-        self._background: dict[
-            object, BackgroundCommand
-        ] = {}  # by chat and session, or else by call
+        self._background: dict[object, BackgroundCommand] = {}  # by (chat, session), or by call
         self._late: list[tuple[Ticket, Outputs]] = []
         self._looked_at = 0.0
-        self.is_watching = False
+        self.is_watching = False  # other threads may read this, and nothing else
 
     def begin(self, ticket: Ticket, reading: Reading) -> None:
-        """Take in a call whose text has just been read."""
+        """Gather the leads of a call whose text has just been read."""
         call = reading.call
         if reading.sandbox or (call.tool.effect in ("reads", "sends") and not reading.moves):
             return
@@ -62,26 +60,26 @@ class OutputWatcher:
         self._concurrent.begin(call, leads.writable, leads.starting_points)
 
     def outputs(self, step: Step, reading: Reading) -> Outputs:
-        """What a call has made by the time it returns. What follows comes from ``late``."""
+        """Find what a call has made by the time that it returns."""
         ticket, call = step.ticket, reading.call
         session, has_worked = tool_table.session(ticket.result), step.outcome is Outcome.WORKED
         if call.tool.control:
             if session and (command := self._background.get((call.chat, session.id))):
                 self._polled(command, ticket, session.is_running, has_worked)
             return Outputs({})
-        leads = self._with_printed(call, ticket.leads or self._leads(reading), ticket.result)
+        leads = _with_printed(call, ticket.leads or self._leads(reading), ticket.result)
         is_running = bool(session and session.is_running)
         if session or reading.effects.is_detached:
-            command = BackgroundCommand(ticket, leads, reading.effects.is_detached)
+            command = BackgroundCommand(ticket, leads)
             if not is_running:
                 command.end(ticket.ended, has_worked)
-            self._keep((call.chat, session.id) if session else call, command)
+            self._watch((call.chat, session.id) if session else call, command)
             if is_running:
-                return self._news(command)
+                return self._new_writes(command)
         return self._search(ticket, leads, Window(call.at, ticket.ended), has_worked)
 
     def end(self, ticket: Ticket) -> None:
-        """Other chats need no longer reckon with the call, unless its command runs on."""
+        """End the call's claims against other chats, unless its command runs on."""
         if not any(it.ticket is ticket and it.may_run for it in self._background.values()):
             self._concurrent.end(ticket.call, ticket.ended)
 
@@ -93,8 +91,8 @@ class OutputWatcher:
             self._search_late(command)
 
     @property
-    def patience(self) -> float | None:
-        """The seconds until ``late`` should be asked again; None if nothing is watched."""
+    def next_look_in(self) -> float | None:
+        """The seconds until the next look at background commands; None if none is watched."""
         starts = [it.window.start for it in self._background.values() if it.is_watched]
         if not starts:
             return None
@@ -102,62 +100,39 @@ class OutputWatcher:
         return max(self._looked_at + pause - time.monotonic(), 0)
 
     def late(self, at_once: bool) -> list[tuple[Ticket, Outputs]]:
-        """What commands have written since their calls returned."""
-        if at_once or self.patience == 0:
+        """Collect what background commands have written since their calls returned."""
+        if at_once or self.next_look_in == 0:
             self._looked_at = time.monotonic()
             watched = [command for command in self._background.values() if command.is_watched]
-            self._late += [(command.ticket, self._news(command)) for command in watched]
-        self.is_watching = self.patience is not None
+            self._late += [(command.ticket, self._new_writes(command)) for command in watched]
+        self.is_watching = self.next_look_in is not None
         late, self._late = self._late, []
         return late
 
     def _leads(self, reading: Reading) -> Leads:
-        effects, root = reading.effects, self._compass.astrbot_root
-        leads = Leads(
-            reading.cwd,
-            [spelling.path for spelling in reading.spellings],
-            shared=paths.join(root, "data/temp") if root else "",
-            access=effects.access,
-            globs=effects.globs,
-            is_open_ended=effects.is_open_ended,
-            edited=effects.edited,
-            lists_folders=effects.lists_folders,
-        )
-        if _is_hearsay(reading.call):
-            named = _safe(reading.call, [*leads.named, *reading.mentioned])
-            return leads._replace(cwd=reading.call.workspace, named=named, globs={})
-        if not effects.is_open_ended:
-            return leads
-        scripts = self._scripts.leads(reading)
-        access = {at: max(how, effects.access.get(at, READS)) for at, how in scripts.paths.items()}
-        return leads._replace(
-            hinted=[*scripts.paths, *reading.mentioned],
-            access=effects.access | access,
-            globs=scripts.globs | effects.globs,
-            other_cwds=list(dict.fromkeys([*reading.folders, *scripts.folders[:1]])),
-            recalled={*scripts.recalled}.difference(leads.named, reading.mentioned),
-        )
+        call, root = reading.call, self._compass.astrbot_root
+        named = [spelling.path for spelling in reading.spellings]
+        attachments = paths.join(root, "data/temp") if root else ""
+        if _is_untrusted(call):
+            named = _safe(call, [*named, *reading.mentioned])
+            effects = replace(reading.effects, globs={})
+            return Leads(call.workspace, named, effects, attachments=attachments)
+        leads = Leads(reading.cwd, named, reading.effects, attachments=attachments)
+        return self._scripts.add_leads(leads, reading) if reading.effects.is_open_ended else leads
 
-    def _with_printed(self, call: Call, leads: Leads, result: str) -> Leads:
-        if not (leads.is_open_ended or leads.globs):
-            return leads
-        printed = _safe(call, self._extractor.mentioned(result, leads.cwd, leads.other_cwds))
-        return leads._replace(printed=[*printed, *leads.printed][:_MOST_PRINTED])
-
-    def _keep(self, key: object, command: BackgroundCommand) -> None:
+    def _watch(self, key: object, command: BackgroundCommand) -> None:
         if command.may_run:
             command.choose_files(self._compass.disk, self._compass.gate())
         self._background[key] = command
         self.is_watching |= command.is_watched
         if len(self._background) > limits.COMMANDS:  # the oldest, but first of those that are over
-            del self._background[
-                min(self._background, key=lambda key: self._background[key].is_watched)
-            ]
+            oldest = min(self._background, key=lambda key: self._background[key].is_watched)
+            del self._background[oldest]
 
     def _polled(
         self, command: BackgroundCommand, poll: Ticket, is_running: bool, has_worked: bool
     ) -> None:
-        command.leads = self._with_printed(command.ticket.call, command.leads, poll.result)
+        command.leads = _with_printed(command.ticket.call, command.leads, poll.result)
         if is_running and not command.has_ended:
             command.running_at = poll.ended
         elif not is_running:
@@ -167,53 +142,60 @@ class OutputWatcher:
 
     def _search_late(self, command: BackgroundCommand) -> None:
         ticket = command.ticket
-        found = self._search(ticket, command.last_leads(), command.window, command.has_worked)
+        found = self._search(ticket, command.final_leads(), command.window, command.has_worked)
         self._late.append((ticket, found))
         if not command.may_run:
             self._concurrent.end(ticket.call, command.window.end)
 
-    def _news(self, command: BackgroundCommand) -> Outputs:
-        call, found = command.ticket.call, Outputs(command.news(self._compass.disk))
-        if found.made:
-            claims = self._concurrent.claims_against(call, command.working)
-            self._credit(
-                command.ticket, command.leads._replace(claims=claims), command.working, found
-            )
-        return self._a_members(call, found, command.has_worked) if call.by_member else found
+    def _new_writes(self, command: BackgroundCommand) -> Outputs:
+        ticket, window = command.ticket, command.writing_window
+        if not (made := command.new_writes(self._compass.disk)):
+            return Outputs({})
+        leads = command.leads._replace(claims=self._concurrent.claims_against(ticket.call, window))
+        return self._credit(ticket, leads, window, Outputs(made), command.has_worked)
 
     def _search(self, ticket: Ticket, leads: Leads, window: Window, has_worked: bool) -> Outputs:
-        if not (leads.starting_points or leads.globs):
+        if not (leads.starting_points or leads.effects.globs):
             return Outputs({})
-        call = ticket.call
-        leads = leads._replace(claims=self._concurrent.claims_against(call, window))
-        found = find_outputs(self._compass.disk, self._compass.gate(), leads, window)
-        self._concurrent.end(call, made=found.made)
-        self._credit(ticket, leads, window, found)
-        return self._a_members(call, found, has_worked) if call.by_member else found
+        leads = leads._replace(claims=self._concurrent.claims_against(ticket.call, window))
+        found = OutputSearch(self._compass.disk, self._compass.gate(), leads, window).run()
+        self._concurrent.end(ticket.call, made=found.made)
+        return self._credit(ticket, leads, window, found, has_worked)
 
-    def _credit(self, ticket: Ticket, leads: Leads, window: Window, found: Outputs) -> None:
+    def _credit(
+        self, ticket: Ticket, leads: Leads, window: Window, found: Outputs, has_worked: bool
+    ) -> Outputs:
+        """Note how far each output is the chat's own, and return those that may be indexed."""
         disk, call = self._compass.disk, ticket.call
         ticket.credits |= credits_for(disk, call, leads, window, found.made, ticket.at_start)
         ticket.ended_writing = window.end
-
-    def _a_members(self, call: Call, outputs: Outputs, has_worked: bool) -> Outputs:
-        """Only those in the workspace: a member's text can point at files that others wrote."""
+        if not call.by_member:
+            return found
+        # A member's text can point at files that others wrote, so only the workspace counts.
         if not (call.workspace and has_worked):
             return Outputs({})
-        home, *looks = self._compass.disk.look([call.workspace, *outputs.made])
-        found = zip(outputs.made.items(), looks, strict=True)
-        made = {path: at for (path, at), look in found if paths.is_under(look.path, home.path)}
-        return outputs._replace(made=made)
+        home, *looks = disk.look([call.workspace, *found.made])
+        pairs = zip(found.made.items(), looks, strict=True)
+        made = {path: at for (path, at), look in pairs if paths.is_under(look.path, home.path)}
+        return Outputs(made, found.cut)
 
 
-def _is_hearsay(call: Call) -> bool:
-    """A member can have any text passed to a tool that never opens it, or echoed by one."""
+def _with_printed(call: Call, leads: Leads, result: str) -> Leads:
+    """Add the paths in a result to the leads, unless the call can write only what it names."""
+    if not (leads.effects.is_open_ended or leads.effects.globs):
+        return leads
+    printed = free_text.mentioned(result, [leads.cwd, *leads.other_cwds], Found.on_host())
+    return leads._replace(printed=[*_safe(call, printed), *leads.printed][:_MOST_PRINTED])
+
+
+def _is_untrusted(call: Call) -> bool:
+    """Whether a member could have had any text passed to the tool, or echoed by it."""
     return call.by_member and not call.tool.vouches
 
 
 def _safe(call: Call, leads: list[str]) -> list[str]:
-    """Hearsay may lead only into the workspace: to look at \\\\server\\share is to log in there."""
-    if not _is_hearsay(call):
+    """Keep an untrusted call's leads inside its workspace: a look at a network share logs in."""
+    if not _is_untrusted(call):
         return leads
     home = call.workspace
     return [path for path in map(paths.normalise, leads) if home and paths.is_under(path, home)]

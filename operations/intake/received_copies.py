@@ -1,4 +1,4 @@
-"""Letting the agent's copy of a received file be found as the file itself is."""
+"""Making the agent's copy of a received file findable by the name that it was sent under."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ...support.records import Place, Record
 
 
 def name_copies(writer: Writer, named: Sequence[Place], written: Sequence[Place]) -> None:
-    """Whatever program made it, a copy has the size and the kind of a file that the call named."""
+    """Name each written file after the one received file that has its size and kind, if any."""
     received = [row for row in map(writer.rows.record, named) if row and row.last_received]
     for copy in filter(None, map(writer.rows.record, written if received else ())):
         alike = [row for row in received if _is_alike(row, copy)]

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
 from queue import Empty, SimpleQueue
 
-from ...capture import Call, Reading
+from ...capture import Call
 from ...readers import free_text
 from ...readers.tool_table import Outcome
 from ...support import limits
 from ...support.errors import StorageError
-from ...support.records import Stat
 from ..compass import Compass
 from ..maintenance import recovery
-from .batch import Identities, Step, Ticket, extractor_of, store_steps
-from .output_search import Leads
+from .batch import Step, Ticket, extractor_of, store_steps
 from .output_watcher import Exit, OutputWatcher
 
 _BATCH_STEPS = 400
@@ -27,7 +27,7 @@ _RETRY_SECONDS = 1.0
 _READ_WAIT = 1.0
 _LOOK_WAIT = 0.5
 _STOP_WAIT = 5.0
-# An event is set once lasting commands have been looked at. None stops the worker.
+# An event is set once background commands have been looked at. None stops the worker.
 _Item = Step | Exit | threading.Event | None
 
 
@@ -51,13 +51,13 @@ class Recorder:
         self._workspace = workspace
         self._is_on = cache(is_on)  # for the length of a batch
         self._extractor = extractor_of(compass)
-        self._watcher = OutputWatcher(compass, self._extractor)
+        self._watcher = OutputWatcher(compass)
         self._queue: SimpleQueue[_Item] = SimpleQueue()
         # Each counter has one writer, the hooks or the worker, so the hooks need no lock.
         self._steps_in = self._steps_out = self._chars_in = self._chars_out = 0
         self._progress = threading.Condition()
         self._retry_now = threading.Event()
-        self._give_up_at: float | None = None
+        self._stopped_at = math.inf
         self.dropped = self.cut = self.failures = 0
         self.last_failure = ""
         self.blocked_by: StorageError | None = None
@@ -76,13 +76,9 @@ class Recorder:
         return ticket
 
     def await_look(self) -> None:
-        """Blocking. Let the worker look at a call's files before the call can change them."""
+        """Block until the worker has looked at a call's files, before the call can change them."""
         if not self.blocked_by:
             self.flush(_LOOK_WAIT)
-
-    def resume(self, call: Call, counted: Identities) -> Ticket:
-        """Take over a call that began before a reload, with the hits it has had."""
-        return Ticket(call, counted=counted, owner=self, resumed=True)
 
     def end(self, ticket: Ticket, outcome: Outcome, result: str = "") -> None:
         """Queue a call's end. ``result`` is searched for the paths of outputs, then dropped."""
@@ -105,7 +101,7 @@ class Recorder:
         self._queue.put(Exit(chat, session, time.time(), has_worked))
 
     def pair(self, begun: Ticket | None, name: str, call: Callable[[], Call]) -> Ticket:
-        """The ticket to ``end`` when the tool ``name`` responds.
+        """Return the ticket to ``end`` when the tool ``name`` responds.
 
         ``begun`` is the ticket from the latest first hook, if any. ``call`` describes the call,
         and is used only where the first hook's copy will not do.
@@ -113,12 +109,11 @@ class Recorder:
         if begun is None or begun.call.name != name:  # no first hook, so this one is the hit
             return self.begin(call())
         if begun.owner is not self:  # reloaded meanwhile: the old recorder has the hit
-            ticket = self.resume(call(), begun.counted)
-            ticket.call.at, ticket.before = begun.call.at, begun.before
-            return ticket
+            again = replace(call(), at=begun.call.at)
+            return Ticket(again, owner=self, resumed=True, stored=begun.stored)
         return begun
 
-    def fail(self, error: Exception) -> None:
+    def _fail(self, error: Exception) -> None:
         """Count and log the error being handled. Status gets its type, not its text."""
         self.failures += 1
         self.last_failure = type(error).__name__
@@ -128,7 +123,7 @@ class Recorder:
         """Wait until the calls made so far are written, but no longer than ``wait``."""
         target = self._steps_in
         if self._watcher.is_watching and self._thread.is_alive():
-            self._queue.put(looked := threading.Event())  # it asks for a look at lasting commands
+            self._queue.put(looked := threading.Event())  # asks for a look at background commands
             self._retry_now.set()
             return looked.wait(wait)
         if self._steps_out >= target:
@@ -139,7 +134,7 @@ class Recorder:
 
     def stop(self) -> None:
         """Write the backlog, however long that takes, unless storage keeps failing."""
-        self._give_up_at = time.monotonic() + _STOP_WAIT
+        self._stopped_at = time.monotonic()
         self._queue.put(None)
         self._retry_now.set()
         self._thread.join()
@@ -183,12 +178,12 @@ class Recorder:
                 looked.set()
 
     def _next_batch(self) -> list[_Item]:
-        """What is waiting, up to a batch's size; nothing if it is time to look at a command."""
+        """Take and read a batch of queued items; none if a background command is due a look."""
         batch: list[_Item] = []
         found = 0
         while len(batch) < _BATCH_STEPS and found < _BATCH_PATHS:
             try:
-                item = self._queue.get(block=not batch, timeout=self._watcher.patience)
+                item = self._queue.get(block=not batch, timeout=self._watcher.next_look_in)
             except Empty:
                 break
             batch.append(item)
@@ -220,35 +215,33 @@ class Recorder:
 
     @contextmanager
     def surviving(self) -> Iterator[None]:
-        """An error inside is logged, and shown by /pathstatus."""
+        """Catch any error in the block, log it and count it for /pathstatus."""
         try:
             yield
         except Exception as error:  # noqa: BLE001 - one odd call must not end capture
-            self.fail(error)
+            self._fail(error)
 
     def _read(self, ticket: Ticket) -> int:
-        """Find the call's paths, once, and let go of its text. Returns their number."""
+        """Find a call's paths once, let go of its text, and return how many there are."""
         call = ticket.call
         if not ticket.is_read:
             ticket.is_read = True
             with self.surviving():
                 if call.tool.base == "workspace" or call.tool.effect == "makes":
                     call.workspace = self._workspace(call.chat)
-                ticket.reading = self._extractor.read(call)
-                self._note_cut(ticket, ticket.reading.cut)
+                reading = ticket.reading = self._extractor.read(call)
+                self._note_cut(ticket, reading.cut)
                 if self._compass.settings.capture_outputs:
-                    self._watcher.begin(ticket, ticket.reading)
-                ticket.reading.effects.bodies.clear()
-                if ticket.needs_look and not ticket.reading.sandbox:
-                    ticket.at_start = self._files_now(ticket.reading, ticket.leads)
+                    self._watcher.begin(ticket, reading)
+                reading.effects.bodies.clear()
+                if ticket.needs_look and not reading.sandbox:
+                    named = [spelling.path for spelling in reading.spellings]
+                    hinted = ticket.leads.hinted if ticket.leads else ()
+                    looks = self._compass.disk.look([*named, *hinted], _LOOK_WAIT)
+                    ticket.at_start = {it.path: it.stat for it in looks if it.stat and it.exists}
             self._chars_out += call.size
             call.args = {}
         return len(ticket.reading.sources) if ticket.reading else 0
-
-    def _files_now(self, reading: Reading, leads: Leads | None) -> dict[str, Stat]:
-        spelled = [*(it.path for it in reading.spellings), *(leads.hinted if leads else ())]
-        looks = self._compass.disk.look(spelled, _LOOK_WAIT)
-        return {look.path: look.stat for look in looks if look.stat and look.exists}
 
     def _find_outputs(self, step: Step) -> None:
         ticket = step.ticket
@@ -261,7 +254,7 @@ class Recorder:
         ticket.result = ""
 
     def _write(self, steps: list[Step]) -> bool:
-        """Try until the steps are stored. False if the plugin stopped first."""
+        """Retry until the steps are stored, and return False if the plugin stops first."""
         compass, since = self._compass, time.monotonic()
         while steps:
             self._retry_now.clear()
@@ -273,15 +266,13 @@ class Recorder:
                 if str(error) != str(self.blocked_by):
                     compass.log.warning(f"Path Compass is holding hits back: {error}")
                 self.blocked_by = error
-                if self._give_up_at is not None and time.monotonic() > max(
-                    self._give_up_at, since + _STOP_WAIT
-                ):
+                if time.monotonic() > max(self._stopped_at, since) + _STOP_WAIT:
                     return False
                 self._retry_now.wait(_RETRY_SECONDS)
             except Exception as error:  # noqa: BLE001 - one odd call must not cost others a hit
                 if len(steps) > 1:
                     return all(self._write([step]) for step in steps)
-                self.fail(error)
+                self._fail(error)
                 break
         self.blocked_by = None
         return True

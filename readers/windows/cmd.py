@@ -18,9 +18,10 @@ _TAKE_PATHS = {
     **dict.fromkeys("type more del erase rd rmdir dir tree attrib".split(), READS),
     **dict.fromkeys("md mkdir copy mklink".split(), MAY_WRITE),
 }
-_TAKE_NONE = frozenset(
-    "echo rem title color cls pause exit goto setlocal endlocal path ver".split()
+_TAKE_NONE = (
+    "echo rem title color cls pause exit goto setlocal endlocal path ver cd chdir for".split()
 )
+_PREFIXES = ("if", "not", "do", "else", "call", "start", "")
 
 
 def read(text: str, cwd: str | None, found: Found) -> None:
@@ -77,32 +78,23 @@ class _Reader:
         elif name == "move" and operands:
             found.move(operands[:1], (operands[1:] or ["."])[0], self._cwd)
         elif name in ("ren", "rename") and operands[1:]:
-            found.move(
-                operands[:1], ntpath.join(ntpath.dirname(operands[0]), operands[1]), self._cwd
-            )
+            old, new = operands[:2]
+            found.move([old], ntpath.join(ntpath.dirname(old), new), self._cwd)
         elif name in _TAKE_PATHS:
             for word in operands or (["."] if name == "dir" else []):
                 common.add(word, self._cwd, found, _TAKE_PATHS[name])
-        elif name not in _TAKE_NONE and name not in ("cd", "chdir", "for"):
-            common.run(argv, self._cwd, found)
+        elif name not in _TAKE_NONE:
+            common.read_program(argv, self._cwd, found)
 
     def _without_prefixes(self, argv: list[str]) -> list[str]:
-        """The command that follows ``if exist X``, ``do``, ``else``, ``call`` or ``start``."""
+        """Return the command after ``if exist X``, ``do``, ``else``, ``call`` or ``start``."""
         at = 0
         while at < len(argv):
-            word, *next_ones = (word.lower() for word in argv[at : at + 3])
-            if word == "exist" and at and next_ones:
+            word = argv[at].lower()
+            if word == "exist" and 0 < at < len(argv) - 1:
                 common.add(argv[at + 1], self._cwd, self._found)
                 at += 1
-            elif word not in (
-                "if",
-                "not",
-                "do",
-                "else",
-                "call",
-                "start",
-                "",
-            ) and not common.is_switch(word):
+            elif word not in _PREFIXES and not common.is_switch(word):
                 break
             self._found.effects.is_detached |= word == "start"
             at += 1

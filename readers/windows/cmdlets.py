@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access
-from .powershell_tokens import Values
+from ..found_paths import Values
 
 _ALIASES = {
     "set-location": "cd chdir sl",
@@ -84,17 +84,13 @@ _SWITCHES = frozenset(
 )
 
 # How many leading arguments of each method are paths.
-METHODS = {
-    name: count
-    for names, count in {
-        "readalltext readalllines readallbytes readlines writealltext writealllines writeallbytes"
-        " appendalltext appendalllines open openread openwrite opentext createtext exists delete"
-        " createdirectory getfiles getdirectories fromfile load save saveas": 1,
-        "copy extracttodirectory createfromdirectory downloadfile": 2,
-    }.items()
-    for name in names.split()
-}
-# Of [Environment]::GetFolderPath: a variable, and the folder inside it.
+METHODS = dict.fromkeys(
+    "readalltext readalllines readallbytes readlines writealltext writealllines writeallbytes"
+    " appendalltext appendalllines open openread openwrite opentext createtext exists delete"
+    " createdirectory getfiles getdirectories fromfile load save saveas".split(),
+    1,
+) | dict.fromkeys("copy extracttodirectory createfromdirectory downloadfile".split(), 2)
+# What [Environment]::GetFolderPath gives: an environment variable, and a folder inside it.
 SPECIAL_FOLDERS = {
     "desktop": ("userprofile", "Desktop"),
     "desktopdirectory": ("userprofile", "Desktop"),
@@ -111,7 +107,7 @@ SPECIAL_FOLDERS = {
 
 
 def access(name: str) -> Access:
-    """What a cmdlet does with its paths. Only one that may write them can write others too."""
+    """Tell what a cmdlet does with its paths. MAY_WRITE means that it may write others too."""
     if _READING.fullmatch(name):
         return READS
     if _REPLACING.fullmatch(name):
@@ -120,7 +116,7 @@ def access(name: str) -> Access:
 
 
 def bind(name: str, arguments: list[Values]) -> dict[str, Values]:
-    """Each parameter's values, whether it was named or stood in its place."""
+    """Match a cmdlet's arguments to its parameters, by name or by position."""
     given: dict[str, Values] = {}
     unnamed = []
     waiting = ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ntpath
 import os
 import re
-from typing import NamedTuple
+from itertools import dropwhile
 
 from ...support import paths
 from .. import program_arguments
@@ -30,24 +30,12 @@ _FOLDERS = {
 _SWITCH = re.compile(r"/[A-Za-z?+-][\w-]{0,20}(?:[:,](.*))?", re.DOTALL)
 _ATTACHED = re.compile(r"-[A-Za-z]{1,2}([A-Za-z]:\\.*)")  # as in 7z's -oC:\out
 _WORD = re.compile(r'(?:"[^"]*"?|[^\s"])+')
-
-
-class _Operands(NamedTuple):
-    """Which operands are paths. Those of a program that is not listed are read as on POSIX."""
-
-    start: int = 0
-    stop: int | None = None
-
-
-_SEARCHERS = ("findstr", "find")
-_PROGRAMS = {
-    **dict.fromkeys(_SEARCHERS, _Operands(1)),
-    **dict.fromkeys("robocopy xcopy".split(), _Operands(0, 2)),
-    **dict.fromkeys("icacls cacls takeown".split(), _Operands(0, 1)),
-    **dict.fromkeys(
-        "where reg sc net netsh wmic tasklist taskkill schtasks ipconfig setx chcp timeout".split(),
-        _Operands(0, 0),
-    ),
+# How many leading operands are paths. A program that is not listed is read as on POSIX.
+_PATH_COUNTS = {
+    **dict.fromkeys("robocopy xcopy".split(), 2),
+    **dict.fromkeys("icacls cacls takeown".split(), 1),
+    **dict.fromkeys("where reg sc net netsh wmic tasklist taskkill schtasks ipconfig".split(), 0),
+    **dict.fromkeys("setx chcp timeout".split(), 0),
 }
 
 
@@ -63,7 +51,7 @@ def variable(name: str, home: str | None) -> str:
 
 
 def words(text: str) -> list[str]:
-    """A command line as a Windows program cuts it up."""
+    """Split a command line into words, as a Windows program does."""
     return [word.replace('"', "") for word in _WORD.findall(text)]
 
 
@@ -76,54 +64,57 @@ def add(word: str, cwd: str | None, found: Found, access: Access = MAY_WRITE) ->
     if is_provider(word) or word.lower() in ("nul", "con"):
         return
     if re.search(r"[*?]", word.removeprefix("\\\\?\\")):
-        found.expect(found.expand_home(word), cwd, access)
+        found.add_glob(found.expand_home(word), cwd, access)
     else:
         found.add(found.expand_home(word), cwd, access=access)
 
 
 def is_provider(word: str) -> bool:
+    """Whether a word is on a PowerShell drive that holds no files, such as HKLM: or Env:."""
     return re.match(r"\w{2,}:", word) is not None
 
 
-def run(argv: list[str], cwd: str | None, found: Found, stdin: str | None = None) -> None:
+def read_program(argv: list[str], cwd: str | None, found: Found, stdin: str | None = None) -> None:
     """Read the arguments of a program, as opposed to a command of the shell itself."""
     program, *args = (found.expand_home(word) for word in argv)
     name = ntpath.basename(program).lower().removesuffix(".exe")
+    operands = [word for word in args if not is_switch(word)]
+    if name in ("findstr", "find"):
+        has_pattern = any(word.lower().startswith(("/c:", "/g:")) for word in args)
+        for word in operands if has_pattern else operands[1:]:
+            add(word, cwd, found, READS)
+        return
     if name == "cmd":
-        found.run("cmd", _line_after(args, "/[ck]"), cwd)
-    elif name in ("powershell", "pwsh"):
-        _powershell(args, cwd, found)
-    elif name in _PROGRAMS:
-        start, stop = _PROGRAMS[name]
-        if any(word.lower().startswith(("/c:", "/g:")) for word in args):
-            start = 0  # findstr has its pattern already
-        for word in [word for word in args if not is_switch(word)][start:stop]:
-            add(word, cwd, found, READS if name in _SEARCHERS else MAY_WRITE)
+        found.queue("cmd", _cmd_line(args), cwd)
+        found.effects.open_end()
+        return
+    if name in ("powershell", "pwsh"):
+        _read_powershell(args, cwd, found)
+        found.effects.open_end()
+    elif name in _PATH_COUNTS:
+        for word in operands[: _PATH_COUNTS[name]]:
+            add(word, cwd, found)
+        found.effects.open_end()
     else:
         if not ntpath.dirname(program) and re.search(r"\.(ps1|bat|cmd|py)$", name):
             add(program, cwd, found)
-        program_arguments.read(
-            [program, *(word for word in args if not is_switch(word))], cwd, found, stdin
-        )
-    for word in args if name not in ("cmd", *_SEARCHERS) else ():
+        program_arguments.read([program, *operands], cwd, found, stdin)
+    for word in args:
         option = _SWITCH.fullmatch(word) or _ATTACHED.fullmatch(word)
         if option and paths.is_windows(option[1] or ""):
             add(option[1], cwd, found)
-    if name in ("cmd", "powershell", "pwsh", *_PROGRAMS) and name not in _SEARCHERS:
-        found.effects.open_end()
 
 
-def _powershell(args: list[str], cwd: str | None, found: Found) -> None:
+def _read_powershell(args: list[str], cwd: str | None, found: Found) -> None:
     for n, word in enumerate(args):
         if word.lower().endswith(".ps1"):
             return program_arguments.read([ntpath.join(".", word), *args[n + 1 :]], cwd, found)
         if word.lower() in ("-c", "-command"):
-            return found.run("powershell", " ".join(args[n + 1 :]), cwd)
+            return found.queue("powershell", " ".join(args[n + 1 :]), cwd)
     return None
 
 
-def _line_after(args: list[str], switch: str) -> str:
-    """One argument is a whole command. Of several, those with spaces get their quotes back."""
-    starts = (n + 1 for n, word in enumerate(args) if re.fullmatch(switch, word, re.IGNORECASE))
-    rest = args[next(starts, len(args)) :]
+def _cmd_line(args: list[str]) -> str:
+    """Rebuild the command after cmd's /c or /k. Of several words, those with spaces are quoted."""
+    rest = list(dropwhile(lambda word: word.lower() not in ("/c", "/k"), args))[1:]
     return " ".join(f'"{word}"' if rest[1:] and " " in word else word for word in rest)

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from ...support import limits
 from ...support.pacing import paced
 from ..file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access, redirected
-from ..found_paths import MOST_VALUES, UNKNOWN, ExhaustedError, Found
+from ..found_paths import MOST_VALUES, UNKNOWN, ExhaustedError, Found, Values
 from . import cmdlets, common
-from .powershell_tokens import Token, Values, joined, tokens
+from .powershell_tokens import Token, joined, tokens
 
 _MOST_NESTING = 100
-_PASS_ON = ("where-object", "select-object", "sort-object")
+_PASS_ON = ("where-object", "select-object", "sort-object", "write-output")
 
 
 def read(text: str, cwd: str | None, found: Found) -> None:
@@ -23,7 +23,7 @@ def read(text: str, cwd: str | None, found: Found) -> None:
 
 @dataclass
 class _Statement:
-    """The one in progress inside a pair of brackets, or outside them all."""
+    """The statement being read inside one pair of brackets, or outside them all."""
 
     method: str = ""  # whose brackets they are
     arguments: list[Token] = field(default_factory=list)
@@ -36,8 +36,7 @@ class _Statement:
 
 class _Reader:
     def __init__(self, cwd: str | None, found: Found) -> None:
-        self._cwd = cwd
-        self._found = found
+        self._cwd, self._found = cwd, found
         self._pushed: list[str | None] = []
         self._variables: dict[str, Values] = {}
         self._open = [_Statement()]
@@ -74,14 +73,13 @@ class _Reader:
             self._add(token.values, redirected(before))
         elif before == "," and statement.arguments and not statement.method:
             last = statement.arguments[-1]
-            statement.arguments[-1] = last._replace(
-                values=(last.values + token.values)[: limits.CALL_PATHS]
-            )
+            values = last.values + token.values
+            statement.arguments[-1] = Token(last.kind, values[: limits.CALL_PATHS])
         else:
             statement.arguments.append(token)
 
     def _operator(self, token: Token, before: str) -> str:
-        """Returns the sign that the next argument comes after."""
+        """Act on an operator, and return the sign that the next argument follows."""
         statement, sign = self._open[-1], token.values[0]
         if token.kind == "target":
             statement.target = token.values
@@ -92,11 +90,11 @@ class _Reader:
                 self._open.append(_Statement(sign if token.kind == "method" else "", after=before))
         elif sign == "&":
             statement.is_invoked = True
-        elif sign == "," or (sign == "\n" and (before in (",", "|") or statement.method)):
-            return before if sign == "\n" else sign
-        else:
+        elif sign == "\n" and (before in (",", "|") or statement.method):
+            return before  # the statement goes on
+        elif sign != ",":
             self._end(sign)
-        return sign if sign == "|" else ""
+        return sign if sign in (",", "|") else ""
 
     def _end(self, sign: str) -> None:
         statement = self._open[-1]
@@ -118,12 +116,12 @@ class _Reader:
     def _run(self, statement: _Statement) -> Values:
         """Read one command, and return its value as far as the text gives it."""
         if statement.method:
-            return self._method(statement.method, _sums(statement.arguments))
+            return self._method(statement.method, _concatenated(statement.arguments))
         arguments = [token.values for token in statement.arguments]
         if not arguments:
             return []
         if statement.arguments[0].kind == "value" and not statement.is_invoked:
-            only, *others = _sums(statement.arguments)
+            only, *others = _concatenated(statement.arguments)
             return [UNKNOWN] if others else only
         if arguments[0] == ["."] and arguments[1:]:
             arguments = arguments[1:]
@@ -132,19 +130,22 @@ class _Reader:
         if re.fullmatch("[a-z]+-[a-z]+", name) and name.partition("-")[0] in cmdlets.VERBS:
             return self._cmdlet(name, cmdlets.bind(name, arguments[1:]), statement.piped)
         argv = [word for argument in arguments for word in argument]
-        common.run(argv, self._cwd, self._found, next(iter(statement.piped), None))
+        common.read_program(argv, self._cwd, self._found, next(iter(statement.piped), None))
         return [UNKNOWN]
 
     def _cmdlet(self, name: str, given: dict[str, Values], piped: Values) -> Values:
         targets = [self._found.expand_home(word) for word in given.get("path", [])]
-        if name in _PASS_ON or name == "write-output":
+        if name in _PASS_ON:
             return given.get("inputobject") or piped
         if name == "join-path":
             return _join([targets, *(given[key] for key in given if key.endswith("childpath"))])
         if name == "split-path":
             return [UNKNOWN if "leaf" in given else ntpath.dirname(path) for path in targets]
+        if name == "get-location":
+            return [self._cwd or UNKNOWN]
         if name.endswith("-location"):
-            return self._locate(name, targets)
+            self._change_folder(name, targets)
+            return []
         if name in ("move-item", "rename-item"):
             self._move(targets or piped, given)
             return []
@@ -163,25 +164,20 @@ class _Reader:
             self._add(targets if parameter == "path" else given.get(parameter, []), access)
         if access is MAY_WRITE:
             self._found.effects.open_end()
-        elif access >= WRITES:
-            self._note_body(targets, given.get("value") or piped)
+        elif access >= WRITES and (lines := given.get("value") or piped):
+            for target in targets:
+                self._found.note_body(target, self._cwd, "\n".join(lines))
         if name == "get-childitem":  # the file itself, or some of the folder's entries
             return targets + [ntpath.join(path, UNKNOWN) for path in targets if "*" not in path]
         return targets if name in ("get-item", "resolve-path", "new-item") else [UNKNOWN]
 
-    def _note_body(self, targets: Values, lines: Values) -> None:
-        for target in targets:
-            if lines and (file := self._found.locate(target, self._cwd)):
-                self._found.effects.bodies[file.path] = "\n".join(lines)
-
-    def _locate(self, name: str, targets: Values) -> Values:
+    def _change_folder(self, name: str, targets: Values) -> None:
         if name == "pop-location":
             self._cwd = self._pushed.pop() if self._pushed else None
-        elif name != "get-location":
+        else:
             self._pushed += [self._cwd] if name == "push-location" else []
             is_certain = len(targets) == 1 and not common.is_provider(targets[0])
             self._cwd = self._found.folder(targets[0], self._cwd) if is_certain else None
-        return [self._cwd or UNKNOWN] if name == "get-location" else []
 
     def _move(self, sources: Values, given: dict[str, Values]) -> None:
         if sources and given.get("newname"):
@@ -200,7 +196,7 @@ class _Reader:
         for program in programs:
             if ntpath.splitext(program)[1] not in ("", ".exe"):  # a document, opened by its program
                 self._add([program])
-            common.run([program, *arguments], cwd, self._found)
+            common.read_program([program, *arguments], cwd, self._found)
 
     def _method(self, name: str, arguments: list[Values]) -> Values:
         reads = name.startswith(("read", "get", "exists", "combine"))
@@ -217,9 +213,8 @@ class _Reader:
         if name == "getfolderpath" and arguments:
             which = arguments[0][0].rpartition("::")[2].lower()
             variable, inside = cmdlets.SPECIAL_FOLDERS.get(which, ("", ""))
-            return [
-                path.rstrip("\\") for path in _join([self._variable(f"env:{variable}"), [inside]])
-            ]
+            folders = _join([self._variable(f"env:{variable}"), [inside]])
+            return [path.rstrip("\\") for path in folders]
         return [UNKNOWN]
 
     def _add(self, values: Values, access: Access = MAY_WRITE) -> None:
@@ -227,8 +222,8 @@ class _Reader:
             common.add(word, self._cwd, self._found, access)
 
 
-def _sums(arguments: list[Token]) -> list[Values]:
-    """With each run of a + b + c joined into one value."""
+def _concatenated(arguments: list[Token]) -> list[Values]:
+    """List the arguments' values, with each run of a + b + c joined into one."""
     runs: list[list[Values]] = []
     adding = False
     for token in arguments:
@@ -242,11 +237,7 @@ def _sums(arguments: list[Token]) -> list[Values]:
 
 
 def _join(parts: list[Values]) -> Values:
-    pieces: list[Values] = []
-    for values in parts:
-        pieces += (
-            [["\\"], [v.lstrip("\\/") for v in values]]
-            if pieces
-            else [[v.rstrip("\\/") for v in values]]
-        )
-    return joined(pieces) or [UNKNOWN]
+    """Join the parts of a path with one backslash between each two, as Join-Path does."""
+    first = [[value.rstrip("\\/") for value in values] for values in parts[:1]]
+    rest = [["\\" + value.lstrip("\\/") for value in values] for values in parts[1:]]
+    return joined(first + rest) or [UNKNOWN]

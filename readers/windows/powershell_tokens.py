@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...support.pacing import paced
-from ..found_paths import MOST_VALUES, UNKNOWN
+from ..found_paths import MOST_VALUES, UNKNOWN, Values
 
 _SIMPLE = r"\$\( ?\$[\w:]{1,200}(?:\.(?:FullName|Path))? ?\)"  # $($name), which needs no brackets
 # A construct that is never closed runs to the end, so no part of the text is read twice.
@@ -39,18 +39,16 @@ _PROPERTY = re.compile(r"^(\$\w+)\.(?:FullName|Path)$", re.IGNORECASE)
 _PLUS = re.compile(r"^\+|\+$|\+(?=\$)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
-Values = list[str]  # all that a word may stand for: several for a list or a loop's variable
-
 
 class Token(NamedTuple):
-    """A ``value`` is a word that starts with a quote or $, and so names no command."""
+    """A word or an operator. A ``value`` starts with a quote or $, and so names no command."""
 
     kind: Literal["word", "value", "operator", "redirection", "target", "method"]
     values: Values
 
 
 def tokens(text: str, variable: Callable[[str], Values]) -> Iterator[Token]:
-    """Lazy, so that a word sees the variables set by the statements before it."""
+    """Yield a command's tokens one by one, so that each sees the variables set before it."""
     at = 0
     while at < len(text):
         if found := _TOKEN.match(text, at):
@@ -70,7 +68,7 @@ def tokens(text: str, variable: Callable[[str], Values]) -> Iterator[Token]:
 
 
 def joined(pieces: Iterable[Sequence[str]]) -> Values:
-    """Each way to take one value of every piece, within a bound."""
+    """Concatenate one value of every piece, in each possible way up to a bound."""
     return ["".join(way) for way in itertools.islice(itertools.product(*pieces), MOST_VALUES)]
 
 
