@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any
 
 from .formats import export_lines
 from .formats.bans import Bans
-from .search import matches
-from .search.index_queries import Candidates
+from .search import pipeline
+from .search.filtered_index import FilteredIndex
 from .store import journal, reindex, schema, search_index, summaries, trusted_time
 from .store.journal import Entry
 from .store.selection import Selection, to_record, with_chats
@@ -96,10 +96,10 @@ class PathStore:
     def search(self, viewer: Viewer, query: Query, with_tallies: bool = False) -> Matches:
         """The best ``query.limit`` rows. With ``with_tallies`` each has its chats' use too."""
         under = self.spellings(query.under, viewer)
-        with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
+        with self._reading() as db, closing(FilteredIndex(db, viewer, query, under)) as index:
             if reindex.is_under_way(db):
                 self.behind.set()
-            found = matches.best(candidates, query, self.own_words)
+            found = pipeline.best(index, query, self.own_words)
             if with_tallies and viewer.sees_all:
                 ranked = tuple(
                     row._replace(record=with_chats(db, row.record)) for row in found.ranked
@@ -111,8 +111,8 @@ class PathStore:
     def counts(self, viewer: Viewer, query: Query) -> Counts:
         """How many rows match, up to ``query.limit``."""
         under = self.spellings(query.under, viewer)
-        with self._reading() as db, closing(Candidates(db, viewer, query, under)) as candidates:
-            return matches.counts(candidates, query, self.own_words)
+        with self._reading() as db, closing(FilteredIndex(db, viewer, query, under)) as index:
+            return pipeline.counts(index, query, self.own_words)
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from ..support import limits
-from .found_paths import Found
+from .found_paths import ExhaustedError, Found
 
 _MOST_PATHS = 500
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
@@ -43,8 +45,9 @@ def mentioned(text: str, cwds: Sequence[str | None], found: Found) -> list[str]:
     if text.lstrip().startswith("{"):
         text = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     paths: dict[str, None] = {}
-    for line in reversed(_COLOURS.sub("", text).splitlines()):
-        for guess in _guesses(line):
+    lines = reversed(_COLOURS.sub("", text).splitlines())
+    with suppress(ExhaustedError):  # what was found until then stands
+        for guess in itertools.chain.from_iterable(map(_guesses, lines)):
             # A stranger's page must not make us knock at a server, as \\host\share would.
             if guess.replace("\\", "/").startswith("//"):
                 continue

@@ -15,7 +15,7 @@ from .step2_tokenise import ACTION, EARLIER, FILLER, KIND, TIME, Word
 from .vocabulary import everyday_words, time_phrases
 from .vocabulary.time_phrases import Period
 
-# What a word asks for. These come before everyday.py, where 做 is a write and 删 part of a name.
+# What a word asks for. In a search, 做 would be a write and 删 part of a name.
 _DOINGS = {
     "改 改过 改动 修改 变 变过 变化 变动 变更 更新 change changed changes modified updated": (
         WRITTEN,
@@ -44,7 +44,7 @@ class Question(NamedTuple):
     period: Period = Period()
     actions: frozenset[str] = frozenset()  # none is any
     name: str = ""
-    kinds: frozenset[str] = frozenset()  # as everyday.KINDS has them; none is any
+    kinds: frozenset[str] = frozenset()  # as everyday_words.KINDS has them; none is any
     text: str = ""  # all of it, which may be a name too
 
 
@@ -58,13 +58,13 @@ class _Part(NamedTuple):
 
 
 def read(typed: str, now: float, zone: tzinfo | None) -> Question:
-    """The name is what is left when the everyday words are taken off both ends."""
-    worded = step3_parse.read([typed], now, zone)
-    text = hanzi.simplified(worded.text)
+    """Parse a question. The name is what is left when everyday words are taken off both ends."""
+    request = step3_parse.parse([typed], now, zone)
+    text = hanzi.simplified(request.text)
     times = {
         time.start: time.exact or time.period for time in time_phrases.mentions(text, now, zone)
     }
-    parts = list(_parts(text, worded.words, times))
+    parts = list(_parts(text, request.words, times))
     before = list(itertools.takewhile(lambda part: not part.is_of_name, parts))
     name = parts[len(before) :]
     after = list(itertools.takewhile(lambda part: not part.is_of_name, reversed(name)))[::-1]
@@ -81,22 +81,22 @@ def read(typed: str, now: float, zone: tzinfo | None) -> Question:
     if all(part.kinds for part in name):
         return asked._replace(kinds=frozenset(" ".join(part.kinds for part in name).split()))
     start, end = before[-1].end if before else 0, after[0].start if after else len(text)
-    return asked._replace(name=worded.text[start:end].strip(_PUNCTUATION))
+    return asked._replace(name=request.text[start:end].strip(_PUNCTUATION))
 
 
 def _may_start(part: _Part, text: str) -> bool:
-    """Whether a word right before a name is of it, as in 3月报表 and 修改意见."""
+    """Whether a word right before a name is part of it, as in 3月报表 and 修改意见."""
     return bool(part.actions or _DATE.search(text, part.start, part.end))
 
 
 def _may_end(part: _Part, text: str) -> bool:
-    """The same for one right after: 报销单11月 and 会议纪录, but not 配置改过吗."""
+    """Whether a word right after a name is part of it, as in 报销单11月 but not 配置改过吗."""
     is_character = part.end - part.start == 1 and text[part.start] not in _ASKS
     return bool((part.actions and is_character) or _DATE.search(text, part.start, part.end))
 
 
 def _parts(text: str, words: Iterable[Word], times: dict[int, Period]) -> Iterator[_Part]:
-    """A word of ``_DOINGS`` counts only where it cuts no other word, as 改 would 改革."""
+    """Tag each word. One of ``_DOINGS`` counts only where it cuts no other, as 改 would 改革."""
     names = [range(*found.span()) for found in _NAME.finditer(text)]
     left = list(words)
     while left:
@@ -122,7 +122,6 @@ def _parts(text: str, words: Iterable[Word], times: dict[int, Period]) -> Iterat
 
 
 def _is_filler(typed: str, word: Word) -> bool:
-    """The glossary may know two such words as one, as it does "did I"."""
-    if word.sort == FILLER:
-        return typed not in set(everyday_words.ENDINGS)
-    return " " in typed and set(typed.split()) <= set(everyday_words.FILLER.split())
+    """Whether a word is filler, or two such that the glossary knows as one, like "did I"."""
+    is_phrase = " " in typed and set(typed.split()) <= set(everyday_words.FILLER.split())
+    return word.sort == FILLER or is_phrase

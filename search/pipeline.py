@@ -1,10 +1,14 @@
-"""The order of a search: the rows that hold every word as typed, then the rest by evidence."""
+"""One search from start to end. It runs the numbered steps, and stops as soon as it can.
+
+Rows that hold every word as typed come first (step 1). Only if they do not fill the page is the
+request read as everyday language (steps 2 to 7). Those steps are imported late, since their word
+tables would slow the script's search for a plain name.
+"""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from datetime import tzinfo
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,120 +16,163 @@ from ..store import search_index
 from ..support import limits
 from ..support.language import terms
 from ..support.language.case_folding import fold
-from ..support.records import Record
-from .index_queries import Candidates
-from .sort_key import Rank
-from .step1_exact_matches import Literal
+from ..support.records import Counts, Matches, Query, Ranked, Record
+from . import step8_confidence as confidence
+from .filtered_index import FilteredIndex
+from .sort_key import EXACT_NAME, Rank
+from .step1_exact_matches import ExactMatches, fixed_parts
 
 if TYPE_CHECKING:
-    from .step3_parse import Wording
-    from .step6_rank import Evidence
-    from .step7_confidence import Account, Accountant
+    from .step3_parse import ParsedRequest
+    from .step7_coverage import Coverage, CoverageCheck
 
 
-class Search:
-    """The best ``limit`` of the ``candidates`` for ``words``. Use it once.
+def best(index: FilteredIndex, query: Query, own_words: Path) -> Matches:
+    """The first ``query.limit`` rows, and the best dead row beyond them."""
+    # Enough rows are ranked that whether the first is sure does not depend on the limit.
+    search = _Search(index, query._replace(limit=max(query.limit, confidence.RIVALS)), own_words)
+    every = search.ranks()
+    ranks = every[: query.limit] + [rank for rank in every[query.limit :] if rank.dead][:1]
+    ranked = [
+        Ranked(record, rank.if_alive, search.fit(rank))
+        for rank, record in zip(ranks, search.records(ranks), strict=True)
+    ]
+    loose: dict[int, Coverage] = {}
+    if search.corrected:
+        words, bridges = search.corrected, [(query.words[0], word) for word in search.corrected]
+    else:
+        loose = {row.record.id: search.coverage.of(row.record) for row in ranked if row.is_loose}
+        words = [mark for coverage in loose.values() for mark in coverage.marks]
+        bridges = [bridge for first in [*loose.values()][:1] for bridge in first.bridges]
+        if not ranked or len(loose) < len(ranked):
+            words[:0] = [m for word in map(fold, search.words) for m in (word, *fixed_parts(word))]
+    return Matches(
+        [row.record for row in ranked[: query.limit]],
+        tuple(dict.fromkeys(words)),
+        approximate=bool(ranked) and ranked[0].is_loose,
+        ranked=tuple(ranked),
+        lacking={id_: coverage.lacking for id_, coverage in loose.items() if coverage.lacking},
+        sure=bool(ranked and query.words) and search.is_sure(every, ranked[0].record),
+        bridges=tuple(dict.fromkeys(bridges)),
+    )
 
-    ``now`` and ``zone`` tell what "yesterday" is. ``own_words`` is the operator's glossary.
-    """
 
-    def __init__(
-        self,
-        candidates: Candidates,
-        words: Sequence[str],
-        limit: int,
-        now: float | None = None,
-        zone: tzinfo | None = None,
-        own_words: Path | None = None,
-    ) -> None:
-        self._candidates, self.words, self._limit = candidates, _distinct(words), limit
-        self._now, self._zone = time.time() if now is None else now, zone
-        self._own_words = own_words
-        self._accountant: Accountant | None = None
+def counts(index: FilteredIndex, query: Query, own_words: Path) -> Counts:
+    """How many rows match, up to ``query.limit``."""
+    search = _Search(index, query, own_words)
+    ranks = search.ranks()
+    exact = 0 if search.corrected else sum(not rank.missing_words for rank in ranks)
+    return Counts(min(len(ranks), query.limit), min(exact, query.limit))
+
+
+class _Search:
+    coverage: CoverageCheck  # set once a row that lacks a word has been ranked
+
+    def __init__(self, index: FilteredIndex, query: Query, own_words: Path) -> None:
+        self._index, self._query, self._own_words = index, query, own_words
+        self.words = _distinct(query.words)
         self.corrected: list[str] = []  # the spellings that took the one word's place
-        self.evidence: Evidence | None = None
-
-    def records(self, ranks: Sequence[Rank]) -> list[Record]:
-        found = {row.id: row for row in self._candidates.rows.with_ids(rank.id for rank in ranks)}
-        return [found[rank.id] for rank in ranks]
-
-    def account(self, record: Record) -> Account:
-        """Of a row that does not hold every word as typed."""
-        assert self._accountant is not None
-        return self._accountant.account(record)
-
-    def is_certain(self, record: Record) -> bool:
-        """Whether such a row has every telling word, and in the sense that was asked for."""
-        assert self._accountant is not None
-        account = self._accountant.account(record)
-        return account.is_whole and not self._accountant.is_doubtful(record, account)
+        self._scores: dict[int, float] = {}  # of the rows that lack a word, by id
 
     def ranks(self) -> list[Rank]:
-        """The best rows in order. It may return more than the limit, and has the best dead row."""
-        ranks = self._literal(self.words)
+        """The best rows in order. There may be more than the limit, with the best dead row."""
+        ranks = self._exact(self.words)
         if not ranks and any(" " in word.strip() for word in self.words):
             # No row has the phrase. A shell's quotes may be all that made it one.
             self.words = _distinct(" ".join(self.words).split())
-            ranks = self._literal(self.words)
-        if not self.words or sum(not rank.dead for rank in ranks) >= self._limit:
+            ranks = self._exact(self.words)
+        if not self.words or sum(not rank.dead for rank in ranks) >= self._query.limit:
             return ranks
         is_one_word = len(self.words) == 1
-        # A quick test, so that a search for a file's name need not load the word tables.
         if ranks and is_one_word and not self.words[0].replace(" ", "").isalnum():
-            return ranks
-        from . import step3_parse
-        from .vocabulary.glossary import Glossary
-
-        worded = step3_parse.read(self.words, self._now, self._zone, Glossary(self._own_words))
-        if is_one_word and ranks:
-            return sorted(ranks + self._in_other_words(worded, ranks))
-        if is_one_word and (ranks := self._corrected(worded)):
-            return ranks
-        ranks = sorted(ranks + self._by_evidence(worded, ranks))
+            return ranks  # it is a file's name
+        request = self._parsed()
+        if is_one_word and ranks and not request.is_everyday:
+            return sorted(ranks + self._in_other_forms(request, ranks))
+        if is_one_word and not ranks and (corrected := self._with_typo_mended(request)):
+            return corrected
+        ranks = sorted(ranks + self._approximate(request, ranks))
         if not ranks:
-            search_index.spot_check(self._candidates.rows.db)
+            search_index.spot_check(self._index.rows.db)
         return ranks
 
-    def _literal(self, words: Sequence[str]) -> list[Rank]:
+    def records(self, ranks: Sequence[Rank]) -> list[Record]:
+        found = {row.id: row for row in self._index.rows.with_ids(rank.id for rank in ranks)}
+        return [found[rank.id] for rank in ranks]
+
+    def fit(self, rank: Rank) -> tuple[int, float]:
+        """How well a row matches, whatever its heat. Smaller is better."""
+        if rank.missing_words:
+            return 1, -self._scores[rank.id]
+        return int(bool(self.corrected)), rank.tier
+
+    def is_sure(self, ranks: Sequence[Rank], first: Record) -> bool:
+        """Step 8: whether the first row can be sent without asking."""
+
+        def is_whole(rank: Rank) -> bool:
+            return self.coverage.of(*self.records([rank])).is_whole
+
+        if self.corrected or not confidence.clearly_leads(ranks, self.fit, is_whole):
+            return False
+        if ranks[0].missing_words:
+            return confidence.is_what_was_asked(first, self.coverage)
+        is_its_name = len(self.words) == 1 and ranks[0].tier <= EXACT_NAME
+        return is_its_name or not confidence.holds_by_chance(first, self.words)
+
+    def _exact(self, words: Sequence[str]) -> list[Rank]:
+        """Step 1."""
         if len(words) > limits.QUERY_WORDS:
             return []
-        return Literal(self._candidates, words, self._limit).ranks()
+        return ExactMatches(self._index, words, self._query.limit).ranks()
 
-    def _by_evidence(self, worded: Wording, known: Sequence[Rank]) -> list[Rank]:
-        from .step6_rank import Evidence
-        from .step7_confidence import Accountant
+    def _parsed(self) -> ParsedRequest:
+        """Steps 2 and 3."""
+        from .step3_parse import parse
+        from .vocabulary.glossary import Glossary
 
-        self.evidence = Evidence(self._candidates, worded, {rank.id for rank in known})
-        self._accountant = Accountant(worded, self.evidence)
-        return self.evidence.ranks(self._limit)
+        now = time.time() if self._query.now is None else self._query.now
+        return parse(self.words, now, self._query.zone, Glossary(self._own_words))
 
-    def _in_other_words(self, worded: Wording, known: Sequence[Rank]) -> list[Rank]:
-        """The rows of one word are followed only by those that have all of it in another form."""
-        if worded.is_everyday:
-            return self._by_evidence(worded, known)
+    def _approximate(self, request: ParsedRequest, exact: Sequence[Rank]) -> list[Rank]:
+        """Steps 4 to 7, for the rows that do not hold every word as typed."""
+        from .step4_candidates_by_attribute import attribute_signals
+        from .step4_candidates_by_word import term_matches
+        from .step5_score import Scorer
+        from .step6_rank import Ranking
+        from .step7_coverage import CoverageCheck
+        from .term_lookup import TermLookup
+
+        lookup = TermLookup(self._index)
+        # Behind rows that have every word, those with only a common one are not worth reading.
+        by_word = term_matches(lookup, request, only_rare=bool(exact))
+        by_attribute = list(attribute_signals(lookup, request, by_word))
+        ranking = Ranking(Scorer(lookup, request, by_word, by_attribute))
+        self._scores, self.coverage = ranking.scores, CoverageCheck(request, by_word, by_attribute)
+        return ranking.best(self._query.limit, {rank.id for rank in exact})
+
+    def _in_other_forms(self, request: ParsedRequest, exact: Sequence[Rank]) -> list[Rank]:
+        """The rows that have all of the one word, as a translation or with another ending."""
         word = self.words[0]
-        has_forms = terms.stem(word) != fold(word) or any(term.others for term in worded.wanted)
-        if not has_forms and not all(rank.dead for rank in known):
+        has_forms = terms.stem(word) != fold(word) or any(term.others for term in request.terms)
+        if not has_forms and not all(rank.dead for rank in exact):
             return []
-        ranks = self._by_evidence(worded, known)
+        ranks = self._approximate(request, exact)
         rows = zip(ranks, self.records(ranks), strict=True)
-        return [rank for rank, record in rows if self.account(record).is_whole]
+        return [rank for rank, record in rows if self.coverage.of(record).is_whole]
 
-    def _corrected(self, worded: Wording) -> list[Rank]:
-        """The rows that hold the one word with a typo mended; none if it is spelled right.
+    def _with_typo_mended(self, request: ParsedRequest) -> list[Rank]:
+        """The rows that hold the one word with a typo mended; none if it is spelled right."""
+        from .spelling import corrections
+        from .term_lookup import TermLookup
 
-        Chinese is left to the evidence: a character that does not sound alike is no slip.
-        """
-        from .term_lookup import Lookup
-        from .typos import corrections
-
-        unknown = (word for word in worded.words if word.is_telling and not word.is_known)
-        parts = terms.words(" ".join(worded.text[word.start : word.end] for word in unknown))
-        if all(map(Lookup(self._candidates).is_known, map(terms.stem, parts))):
+        # Only words of letters count here: a Chinese character must sound alike to be a slip.
+        unknown = (word for word in request.words if word.is_telling and not word.is_known)
+        parts = terms.words(" ".join(request.text[word.start : word.end] for word in unknown))
+        if all(map(TermLookup(self._index).is_known, map(terms.stem, parts))):
             return []
-        self.corrected = corrections(self._candidates, fold(self.words[0]))
+        self.corrected = corrections(self._index, fold(self.words[0]))
         best: dict[int, Rank] = {}
-        for rank in sorted(rank for word in self.corrected for rank in self._literal([word])):
+        for rank in sorted(rank for word in self.corrected for rank in self._exact([word])):
             best.setdefault(rank.id, rank)
         return list(best.values())
 

@@ -1,4 +1,4 @@
-"""The order of results: what makes one row better than another."""
+"""The key by which results are sorted, and the SQL that computes it."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from typing import NamedTuple
 EXACT_NAME, IN_NAME, IN_PATH = range(3)
 AS_TYPED, WORD_IN_NAME = -1, 0.5
 TIERS = (AS_TYPED, EXACT_NAME, WORD_IN_NAME, IN_NAME, IN_PATH)
+# Among the other rows, so much more score is a clear lead, and less is a tie.
+LEAD = 1.0
 
 
 class Rank(NamedTuple):
@@ -16,7 +18,7 @@ class Rank(NamedTuple):
 
     dead: int
     missing_words: int  # 0 if it holds every word as typed, else 1
-    tier: float  # one of TIERS, or else the negated weight of its evidence and place by heat
+    tier: float  # one of TIERS, or else its negated score with the head start for heat
     unpinned: int
     elsewhere: int  # not touched in the asking chat
     cold: float
@@ -36,10 +38,10 @@ class Rank(NamedTuple):
 class Shape(NamedTuple):
     """What a word of a query looks like, which decides how it is compared."""
 
-    is_letters: bool = False  # so it can be a whole word of a name, or part of one
-    minds_case: bool = False  # it has a capital or an extension; reads ``:typed0``…
-    is_glob: bool = False  # reads ``:glob0``…
-    has_folder: bool = False
+    is_letters: bool  # so it can be a whole word of a name, or part of one
+    minds_case: bool  # it has a capital or an extension; reads ``:typed0``…
+    is_glob: bool  # reads ``:glob0``…
+    has_folder: bool
 
 
 def last_name(word: str) -> str:
@@ -47,19 +49,19 @@ def last_name(word: str) -> str:
     return word.rstrip("/").rpartition("/")[2] or word
 
 
-def rank_sql(words: int, private: bool, shapes: Sequence[Shape] = ()) -> dict[str, str]:
-    """SQL for each field of Rank.
+def rank_sql(shapes: Sequence[Shape], private: bool) -> dict[str, str]:
+    """SQL for each field of Rank, in their order, for words of those shapes.
 
     It reads the row ``p``, the asking chat's touch ``t``, the folded words ``:word0``… and
     their last names ``:name0``…. Notes, pins and links count only if the viewer may see them.
     """
-    tests = [_tests(n, shapes[n] if shapes else Shape(), private) for n in range(words)]
+    tests = [_tests(n, shape, private) for n, shape in enumerate(shapes)]
 
     def either(field: str) -> str:
         return " OR ".join(getattr(test, field) for test in tests) or "0"
 
     # A name made of all the words is as good as one that is a word, with the rest in folders.
-    all_whole = " AND ".join(test.whole for test in tests) if words > 1 else "0"
+    all_whole = " AND ".join(test.whole for test in tests) if tests[1:] else "0"
     return {
         "dead": "(NOT p.alive)",
         "missing_words": f"(NOT ({' AND '.join(test.found for test in tests) or 1}))",

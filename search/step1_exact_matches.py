@@ -1,4 +1,4 @@
-"""Finding the best few rows that hold every word as typed, without ranking them all.
+"""Step 1: find the best few rows that hold every word as typed, without ranking them all.
 
 Rows fall into levels, by whether they are alive and then by tier. The levels are searched best
 first until the page is full. A level with few rows is fetched through an index and sorted. One
@@ -17,7 +17,7 @@ from ..store.selection import BY_ID, PINS, id_in
 from ..support.language import terms
 from ..support.language.case_folding import fold
 from . import sort_key
-from .index_queries import CHAT_ROWS, Candidates
+from .filtered_index import CHAT_ROWS, FilteredIndex
 from .sort_key import Rank, Shape
 
 _FEW = 192  # rows, which are as quickly read as searched for
@@ -25,11 +25,11 @@ _STEPS_A_ROW = 4  # of a walk by heat, in the time that sorting takes for one ro
 _MOST_PROBED = 4  # words; more cost the index more than they save in checking
 
 
-class Literal:
-    """The best ``limit`` living rows, then dead ones. Use it once."""
+class ExactMatches:
+    """Finds the best ``limit`` living rows, and then dead ones. Use it once."""
 
-    def __init__(self, candidates: Candidates, typed: Sequence[str], limit: int) -> None:
-        self._candidates, self._rows, self._limit = candidates, candidates.rows, limit
+    def __init__(self, index: FilteredIndex, typed: Sequence[str], limit: int) -> None:
+        self._index, self._rows, self._limit = index, index.rows, limit
         as_typed = {fold(word): word for word in typed}
         self._words = list(as_typed)
         self._shapes = [_shape(word) for word in as_typed.values()]
@@ -40,25 +40,24 @@ class Literal:
                 f"typed{n}": sort_key.last_name(as_typed[word].replace("\\", "/")),
                 f"glob{n}": ("*/" if "/" in word else "") + word.lstrip("/").replace("[", "[[]"),
             }
-        self._sql = sort_key.rank_sql(len(self._words), self._rows.viewer.sees_all, self._shapes)
+        self._sql = sort_key.rank_sql(self._shapes, self._rows.viewer.sees_all)
         self._key = ", ".join(f"{self._sql[field]} AS {field}" for field in Rank._fields)
         self._holds = f"NOT {self._sql['missing_words']}"
         self._found: set[Rank] = set()
         self._sorted: set[int] = set()
 
     def ranks(self) -> list[Rank]:
-        """In order. There may be more than were asked for; the best dead row is among them
-        if it matches better than the living."""
-        if self._rows.viewer.sees_all and self._candidates.has_pins:
+        """At least ``limit`` rows in order, with the best dead one if it beats the living."""
+        if self._rows.viewer.sees_all and self._index.has_pins:
             # Pins jump the order of heat, and their notes are not in the index.
             self._sort("pinned", PINS)
         pieces = [piece for word in self._words for piece in fixed_parts(word)]
         pieces = sorted(pieces, key=len)[-_MOST_PROBED:]
         words = search_index.all_of(map(search_index.in_path, pieces)) if pieces else ""
         # Usually so few rows have these words that there is no need to go tier by tier.
-        if not self._sort_if_few(self._candidates.probe(words)):
+        if not self._sort_if_few(self._index.probe(words)):
             self._search_tiers(words, dead=False, need=self._limit)
-            if self._candidates.has_dead:
+            if self._index.has_dead:
                 living = sum(not rank.dead for rank in self._found)
                 self._search_tiers(words, dead=True, need=max(1, self._limit - living))
         return sorted(self._found)
@@ -74,7 +73,7 @@ class Literal:
             self._search_level(self._probe(tier, words), dead, tier, need - ahead)
 
     def _tiers(self) -> list[float]:
-        """Those that a row can be in, given these words."""
+        """The tiers that a row can be in, given these words."""
         possible: dict[float, bool] = {
             sort_key.AS_TYPED: any(shape.minds_case for shape in self._shapes),
             sort_key.IN_NAME: any(shape.is_letters for shape in self._shapes),
@@ -83,16 +82,16 @@ class Literal:
         return [tier for tier in sort_key.TIERS if possible.get(tier, bool(self._words))]
 
     def _probe(self, tier: float, words: str) -> str:
-        candidates = self._candidates
+        index = self._index
         globs = [word for word in self._words if "*" in word]
         if globs and tier > sort_key.EXACT_NAME:  # no glob matched, so the stars are real
-            return candidates.probe(words, *map(search_index.in_path, globs))
+            return index.probe(words, *map(search_index.in_path, globs))
         if tier == sort_key.IN_PATH or any("/" in glob for glob in globs):
-            return candidates.probe(words)
+            return index.probe(words)
         names = [sort_key.last_name(word) for word in self._words]
         is_term = self._shapes[0].is_letters and names == [terms.stem(names[0])]
         if tier == sort_key.WORD_IN_NAME and is_term:
-            return candidates.probe_terms(index_tokens.IN_NAME + names[0])
+            return index.probe_terms(index_tokens.IN_NAME + names[0])
         options = list(
             map(
                 search_index.is_name if tier <= sort_key.EXACT_NAME else search_index.in_name, names
@@ -106,18 +105,18 @@ class Literal:
             options.append(search_index.all_of(map(search_index.in_name, names)))
         # A word in the name is in the path too, and the path's lists are far longer.
         implied = names == self._words[:1]
-        return candidates.probe("" if implied else words, search_index.any_of(options))
+        return index.probe("" if implied else words, search_index.any_of(options))
 
     def _search_level(self, probe: str, dead: bool, tier: float, need: int) -> None:
         level = f"p.alive = {not dead:d} AND {self._holds} AND {self._sql['tier']} = {tier}"
         if self._sort_if_few(probe) or self._walk(level, dead, need):
             return
-        ids = self._candidates.covering(probe) - self._sorted
-        gone = self._candidates.dead_among(ids)
+        ids = self._index.covering(probe) - self._sorted
+        gone = self._index.dead_among(ids)
         ids = gone if dead else ids - gone
         # Walk on, but no further than it would cost to sort them all.
         steps = _STEPS_A_ROW * len(ids) if len(ids) > _FEW else 0
-        walk = itertools.islice(self._candidates.hottest_first(alive=not dead), steps)
+        walk = itertools.islice(self._index.hottest_first(alive=not dead), steps)
         in_order = filter(ids.__contains__, walk)
         size = 4 * need
         while need > 0 and (chunk := list(itertools.islice(in_order, size))):
@@ -127,7 +126,7 @@ class Literal:
             self._sort_ids(ids)
 
     def _sort_if_few(self, probe: str) -> bool:
-        ids = self._candidates.within(probe, _FEW, _FEW)
+        ids = self._index.within(probe, _FEW)
         if ids is not None:
             self._sort_ids(ids - self._sorted)
         return ids is not None
@@ -142,7 +141,7 @@ class Literal:
         found = self._take(f"{where} AND {self._holds}", order, source)
         # Beyond a full page, a dead row matters only if it could match better than the first.
         could_be_beaten = found == self._limit and min(self._found).tier > self._tiers()[0]
-        if could_be_beaten and self._candidates.has_dead:
+        if could_be_beaten and self._index.has_dead:
             self._take(f"{where} AND NOT p.alive AND {self._holds}", order, source)
 
     def _walk(self, level: str, dead: bool, need: int) -> bool:

@@ -1,4 +1,4 @@
-"""Cutting a request into words, and telling what sort each is."""
+"""Step 2: cut a request into words, and tag each as telling or as an everyday sort."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .vocabulary.glossary import Glossary
 from .vocabulary.time_phrases import Mention
 from .vocabulary.word_keys import Piece, key_of, pieces_of, stretches
 
-# A telling word says which file is meant. The other sorts are the tables of everyday.py.
+# A telling word says which file is meant. The other sorts are the tables of everyday_words.py.
 TELLING, FILLER, KIND, HINT, TIME = "telling", "filler", "kind", "hint", "time"
 ACTION, EARLIER, ORDER, ORDINAL, LIGHT = "action", "earlier", "order", "ordinal", "light"
 _NEGATION = "negation"
@@ -25,7 +25,6 @@ _JOINED_BEFORE = re.compile(r"(?<=[A-Za-z0-9_./\\-])[A-Za-z]")
 _JOINED_AFTER = re.compile(r"(?<=[A-Za-z])(?:[A-Za-z0-9_/\\-]|\.\w)", re.ASCII)
 _CLAUSE_END = re.compile(r"[,;!?。、]|\. ")
 _MINUS = re.compile(r"(?<=\s-)[^\W\d]")
-_RHETORICAL = re.compile("[吗嘛么]")
 # Of a sending in the past, unlike the 发给我 that asks for one. 转 alone also means to convert.
 _TO = "(?:[我你您]们?|群里)"
 _SENDING = re.compile(
@@ -43,7 +42,7 @@ class Word(NamedTuple):
     start: int
     end: int
     sort: str = TELLING
-    meaning: str = ""  # what its table in everyday.py says
+    meaning: str = ""  # what its table in everyday_words.py says
     is_known: bool = False  # to a table or the glossary
     is_negated: bool = False
     emphasis: float = 1
@@ -53,18 +52,16 @@ class Word(NamedTuple):
         return self.sort in (TELLING, HINT) and not self.is_negated
 
 
-def words_of(
+def tokenise(
     text: str, pieces: Sequence[Piece], times: Sequence[Mention], glossary: Glossary
 ) -> list[Word]:
-    """In order, and together they hold every piece."""
+    """The words of a request in order. Together they hold every piece."""
     words = _joined(text, _cheapest_cut(text, pieces, times, glossary))
     words = _with_sendings(text, words)
-    words = [part for word in words for part in _without_ending(text, word, glossary)]
-    words = [w._replace(sort=LIGHT) if _is_light(text, w) else w for w in words]
+    words = [part for word in words for part in _refined(text, word, glossary)]
     ends = [end.start() for end in _CLAUSE_END.finditer(text)]
     by_clause = itertools.groupby(words, lambda word: bisect.bisect(ends, word.start))
     clauses = [_with_negations(text, list(clause)) for _, clause in by_clause]
-    clauses[1:] = (_without_purpose(text, clause) for clause in clauses[1:])
     if len(pieces) >= _LONG_MESSAGE:
         clauses = _with_emphasis(text, clauses)
     return [word for clause in clauses for word in clause]
@@ -82,7 +79,11 @@ def _cheapest_cut(
         options = [(_UNKNOWN, Word(start, pieces[first].end), first + 1)]
         for last, key in stretches(text, pieces, first):
             end = pieces[last].end
-            if key in _table() and _stands_alone(text, start, end) and not _is_named(key, glossary):
+            if (
+                key in _table()
+                and _stands_alone(text, start, end)
+                and not _is_own_word(key, glossary)
+            ):
                 options.append((_EVERYDAY, Word(start, end, *_table()[key], True), last + 1))
             elif key in glossary:
                 options.append((_KNOWN, Word(start, end, is_known=True), last + 1))
@@ -99,7 +100,7 @@ def _cheapest_cut(
 
 
 def _with_sendings(text: str, words: list[Word]) -> list[Word]:
-    """你昨天发我的 is what the agent sent, and 我昨天发你的 what it received."""
+    """Tag who sent the file: 你昨天发我的 is the agent, and 我昨天发你的 the person."""
     for verb in _SENDING.finditer(text):
         start = verb.start()
         for word in reversed(words):
@@ -120,8 +121,8 @@ def _with_sendings(text: str, words: list[Word]) -> list[Word]:
     return words
 
 
-def _is_named(key: str, glossary: Glossary) -> bool:
-    """Whether it is filler elsewhere, but means something in this group."""
+def _is_own_word(key: str, glossary: Glossary) -> bool:
+    """Whether a filler word has been given a meaning in the operator's own words."""
     return _table()[key][0] == FILLER and glossary.is_own(key)
 
 
@@ -134,7 +135,7 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
 
 def _joined(text: str, words: list[Word]) -> list[Word]:
-    """Loose pieces that touch are one unknown word, such as 王小明 or v1.2."""
+    """Join the loose pieces that touch into one unknown word, such as 王小明 or v1.2."""
     joined = words[:1]
     for word in words[1:]:
         last = joined[-1]
@@ -151,16 +152,13 @@ def _is_loose(word: Word) -> bool:
     return word.sort == TELLING and (not word.is_known or word.end - word.start == 1)
 
 
-def _without_ending(text: str, word: Word, glossary: Glossary) -> list[Word]:
-    """The end of 课程表, 报销单 or "passport photo" tells the kind at most."""
+def _refined(text: str, word: Word, glossary: Glossary) -> list[Word]:
+    """Tag a light verb, or split a kind off the end of a word, as in 课程表 or "passport photo"."""
     if word.sort != TELLING:
         return [word]
     typed = text[word.start : word.end]
-    if typed[-1] in everyday_words.ENDINGS and (
-        not typed[1:] or (typed[2:] and typed[:-1] in glossary)
-    ):
-        ending = Word(word.end - 1, word.end, FILLER)
-        return [word._replace(end=ending.start), ending] if typed[1:] else [ending]
+    if typed in set(everyday_words.LIGHT):
+        return [word._replace(sort=LIGHT)]
     for piece in pieces_of(typed)[1:] if word.is_known else ():
         rest, at = typed[: piece.start].strip(), word.start + piece.start
         sort, kinds = _table().get(key_of(typed[piece.start :]), ("", ""))
@@ -171,19 +169,13 @@ def _without_ending(text: str, word: Word, glossary: Glossary) -> list[Word]:
     return [word]
 
 
-def _is_light(text: str, word: Word) -> bool:
-    return word.sort == TELLING and text[word.start : word.end] in set(everyday_words.LIGHT)
-
-
 def _with_negations(text: str, clause: list[Word]) -> list[Word]:
-    """不要那个草稿 and -草稿 negate the word after, and 草稿不要了 the one before."""
+    """Mark the negated words: after 不要 or a minus, or before a closing 不要了."""
     marked = [w._replace(is_negated=bool(_MINUS.match(text, w.start))) for w in clause]
     for at, word in enumerate(clause):
         if word.sort != _NEGATION:
             continue
         typed, marked[at] = text[word.start : word.end], word._replace(sort=FILLER)
-        if typed == "不是" and _RHETORICAL.search(text, word.end, clause[-1].end):
-            continue  # 不是写过一份吗 says that there is one
         target = _nearest(text, clause, range(at + 1, len(clause)))
         if target is None and typed in everyday_words.DISMISSALS.split():
             target = _nearest(text, clause, range(at - 1, -1, -1))
@@ -200,15 +192,6 @@ def _nearest(text: str, clause: list[Word], side: range) -> int | None:
         if text[word.start : word.end].lower() not in everyday_words.AROUND_NEGATION.split():
             return None if word.sort in (FILLER, _NEGATION) else at
     return None
-
-
-def _without_purpose(text: str, clause: list[Word]) -> list[Word]:
-    typed = text[clause[0].start : clause[-1].end]
-    if not typed.endswith(tuple(everyday_words.PURPOSES.split())) or any(
-        w.is_negated for w in clause
-    ):
-        return clause
-    return [Word(word.start, word.end, FILLER, is_known=word.is_known) for word in clause]
 
 
 def _with_emphasis(text: str, clauses: list[list[Word]]) -> list[list[Word]]:

@@ -1,4 +1,4 @@
-"""Taking a request apart: the terms to look for, and what its everyday words say of the file."""
+"""Step 3: work out what a request asks for: terms, kinds of file, a time, an action, a version."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ..support.language import hanzi, terms
 from ..support.records import WRITTEN
-from .query_terms import Span, Wanted, between, span_of, wanted_in
-from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, KIND, LIGHT, ORDER, TIME, Word, words_of
+from .query_expansion import QueryExpansion, QueryTerm, Span, between, span_of
+from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, KIND, LIGHT, ORDER, TIME, Word, tokenise
 from .vocabulary import everyday_words, time_phrases
 from .vocabulary.glossary import Glossary
 from .vocabulary.time_phrases import Period
@@ -29,63 +29,69 @@ _PLACE = re.compile(
     r"|(?<=in the )\S+(?= folder)"
 )
 # What a word weighs by its sort, where a telling one is 1. Two characters make a word.
-_WEIGHTS = {FILLER: 0.2, EARLIER: 0.2, TIME: 0.5, ACTION: 0.6, ORDER: 0.6, LIGHT: 0.6, KIND: 0.6}
+_WEIGHTS = {FILLER: 0.2, EARLIER: 0.2} | dict.fromkeys((TIME, ACTION, ORDER, LIGHT, KIND), 0.6)
 _MAIN_KIND, _CHARACTER = 0.25, 0.5
 _JUST_NOW = re.compile(f"(?i)({'|'.join(everyday_words.JUST_NOW.split()).replace('_', ' ')})$")
 _JUST_NOW_SECONDS = 15 * 60
 _OPPOSITE = {"newest": "oldest", "oldest": "newest"}
 
 
-class Wording(NamedTuple):
-    wanted: list[Wanted]
+class ParsedRequest(NamedTuple):
+    terms: list[QueryTerm]
     kinds: list[tuple[str, ...]]  # the kinds and roles that fit each word; first the file's own
     period: Period | None
     action: str  # WRITTEN, RECEIVED, SENT or nothing
     numbers: tuple[str, ...]  # as typed
     date: tuple[str, ...]  # the period as a file's name would have it
-    order: str = ""  # newest, oldest or nothing
-    text: str = ""
-    words: tuple[Word, ...] = ()
-    weights: tuple[float, ...] = ()  # of each character of the text
-    places: Span = 0
-    glossary: Glossary | None = None
-    when: Span = 0  # the words that name the period
-    just_now: Period | None = None  # the end of the period, if that is what was said
+    order: str  # newest, oldest or nothing
+    text: str
+    words: tuple[Word, ...]
+    weights: tuple[float, ...]  # of each character of the text
+    places: Span  # the words that name a folder
+    glossary: Glossary
+    when: Span  # the words that name the period
+    just_now: Period | None  # the end of the period, if that is what was said
 
     @property
     def is_everyday(self) -> bool:
-        """Whether it only describes a file, by its kind, its time or what was done to it."""
+        """Whether the request only describes a file: its kind, its time or what was done to it."""
         return bool(self.kinds or self.period or self.action) and not self.names_something
 
     @property
     def names_something(self) -> bool:
-        return any(term.telling for term in self.wanted)
+        return any(term.telling for term in self.terms)
 
     @property
     def only_points(self) -> bool:
-        """Whether it says no more than 上次那个 or "the latest"."""
+        """Whether the request says no more than 上次那个 or "the latest"."""
         says_more = self.names_something or self.is_everyday or self.numbers
         return bool(self.span(EARLIER) or self.order) and not says_more
 
+    @property
+    def numbered(self) -> str:
+        """The text without its times and negated words, whose numbers are not the file's."""
+        aside = span_of(word for word in self.words if word.is_negated or word.sort == TIME)
+        return "".join(" " if aside >> at & 1 else char for at, char in enumerate(self.text))
+
     def emphasis(self, *sorts: str) -> float:
-        """Less than 1 if such words stand only in the small talk of a long message."""
+        """The weight of such words: less than 1 if they are only in a long message's small talk."""
         return max((word.emphasis for word in self.words if word.sort in sorts), default=1)
 
     def span(self, sort: str, meaning: str | None = None) -> Span:
-        """Of the words of that sort, negated ones aside."""
+        """Where the words of that sort stand, negated ones aside."""
         words = (w for w in self.words if w.sort == sort and meaning in (None, w.meaning))
         return span_of(word for word in words if not word.is_negated)
 
 
-def read(
+def parse(
     typed: Sequence[str], now: float, zone: tzinfo | None, glossary: Glossary | None = None
-) -> Wording:
+) -> ParsedRequest:
     glossary = glossary or Glossary()
     as_typed = _POSITION.sub(" ", terms.composed(terms.unescaped(" ".join(typed))))
     text = as_typed if as_typed.isascii() else hanzi.simplified(as_typed)
     pieces = pieces_of(text)
     times = {time.start: time for time in time_phrases.mentions(text, now, zone)}
-    words = words_of(text, pieces, [*times.values()], glossary)
+    words = tokenise(text, pieces, [*times.values()], glossary)
     # The later of two words of a sort corrects the earlier, unless it is small talk.
     said = sorted((w for w in words if not w.is_negated), key=lambda word: word.emphasis)
     last = {word.sort: word for word in said}
@@ -95,8 +101,8 @@ def read(
     if ACTION in last:
         action = last[ACTION].meaning
     kinds = _kinds(text, said)
-    return Wording(
-        wanted_in(text, pieces, words, glossary),
+    return ParsedRequest(
+        list(QueryExpansion(text, pieces, words, glossary).all()),
         list(dict.fromkeys(tuple(word.meaning.split()) for word in kinds)),
         period,
         action,
@@ -114,7 +120,7 @@ def read(
 
 
 def _kinds(text: str, said: Sequence[Word]) -> list[Word]:
-    """The file's own comes last in 视频里的音频, and first in "the audio of the video"."""
+    """The words for kinds, the file's own first: 音频 in 视频里的音频, or "audio of the video"."""
     kinds = [word for word in said if word.sort in (KIND, HINT)]
     starts = {word.start for word in kinds}
 

@@ -1,4 +1,4 @@
-"""Which of a viewer's rows have a term: in a name, in a note or in a folder."""
+"""Looking up which of a viewer's rows have a term: in a name, in a note or in a folder."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import cached_property
 from ..store import index_tokens, search_index
 from ..store.index_tokens import IN_ALIAS, IN_FOLDER, IN_NAME
 from ..store.selection import PINS
-from .index_queries import Candidates
+from .filtered_index import FilteredIndex
 from .vocabulary.glossary import Form
 
 _NEARLY_ALL, _SOME_ROWS = 0.9, 20
@@ -26,21 +26,20 @@ class Holders:
         return len(self.by_name) + len(self.by_folder)
 
 
-class Lookup:
+class TermLookup:
     """Finds the holders of terms. Make one for each search."""
 
-    def __init__(self, candidates: Candidates) -> None:
-        self.candidates, self._rows = candidates, candidates.rows
+    def __init__(self, index: FilteredIndex) -> None:
+        self.index, self._rows = index, index.rows
         self._ids_by_token: dict[str, Collection[int]] = {}
         self._holders: dict[str, Holders] = {}
-        self.everywhere: set[str] = set()  # tokens that are not looked for in folders
 
     @cached_property
     def rows(self) -> int:
         """How many rows the viewer may see that pass the filters."""
-        if self.candidates.allowed is not None:
-            return len(self.candidates.allowed)
-        if self.candidates.is_indexed:
+        if self.index.allowed is not None:
+            return len(self.index.allowed)
+        if self.index.is_indexed:
             return search_index.size(self._rows.db)
         return int(self._rows.db.execute("SELECT count(*) FROM paths").fetchone()[0])
 
@@ -50,34 +49,33 @@ class Lookup:
 
     @cached_property
     def folders(self) -> set[int]:
-        return set(self.candidates.where("is_dir", "paths p INDEXED BY paths_folders"))
+        return set(self.index.where("is_dir", "paths p INDEXED BY paths_folders"))
 
     def visible(self, ids: Collection[int]) -> Collection[int]:
-        allowed = self.candidates.allowed
+        allowed = self.index.allowed
         return ids if allowed is None else allowed.intersection(ids)
 
-    def sizes(self, wanted: list[str], incidental: Collection[str] = ()) -> dict[str, int]:
+    def sizes(self, wanted: list[str], incidental: Collection[str]) -> dict[str, int]:
         """How many of the rows have each token in their path.
 
         A folder above nearly all of them holds an ``incidental`` token by chance. From here on,
         only names count for that one.
         """
         placed = [at + token for token in wanted for at in (IN_NAME, IN_FOLDER)]
-        if self.candidates.allowed is None:
-            found = self.candidates.how_many(placed)
+        if self.index.allowed is None:
+            found = self.index.how_many(placed)
         else:
             found = {token: len(self.visible(self._ids(token))) for token in placed}
         most = max(_NEARLY_ALL * self.rows, _SOME_ROWS)
         for token in wanted:
             if token in incidental and found[IN_NAME + token] + found[IN_FOLDER + token] > most:
-                self.everywhere.add(token)
                 found[IN_FOLDER + token] = 0
         self._ids_by_token |= {token: () for token in found if not found[token]}
         return {token: found[IN_NAME + token] + found[IN_FOLDER + token] for token in wanted}
 
     def _ids(self, placed: str) -> Collection[int]:
         if placed not in self._ids_by_token:
-            self._ids_by_token[placed] = self.candidates.having(placed)
+            self._ids_by_token[placed] = self.index.having(placed)
         return self._ids_by_token[placed]
 
     def term(self, token: str) -> Holders:
@@ -90,8 +88,8 @@ class Lookup:
 
     def is_known(self, token: str) -> bool:
         """Whether any row has the token. For a common one, this is far quicker than ``term``."""
-        probe = self.candidates.probe_terms(IN_NAME + token, IN_FOLDER + token)
-        if self.candidates.allowed is None and self.candidates.is_indexed:
+        probe = self.index.probe_terms(IN_NAME + token, IN_FOLDER + token)
+        if self.index.allowed is None and self.index.is_indexed:
             return bool(self._rows.db.execute(f"{probe} LIMIT 1", self._rows.values).fetchall())
         return bool(self.term(token))
 
@@ -118,7 +116,7 @@ class Lookup:
     def _by_alias(self, token: str) -> set[int]:
         if not self._has_aliases:
             return set()
-        ids = self.candidates.having(IN_ALIAS + token)
+        ids = self.index.having(IN_ALIAS + token)
         if self._rows.viewer.sees_all or not ids:
             return set(ids)
         # Others know only the names of the files that they saw sent.
@@ -131,7 +129,7 @@ class Lookup:
         return bool(self._rows.db.execute(sql).fetchall())
 
     def _by_note(self, token: str) -> set[int]:
-        """A folder's note counts for what is in it."""
+        """The rows whose note has the token. A folder's note counts for what is in it."""
         found = set()
         for (id_, _, key, sandbox, is_dir), note in zip(self._pins, self._notes, strict=True):
             if token in note:
@@ -139,7 +137,7 @@ class Lookup:
                 if is_dir:
                     key, sandbox = map(self._rows.bind, (key, sandbox))
                     below = f"key > {key} || '/' AND key < {key} || '0' AND sandbox = {sandbox}"
-                    found.update(self.candidates.ids(f"SELECT id FROM paths WHERE {below}"))
+                    found.update(self.index.ids(f"SELECT id FROM paths WHERE {below}"))
         return found
 
     @cached_property

@@ -18,6 +18,13 @@ def test_aliases_of_one_file_share_a_row(bot):
     assert bot.hits() == {path: 4, str(bot.home): 2}
 
 
+def test_a_command_that_exhausts_the_reader_keeps_the_paths_that_it_named(bot):
+    path, folder = bot.file("a.md"), "/".join(["d" * 200] * 17)
+    command = f"cat '{path}'; cd {folder}; run " + " ".join(["a.b"] * 1_100)
+    bot.call(SHELL, {"command": command})
+    assert path in bot.hits()
+
+
 def test_a_call_counts_once_for_a_path(bot):
     path = bot.file("a.md")
     bot.run(f"cat a.md ./a.md {path}")

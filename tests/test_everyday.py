@@ -98,10 +98,11 @@ from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
         ("AI课程.md 1, 数学课程.md 9", "aikecheng"),
         ("报销单.md 1", "bao xiao | bao xiao dan"),
         ("职称申报.docx 1, 项目申报.docx 9", "只称申报"),
+        ("电工证.pdf 1, 报价.pdf 9", "电工证，物业要看"),
         ("酒吧.jpg 1, 酒店.jpg 9", "酒吧的照片"),
         ("keep.py 1", "keep tool"),
-        ("will.pdf 1, my_notes.txt 9, find_all.py 9", "find my will"),
-        ("help.md 1, the_file_list.txt 9", "the help file"),
+        ("will.pdf 1, notes.txt 9", "find my will"),
+        ("help.md 1, list.txt 9", "the help file"),
         ("位置.txt 1", "那个位置"),
         (
             "座位表.xlsx 1 9, 家长电话.xlsx 9 9",

@@ -10,10 +10,10 @@ from fnmatch import fnmatchcase
 import pytest
 
 from astrpathcompass.search import (
-    cues,
     step1_exact_matches,
     step3_parse,
-    step4_candidates,
+    step4_candidates_by_attribute,
+    step4_candidates_by_word,
     step6_rank,
 )
 from astrpathcompass.store import index_tokens, search_index
@@ -64,7 +64,7 @@ class Model:
             query = query._replace(words=tuple(" ".join(query.words).split()))
             keys = {row: (0, row.tier(query.words)) for row in rows if row.holds(query.words)}
         words = [*{word.lower(): word for word in query.words}.values()]
-        asked = step3_parse.read(words, NOW, None)
+        asked = step3_parse.parse(words, NOW, None)
         by_heat = sorted(
             (row for row in visible if row.here or row.alive),
             key=lambda row: (not row.here, -row.heat),
@@ -163,7 +163,7 @@ def terms_read(rows, asked, has_exact):
     in_path = [index_tokens.of_text(row.path) | index_tokens.of_name(row.name) for row in rows]
     by_chance = {
         token
-        for token in step4_candidates._incidental(asked)
+        for token in step4_candidates_by_word._incidental(asked)
         if sum(token in has for has in in_path) > max(0.9 * len(rows), 20)
     }
     in_path = [
@@ -176,12 +176,12 @@ def terms_read(rows, asked, has_exact):
         return sum(sum(form) for form in counts if form[0])
 
     room, owed = (
-        (step4_candidates._ROWS_READ, 0)
+        (step4_candidates_by_word._ROWS_READ, 0)
         if has_exact
-        else (max(step4_candidates._ROWS_READ, len(rows) // 16), 2)
+        else (max(step4_candidates_by_word._ROWS_READ, len(rows) // 16), 2)
     )
     read = 0
-    for term in sorted(asked.wanted, key=lambda term: (not term.telling, size(term))):
+    for term in sorted(asked.terms, key=lambda term: (not term.telling, size(term))):
         if size(term) > max(room, 0) and not (owed > 0 and term.telling and not term.span & read):
             continue
         room -= size(term)
@@ -195,7 +195,7 @@ def terms_read(rows, asked, has_exact):
             places, certainty = {row: row.place_inside(term.typed.lower()) for row in rows}, 0.6
         if places := {row: place for row, place in places.items() if place}:
             owed, read = owed - 1, read | term.span
-            words = [t for t in asked.wanted if t.is_word and not t.span & ~term.span]
+            words = [t for t in asked.terms if t.is_word and not t.span & ~term.span]
             yield term, places, certainty, min(map(size, words), default=0) * bool(term.others)
 
 
@@ -213,28 +213,20 @@ def weigh(rows, asked, has_exact):
         if term.telling or term.is_word or not asked.names_something:
             named = (row for row in places if places[row] == "name")
             shown[term.telling].update(named if term.is_small_number else places)
-    holders = {term: places for term, places, *_ in found}
-    own_words = [t for t in asked.wanted if t.is_word and step4_candidates._word_of(asked, t)]
-    is_translated = any(term.others and term.telling for term in holders)
     weights, fits = {}, {}
     for row in rows:
         start, end = asked.period or (0, 0)
         fit = [
-            cues._KIND * any(role_of(row.path) in kinds for kinds in asked.kinds),
-            cues._TIME * any(start <= hit.at < end for hit in row.seen),
-            cues._ACTION * (asked.action == WRITTEN and row.last_write > 0),
+            step4_candidates_by_attribute._KIND
+            * any(role_of(row.path) in kinds for kinds in asked.kinds),
+            step4_candidates_by_attribute._TIME * any(start <= hit.at < end for hit in row.seen),
+            step4_candidates_by_attribute._ACTION
+            * (asked.action == WRITTEN and row.last_write > 0),
         ]
         weights[row] = sum(best[row].values()) + sum(fit)
-        weights[row] += cues._ACTION_THEN * (fit[2] and start <= row.last_write < end)
-        if (
-            is_translated
-            and own_words
-            and all(row.place(t.forms) and t in holders for t in own_words)
-        ):
-            weights[row] += 0.3 * math.log(257)
-        if not (asked.names_something or asked.is_everyday):
-            stem = os.path.splitext(row.name.lower())[0]
-            weights[row] += 3 * any(stem == term.typed.lower() for term in holders)
+        weights[row] += step4_candidates_by_attribute._ACTION_THEN * (
+            fit[2] and start <= row.last_write < end
+        )
         fits[row] = sum(map(bool, fit))
     return weights, shown, fits
 
@@ -246,7 +238,7 @@ def test_the_index_agrees_with_brute_force(bot, monkeypatch, seed, few):
     # Small budgets make a few hundred rows take every turn that a large index would.
     if few:
         monkeypatch.setattr(step1_exact_matches, "_FEW", few)
-        monkeypatch.setattr(step4_candidates, "_ROWS_READ", 60)
+        monkeypatch.setattr(step4_candidates_by_word, "_ROWS_READ", 60)
         monkeypatch.setattr(step6_rank, "_FEW", 0)
     bot.clock = lambda: NOW + 1
     pick, model, store = random.Random(seed), Model(), bot.store

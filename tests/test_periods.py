@@ -43,7 +43,7 @@ def days(first, count):
 def test_a_request_and_a_filter_read_the_same_days_of_astrbots_zone(forms, first, count):
     for form in forms.split(" | "):
         assert time_phrases.named(form, NOW, ZONE) == days(first, count), form
-        assert step3_parse.read([form, "那个表格"], NOW, ZONE).period == days(first, count), form
+        assert step3_parse.parse([form, "那个表格"], NOW, ZONE).period == days(first, count), form
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_the_past_days_reach_to_the_present(forms, count):
 )
 def test_a_filter_is_exact_about_how_long_ago_where_a_request_is_rough(form, exact, rough):
     assert time_phrases.named(form, NOW, ZONE) == days(*exact)
-    assert step3_parse.read([form], NOW, ZONE).period == days(*rough)
+    assert step3_parse.parse([form], NOW, ZONE).period == days(*rough)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_filter_is_exact_about_how_long_ago_where_a_request_is_rough(form, exa
 )
 def test_what_only_looks_like_a_time_is_none(text):
     assert time_phrases.named(text, NOW, ZONE) is None
-    assert step3_parse.read([text], NOW, ZONE).period is None
+    assert step3_parse.parse([text], NOW, ZONE).period is None
 
 
 def test_each_time_finds_its_sheet_in_search_filter_and_journal(seeded):

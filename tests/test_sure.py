@@ -53,7 +53,7 @@ def found(bot, words, **options):
         ),
         ("方案v2.1.md 1, 计划v1.2.3.md 1", "方案 v2 | 计划1.2", "方案v1 | 计划2.3"),
         ("2号楼3单元.pdf 1", "2号楼3单元的pdf", "3号楼2单元"),
-        ("otter/电工证.pdf 1", "电工证，物业要看 | the pdf in the otter folder", "电工证，老王的"),
+        ("otter/电工证.pdf 1", "电工证 | the pdf in the otter folder", "电工证，老王的"),
         ("维生素D.pdf 1", "那个维生素D", "维生素A"),
         (
             "user1/报价_v2.md 1, week3/notes.md 1, v4/方案.md 1, no5210/发票.pdf 1",

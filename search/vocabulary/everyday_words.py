@@ -33,10 +33,8 @@ FILLER = """
 """
 # Light verbs and the like. Each says little when it is a word by itself, as in 算绩点.
 LIGHT = "算加签留拉开交提念办传定好完几急转丢玩排记拍打起整快先回问讲说为对按换成收带挑拿剩号"
-# The last character of many names of papers. A file's name may well do without it.
-ENDINGS = "单书稿件册本"
 
-# Each names kinds of file (kinds.py), roles (roles.py) or extensions.
+# Each names kinds or roles of support/file_types.py, or extensions.
 KINDS = {
     "表格 表 电子表格 工作表 工作簿 excel spreadsheet sheet workbook table": "sheet",
     "文档 文稿 稿子 文章 document doc": "document pdf",
@@ -115,6 +113,19 @@ ORDERS = {
 }
 # Those of them that a name would have, if the file were that version.
 STAGES = "最终 最终版 定稿 终稿 final 初版 初稿 第一版 第一稿 first_version"
+# How a name says which version it is, as patterns.
+EARLY_VERSION = r"草稿|初稿|初版|旧版?|原版|原稿|(?<![a-z])(?:draft|old|orig|original|bak)(?![a-z])"
+LATE_VERSION = (
+    r"最终版?|终稿|终版|定稿|最新版?|新版|修[改订][版稿]?|(?<![a-z])(?:final|new|revised)(?![a-z])"
+)
+# Numbers that count versions or tell a date. That of 客户007 does neither.
+NUMERAL = "[一二三四五六七八九十]+"
+VERSION_NUMBER = (
+    r"(?<![a-z])(?:v|ver|version|rev|r|draft)\.?\d+(?:\.\d+)*|\d+(?:\.\d+)+|\(\d+\)"
+    r"|(?<!\d)(?:19|20)\d\d(?:[-_.年月]?\d\d?)*"
+    rf"|第?(?:\d+|{NUMERAL})[版稿月期周]"
+)
+
 # The word after one of these is what the file is not.
 NEGATIONS = """
     不 没 不要 不是 不用 不需要 不想要 不含 不带 别给 别发 别拿 除了 排除 没有
@@ -124,8 +135,6 @@ NEGATIONS = """
 DISMISSALS = "不要 不用 不需要 不要了 不用了 就算了 除外"
 # These may stand between. Other filler ends it: 没有找到合同 still asks for a 合同.
 AROUND_NEGATION = "那 那个 这个 那份 那张 那版 我 给我 发 发我 的 就 the a an that this any"
-# A later clause that ends so only says what the file is for, as 物业要看 does.
-PURPOSES = "要看 要用 要 急用 急 等着 在催 催了 要打印"
 # In a long message, the clause with one of these is the request.
 POINTERS = """
     把 那个 那份 那张 那段 那篇 那首 那本 那封 一份 一张 发我 发来 给我 找 找找 找出 找下 翻翻 在哪

@@ -19,7 +19,7 @@ _Idea = tuple[str, ...]
 
 
 class Glossary:
-    """Words are looked up by ``pieces.key_of``. ``own`` is the operator's file, if any."""
+    """Looks words up by ``word_keys.key_of``. ``own`` is the operator's file, if any."""
 
     def __init__(self, own: Path | None = None) -> None:
         self._own = _own(own_words.read(own).ideas) if own else {}
@@ -31,7 +31,7 @@ class Glossary:
         return key in self._own
 
     def others(self, key: str) -> tuple[Form, ...]:
-        """The forms of the words that share a line with it."""
+        """The forms of the other words that share a line with this one."""
         ideas = (*self._own.get(key, ()), *_shipped(key))
         return _others(key, ideas)
 
@@ -61,13 +61,13 @@ def forms_of(word: str) -> tuple[Form, ...]:
 
 @cache
 def _text() -> str:
-    """With a space on both sides of every word."""
+    """The shipped glossary, with a space on both sides of every word."""
     with open(os.path.join(os.path.dirname(__file__), "glossary.txt"), encoding="utf-8") as file:
         return file.read().replace("\n", " \n ")
 
 
 def _shipped(key: str) -> list[_Idea]:
-    """Found by how the word starts. To take in every line would double the script's time."""
+    """The shipped lines that have a word. Only those are parsed, to keep the script quick."""
     starts = [f"{key} "[:2]]
     if key.isascii():
         starts = [f"{key} "[:3], *(f"{key[:cut]}_" for cut in (1, 2) if key[cut:])]

@@ -143,7 +143,7 @@ class _Calendar:
         return ago(*_NAMED[found["when"].lower()], self._today, self._zone)
 
     def counted(self, found: re.Match[str]) -> Period | None:
-        """Two weeks ago starts 14 days back, and lasts a week."""
+        """The period of "two weeks ago": it starts 14 days back, and lasts a week."""
         unit, count = _amount(found)
         first, beyond = (_earlier(self._today, unit, n) for n in (count, count - 1))
         return self._days(first, beyond)
@@ -178,7 +178,7 @@ class _Calendar:
         return self._days(first, first + timedelta(length))
 
     def dated(self, found: re.Match[str]) -> Period | None:
-        """What the date leaves out is the last such that has begun."""
+        """The period of a date. For a part that it leaves out, the last that has begun is taken."""
         parts = {name: text.lower() for name, text in found.groupdict().items() if text}
         today, day = self._today, parts.get("day") or parts.get("bare_day")
         if "year" in parts:

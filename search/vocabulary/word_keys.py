@@ -1,4 +1,4 @@
-"""The smallest parts of a request, by which the word tables are looked up."""
+"""The keys by which words are looked up in the tables, and the pieces that they are made of."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def pieces_of(text: str) -> list[Piece]:
 
 
 def key_of(word: str) -> str:
-    """The same for white_list, WhiteList and whitelists."""
+    """A word's key, which is the same for white_list, WhiteList and whitelists."""
     # The tables have few words of other shapes, and these two need no cutting.
     if re.fullmatch("[a-z_]+", word):
         return "".join(map(terms.stem, word.split("_")))

@@ -21,6 +21,7 @@ _UNACCENTED = str.maketrans("ıøłđ", "iold")  # no accent comes off these by 
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?(?:\d{4}|\d{6})?")
 _BETWEEN_NUMBERS = frozenset(".-_/年月")
 _ENDING = re.compile(r"([a-z]*[aeiouy][a-z]*?)(ied|ed|ing)")
+NEGATORS = "不未非无没"
 DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
 # A numeral counts only where it numbers something: 一下, 三亚 and 最后一版 have none.
 _NUMERAL = (

@@ -1,4 +1,4 @@
-"""Cheap ways to list the ids that a query could possibly return."""
+"""Queries of the search index, narrowed to the viewer's rows that pass a search's filters."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ _LOOKED_UP = 500  # rows; for more, a list from an index is quicker
 _BOUND = 900  # values in one statement; an old SQLite takes 999
 
 
-class Candidates:
-    """``rows`` pass the query's filters. Each list of ids here is a superset of those wanted."""
+class FilteredIndex:
+    """Lists ids for one search. ``rows`` pass its filters; a probe may list more than those."""
 
     def __init__(self, db: Connection, viewer: Viewer, query: Query, under: Sequence[str]) -> None:
         self.rows = rows = Selection(db, viewer, query.here)
@@ -89,7 +89,7 @@ class Candidates:
         return _numbers(self.rows.db.execute(sql, (" OR ".join(wanted),))) + found
 
     def how_many(self, wanted: Sequence[str]) -> dict[str, int]:
-        """The length of what ``having`` would give for each, at a fraction of its cost."""
+        """How many rows have each token, at a fraction of the cost of listing them."""
         counts = {token: len(self._unindexed.get(token, ())) for token in wanted}
         wanted = list(counts)
         if self._indexed and counts:
@@ -109,24 +109,24 @@ class Candidates:
         return "vocabulary"
 
     def ids(self, sql: str) -> list[int]:
-        """All that ``sql`` lists. One text costs a third of what a row for each would."""
+        """The ids that ``sql`` lists, fetched as one text since that is three times as quick."""
         return _numbers(
             self.rows.db.execute(f"SELECT group_concat(id) FROM ({sql})", self.rows.values)
         )
 
     def where(self, condition: str, source: str = "") -> list[int]:
-        """The ids of the ``rows`` that meet it."""
+        """The ids of the ``rows`` that meet an SQL condition."""
         return _numbers(self.rows.select("group_concat(p.id)", condition, "", source))
 
     def covering(self, probe: str) -> set[int]:
-        """As ``within``, however many they are."""
+        """All the ids that ``probe`` and the filters both list."""
         ids = set(self.ids(probe))
         for sql in self._filters:
             ids.intersection_update(self.ids(sql))
         return ids
 
     def hottest_first(self, alive: bool) -> Iterator[int]:
-        """The ids of the asking chat by its own heat, dead or not; then the others by theirs."""
+        """The ids by heat: first the asking chat's own, dead or not, and then the others."""
         own = set()
         for (id_,) in self._run(f"{CHAT_ROWS} ORDER BY heat DESC, path_id DESC"):
             own.add(id_)
@@ -137,7 +137,7 @@ class Candidates:
 
     @cached_property
     def allowed(self) -> set[int] | None:
-        """Exactly the ids of ``rows``; None for all there are."""
+        """Exactly the ids of ``rows``, or None if that is every row."""
         conditions = [condition for condition in self.rows.conditions if condition != "(1)"]
         if self._role and len(conditions) == 1:  # the index knows that, and no row need be read
             ids = set(self.having(index_tokens.IN_NAME + index_tokens.kind(self._role)))
@@ -178,18 +178,18 @@ class Candidates:
                 found.setdefault(token, []).append(id_)
         return found
 
-    def within(self, probe: str, reach: int, most: int) -> set[int] | None:
-        """At most ``most`` ids that cover ``probe``, from the lists that end before ``reach``."""
+    def within(self, probe: str, most: int) -> set[int] | None:
+        """A superset of ``covering`` if one of at most ``most`` ids is quick to get; else None."""
         best: set[int] | None = None
         for sql in (probe, *self._filters):
-            if (ids := self._read(sql, reach)) is not None:
+            if (ids := self._read(sql, most)) is not None:
                 best = ids if best is None else best & ids
                 if len(best) <= most:
                     return best
         return None
 
     def close(self) -> None:
-        """A statement left half read would keep the file open after its connection closed."""
+        """Close the half-read statements, which would keep the file open."""
         for cursor in self._cursors:
             cursor.close()
 

@@ -1,4 +1,4 @@
-"""The terms to look for: those of a request as typed, and those of its other forms."""
+"""The terms to look for: a request's own, and their translations, pinyin and opposites."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ..store import index_tokens
 from ..support.language import terms
 from ..support.language.terms import Term
-from .doubts import NEGATORS
 from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, ORDINAL, TELLING, Word
 from .vocabulary.glossary import Form, Glossary, forms_of
 from .vocabulary.word_keys import Piece, stretches
@@ -18,7 +17,7 @@ from .vocabulary.word_keys import Piece, stretches
 # Some characters of the request, a bit for each.
 Span = int
 # How a term comes from the request: as it is typed, as a mere part of a word, or in other words.
-TYPED, PART, BRIDGED = "typed", "part", "bridged"
+TYPED, PART, REWORDED = "typed", "part", "reworded"
 
 _PARTICLES = set("的了吗呢吧啊呀")
 _FILE_NAME = re.compile(r"[\w+@.-]*\w\.([A-Za-z]\w{0,7})\b", re.ASCII)
@@ -26,8 +25,8 @@ _FILE_NAME = re.compile(r"[\w+@.-]*\w\.([A-Za-z]\w{0,7})\b", re.ASCII)
 _WHOLE_NAME, _DOUBTFUL, _PART = 1.25, 0.5, 0.25
 
 
-class Wanted(NamedTuple):
-    """A way for a row to have ``span`` of the request. A negative ``share`` counts against it."""
+class QueryTerm(NamedTuple):
+    """One way for a row to match ``span`` of the request. A negative share counts against it."""
 
     token: str
     share: float
@@ -52,7 +51,7 @@ def between(start: int, end: int) -> Span:
 
 
 def ends_of(span: Span) -> tuple[int, int]:
-    """Where its first character starts and its last one ends."""
+    """Where the first character of a span starts and its last one ends."""
     return max((span & -span).bit_length() - 1, 0), span.bit_length()
 
 
@@ -60,13 +59,9 @@ def span_of(words: Iterable[Word]) -> Span:
     return sum(between(word.start, word.end) for word in words)
 
 
-def wanted_in(
-    text: str, pieces: Sequence[Piece], words: Sequence[Word], glossary: Glossary
-) -> list[Wanted]:
-    return list(_Terms(text, pieces, words, glossary).wanted())
+class QueryExpansion:
+    """Lists the terms of one request."""
 
-
-class _Terms:
     def __init__(
         self, text: str, pieces: Sequence[Piece], words: Sequence[Word], glossary: Glossary
     ) -> None:
@@ -75,7 +70,7 @@ class _Terms:
         self._names = list(_FILE_NAME.finditer(text))
         self._extensions = {name.start(1) for name in self._names}
 
-    def wanted(self) -> Iterator[Wanted]:
+    def all(self) -> Iterator[QueryTerm]:
         for name in self._names:
             whole = self._make(Term(index_tokens.whole_name(name[0]), *name.span()), _WHOLE_NAME)
             yield whole._replace(telling=whole.share > 0)
@@ -87,7 +82,7 @@ class _Terms:
         yield from self._spaced_pinyin()
         yield from self._opposites()
 
-    def _typed(self) -> Iterator[Wanted]:
+    def _typed(self) -> Iterator[QueryTerm]:
         for term in terms.terms(self._text):
             word, typed = self._word_at[term.start], self._text[term.start : term.end]
             is_whole = term.start <= word.start and word.end <= term.end
@@ -101,55 +96,42 @@ class _Terms:
                 continue
             if self._is_part(term) and not is_whole:
                 yield self._make(term, _PART, PART)
-            elif typed.isalpha() and term.text in terms.without_ending(terms.stem(typed)):
-                yield self._make(term, 1, BRIDGED)
             else:
                 yield self._make(term, 1)
 
     def _is_part(self, term: Term) -> bool:
-        """As a character is of 劳动, and a number of 1.2 or 202612 but not of v2 or 第二."""
+        """Whether a term is a mere part of a word: a character of 劳动, or a number of 1.2."""
         if not self._text[term.start : term.end].isdigit():
             return term.end - term.start == 1 and not term.text.isdigit()
         before, after = self._text[max(term.start - 2, 0) : term.start], self._text[term.end :]
         return bool(re.search(r"\d\.?$", before) or re.match(r"\.?\d", after))
 
-    def _translated(self) -> Iterator[Wanted]:
-        """Every stretch that the glossary has, since the cut into words may be wrong."""
+    def _translated(self) -> Iterator[QueryTerm]:
+        """Translate every stretch that the glossary has, since the cut into words may be wrong."""
         for first, piece in enumerate(self._pieces):
             for last, key in stretches(self._text, self._pieces, first):
                 term = Term(key, piece.start, self._pieces[last].end)
                 keys = (k for k in (key, *terms.without_ending(key)) if k in self._glossary)
-                if not (known := next(keys, "")) or self._is_filler(term):
-                    continue
-                if share := self._share_of_translation(term):
-                    yield from self._translations(term, share, self._glossary.others(known))
+                if (known := next(keys, "")) and not self._is_filler(term):
+                    yield from self._translations(term, self._glossary.others(known))
 
-    def _share_of_translation(self, term: Term) -> float:
+    def _translations(self, term: Term, forms: Sequence[Form]) -> Iterator[QueryTerm]:
+        """A translation counts half unless it is of whole words and longer than one character."""
         head, tail = self._word_at[term.start], self._word_at[term.end - 1]
-        if term.start in self._extensions:
-            return 0
-        if (head.start, tail.end) == (term.start, term.end):
-            return 1
-        if head != tail:
-            return _DOUBTFUL
-        if head.sort not in (TELLING, HINT):
-            return 0
-        return 1 if term.end - term.start > 1 else _DOUBTFUL
-
-    def _translations(self, term: Term, share: float, forms: Sequence[Form]) -> Iterator[Wanted]:
-        """A character may be part of any word, as 章 is of 文章. A part of the word is not it."""
+        is_whole = (head.start, tail.end) == (term.start, term.end)
+        if not (is_whole or head.sort in (TELLING, HINT)):
+            return
         by_share: dict[float, list[Form]] = {}
         for form in forms:
-            is_character = len(form) == len(form[0]) == 1
-            if is_character and self._word_at[term.start].sort == ACTION:
-                continue
-            if not all(token in term.text for token in form) or term.text.isascii():
-                by_share.setdefault(_DOUBTFUL if is_character else share, []).append(form)
-        for its_share, others in by_share.items():
-            yield self._make(term, its_share, BRIDGED)._replace(others=tuple(others))
+            is_character = len(form) == len(form[0]) == 1  # 章 is part of 文章 too
+            if is_character and form[0] in term.text:
+                continue  # 单 for 清单 would show every 报销单
+            by_share.setdefault(1 if is_whole and not is_character else _DOUBTFUL, []).append(form)
+        for share, others in by_share.items():
+            yield self._make(term, share, REWORDED)._replace(others=tuple(others))
 
-    def _spaced_pinyin(self) -> Iterator[Wanted]:
-        """As in "bao xiao dan": each two syllables, and the whole run."""
+    def _spaced_pinyin(self) -> Iterator[QueryTerm]:
+        """Read words such as "bao xiao dan" as pinyin: each two syllables, and the whole run."""
 
         def syllable(piece: Piece) -> str:
             typed = self._text[piece.start : piece.end]
@@ -162,16 +144,16 @@ class _Terms:
                 if is_pinyin and part[1:] and not self._is_filler(term):
                     pairs = itertools.pairwise(map(syllable, part))
                     form = tuple(itertools.starmap(index_tokens.pinyin, pairs))
-                    yield self._make(term, 1, BRIDGED)._replace(others=(form,))
+                    yield self._make(term, 1, REWORDED)._replace(others=(form,))
 
-    def _opposites(self) -> Iterator[Wanted]:
-        """A name may say what the file is not: 未签字 for 没签字, no_logo for "without logo"."""
+    def _opposites(self) -> Iterator[QueryTerm]:
+        """Look for a negated word as a name has it: 未签字 for 没签字, no_logo for "no logo"."""
         for negator, word in itertools.pairwise(self._words):
             if word.is_negated and word.sort in (TELLING, HINT):
                 typed = self._text[word.start : word.end]
-                prefixes = ("no_", "not_", "un") if typed.isascii() else NEGATORS
+                prefixes = ("no_", "not_", "un") if typed.isascii() else terms.NEGATORS
                 forms = tuple(form for prefix in prefixes for form in forms_of(prefix + typed))
-                term = self._make(Term("", negator.start, word.end), 1, BRIDGED)
+                term = self._make(Term("", negator.start, word.end), 1, REWORDED)
                 yield term._replace(telling=True, others=forms)
 
     def _around(self, term: Term) -> set[Word]:
@@ -180,7 +162,7 @@ class _Terms:
     def _is_filler(self, term: Term) -> bool:
         return all(word.sort in (FILLER, EARLIER) for word in self._around(term))
 
-    def _make(self, term: Term, share: float, how: str = TYPED) -> Wanted:
+    def _make(self, term: Term, share: float, how: str = TYPED) -> QueryTerm:
         typed = self._text[term.start : term.end]
         if term.start in self._word_at and self._word_at[term.start].is_negated:
             share = -share
@@ -192,4 +174,4 @@ class _Terms:
         telling = telling and share > 0 and not says_little
         span = between(term.start, term.end)
         is_word = how == TYPED and share > 0 and typed.isalpha() and not says_little
-        return Wanted(term.text, share, telling, typed, span, how, is_word=is_word)
+        return QueryTerm(term.text, share, telling, typed, span, how, is_word=is_word)

@@ -1,0 +1,184 @@
+"""Step 7: tell which words of a request a row has and which it lacks, for the reply and step 8."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..store import index_tokens
+from ..support import paths
+from ..support.file_types import FOLDER
+from ..support.language import terms
+from ..support.language.case_folding import fold
+from ..support.records import Record
+from .query_expansion import PART, REWORDED, Span, between, ends_of, span_of
+from .step2_tokenise import ACTION, KIND, ORDINAL, TIME, Word
+from .step3_parse import ParsedRequest
+from .step4_candidates_by_attribute import Signal
+from .step4_candidates_by_word import TermMatch
+from .vocabulary import everyday_words
+from .vocabulary.word_keys import key_of
+
+_CERTAIN = 0.8  # a match that is less so is a guess at what was meant
+_MOST_LACKING, _LONGEST_LACKING = 3, 24
+
+
+class Coverage(NamedTuple):
+    marks: tuple[str, ...]  # the folded stretches of the row's texts that match
+    bridges: tuple[tuple[str, str], ...]  # what was typed, and the row's other word for it
+    lacking: tuple[str, ...]
+    is_whole: bool  # it has every telling word beyond doubt, and none that was negated
+
+
+class CoverageCheck:
+    """Tells for any row which parts of one request it matches."""
+
+    def __init__(
+        self, request: ParsedRequest, by_word: Sequence[TermMatch], by_attribute: Sequence[Signal]
+    ) -> None:
+        self.request, self._by_word, self._by_attribute = request, by_word, by_attribute
+        sorts = [KIND, TIME, ORDINAL]
+        # Not every write is seen, so one is telling only where nothing is named.
+        if not request.names_something:
+            sorts.append(ACTION)
+        words = [word for word in request.words if not word.is_negated]
+        if request.kinds and FOLDER not in request.kinds[0]:  # as in "the pdf in the otter folder"
+            words = [word for word in words if (word.sort, word.meaning) != (KIND, FOLDER)]
+        self._telling = [word for word in words if word.is_telling or word.sort in sorts]
+        stages = set(map(key_of, everyday_words.STAGES.split()))
+        self._stages = [w for w in words if key_of(request.text[w.start : w.end].lower()) in stages]
+        # A name need not have what parts a phrase, nor the 第 of 第三周.
+        gaps = sum(1 << at for at, char in enumerate(request.text) if char in " _-第")
+        self._needed = span_of(self._telling) & ~gaps
+
+    def of(self, record: Record) -> Coverage:
+        request = self.request
+        texts = [record.path, record.note, record.sent_as, *record.spellings]
+        parts = [part for text in texts for part in re.split(r"[/\\]", text) if part]
+        has = frozenset().union(*map(_places, parts))
+        matches = [match for match in self._by_word if _holds(record, has, match)]
+        fitting = sum(signal.span for signal in self._by_attribute if record.id in signal.ids)
+        if fitting & request.when and _has_other_date(record, request.date, request.text):
+            fitting &= ~request.when
+        marks: list[str] = []
+        bridges = []
+        found = sure = in_part = against = 0
+        for match in sorted(matches, key=_precedence):
+            term = match.term
+            if term.share < 0:
+                against |= 0 if term.how == PART else term.span & ~found
+                continue
+            if term.how == REWORDED and not term.span & ~fitting:
+                continue  # that 表 is xlsx goes without saying
+            stretches = _stretches(parts, has, match)
+            marks += stretches
+            if term.how == PART:
+                in_part |= term.span
+                continue
+            other = " ".join(stretches[-2:])
+            is_needed = term.how == REWORDED and term.span & ~found
+            if is_needed and other not in ("", fold(term.typed)):
+                bridges.append((ends_of(term.span), other))
+            found |= term.span
+            if term.share * (match.holders.certainty if match.holders else 1) >= _CERTAIN:
+                sure |= term.span
+        absent = span_of(w for w in self._stages if not between(w.start, w.end) & found)
+        return Coverage(
+            tuple(marks),
+            tuple((request.text[slice(*ends)], other) for ends, other in sorted(bridges)),
+            self._named(self._missing(found | fitting, in_part) | absent, found),
+            bool(self._telling)
+            and not (against or absent or self._missing(sure | fitting, in_part)),
+        )
+
+    def _missing(self, found: Span, in_part: Span) -> Span:
+        """What is needed and not found. One character may be elsewhere: 模拟卷B for 模拟B卷."""
+        missing = self._needed & ~found
+        alone = missing & ~(missing << 1) & ~(missing >> 1)
+        return missing & ~(alone & in_part)
+
+    def _named(self, missing: Span, found: Span) -> tuple[str, ...]:
+        """The few missing words to show: numbers, and then those nearest to what was found."""
+        text, numbers = self.request.text, self.request.numbers
+        spans = [
+            span for word in (*self._telling, *self._stages) if (span := _missing_of(word, missing))
+        ]
+        places = [at for at in range(found.bit_length()) if found >> at & 1] or [0]
+        spans.sort(key=lambda span: min(abs(at - span[0]) for at in places))
+        spans.sort(key=lambda span: text[slice(*span)] not in numbers)
+        nearest = sorted(spans[:_MOST_LACKING])
+        return tuple(dict.fromkeys(text[start:end][:_LONGEST_LACKING] for start, end in nearest))
+
+
+def _precedence(match: TermMatch) -> tuple[int, ...]:
+    """Sort matches as typed first, so that a translation is named only where it was needed."""
+    return match.term.share < 0, match.term.how == REWORDED, -len(match.term.typed)
+
+
+def _missing_of(word: Word, missing: Span) -> tuple[int, int] | None:
+    """The missing part of a word, such as 劳动 of 劳动合同, and never one character alone."""
+    start, end = ends_of(missing & between(word.start, word.end))
+    if end - start == 1 and word.end - word.start > 1:
+        start = min(start - (start - word.start) % 2, word.end - 2)
+        end = start + 2
+    return (start, end) if end else None
+
+
+def _holds(record: Record, has: frozenset[str], match: TermMatch) -> bool:
+    if match.holders is None:
+        return any(map(has.issuperset, match.term.forms))
+    return record.id in match.holders.by_name or record.id in match.holders.by_folder
+
+
+def _stretches(parts: list[str], has: frozenset[str], match: TermMatch) -> list[str]:
+    """The stretches of the row's texts that have the term."""
+    if match.inside:
+        return [text for text in map(fold, match.inside) if any(text in fold(p) for p in parts)]
+    matched = {token for form in match.term.forms if has.issuperset(form) for token in form}
+    parts = [part for part in parts if not matched.isdisjoint(_places(part))]
+    return list(dict.fromkeys(text for part in parts for text in _in_part(part, matched)))
+
+
+def _in_part(part: str, matched: set[str]) -> Iterator[str]:
+    """The stretches of one name that have those tokens. Terms that touch make one stretch."""
+    text, places = terms.composed(terms.unescaped(part)), _places(part)
+    spans: list[list[int]] = []
+    for start, end in sorted(span for token in matched for span in places.get(token, ())):
+        if spans and start <= spans[-1][1]:
+            spans[-1][1] = max(spans[-1][1], end)
+        else:
+            spans.append([start, end])
+    return (fold(text[start:end]) for start, end in spans)
+
+
+@lru_cache(maxsize=4_096)
+def _places(part: str) -> dict[str, list[tuple[int, int]]]:
+    """Where a name or a note has each of its tokens."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    for text, start, end in terms.terms(terms.unescaped(part)):
+        for token in index_tokens.of_term(text):
+            places.setdefault(token, []).append((start, end))
+    return places
+
+
+def _has_other_date(record: Record, date: Sequence[str], asked: str) -> bool:
+    """Whether the name has another date, as last month's payroll has when used this month.
+
+    ``date`` is a year, with its month and day as far as they were asked for.
+    """
+    name = paths.name(record.path)
+    has = {term.text for term in terms.terms(name)}
+    folder = {term.text for term in terms.terms(paths.name(paths.parent(record.path)))}
+    year, month, day = [*date, "", "", ""][:3]
+    sorts = [
+        (year, r"(19|20)\d\d", has | folder),
+        (month and terms.month(month), r"0m\d+", has),
+        (day and terms.number_pair(month, day), rf"{month}x\d+", has),
+        ("".join(re.findall("周[一二三四五六日]", asked)), "周[一二三四五六日]", has),
+    ]
+    return any(
+        wanted and wanted not in found and any(re.fullmatch(sort, term) for term in found)
+        for wanted, sort, found in sorts
+    )
