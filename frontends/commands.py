@@ -284,7 +284,7 @@ def export(request: Request, args: Arguments) -> list[str]:
     prefix = request.path(args.operand(1))
     file, count = export(request.compass, args.operands[0], prefix, args.has("force"))
     lines: list[str] = [request.voice.say("exported", count=count, file=file)]
-    if request.voice.is_detailed or request.compass.bans.count():
+    if request.voice.detailed or request.compass.bans.count():
         lines.append(request.voice.say("export_has_no_bans"))
     return lines
 

@@ -41,7 +41,7 @@ def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
     # To a member, a mere guess may be a miss too.
     is_guess = found.approximate and not found.sure
     hints = request.hints(viewer, is_guess and viewer.sight is Sight.MEMBER)
-    if not voice.is_detailed:
+    if not voice.detailed:
         return lines + hints
     if found.approximate:
         hints += _unread_words(request, viewer)
@@ -55,7 +55,7 @@ def search(request: Request, viewer: Viewer, query: Query) -> list[str]:
 def miss(request: Request, viewer: Viewer, query: Query) -> list[str]:
     voice, hints = request.voice, request.hints(viewer, True)
     head = headline(voice, query.words, Matches([], (), False, []))
-    if not voice.is_detailed:
+    if not voice.detailed:
         return [head, *hints]
     advice = [] if voice.say("empty_hint") in hints else [_what_to_try(voice, viewer, query)]
     return [head, *advice, *hints, *_unread_words(request, viewer)]
@@ -325,7 +325,7 @@ def import_file(
         return [say("import_empty")]
     causes = [say("skipped_line", line=line, cause=cause) for line, cause in report.causes]
     key = "imported"
-    if request.voice.is_detailed:  # programs read the script's one line of counts
+    if request.voice.detailed:  # programs read the script's one line of counts
         if not (report.added or report.merged):
             key = "imported_nothing"
         elif report.undoing:
@@ -386,8 +386,7 @@ def forget(request: Request, prefix: str) -> list[str]:
     from ..operations import pathforget
 
     say = request.voice.say
-    trashed = pathforget.preview(request.compass, request.viewer, prefix).trashed
-    count, copies, problem = pathforget.forget(request.compass, prefix)
+    count, trashed, copies, problem = pathforget.forget(request.compass, prefix)
     undo = f"/pathforget {arguments.quote(prefix)} --undo"
     lines: list[str] = [say("forgotten", count=count, undo=undo)]
     if trashed:

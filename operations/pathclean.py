@@ -33,11 +33,7 @@ class Cleaned(NamedTuple):
 
 @operation
 def preview(
-    compass: Compass,
-    viewer: Viewer,
-    prefix: str | None,
-    dead_only: bool = False,
-    only: Place | None = None,
+    compass: Compass, viewer: Viewer, prefix: str | None, dead_only: bool, only: Place | None = None
 ) -> Preview:
     """The count is of all that would go; the sample shows only what ``viewer`` may see."""
     store = compass.store
@@ -89,8 +85,7 @@ def clean(
 @operation
 def prefix_of(compass: Compass, text: str) -> str:
     """An upgraded database may have rows that are no paths; those go by their exact text."""
-    is_row = paths.is_storable(text) and compass.store.has(OPERATOR, Place(text))
-    if is_row:
+    if paths.is_storable(text) and compass.store.has(OPERATOR, Place(text)):
         return text
     prefix = meant(compass, text)
     _refuse_pattern(compass, paths.normalise(prefix))

@@ -23,8 +23,9 @@ _ENCODINGS = "utf-8 utf-16-le utf-16-be utf-32-le utf-32-be gb18030 big5 shift_j
 
 class Forgotten(NamedTuple):
     rows: int
+    trashed: int  # paths that were erased from the trash
     copies: list[Path]  # other files in the data folder that may still hold the text
-    problem: StorageError | None = None  # why the snapshot is among them
+    problem: StorageError | None  # why the snapshot is among them
 
 
 @operation
@@ -42,6 +43,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     compass.former_roots.record()
     under = _spellings(compass, prefix)
     mentions = Mentions(under)
+    trashed = trash.count_under(compass, under)
     compass.bans.add(under)
     with compass.sheet.editing() as draft:
         rows = 0
@@ -58,13 +60,14 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     with store.writing() as writer:  # only now, since the redacted notes have just been replaced
         writer.earlier_notes.redact(lambda note: mentions.redact(note, unclear_too=True))
     doubtful += [file for file in trash.trash_files(compass) if trash.scrub(file, under, mentions)]
+    problem = None
     try:
         store.scrub()
     except StorageError as error:
         if error.key != "in_use":
             raise
-        return Forgotten(rows, [store.snapshot, *doubtful, *_copies(compass, under)], error)
-    return Forgotten(rows, doubtful + _copies(compass, under))
+        problem, doubtful = error, [store.snapshot, *doubtful]
+    return Forgotten(rows, trashed, doubtful + _copies(compass, under), problem)
 
 
 @operation

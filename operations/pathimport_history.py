@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..capture import Call, Verdict
 from ..readers import tool_table
 from ..support.records import Place, Record
-from .compass import Compass, Progress, no_progress, operation
+from .compass import Compass, Progress, operation
 from .intake.batch import extractor_of
 from .pathimport import ImportReport
 
@@ -28,18 +28,14 @@ class Conversation(NamedTuple):
     sandboxed: bool = False
 
 
-class HistoryReport(NamedTuple):
-    conversations: int
-    rows: ImportReport  # what it skipped are conversations that could not be read
-
-
 @operation
 def import_history(
-    compass: Compass,
-    conversations: Callable[[], Iterable[Conversation]],
-    progress: Progress = no_progress,
-) -> HistoryReport:
-    """The rows belong to no chat, since nothing says who made the calls: only admins see them."""
+    compass: Compass, conversations: Callable[[], Iterable[Conversation]], progress: Progress
+) -> tuple[int, ImportReport]:
+    """Index the paths of past calls. Returns the number of conversations, and what came of them.
+
+    The rows belong to no chat, since nothing says who made the calls: only admins see them.
+    """
     store = compass.store
     extractor = extractor_of(compass)
     report, done = ImportReport(), 0
@@ -79,7 +75,7 @@ def import_history(
                 if known := writer.rows.record(record.place):  # its own times beat a guess
                     record = record._replace(first_hit=known.first_hit, last_hit=0)
                 report.count(writer.hits.merge(record))
-    return HistoryReport(done, report)
+    return done, report
 
 
 def _calls(conversation: Conversation) -> list[Call]:

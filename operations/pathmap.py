@@ -20,7 +20,6 @@ _PINS = 30
 _FOLDERS = 24
 _DAYS = 14
 _FOLDERS_A_DAY = 8
-TILES = 60
 _SEARCHED = 20  # rows that may tell what a folder is called in other words
 
 
@@ -45,12 +44,12 @@ def overview(
 
 
 @operation
-def branches(
-    compass: Compass, viewer: Viewer, under: str | None, most: int | None = TILES
-) -> tuple[str, list[Branch]]:
+def branches(compass: Compass, viewer: Viewer, under: str | None) -> tuple[str, list[Branch]]:
     """The deepest folder that holds all the rows there, and its entries, the busiest first."""
-    top, found = compass.store.branches(viewer, under, most)
-    return top if found else under or "", found
+    top, found = compass.store.branches(viewer, under, None)
+    if not found:
+        return under or "", []
+    return top, found
 
 
 @operation

@@ -25,7 +25,7 @@ def stored(compass: Compass, place: Place) -> str:
 
 @operation
 def note(
-    compass: Compass, place: Place, text: str | None, seen: str | None = None
+    compass: Compass, place: Place, text: str | None, seen: str | None
 ) -> tuple[Place, Stat | None]:
     """Pin ``place`` with ``text``. Without text, just index it: a hit, whatever its score.
 
@@ -51,7 +51,7 @@ def note(
 
 
 @operation
-def remove_note(compass: Compass, place: Place, seen: str | None = None) -> Place:
+def remove_note(compass: Compass, place: Place, seen: str | None) -> Place:
     """Drop the note and the pin; the row stays."""
     typed = place.path
     place, _ = _resolve(compass, place)

@@ -122,12 +122,6 @@ def test_a_reply_that_a_platform_cannot_take_keeps_its_best_rows(platform, messa
     assert shown == rows[: len(shown)] and f"{20 - len(shown)} more lines" in last
 
 
-def test_a_cut_closes_and_reopens_a_code_fence():
-    lines = ["Map:", "```yaml", *["- " + "文" * 100] * 12, "```"]
-    sent = list(platforms.messages(lines, Voice("en", markdown=True), "discord"))
-    assert [text.count("```") for text in sent] == [2] * len(sent) and len(sent) > 1
-
-
 @pytest.mark.parametrize("key", KEYS)
 @pytest.mark.parametrize("value", ["nonsense", {"a": 1}, [1], float("nan")])
 def test_an_unusable_setting_takes_its_default_and_is_named(bot, key, value):

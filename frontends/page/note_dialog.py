@@ -23,7 +23,7 @@ def current(request: Request, fields: Fields, memory: SavedState) -> Json:
     }
 
 
-def save(request: Request, fields: Fields, memory: SavedState | None = None) -> Json:
+def save(request: Request, fields: Fields, memory: SavedState) -> Json:
     place, seen = _place(fields), fields.optional_text("seen")
     if place.sandbox and not request.compass.store.has(OPERATOR, place):
         raise CompassError("bad_request", field="sandbox")
@@ -31,8 +31,7 @@ def save(request: Request, fields: Fields, memory: SavedState | None = None) -> 
         pathnote.remove_note(request.compass, place, seen)
     else:
         pathnote.note(request.compass, place, fields.text("text"), seen)
-    if memory:
-        memory.drop_draft(place)
+    memory.drop_draft(place)
     return {}
 
 

@@ -19,6 +19,7 @@ from .fields import Fields, Json
 from .saved_state import SavedState
 
 _PAGE_ROWS = 25
+_TILES = 60
 _LISTED_BRANCHES = 500
 _ACTIVITIES = 300
 _TRASH_FILES = 100
@@ -26,9 +27,8 @@ _TRASH_FILES = 100
 _QUERY = TABLE.chat["pathsearch"].syntax._replace(flags=("written",))
 
 
-def search(request: Request, fields: Fields, memory: SavedState | None = None) -> Json:
+def search(request: Request, fields: Fields, memory: SavedState) -> Json:
     """A page has the best rows that the earlier pages did not show, however the order has moved."""
-    memory = memory or SavedState()
     compass, pages = request.compass, limits.RESULT_ROWS // _PAGE_ROWS
     page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
@@ -64,10 +64,10 @@ def search(request: Request, fields: Fields, memory: SavedState | None = None) -
 
 def tree(request: Request, fields: Fields) -> Json:
     under = request.path(fields.text("under") or None)
-    top, every = pathmap.branches(request.compass, OPERATOR, under, most=None)
+    top, every = pathmap.branches(request.compass, OPERATOR, under)
     trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
     skip = arguments.number(fields.text("skip"), "skip", 10**8) if fields.text("skip") else 0
-    end = skip + (_LISTED_BRANCHES if skip else pathmap.TILES)
+    end = skip + (_LISTED_BRANCHES if skip else _TILES)
     return {
         "trail": trail if top else [],
         "branches": [

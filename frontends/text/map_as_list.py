@@ -16,14 +16,10 @@ from .voice import Voice, Words, mark
 _CHOICES = 10
 
 
-def render(
-    overview: Overview, budget: int, voice: Voice, places: ShortPaths | None = None
-) -> list[str]:
+def render(overview: Overview, budget: int, voice: Voice, places: ShortPaths) -> list[str]:
     """A folder that was only entered or listed has no files to show, and is left out."""
     folders = {day: [f for f in listed if f.hottest] for day, listed in overview.folders.items()}
-    return fitted(
-        Overview(overview.pins, folders), budget, partial(_lines, voice, places or ShortPaths())
-    )
+    return fitted(Overview(overview.pins, folders), budget, partial(_lines, voice, places))
 
 
 def choices(found: Mapping[str, int], places: ShortPaths, voice: Voice) -> list[str]:

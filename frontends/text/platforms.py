@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .voice import Voice
 
 _ANY = sys.maxsize
-_RESERVE = 100  # bytes, for a heading, a fence or the line that says that a reply was cut
+_RESERVE = 100  # bytes, for a heading, or the line that says that a reply was cut
 
 
 class Platform(NamedTuple):
@@ -86,19 +86,15 @@ def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]
     newline = "  \n" if voice.markdown else "\n"  # Markdown joins lines that end in nothing
     again = voice.signed([voice.say("continued")])[0]
     text, *rest = (p for line in voice.signed(lines) for p in _pieces(line, most - 2 * _RESERVE))
-    fenced = False
     for n, line in enumerate(rest):
         if len(f"{text}{newline}{line}".encode()) > most - _RESERVE:
-            text += "\n```" if fenced else ""
             left -= 1
             if not left:
                 text += newline + voice.say("reply_cut", count=len(rest) - n)
                 break
             yield text
-            text = f"{again}\n```" if fenced else again
-        text += ("\n" if fenced else newline) + line
-        if line in ("```", "```yaml"):
-            fenced = not fenced
+            text = again
+        text += newline + line
     yield text
 
 

@@ -21,9 +21,9 @@ _BRIEF_PARTS = 2
 class ShortPaths(NamedTuple):
     """How one reply writes the host's paths. A sandbox's are another disk's, and stay whole."""
 
-    words: Mapping[str, str] = MappingProxyType({})  # by folder; these need no explaining
-    inboxes: Sequence[str] = ()
-    received: str = ""  # the word for an inbox, where it holds files that people sent
+    words: Mapping[str, str]  # by folder; these need no explaining
+    inboxes: Sequence[str]
+    received: str  # the word for an inbox, where it holds files that people sent
     explained: Mapping[str, str] = MappingProxyType({})  # by folder; see ``legend``
 
     def name(self, record: Record) -> str:

@@ -45,13 +45,9 @@ class Voice(NamedTuple):
     now: float | None = None  # tags such as "yesterday" count from here; None is the present
     brief: bool = False  # for a model, which pays for each character
     # Whether rows have tags of age and use, and replies say what to try. The script's plain
-    # output has neither, since programs parse it. Left out, it is true if ``now`` is given.
-    detailed: bool | None = None
+    # output has neither, since programs parse it.
+    detailed: bool = False
     on_page: bool = False  # the reader has buttons and boxes, not commands and options
-
-    @property
-    def is_detailed(self) -> bool:
-        return self.now is not None if self.detailed is None else self.detailed
 
     def say(self, key: str, **values: object) -> Words:
         """The message ``key``, with ``values`` in its blanks."""
@@ -113,7 +109,7 @@ class Voice(NamedTuple):
             "tag_pinned": record.pinned,
         }
         days = 0
-        if self.is_detailed:
+        if self.detailed:
             days = self.days_since(record.last_hit)
             has |= {
                 "tag_folder": record.is_dir,

@@ -38,9 +38,9 @@ class Trashed(NamedTuple):
     at: float
     rows: int
     first: str  # the path of the first of them
-    prefix: str = ""
-    dead_only: bool = False
-    restored: bool = False
+    prefix: str
+    dead_only: bool
+    restored: bool
 
 
 def new_file(compass: Compass) -> Path:
