@@ -8,8 +8,7 @@ from astrbot.api import AstrBotConfig, logger
 from astrbot.api.event import AstrMessageEvent, filter
 from astrbot.api.star import Context, Star, StarTools
 
-from .frontends import tool
-from .frontends.commands import TABLE
+from .frontends import commands, tool
 from .frontends.host.astrbot_api import Host
 from .frontends.host.bot import Bot
 from .frontends.host.threads import off_loop
@@ -26,7 +25,7 @@ ADMIN = filter.PermissionType.ADMIN
 
 def _slash_command(name: str) -> Any:
     """Register a command of the table with the host, and return its handler."""
-    command = TABLE.chat[name]
+    command = commands.COMMANDS[name]
 
     # It takes no arguments, since the host's parser drops words, quotes and zeros.
     async def handler(self: Any, event: AstrMessageEvent) -> None:

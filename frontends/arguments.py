@@ -30,53 +30,46 @@ class UsageError(CompassError):
     """A wrong call, to be answered with the command's usage."""
 
 
-class Token:
-    """One argument. The tokens of a message share its text, each knowing where it ``start``s."""
+class Token(NamedTuple):
+    """One argument, and where it stands in the message."""
 
-    __slots__ = ("_message", "_start", "is_typed", "quoted", "text")
-
-    def __init__(self, text: str, quoted: bool = False, rest: str = "", start: int = 0) -> None:
-        self.text, self.quoted = text, quoted
-        self.is_typed = bool(rest)  # in chat, rather than split off by a shell
-        self._message, self._start = rest, start
+    text: str
+    quoted: bool = False
+    message: str = ""  # empty if a shell has split the arguments
+    start: int = 0
 
     @property
     def rest(self) -> str:
         """The message from this token on, as typed."""
-        return self._message[self._start :]
+        return self.message[self.start :]
 
     @property
     def gap(self) -> str:
         """The blanks before it, as typed."""
-        before = self._message[: self._start]
-        return before[len(before.rstrip()) :] if self.is_typed else " "
+        before = self.message[: self.start]
+        return before[len(before.rstrip()) :] if self.message else " "
 
 
 class Syntax(NamedTuple):
-    """What a command takes. ``usage`` is how a person is told."""
+    """What a command takes. Its options are those that ``usage`` shows."""
 
     usage: str
     least: int = 0  # operands
     most: int | None = 0
     free_text: bool = False  # whatever follows the first operand is one text
-    flags: tuple[str, ...] = ()
-    valued: tuple[str, ...] = ()  # options that are followed by a value
     lenient: bool = False  # an unknown option is just another operand
 
-    def takes_value(self, option: str) -> bool | None:
-        """None if there is no such option."""
-        declared = self if self.flags or self.valued else self.with_options_shown()
-        if option in (*declared.flags, *declared.valued):
-            return option in declared.valued
-        return None
+    @property
+    def flags(self) -> list[str]:
+        return [name for name, value in _SHOWN_OPTION.findall(self.usage) if not value]
 
-    def with_options_shown(self) -> Syntax:
-        """With the options that ``usage`` shows: ``--name`` is a flag, ``--name N`` has a value."""
-        shown = _SHOWN_OPTION.findall(self.usage)
-        return self._replace(
-            flags=tuple(name for name, value in shown if not value),
-            valued=tuple(name for name, value in shown if value),
-        )
+    @property
+    def valued(self) -> list[str]:
+        """The options that are followed by a value, as in ``--name N``."""
+        return [name for name, value in _SHOWN_OPTION.findall(self.usage) if value]
+
+    def has(self, option: str) -> bool:
+        return option in self.flags or option in self.valued
 
 
 class Arguments(NamedTuple):
@@ -128,7 +121,7 @@ def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
     for token in stream:
         literal = token.quoted or only_operands
         option = None if literal else _option(token.text)
-        is_known = option is not None and syntax.takes_value(option.name) is not None
+        is_known = option is not None and syntax.has(option.name)
         if token.text == "--" and not literal:
             only_operands = True
         elif syntax.free_text and found.operands and not is_known:
@@ -167,10 +160,9 @@ def _option(text: str) -> _Option | None:
 
 
 def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
-    takes_value = syntax.takes_value(option.name)
-    if takes_value is None:
+    if not syntax.has(option.name):
         raise UsageError("unknown_option", option=f"--{option.name}")
-    if not takes_value:
+    if option.name in syntax.flags:
         if option.attached is not None:
             raise UsageError("takes_no_value", option=f"--{option.name}", value=option.attached)
         return ""
@@ -192,7 +184,7 @@ def _whole_pair(text: str, stream: Iterator[Token]) -> str:
 
 
 def _operand(token: Token, syntax: Syntax) -> str:
-    is_typed_path = syntax.most is not None and token.is_typed and not token.quoted
+    is_typed_path = syntax.most is not None and token.message and not token.quoted
     if is_typed_path and any(token.text[0] in family for family in _QUOTES):
         raise UsageError("open_quote")
     return token.text
@@ -218,7 +210,7 @@ def number(text: str, option: str, most: int, units: Sequence[str] = ()) -> int:
     return int(digits)
 
 
-def duration(text: str, option: str = "--since") -> float:
+def duration(text: str, option: str) -> float:
     """Seconds in 90m, 12h, 3d or 2w. A bare number is days."""
     match = _DURATION.fullmatch(unicodedata.normalize("NFKC", text).lower())
     if match is None:

@@ -3,39 +3,38 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..operations.search import check_length
 from ..support import limits
 from ..support.file_types import KINDS, ROLES
 from ..support.records import Query
 from . import arguments
-from .arguments import Arguments, UsageError
+from .arguments import Arguments
 from .request import Request
 
 if TYPE_CHECKING:
-    from ..search.log_question import Question
     from ..search.vocabulary.time_phrases import Period
-
-_DURATION = re.compile(r"\d+[mhdw]")
 
 
 def query(request: Request, args: Arguments) -> Query:
     """What someone typed into any of the search boxes."""
+    since = args.value("since")
     return Query(
-        words=words_of(args.operands),
+        words=tuple(_with_home(word) for word in args.operands if word.strip()),
         role=_one_of(ROLES, args.value("role")),
         under=under(request, args),
         here=args.has("here"),
-        since=since(request, args.value("since")),
+        since=None if since is None else period(request, since, "--since").start,
         limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
         written=args.has("written"),
         kind=_one_of(KINDS, args.value("kind")),
         zone=request.voice.zone,
     )
+
+
+def is_filtered(query: Query) -> bool:
+    return any((query.role, query.kind, query.under, query.here, query.since, query.written))
 
 
 def _one_of(known: Sequence[str], typed: str | None) -> str | None:
@@ -58,14 +57,9 @@ def under(request: Request, args: Arguments) -> str | None:
     return names_and_numbers.folder(request, request.viewer_for(args), text)
 
 
-def words_of(typed: Iterable[str]) -> tuple[str, ...]:
-    """The words to search for, with ``~/`` spelled out as it is in the index."""
-    words = (word for word in typed if word.strip())
-    return tuple(os.path.expanduser(w) if w.startswith(("~/", "~\\")) else w for w in words)
-
-
-def since(request: Request, text: str | None) -> float | None:
-    return None if text is None else period(request, text, "--since").start
+def _with_home(word: str) -> str:
+    """The word with ``~/`` spelled out, as it is in the index."""
+    return os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word
 
 
 def period(request: Request, text: str, option: str) -> Period:
@@ -77,26 +71,6 @@ def period(request: Request, text: str, option: str) -> Period:
         return time_phrases.Period()
     named = time_phrases.named(text, now, request.voice.zone)
     return named or time_phrases.Period(now - arguments.duration(text, option))
-
-
-def question(request: Request, words: Sequence[str]) -> Question:
-    """A time, a path, or a sentence with a time, what was done and a name."""
-    from ..operations.pathnote import is_name
-    from ..search.log_question import Question, read
-
-    text = " ".join(words)
-    check_length(text)
-    with suppress(UsageError):  # it is more than a time
-        return Question(period(request, text, "when"))
-    names = [word for word in words if not is_name(word)][:1]
-    spans = [word for word in words if _DURATION.fullmatch(word)][:1]
-    rest = " ".join(word for word in words if word not in (*names, *spans))
-    asked = read(rest, request.compass.clock(), request.voice.zone)
-    if names and asked.name:
-        raise UsageError("too_many")
-    if spans:
-        asked = asked._replace(period=period(request, spans[0], "when"))
-    return asked._replace(name=names[0], text="") if names else asked
 
 
 def days(args: Arguments) -> int | None:

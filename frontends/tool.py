@@ -7,17 +7,19 @@ from typing import Any
 from astrbot.api import FunctionTool
 
 from ..support.errors import CompassError
-from ..support.records import Sight
-from . import arguments, filters, replies
-from .commands import TABLE
+from . import arguments, filters
+from .arguments import Syntax
+from .commands import COMMANDS, FILTERS
 from .host import astrbot_api
 from .host.bot import Bot, explain_failure
 from .host.threads import off_loop
+from .replies import log_for_model, map_for_model, pathnote, search_for_model
 from .request import Request
 from .text.voice import Voice
 
 NAME = "pathsearch"
 _DESCRIPTION = "Find a file from earlier work. Also map, log, note."
+_ACTIONS = ["search", "map", "log", "note"]
 # Under skills_like the host shows these without the description, so each explains itself.
 _PARAMETERS = {
     "type": "object",
@@ -29,7 +31,7 @@ _PARAMETERS = {
         },
         "action": {
             "type": "string",
-            "enum": ["search", "map", "log", "note"],
+            "enum": _ACTIONS,
             "description": "map: overview. log: activity",
         },
         "path": {"type": "string", "description": "Folder, or file to note"},
@@ -37,9 +39,8 @@ _PARAMETERS = {
     },
     "required": ["query"],
 }
-_SEARCH = TABLE.chat["pathsearch"].syntax
 # It knows --all only to drop it: a model that a stranger talks to must not widen its view.
-_QUERY = _SEARCH._replace(valued=(*_SEARCH.valued, "days"), lenient=True)
+_QUERY = Syntax(f"[words] {FILTERS} [--all] [--days N]", most=None, lenient=True)
 
 
 class PathSearchTool(FunctionTool):
@@ -72,22 +73,18 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
         for key in ("query", "action", "path", "text")
     )
     if action == "note":
-        if request.viewer.sight is Sight.MEMBER:
-            raise CompassError("admins_only")
-        return request.voice.signed(replies.note(request, path or query, text or None))
+        COMMANDS["pathnote"].check_open_to(request.viewer)
+        return request.voice.signed(pathnote.note(request, path or query, text or None))
     typed = arguments.parse(arguments.split(query), _QUERY)
-    viewer, under = request.viewer, request.path(path or typed.value("under"))
+    under = request.path(path or typed.value("under"))
     if action == "map":
-        return replies.yaml_map(request, viewer, under, filters.days(typed))
+        return map_for_model.reply(request, under, filters.days(typed))
     if action == "log":
-        when = filters.period(
-            request, " ".join(typed.operands) or typed.value("since") or "", "query"
-        )
-        lines = replies.log(request, viewer, when, under, typed.has("written"))
+        when = " ".join(typed.operands) or typed.value("since") or ""
+        period = filters.period(request, when, "query")
+        lines = log_for_model.reply(request, period, under, typed.has("written"))
     elif action in ("", "search"):
-        lines = replies.find(request, viewer, filters.query(request, typed)._replace(under=under))
+        lines = search_for_model.reply(request, filters.query(request, typed)._replace(under=under))
     else:
-        raise CompassError(
-            "bad_value", option="action", value=action, choices="search map log note"
-        )
+        raise CompassError("bad_value", option="action", value=action, choices=" ".join(_ACTIONS))
     return request.voice.signed(lines)

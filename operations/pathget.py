@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from ..support import limits, paths
 from ..support.astrbot_data import known_name
 from ..support.credentials import is_credential
 from ..support.errors import CompassError, StorageError
-from ..support.records import OPERATOR, SENT, Hit, Matches, Query, Record, Stat, Viewer
+from ..support.records import OPERATOR, SENT, Hit, Query, Record, Stat, Viewer
 from .compass import Compass, brief_operation, operation
 from .search import search
 from .search_for_model import contenders
@@ -41,8 +41,16 @@ class FileSender(Protocol):
 
     def check_allowed(self, path: str) -> None: ...
 
-    def send(self, parcel: OutgoingFile) -> bool:
+    def send(self, file: OutgoingFile) -> bool:
         """False if the platform does not tell whether the file arrived."""
+
+
+class Offer(NamedTuple):
+    """The rows that a request for a file may mean."""
+
+    records: list[Record]
+    sure: bool
+    lacking: Mapping[int, tuple[str, ...]]  # the typed words that a row lacks, by its id
 
 
 class Pick(NamedTuple):
@@ -61,13 +69,13 @@ class WithheldError(CompassError):
 
 
 class Delivery(NamedTuple):
-    parcel: OutgoingFile
+    file: OutgoingFile
     is_confirmed: bool
     unrecorded: StorageError | None = None  # why it is not in the journal
 
 
 @brief_operation
-def offer(compass: Compass, viewer: Viewer, query: Query) -> Matches:
+def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
     """The row that is sure, or else a few to choose from."""
     # More than are listed, since what would be refused gives way to what would not.
     wider = query._replace(limit=2 * limits.GUESS_ROWS)
@@ -84,11 +92,11 @@ def _is_strangers(record: Record, viewer: Viewer) -> bool:
     return record.is_from_member and all(tally.chat != viewer.chat for tally in record.chats)
 
 
-def as_offer(compass: Compass, rows: Sequence[Record]) -> Matches:
+def as_offer(compass: Compass, rows: Sequence[Record]) -> Offer:
     """With their present size and mtime. One row alone is sure."""
     shown = rows[: limits.GUESS_ROWS]
     seen = list(map(_as_seen, shown, present_stats(compass, shown)))
-    return Matches(seen, (), False, [], sure=len(rows) == 1)
+    return Offer(seen, sure=len(rows) == 1, lacking={})
 
 
 def _as_seen(row: Record, stat: Stat | None) -> Record:
@@ -98,11 +106,7 @@ def _as_seen(row: Record, stat: Stat | None) -> Record:
 
 
 def send(
-    compass: Compass,
-    viewer: Viewer,
-    record: Record,
-    file_sender: FileSender,
-    pick: Pick | None = None,
+    compass: Compass, viewer: Viewer, record: Record, file_sender: FileSender, pick: Pick | None
 ) -> Delivery:
     """Send to ``viewer``'s chat. It is no operation, since one is run again after a repair."""
     name = _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
@@ -115,13 +119,13 @@ def send(
         _check_pick(pick, viewer, right, stat, name, file_sender.goes_elsewhere)
     elif right is not Right.OWN or file_sender.goes_elsewhere:
         raise WithheldError("get_needs_pick", right, name)
-    parcel = OutgoingFile(record.path, name, stat.size or 0)
-    is_confirmed = file_sender.send(parcel)
+    file = OutgoingFile(record.path, name, stat.size or 0)
+    is_confirmed = file_sender.send(file)
     try:
         _count(compass, "" if file_sender.goes_elsewhere else viewer.chat, record, stat)
     except StorageError as error:  # the file has gone out all the same
-        return Delivery(parcel, is_confirmed, error)
-    return Delivery(parcel, is_confirmed)
+        return Delivery(file, is_confirmed, error)
+    return Delivery(file, is_confirmed)
 
 
 def _check_pick(

@@ -30,6 +30,10 @@ class Overview(NamedTuple):
     # The busiest folders: of each day, newest first, or of all time under None.
     folders: dict[date | None, list[Folder]]
 
+    @property
+    def all_folders(self) -> list[Folder]:
+        return [folder for of_day in self.folders.values() for folder in of_day]
+
 
 @operation
 def overview(

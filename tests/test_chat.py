@@ -1,7 +1,8 @@
+import pkgutil
+
 import pytest
 
-from astrpathcompass.frontends import arguments
-from astrpathcompass.frontends.chat import dispatch
+from astrpathcompass.frontends import arguments, commands
 from astrpathcompass.frontends.text import platforms
 from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.support.records import Record
@@ -27,8 +28,13 @@ from helpers import WINDOWS
     ],
 )
 def test_arguments_as_keyboards_type_them(typed, operands, options):
-    found = arguments.parse(arguments.split(typed), dispatch.COMMANDS["pathclean"].syntax)
+    found = arguments.parse(arguments.split(typed), commands.COMMANDS["pathclean"].syntax)
     assert (found.operands, list(found.options)) == (operands, options)
+
+
+def test_every_command_names_a_handler_that_exists():
+    for command in (*commands.COMMANDS.values(), *commands.SUBCOMMANDS.values()):
+        assert callable(pkgutil.resolve_name(f"astrpathcompass.frontends.{command.handler}"))
 
 
 @pytest.mark.parametrize("text", ["/a", "/a b", '/a" b', "/a\" b' c"])

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from astrpathcompass.frontends import replies
+from astrpathcompass.frontends.replies import search_for_model
 from astrpathcompass.frontends.request import Request
 from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.support.errors import CompassError
@@ -19,7 +19,7 @@ NEXT = "If none fits, try other name words or search the disk. If in doubt, ask 
 def find(bot, words, viewer=ADMIN, **filters):
     """The reply's lines, with the hours left out."""
     request = Request(bot.compass, viewer, Voice("en"), takes_options=False)
-    lines = replies.find(request, viewer, Query(tuple(words.split()), **filters))
+    lines = search_for_model.reply(request, Query(tuple(words.split()), **filters))
     return [re.sub(r" \d\d:\d\d", "", line) for line in lines]
 
 
@@ -127,7 +127,9 @@ def test_each_time_is_named_for_what_happened_then(unchecked):
             at = (noon - timedelta(days)).timestamp()
             writer.hit(Hit(Place("/h/a.md"), at, Stat(True), action=action))
     received, written, sent = (date.today() - timedelta(days) for days in (40, 30, 14))
-    [_, row] = replies.find(Request(unchecked.compass, ADMIN, Voice("en")), ADMIN, Query(("a.md",)))
+    [_, row] = search_for_model.reply(
+        Request(unchecked.compass, ADMIN, Voice("en")), Query(("a.md",))
+    )
     assert row.split(" | ")[1:] == [
         "last used yesterday 12:00",
         f"written {written}",

@@ -6,8 +6,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from astrpathcompass.formats import cheat_sheet
-from astrpathcompass.frontends import commands, replies
 from astrpathcompass.frontends.arguments import Arguments
+from astrpathcompass.frontends.replies import map_for_model
+from astrpathcompass.frontends.request import Request
 from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.operations.pathmap import branches
 from astrpathcompass.support import paths
@@ -16,8 +17,8 @@ from helpers import MEMBER, write_sheet
 
 
 def as_yaml(bot, under=None, days=None, viewer=OPERATOR):
-    request = commands.Request(bot.compass, viewer, Voice("en"))
-    return "\n".join(replies.yaml_map(request, viewer, under, days))
+    request = Request(bot.compass, viewer, Voice("en"))
+    return "\n".join(map_for_model.reply(request, under, days))
 
 
 load = yaml.safe_load
@@ -93,10 +94,8 @@ def test_days_follow_astrbots_time_zone(bot):
     with bot.store.writing() as writer:
         for name, hours in (("today", 0.25), ("yesterday", 1), ("old", 25)):
             writer.hit(Hit(Place(f"/x/{name}"), now - hours * 3_600, Stat(True)))
-    request = commands.Request(bot.compass, OPERATOR, Voice("en", zone))
-    days = yaml.safe_load("\n".join(commands.yaml_map(request, Arguments([], {"days": ["2"]}))))[
-        "days"
-    ]
+    request = Request(bot.compass, OPERATOR, Voice("en", zone))
+    days = load("\n".join(map_for_model.run(request, Arguments([], {"days": ["2"]}))))["days"]
     assert [(day["day"], day["folders"][0]["hot"]) for day in days] == [
         ("2026-03-10", ["today"]),
         ("2026-03-09", ["yesterday"]),

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from astrpathcompass.frontends import arguments
-from astrpathcompass.frontends.chat.dispatch import COMMANDS
+from astrpathcompass.frontends.commands import COMMANDS
 from astrpathcompass.support import limits
 from helpers import ADMIN_IN_GROUP, DAY, GROUP, MEMBER, WRITE, native, paths_in
 

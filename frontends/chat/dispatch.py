@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from ...operations.shared.numbered_lists import Screen
 from ...support.errors import CompassError
-from .. import arguments, commands
+from .. import arguments
 from ..arguments import UsageError
+from ..commands import COMMANDS
 from ..request import Request
-from ..text import help
-
-COMMANDS = commands.TABLE.chat
 
 
 def answer(name: str, message: str, request: Request) -> list[str]:
@@ -29,10 +27,9 @@ def _answer(name: str, message: str, request: Request) -> list[str]:
         command.check_open_to(request.viewer)
         tokens = list(arguments.split(message))[1:]
         if arguments.asks_for_help(tokens, command.syntax):
-            return help.render(command.help, f"/{name}", command.syntax, voice)
+            return command.help_lines(f"/{name}", voice)
         return command.run(request, arguments.parse(tokens, command.syntax))
     except UsageError as error:
-        usage = f"/{name} {command.syntax.usage}".strip()
-        return [voice.say("usage", cause=error, usage=usage)]
+        return [voice.say("usage", cause=error, usage=command.usage(f"/{name}"))]
     except CompassError as error:
         return [voice.error(error)]

@@ -51,41 +51,41 @@ class ChatFileSender:
         if not self._host.may_send(self._event, path):
             raise CompassError("get_not_allowed")
 
-    def send(self, parcel: OutgoingFile) -> bool:
-        if not (parcel.size or self._way.takes_empty):
-            raise CompassError("get_empty", name=parcel.name)
+    def send(self, file: OutgoingFile) -> bool:
+        if not (file.size or self._way.takes_empty):
+            raise CompassError("get_empty", name=file.name)
         try:
-            with self._path_of(parcel) as path:
-                upload = self._upload(File(name=parcel.name, file=path))
+            with self._path_of(file) as path:
+                upload = self._upload(File(name=file.name, file=path))
                 complaints = self._host.wait_for(upload, timeout=None)
         except Exception as error:  # each adapter has errors of its own, whose text may name paths
             logger.exception("Path Compass could not send a file")
-            raise CompassError(self._way.failure, name=parcel.name, option=_CALLBACK) from error
+            raise CompassError(self._way.failure, name=file.name, option=_CALLBACK) from error
         if complaints and not self._way.confirms:
-            raise CompassError("get_probably_failed", name=parcel.name)
+            raise CompassError("get_probably_failed", name=file.name)
         return self._way.confirms
 
-    async def _upload(self, file: File) -> list[str]:
+    async def _upload(self, part: File) -> list[str]:
         with astrbot_api.complaints() as heard:
-            await self._event.send(MessageChain([file]))
+            await self._event.send(MessageChain([part]))
         return heard
 
     @contextmanager
-    def _path_of(self, parcel: OutgoingFile) -> Iterator[str]:
+    def _path_of(self, file: OutgoingFile) -> Iterator[str]:
         """The file's path or, where the adapter would misname or delete it, that of a hard link."""
         temp = self._compass.astrbot_data().temp
-        is_misnamed = not self._way.takes_name and paths.name(parcel.path) != parcel.name
-        is_at_risk = self._way.deletes_temp and paths.is_under(parcel.path, temp)
+        is_misnamed = not self._way.takes_name and paths.name(file.path) != file.name
+        is_at_risk = self._way.deletes_temp and paths.is_under(file.path, temp)
         if not (is_misnamed or is_at_risk):
-            yield parcel.path
+            yield file.path
             return
         with tempfile.TemporaryDirectory(prefix="pathcompass-", dir=temp) as folder:
-            path = os.path.join(folder, parcel.name)
+            path = os.path.join(folder, file.name)
             try:
-                os.link(parcel.path, path)
+                os.link(file.path, path)
             except OSError as error:
                 if is_at_risk:
                     raise
                 logger.warning(f"Path Compass sends a file under its name on disk: {error}")
-                path = parcel.path
+                path = file.path
             yield path

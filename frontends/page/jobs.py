@@ -12,7 +12,10 @@ from ...operations.shared import trash
 from ...support import files
 from ...support.errors import CompassError
 from ...support.records import OPERATOR
-from .. import arguments, replies
+from .. import arguments
+from ..replies import pathimport, pathsweep
+from ..replies.pathclean import cleaned
+from ..replies.pathforget import forget
 from ..request import Request
 from . import views
 from .fields import Fields
@@ -36,11 +39,12 @@ Work = Callable[[Request], list[str]]
 def prepare(job: Job, request: Request, fields: Fields) -> Work:
     """Check the input and return the work, so that a mistake fails the request, not the job."""
     if job.kind == "sweep":
-        return replies.sweep
+        return pathsweep.reply
     if job.kind == "history":
-        return replies.import_history
-    with_input = {"clean": _clean, "forget": _forget, "restore": _restore, "import": _import}
-    return with_input[job.kind](job, request, fields)
+        return pathimport.from_history
+    if job.kind == "clean":
+        return _clean(job, request, fields)
+    return {"forget": _forget, "restore": _restore, "import": _import}[job.kind](request, fields)
 
 
 def upload_file(request: Request, upload: str) -> Path:
@@ -57,17 +61,17 @@ def _clean(job: Job, request: Request, fields: Fields) -> Work:
         done = pathclean.clean(request.compass, prefix, dead_only, only)
         if done:
             job.done, job.undo = done.rows, done.trash.name
-        return replies.cleaned(request.voice, prefix, done)
+        return cleaned(request.voice, prefix, done)
 
     return work
 
 
-def _forget(job: Job, request: Request, fields: Fields) -> Work:
+def _forget(request: Request, fields: Fields) -> Work:
     prefix = views.prefix_of(request, fields)
     found = pathforget.preview(request.compass, OPERATOR, prefix)
     _expect(fields, found.rows)
     _expect(fields, found.trashed, "trashed")
-    return lambda request: replies.forget(request, prefix)
+    return lambda request: forget(request, prefix)
 
 
 def _expect(fields: Fields, rows: int, field: str = "previewed") -> None:
@@ -77,13 +81,13 @@ def _expect(fields: Fields, rows: int, field: str = "previewed") -> None:
         raise CompassError("count_grew", count=rows, previewed=previewed)
 
 
-def _restore(job: Job, request: Request, fields: Fields) -> Work:
+def _restore(request: Request, fields: Fields) -> Work:
     known = {file.name: file for file in trash.trash_files(request.compass)}
     file = known[fields.choice("name", *known)]
-    return lambda request: replies.import_file(request, str(file), ())
+    return lambda request: pathimport.from_file(request, str(file), ())
 
 
-def _import(job: Job, request: Request, fields: Fields) -> Work:
+def _import(request: Request, fields: Fields) -> Work:
     file = upload_file(request, fields.text("upload"))
     if not files.exists(file):
         raise CompassError("parcel_gone")
@@ -96,7 +100,7 @@ def _import(job: Job, request: Request, fields: Fields) -> Work:
 
     def work(request: Request) -> list[str]:
         try:
-            return replies.import_file(request, str(file), mappings, encoding.strip() or None)
+            return pathimport.from_file(request, str(file), mappings, encoding.strip() or None)
         finally:
             files.remove(file)
 

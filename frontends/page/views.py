@@ -12,8 +12,10 @@ from ...support.errors import CompassError
 from ...support.file_types import KINDS
 from ...support.language.case_folding import split_matches
 from ...support.records import OPERATOR, Place, Record
-from .. import arguments, filters, replies
-from ..commands import TABLE
+from .. import arguments, filters
+from ..commands import FILTERS
+from ..replies import pathstatus
+from ..replies.pathforget import lift_ban
 from ..request import Request
 from .fields import Fields, Json
 from .saved_state import SavedState
@@ -24,7 +26,7 @@ _LISTED_BRANCHES = 500
 _ACTIVITIES = 300
 _TRASH_FILES = 100
 # The page is in no chat and sees every row, so it has no --here or --all.
-_QUERY = TABLE.chat["pathsearch"].syntax._replace(flags=("written",))
+_QUERY = arguments.Syntax(FILTERS.replace("[--here]", ""), most=None)
 
 
 def search(request: Request, fields: Fields, memory: SavedState) -> Json:
@@ -78,7 +80,7 @@ def tree(request: Request, fields: Fields) -> Json:
 
 
 def health(request: Request, fields: Fields) -> Json:
-    found, warnings, facts = replies.health(request, OPERATOR)
+    found, warnings, facts = pathstatus.health(request, OPERATOR)
     totals = found.totals and {**found.totals._asdict(), "rows": found.totals.rows}
     most = {"note": limits.NOTE_CHARS, "upload": limits.UPLOAD_BYTES}
     return {"warnings": warnings, "facts": facts, "totals": totals, "kinds": KINDS, "most": most}
@@ -108,7 +110,7 @@ def bans(request: Request, fields: Fields) -> Json:
 
 
 def lift(request: Request, fields: Fields) -> Json:
-    return {"lines": replies.lift_ban(request, prefix_of(request, fields))}
+    return {"lines": lift_ban(request, prefix_of(request, fields))}
 
 
 def preview(request: Request, fields: Fields) -> Json:

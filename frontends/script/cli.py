@@ -8,7 +8,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +16,13 @@ from ...operations.compass import DATABASE, PLUGIN_NAME, Compass
 from ...support import files
 from ...support.errors import CompassError
 from ...support.settings import DEFAULTS, Settings
-from .. import arguments, commands
+from .. import arguments
 from ..arguments import Syntax, Token, UsageError
-from ..command_table import Command
+from ..commands import SUBCOMMANDS, Command
 from ..text.voice import Voice, find_zone
 from . import caller
 
 _PLUGIN_DIR = Path(__file__).absolute().parents[2]
-SUBCOMMANDS = commands.TABLE.script
 
 
 class _Quiet:
@@ -46,20 +45,18 @@ def main(argv: Sequence[str]) -> int:
         if compass := _open(given):
             voice = Voice(compass.settings.reply_language)
         if name in ("-h", "--help", "help"):
-            lines = list(_help())
+            lines = _help()
         elif command is None:
             raise UsageError("unknown_command", word=name) if name else UsageError("too_few")
         elif _asks_for_help(words[1:], command.syntax):
-            from ..text import help
-
-            lines = help.render(command.help, f"pathsearch.py {name}", command.syntax, voice)
+            lines = command.help_lines(f"pathsearch.py {name}", voice)
         elif compass is None or (given and _is_wrong(given, command)):
             raise CompassError("no_data_dir")
         else:
             lines = _run(command, words[1:], compass, voice)
     except UsageError as error:
         if command:
-            usage = f"pathsearch.py {name} {command.syntax.usage}".strip()
+            usage = command.usage(f"pathsearch.py {name}")
         else:
             usage = f"pathsearch.py [--data-dir DIR] {'|'.join(SUBCOMMANDS)}"
         return _fail(voice, voice.say("usage", cause=error, usage=usage), 2)
@@ -143,11 +140,9 @@ def _asks_for_help(words: list[str], syntax: Syntax) -> bool:
     return words[:1] == ["-h"] or arguments.asks_for_help(list(map(Token, words)), syntax)
 
 
-def _help() -> Iterator[str]:
-    yield "pathsearch.py [--data-dir DIR] …"
-    yield from (
-        f"  {name} {command.syntax.usage}".rstrip() for name, command in SUBCOMMANDS.items()
-    )
+def _help() -> list[str]:
+    usages = [f"  {command.usage(name)}" for name, command in SUBCOMMANDS.items()]
+    return ["pathsearch.py [--data-dir DIR] …", *usages]
 
 
 def _fail(voice: Voice, message: str, code: int = 1) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+import sys
 
 from ...capture import Call, Candidate
 from ...operations.intake.batch import extractor_of
@@ -13,11 +13,11 @@ from ..arguments import Arguments, UsageError
 from ..request import Request
 
 
-def explain(request: Request, args: Arguments, stdin: Iterable[str]) -> list[str]:
+def run(request: Request, args: Arguments) -> list[str]:
     if args.has("json"):
         if args.operands:
             raise UsageError("conflict", option="--json")
-        calls = [_read_line(line, n) for n, line in enumerate(stdin, 1) if line.strip()]
+        calls = [_read_line(line, n) for n, line in enumerate(sys.stdin, 1) if line.strip()]
         return [json.dumps({"paths": [*map(_fields, found)]}) for found in _judge(request, calls)]
     if not args.operands:
         raise UsageError("too_few")

@@ -127,13 +127,6 @@ class Voice(NamedTuple):
         today, then = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
         return (today - then).days
 
-    def activity(
-        self, record: Record, at: float, actions: Mapping[str, int], root: str = ""
-    ) -> str:
-        """A line of the journal: time, mark, what was done, and the path last."""
-        path = self.literal(paths.relative(record.path, root))
-        return f"{self.clock(at)} {mark(record)} {self.done(actions)} {path}"
-
     def done(self, actions: Mapping[str, int]) -> str:
         done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
         return f"[{', '.join(done)}]"

@@ -1,30 +1,36 @@
-"""The replies to /pathlog and /pathmap, which take a name where the script takes a path."""
+"""The reply to /pathlog: the journal of a time, a file or a folder, in pages for a phone."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ...operations import pathlog, pathnote
-from ...operations.search import search
+from ...operations.pathlog import Line, shared_folder
+from ...operations.search import check_length, search
 from ...operations.search_for_model import contenders
+from ...search import log_question
 from ...search.log_question import Question
 from ...search.vocabulary.time_phrases import Period
-from ...support import limits
+from ...support import limits, paths
 from ...support.errors import CompassError
 from ...support.records import Query, Record, Viewer
-from .. import filters, replies
+from .. import filters
 from ..arguments import Arguments, UsageError
 from ..request import Request
-from ..text import log_for_chat, map_as_list
 from ..text.short_paths import ShortPaths
-from ..text.voice import Voice, mark, size_of
+from ..text.voice import Voice, Words, mark, size_of
 from . import names_and_numbers
+from .pathmap import which_folder
 
+_DURATION = re.compile(r"\d+[mhdw]")
 _MATCHES = 200  # whose history a name may ask for
 _MOST_PAGES = 999
+_NAMES = 2  # shown of a call's many files
 
 
 class _Subject(NamedTuple):
@@ -35,28 +41,12 @@ class _Subject(NamedTuple):
     heading: str = "log"
 
 
-def zoomed_map(request: Request, viewer: Viewer, name: str, days: int | None) -> list[str]:
-    """The map of the one folder that is called so, or a list of those that are."""
-    found = names_and_numbers.folders_named(request, viewer, name, loosely=True)
-    if len(found) == 1:
-        return replies.list_map(request, viewer, next(iter(found)), days)
-    if not found:
-        return [request.voice.say("map_no_folder", name=name), *request.hints(viewer, True)]
-    return _which(request, viewer, name, found)
-
-
-def _which(request: Request, viewer: Viewer, name: str, folders: Mapping[str, int]) -> list[str]:
-    head = request.voice.say("which_folder", count=len(folders), name=name)
-    lines = map_as_list.choices(folders, request.places(), request.voice)
-    return [head, *lines, *request.hints(viewer, False)]
-
-
-def log(request: Request, viewer: Viewer, args: Arguments) -> list[str]:
-    compass, voice = request.compass, request.voice
+def run(request: Request, args: Arguments) -> list[str]:
+    compass, voice, viewer = request.compass, request.voice, request.viewer_for(args)
     under, page = filters.under(request, args), args.number("page", _MOST_PAGES) or 1
-    asked, subject = _understood(request, viewer, filters.question(request, args.operands), under)
+    asked, subject = _understood(request, viewer, _question(request, args.operands), under)
     if len(subject.folders) > 1:
-        return _which(request, viewer, asked.name, subject.folders)
+        return which_folder(request, viewer, asked.name, subject.folders)
     under = next(iter(subject.folders), under)
     ids, is_of_one = [row.id for row in subject.files] or None, len(subject.files) == 1
     # A file's history reaches as far back as its own times.
@@ -89,7 +79,7 @@ def log(request: Request, viewer: Viewer, args: Arguments) -> list[str]:
     budget = limits.MAP_CHARS - size_of(voice.signed([*head, turn, *hints]))
     if under and not ids:
         places = places.inside(under)
-    pages = log_for_chat.pages(lines, budget, None if is_of_one else places, voice)
+    pages = _pages(lines, budget, None if is_of_one else places, voice)
     turned = list(itertools.islice(pages, page))
     if len(turned) < page:
         raise CompassError("log_no_page", count=len(turned))
@@ -99,17 +89,21 @@ def log(request: Request, viewer: Viewer, args: Arguments) -> list[str]:
     return [*head, *shown, *hints]
 
 
-def _heading(
-    voice: Voice, places: ShortPaths, name: str, subject: _Subject, under: str | None, first: Record
-) -> list[str]:
-    if under and not subject.files:
-        return [voice.say("log_under", folder=places.folder(under, [first]))]
-    lines: list[str] = [voice.say(subject.heading, name=name)]
-    if len(subject.files) == 1:
-        lines.append(f"{mark(first)} {voice.literal(places.file(first))}")
-        if first.moved_from:
-            lines.append(voice.say("log_moved_from", path=places.folder(first.moved_from, [first])))
-    return lines
+def _question(request: Request, words: Sequence[str]) -> Question:
+    """Read the words as a time, a path, or a sentence with a time, what was done and a name."""
+    text = " ".join(words)
+    check_length(text)
+    with suppress(UsageError):  # it is more than a time
+        return Question(filters.period(request, text, "when"))
+    names = [word for word in words if not pathnote.is_name(word)][:1]
+    spans = [word for word in words if _DURATION.fullmatch(word)][:1]
+    rest = " ".join(word for word in words if word not in (*names, *spans))
+    asked = log_question.read(rest, request.compass.clock(), request.voice.zone)
+    if names and asked.name:
+        raise UsageError("too_many")
+    if spans:
+        asked = asked._replace(period=filters.period(request, spans[0], "when"))
+    return asked._replace(name=names[0], text="") if names else asked
 
 
 def _understood(
@@ -127,9 +121,8 @@ def _understood(
 
 
 def _named(request: Request, viewer: Viewer, name: str) -> _Subject | None:
-    if files := [
-        row for row in names_and_numbers.rows_meant(request, viewer, name) if not row.is_dir
-    ]:
+    rows = names_and_numbers.rows_meant(request, viewer, name)
+    if files := [row for row in rows if not row.is_dir]:
         return _Subject(files)
     if not pathnote.is_name(name):
         real, *_ = request.compass.store.spellings(request.path(name), viewer)
@@ -149,3 +142,56 @@ def _sought(request: Request, viewer: Viewer, name: str, under: str | None) -> _
     if found.approximate:
         return _Subject(contenders(found), heading="log_guess")
     return _Subject([row.record for row in found.ranked if not row.is_loose], heading="log_having")
+
+
+def _heading(
+    voice: Voice, places: ShortPaths, name: str, subject: _Subject, under: str | None, first: Record
+) -> list[str]:
+    if under and not subject.files:
+        return [voice.say("log_under", folder=places.folder(under, [first]))]
+    lines: list[str] = [voice.say(subject.heading, name=name)]
+    if len(subject.files) == 1:
+        lines.append(f"{mark(first)} {voice.literal(places.file(first))}")
+        if first.moved_from:
+            lines.append(voice.say("log_moved_from", path=places.folder(first.moved_from, [first])))
+    return lines
+
+
+def _pages(
+    lines: Sequence[Line], budget: int, places: ShortPaths | None, voice: Voice
+) -> Iterator[tuple[list[str], bool]]:
+    """Each page, and whether another follows. Without ``places``, no line names its file."""
+    while lines:
+        count = min(len(lines), limits.LOG_LINES)
+        while size_of(page := _page(lines[:count], places, voice)) > budget and count > 1:
+            count -= 1
+        lines = lines[count:]
+        yield page, bool(lines)
+
+
+def _page(lines: Sequence[Line], places: ShortPaths | None, voice: Voice) -> list[str]:
+    page = []
+    if places:
+        places = places.explaining((shared_folder(line.records), line.records) for line in lines)
+        page += places.legend(voice)
+    for day, of_day in itertools.groupby(lines, lambda line: line.day):
+        page.append(str(day))
+        for line in of_day:
+            when, done = voice.clock(line.at), voice.done(line.actions)
+            if places:
+                page.append(f"{when} {mark(line.records[0])} {done} {_files(line, places, voice)}")
+            else:
+                page.append(f"{when} {done}")
+    return page
+
+
+def _files(line: Line, places: ShortPaths, voice: Voice) -> str:
+    first, *others = records = line.records
+    if not others:
+        ending = paths.separator(first.path) if first.is_dir else ""
+        return voice.literal(places.file(first) + ending)
+    names = Words(", ".join(voice.literal(places.name(record)) for record in records[:_NAMES]))
+    if folder := shared_folder(records):
+        where = places.folder(folder, records)
+        return voice.say("log_files_in", count=len(records), folder=where, names=names)
+    return voice.say("log_files", count=len(records), names=names)
