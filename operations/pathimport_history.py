@@ -15,6 +15,7 @@ from .intake.batch import extractor_of
 from .pathimport import ImportReport
 
 _BATCH = 2_000
+_SANDBOX_TOOLS = ("astrbot_execute_ipython", "astrbot_download_file")
 _BETWEEN = re.compile(r"[\s,\[]*")
 
 
@@ -112,10 +113,7 @@ def _call(request: Any, conversation: Conversation) -> Call | None:
         return None
     if not isinstance(name, str) or not isinstance(args, dict):
         return None
-    sandboxed = conversation.sandboxed or name in (
-        "astrbot_execute_ipython",
-        "astrbot_download_file",
-    )
+    sandboxed = conversation.sandboxed or name in _SANDBOX_TOOLS
     where = {"chat": "history", "sandboxed": sandboxed, "workspace": conversation.workspace}
     return Call.of(name, args, conversation.updated, **where)
 

@@ -15,7 +15,9 @@ from ..support.file_types import FOLDER, kind_of
 from ..support.records import ACTIONS, READ, REMOVED, SENT, USED, WRITTEN, Event, Record, Viewer
 from .compass import Compass, operation
 
-ENTRIES = 5_000  # that one answer reads
+ENTRIES = 5_000  # the most that one answer reads
+_MANY = 4  # files of one call, which then share a line
+_SCRATCH_SECONDS = 3_600
 
 
 class Activity(NamedTuple):
@@ -29,6 +31,15 @@ class Activity(NamedTuple):
 class Log(NamedTuple):
     days: dict[date, list[Activity]]  # newest first, and so within each
     more: bool
+
+
+class Line(NamedTuple):
+    """What was done to one row, or by one call to several."""
+
+    day: date
+    at: float
+    actions: dict[str, int]
+    records: list[Record]
 
 
 @operation
@@ -62,19 +73,6 @@ def log(
         in_order = {action: found.actions[action] for action in ACTIONS if action in found.actions}
         days.setdefault(day, []).append(Activity(rows[id_], found.at, in_order or {USED: 1}))
     return Log(days, more=len(folded) > most or len(entries) == ENTRIES)
-
-
-_MANY = 4
-_SCRATCH_SECONDS = 3_600
-
-
-class Line(NamedTuple):
-    """What was done to one row, or by one call to several."""
-
-    day: date
-    at: float
-    actions: dict[str, int]
-    records: list[Record]
 
 
 @operation

@@ -25,8 +25,8 @@ _CALLBACK = "callback_api_base"
 class ChatFileSender:
     """Its methods block, and so are for other threads than the event loop's."""
 
-    def __init__(self, compass: Compass, astrbot: Host, event: AstrMessageEvent) -> None:
-        self._compass, self._host, self._event = compass, astrbot, event
+    def __init__(self, compass: Compass, host: Host, event: AstrMessageEvent) -> None:
+        self._compass, self._host, self._event = compass, host, event
         self._way = platforms.files_on(event.get_platform_name())
 
     @property

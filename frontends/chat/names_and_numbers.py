@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from ...operations import pathmap, pathnote
+from ...operations.shared import name_lookup
 from ...operations.shared.numbered_lists import Listed
-from ...operations.shared.typed_paths import meant
+from ...operations.shared.typed_paths import is_name, meant
 from ...support import limits
 from ...support.errors import CompassError
 from ...support.language import terms
@@ -38,7 +38,7 @@ def picked(request: Request, nth: int) -> tuple[Listed, Record]:
     if not 1 <= nth <= len(shortlist.rows):
         raise CompassError("not_in_list", count=len(shortlist.rows))
     listed = shortlist.rows[nth - 1]
-    record = pathnote.row_at(request.compass, shortlist.viewer, listed.place)
+    record = name_lookup.row_at(request.compass, shortlist.viewer, listed.place)
     if record is None:
         raise CompassError("left_the_list", number=nth)
     return listed, record
@@ -46,14 +46,13 @@ def picked(request: Request, nth: int) -> tuple[Listed, Record]:
 
 def rows_meant(request: Request, viewer: Viewer, typed: str) -> list[Record]:
     """By the whole or the end of its path, its sender's name, or as the log and map write it."""
-    if not pathnote.is_name(typed):
-        return pathnote.at_path(
-            request.compass, viewer, meant(request.compass, typed, None, viewer)
-        )
-    if rows := pathnote.ending_in(request.compass, viewer, typed):
+    compass = request.compass
+    if not is_name(typed):
+        return name_lookup.at_path(compass, viewer, meant(compass, typed, None, viewer))
+    if rows := name_lookup.ending_in(compass, viewer, typed):
         return rows
     places, rest = request.places(), fold(typed).partition("/")[2]
-    rows = pathnote.ending_in(request.compass, viewer, rest) if rest and places.meant(typed) else []
+    rows = name_lookup.ending_in(compass, viewer, rest) if rest and places.meant(typed) else []
     return [row for row in rows if fold(places.file(row)) == fold(typed)]
 
 
@@ -62,8 +61,8 @@ def folders_named(
 ) -> dict[str, int]:
     """Each with its number of files, the fullest first."""
     compass = request.compass
-    found = pathmap.files_under(compass, viewer, request.places().meant(typed))
-    found = found or pathmap.folders_named(compass, viewer, typed, loosely)
+    found = name_lookup.files_under(compass, viewer, request.places().meant(typed))
+    found = found or name_lookup.folders_named(compass, viewer, typed, loosely)
     # A folder may be indexed though none of its files is.
     found = found or {row.path: 0 for row in rows_meant(request, viewer, typed) if row.is_dir}
     return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
@@ -71,7 +70,7 @@ def folders_named(
 
 def folder(request: Request, viewer: Viewer, typed: str) -> str | None:
     """A path, or the one folder of that name."""
-    if not pathnote.is_name(typed):
+    if not is_name(typed):
         return request.path(typed)
     found = list(folders_named(request, viewer, typed)) or request.places().meant(typed)[:1]
     if len(found) != 1:

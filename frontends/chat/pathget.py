@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...operations import pathget, pathnote
+from ...operations import pathget
 from ...operations.pathget import FileSender, Offer, Pick
 from ...operations.shared.group_rights import Right, Rights
 from ...operations.shared.numbered_lists import Listed
+from ...operations.shared.typed_paths import is_name
 from ...support.errors import CompassError
 from ...support.language.case_folding import fold
 from ...support.records import Query, Record, Viewer
@@ -128,7 +129,7 @@ def _offer(request: Request, viewer: Viewer, query: Query) -> Offer:
     typed = " ".join(query.words)
     if "/" in fold(typed) and "*" not in typed:
         rows = names_and_numbers.rows_meant(request, viewer, typed)
-        if rows or not pathnote.is_name(typed):
+        if rows or not is_name(typed):
             return pathget.as_offer(request.compass, rows)
     return pathget.offer(request.compass, viewer, query)
 

@@ -9,10 +9,11 @@ from contextlib import suppress
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ...operations import pathlog, pathnote
+from ...operations import pathlog
 from ...operations.pathlog import Line, shared_folder
 from ...operations.search import check_length, search
 from ...operations.search_for_model import contenders
+from ...operations.shared.typed_paths import is_name
 from ...search import log_question
 from ...search.log_question import Question
 from ...search.vocabulary.time_phrases import Period
@@ -95,7 +96,7 @@ def _question(request: Request, words: Sequence[str]) -> Question:
     check_length(text)
     with suppress(UsageError):  # it is more than a time
         return Question(filters.period(request, text, "when"))
-    names = [word for word in words if not pathnote.is_name(word)][:1]
+    names = [word for word in words if not is_name(word)][:1]
     spans = [word for word in words if _DURATION.fullmatch(word)][:1]
     rest = " ".join(word for word in words if word not in (*names, *spans))
     asked = log_question.read(rest, request.compass.clock(), request.voice.zone)
@@ -124,7 +125,7 @@ def _named(request: Request, viewer: Viewer, name: str) -> _Subject | None:
     rows = names_and_numbers.rows_meant(request, viewer, name)
     if files := [row for row in rows if not row.is_dir]:
         return _Subject(files)
-    if not pathnote.is_name(name):
+    if not is_name(name):
         real, *_ = request.compass.store.spellings(request.path(name), viewer)
         return _Subject(folders={real: 0})
     folders = names_and_numbers.folders_named(request, viewer, name)

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...operations import pathmap
 from ...operations.pathmap import Overview
-from ...operations.pathnote import is_name
+from ...operations.shared.typed_paths import is_name
 from ...store.summaries import Folder
 from ...support import limits, paths
 from ...support.records import Viewer

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import tzinfo
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -23,11 +22,10 @@ from astrbot.api.star import Context
 from ...capture import Call
 from ...operations.compass import PLUGIN_NAME
 from ...operations.pathimport_history import Conversation
-from ...readers import tool_table
+from ...readers import free_text, tool_table
 from ...support.errors import CompassError, StorageError
 from ...support.records import Sight, Viewer
 from ..text import platforms
-from ..text.voice import find_zone
 
 try:
     from astrbot.core import workspace as workspaces
@@ -47,6 +45,7 @@ T = TypeVar("T")
 _HISTORY_PAGE = 5  # the host decodes a whole page on the event loop
 _HOST_WAIT = 60.0
 _IN_GROUP = " in "
+_RESULT_PARTS = 8
 _WARNING = 30  # the log's level
 # Shipyard Neo has the model give paths relative to this folder.
 _SANDBOX_ROOTS = {"shipyard_neo": "/workspace"}
@@ -65,10 +64,6 @@ class Host:
     def zone_name(self) -> str | None:
         """Read each time, since saving AstrBot's own settings reloads no plugin."""
         return self._context.get_config().get("timezone") or None
-
-    @property
-    def zone(self) -> tzinfo | None:
-        return find_zone(self.zone_name)
 
     @property
     def has_callback(self) -> bool:
@@ -273,6 +268,11 @@ def outcome(result: Any) -> tool_table.Outcome:
         return tool_table.Outcome.REFUSED
     first = next(iter(getattr(result, "content", None) or ()), None)
     return tool_table.outcome(getattr(first, "text", ""))
+
+
+def result_text(result: Any) -> str:
+    parts = (getattr(result, "content", None) or ())[:_RESULT_PARTS]
+    return "\n".join(free_text.bounded(getattr(part, "text", None) or "") for part in parts)
 
 
 def parts_of(event: AstrMessageEvent) -> list[Any]:

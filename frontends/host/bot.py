@@ -20,7 +20,7 @@ from ..chat import dispatch
 from ..chat.file_sender import ChatFileSender
 from ..request import Request
 from ..text import platforms
-from ..text.voice import Voice
+from ..text.voice import Voice, find_zone
 from . import astrbot_api, received_files
 from .astrbot_api import Host
 from .open_calls import OpenCalls
@@ -35,10 +35,10 @@ class Bot:
     """Joins the ``Compass`` to the running AstrBot."""
 
     def __init__(
-        self, compass: Compass, astrbot: Host, next_sweep: Callable[[], float | None]
+        self, compass: Compass, host: Host, next_sweep: Callable[[], float | None]
     ) -> None:
         self.compass = compass
-        self.host = astrbot
+        self.host = host
         self.open_calls = OpenCalls(compass)
         self._next_sweep = next_sweep
 
@@ -66,7 +66,7 @@ class Bot:
     async def tool_ends(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
     ) -> None:
-        text = received_files.result_text(result)
+        text = astrbot_api.result_text(result)
         session = tool_table.session(text) if tool.name == _SHELL else None
         running = session.id if session and session.is_running else None
         if recorder := self._recorder:
@@ -76,9 +76,8 @@ class Bot:
                 ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
                 recorder.end(ticket, astrbot_api.outcome(result), text)
                 if running:
-                    astrbot_api.on_exit(
-                        running, partial(recorder.exited, ticket.call.chat, running)
-                    )
+                    exited = partial(recorder.exited, ticket.call.chat, running)
+                    astrbot_api.on_exit(running, exited)
         await self.open_calls.end(event, running)
 
     async def model_answers(self, event: AstrMessageEvent) -> None:
@@ -100,6 +99,7 @@ class Bot:
         settings = self.compass.settings
         runtime = self.host.runtime(viewer.chat or None)
         next_sweep = self._next_sweep()
+        zone = find_zone(self.host.zone_name)
         problems = {
             "runtime_none": runtime == "none",
             "runtime_sandbox": runtime == "sandbox" and not settings.llm_tool_enabled,
@@ -108,7 +108,7 @@ class Bot:
         return Request(
             self.compass,
             viewer,
-            voice._replace(zone=self.host.zone, now=self.compass.clock(), detailed=True),
+            voice._replace(zone=zone, now=self.compass.clock(), detailed=True),
             sandbox=astrbot_api.session_of(viewer.chat) if runtime == "sandbox" else "",
             conversations=self.host.conversations,
             host_warnings=[CompassError(key) for key in problems if problems[key]],
@@ -165,9 +165,8 @@ async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> 
     is_whole = True
     for text in platforms.messages(lines, voice, event.get_platform_name()):
         try:
-            await event.send(
-                MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown)
-            )
+            chain = MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown)
+            await event.send(chain)
         except Exception:
             logger.exception("Path Compass could not send a message")
             is_whole = False

@@ -12,21 +12,15 @@ from astrbot.api.message_components import File, Image
 
 from ...capture import Call
 from ...formats.cheat_sheet import one_line
-from ...readers import free_text, tool_table
+from ...readers import tool_table
 from ...support import limits, paths
 from . import astrbot_api
 
 _NAME_CHARS = 255
-_MOST_PARTS = 8
 # How the host tells the model where it has saved a video, or the original of a picture.
 _SAVED = re.compile(
     r"\[(?:Video Attachment[ a-z]*: name .+?,|Image [ \w]+: original) path (.+?)(?:; .*)?\]"
 )
-
-
-def result_text(result: Any) -> str:
-    parts = (getattr(result, "content", None) or ())[:_MOST_PARTS]
-    return "\n".join(free_text.bounded(getattr(part, "text", None) or "") for part in parts)
 
 
 def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:

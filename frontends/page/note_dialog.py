@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...operations import pathforget, pathnote
 from ...operations.compass import absolute
+from ...operations.shared import name_lookup
 from ...support import limits
 from ...support.errors import CompassError
 from ...support.records import OPERATOR, Place
@@ -12,10 +13,10 @@ from .fields import Fields, Json
 from .saved_state import NoteDraft, SavedState
 
 
-def current(request: Request, fields: Fields, memory: SavedState) -> Json:
+def current(request: Request, fields: Fields, saved: SavedState) -> Json:
     """The note as it is stored now, and the draft of it if there is one."""
     place = _place(fields)
-    row, draft = pathnote.row_at(request.compass, OPERATOR, place), memory.draft(place)
+    row, draft = name_lookup.row_at(request.compass, OPERATOR, place), saved.draft(place)
     return {
         "text": pathnote.stored(request.compass, place),
         "pinned": bool(row and row.pinned),
@@ -23,7 +24,7 @@ def current(request: Request, fields: Fields, memory: SavedState) -> Json:
     }
 
 
-def save(request: Request, fields: Fields, memory: SavedState) -> Json:
+def save(request: Request, fields: Fields, saved: SavedState) -> Json:
     place, seen = _place(fields), fields.optional_text("seen")
     if place.sandbox and not request.compass.store.has(OPERATOR, place):
         raise CompassError("bad_request", field="sandbox")
@@ -31,19 +32,19 @@ def save(request: Request, fields: Fields, memory: SavedState) -> Json:
         pathnote.remove_note(request.compass, place, seen)
     else:
         pathnote.note(request.compass, place, fields.text("text"), seen)
-    memory.drop_draft(place)
+    saved.drop_draft(place)
     return {}
 
 
-def keep_draft(request: Request, fields: Fields, memory: SavedState) -> Json:
+def keep_draft(request: Request, fields: Fields, saved: SavedState) -> Json:
     """Without a text, the draft is dropped."""
     place, text = _place(fields), fields.optional_text("text")
     if text is None or pathforget.is_forgotten(request.compass, place.path):
-        memory.drop_draft(place)
+        saved.drop_draft(place)
     elif len(text) > limits.MESSAGE_CHARS:
         raise CompassError("note_too_long", most=limits.NOTE_CHARS, count=len(text))
     else:
-        memory.keep_draft(place, NoteDraft(text, fields.flag("open")))
+        saved.keep_draft(place, NoteDraft(text, fields.flag("open")))
     return {}
 
 

@@ -27,6 +27,7 @@ from .file_transfer import Transfers
 from .jobs import Job
 from .saved_state import SavedState
 
+_View = Callable[[Request, Fields], Awaitable[Any]]
 _VIEW_FIELDS = "q role kind since written under folder page tab reader".split()
 
 
@@ -37,26 +38,26 @@ class Routes:
         self._bot = bot
         self._job: Job | None = None
         self._task: asyncio.Task[None] | None = None
-        self._memory = SavedState()
+        self._saved = SavedState()
         self._transfers = Transfers()
 
     def register(self, context: Context) -> None:
-        memory, transfers = self._memory, self._transfers
+        saved, transfers = self._saved, self._transfers
         self._bot.compass.on_forget.append(self._forget)
         for method, route, view in (
-            ("GET", "search", _in_thread(partial(views.search, memory=memory))),
+            ("GET", "search", _in_thread(partial(views.search, saved=saved))),
             ("GET", "tree", _in_thread(views.tree)),
             ("GET", "health", _in_thread(views.health)),
             ("GET", "log", _in_thread(views.log)),
             ("GET", "trash", _in_thread(views.trash)),
             ("GET", "bans", _in_thread(views.bans)),
-            ("GET", "noted", _in_thread(partial(note_dialog.current, memory=memory))),
+            ("GET", "noted", _in_thread(partial(note_dialog.current, saved=saved))),
             ("GET", "export", transfers.download),
             ("GET", "job", self._job_state),
             ("GET", "view", self._last_view),
             ("POST", "remember", _in_thread(self._remember)),
-            ("POST", "note", _in_thread(partial(note_dialog.save, memory=memory))),
-            ("POST", "draft", _in_thread(partial(note_dialog.keep_draft, memory=memory))),
+            ("POST", "note", _in_thread(partial(note_dialog.save, saved=saved))),
+            ("POST", "draft", _in_thread(partial(note_dialog.keep_draft, saved=saved))),
             ("POST", "preview", _in_thread(views.preview)),
             ("POST", "lift", _in_thread(views.lift)),
             ("POST", "pack", transfers.pack),
@@ -71,9 +72,7 @@ class Routes:
     async def close(self) -> None:
         await self._transfers.close()
 
-    def _handler(
-        self, view: Callable[[Request, Fields], Awaitable[Any]]
-    ) -> Callable[[], Awaitable[Any]]:
+    def _handler(self, view: _View) -> Callable[[], Awaitable[Any]]:
         async def handle() -> Any:
             compass = self._bot.compass
             voice = Voice(compass.settings.reply_language, on_page=True)
@@ -123,19 +122,19 @@ class Routes:
         return {}
 
     async def _last_view(self, request: Request, fields: Fields) -> Json:
-        typing = self._memory.left_open()
-        return {"view": self._memory.view, "typing": typing and typing._asdict()}
+        typing = self._saved.left_open()
+        return {"view": self._saved.view, "typing": typing and typing._asdict()}
 
     def _remember(self, request: Request, fields: Fields) -> Json:
         view = {name: fields.text(name)[: limits.PATH_CHARS] for name in _VIEW_FIELDS}
         # A tab that was open during a forget must not bring the name back.
         gone = {name for name in view if pathforget.is_forgotten(request.compass, view[name])}
         if not gone:
-            self._memory.view = view
+            self._saved.view = view
         return {"forgotten": not gone.isdisjoint({"under", "folder"})}
 
     def _forget(self, under: Sequence[str]) -> None:
-        self._memory.forget(under)
+        self._saved.forget(under)
         if (job := self._job) and job.lines:
             job.lines = list(map(Mentions(under).redact, job.lines))
 
@@ -146,7 +145,5 @@ def _status(error: Exception) -> int:
     return 400 if isinstance(error, CompassError) else 500
 
 
-def _in_thread(
-    view: Callable[[Request, Fields], Json],
-) -> Callable[[Request, Fields], Awaitable[Json]]:
+def _in_thread(view: Callable[[Request, Fields], Json]) -> _View:
     return lambda request, fields: off_loop(lambda: view(request, fields))

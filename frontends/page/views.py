@@ -29,7 +29,7 @@ _TRASH_FILES = 100
 _QUERY = arguments.Syntax(FILTERS.replace("[--here]", ""), most=None)
 
 
-def search(request: Request, fields: Fields, memory: SavedState) -> Json:
+def search(request: Request, fields: Fields, saved: SavedState) -> Json:
     """A page has the best rows that the earlier pages did not show, however the order has moved."""
     compass, pages = request.compass, limits.RESULT_ROWS // _PAGE_ROWS
     page = arguments.number(fields.text("page") or "1", "page", pages)
@@ -37,21 +37,19 @@ def search(request: Request, fields: Fields, memory: SavedState) -> Json:
     chosen = fields.options(*_QUERY.valued, "written")  # with the controls; what is typed wins
     query = filters.query(request, typed._replace(options=chosen | typed.options))
     listing = tuple(map(fields.text, ("reader", "q", *_QUERY.valued, "written")))
-    earlier = memory.pages_before(listing, page)
+    earlier = saved.pages_before(listing, page)
     shown = {id_ for ids in earlier for id_ in ids}
     offset = (page - 1 - len(earlier)) * _PAGE_ROWS  # for the pages that were never asked for
     asked = query._replace(limit=_PAGE_ROWS)
     found = searching.search(compass, OPERATOR, asked, offset, shown=shown)
-    memory.keep_page(listing, page, [row.id for row in found.records])
+    saved.keep_page(listing, page, [row.id for row in found.records])
     if page == 1 and not found.more:
         total, exact = len(found.records), sum(not row.is_loose for row in found.ranked)
     else:
         total, exact = searching.counts(compass, OPERATOR, query)
+    rows = [_row(record, found.words) for record in found.records]
     return {
-        "rows": [
-            {**row, "lacking": found.lacking.get(row["id"], ())}
-            for row in _rows(found.records, found.words)
-        ],
+        "rows": [{**row, "lacking": found.lacking.get(row["id"], ())} for row in rows],
         "guesses": found.words if found.approximate else [],
         "more": found.more and page < pages,
         "approximate": found.approximate,
@@ -70,12 +68,11 @@ def tree(request: Request, fields: Fields) -> Json:
     trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
     skip = arguments.number(fields.text("skip"), "skip", 10**8) if fields.text("skip") else 0
     end = skip + (_LISTED_BRANCHES if skip else _TILES)
+    shown, rest = every[skip:end], every[end:]
     return {
         "trail": trail if top else [],
-        "branches": [
-            {**b._asdict(), "name": paths.name(b.path) or b.path} for b in every[skip:end]
-        ],
-        "rest": {"count": len(every[end:]), "hits": sum(b.hits for b in every[end:])},
+        "branches": [{**it._asdict(), "name": paths.name(it.path) or it.path} for it in shown],
+        "rest": {"count": len(rest), "hits": sum(it.hits for it in rest)},
     }
 
 
@@ -93,8 +90,8 @@ def log(request: Request, fields: Fields) -> Json:
     found = pathlog.log(request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES)
 
     def entry(activity: pathlog.Activity) -> Json:
-        [row] = _rows([activity.record])
-        return {**row, "time": request.voice.clock(activity.at), "actions": activity.actions}
+        time = request.voice.clock(activity.at)
+        return {**_row(activity.record), "time": time, "actions": activity.actions}
 
     days = [{"day": str(day), "entries": [*map(entry, found.days[day])]} for day in found.days]
     return {"days": days, "more": found.more}
@@ -118,7 +115,7 @@ def preview(request: Request, fields: Fields) -> Json:
         found = pathforget.preview(request.compass, OPERATOR, prefix_of(request, fields))
     else:
         found = pathclean.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
-    return {"count": found.rows, "rows": _rows(found.sample), "trashed": found.trashed}
+    return {"count": found.rows, "rows": [*map(_row, found.sample)], "trashed": found.trashed}
 
 
 def prefix_of(request: Request, fields: Fields) -> str:
@@ -136,12 +133,9 @@ def what_to_clean(request: Request, fields: Fields) -> tuple[str | None, bool, P
     return path, fields.flag("dead"), Place(path, fields.text("sandbox"))
 
 
-def _rows(records: Sequence[Record], words: Sequence[str] = ()) -> list[Json]:
-    return [
-        {
-            **record._asdict(),
-            "path_pieces": split_matches(record.path, words),
-            "note_pieces": split_matches(record.note, words),
-        }
-        for record in records
-    ]
+def _row(record: Record, words: Sequence[str] = ()) -> Json:
+    return {
+        **record._asdict(),
+        "path_pieces": split_matches(record.path, words),
+        "note_pieces": split_matches(record.note, words),
+    }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...formats.cheat_sheet import one_line
 from ...operations import pathnote
 from ...operations.compass import absolute
-from ...operations.shared.typed_paths import meant
+from ...operations.shared.typed_paths import is_name, meant
 from ...support import paths
 from ...support.errors import CompassError
 from ...support.records import Place
@@ -85,7 +85,7 @@ def _place(request: Request, typed: str) -> Place | list[str]:
     """Where a path, a row's number or its name points, or else a reply that lists namesakes."""
     if (nth := _number(request, typed)) is not None:
         return names_and_numbers.picked(request, nth)[1].place
-    if request.cwd is None and pathnote.is_name(typed):
+    if request.cwd is None and is_name(typed):
         named = names_and_numbers.rows_meant(request, request.viewer, typed)
         if not named:
             raise CompassError("name_unknown", name=typed)

@@ -137,7 +137,7 @@ def _cwd() -> str | None:
 
 
 def _asks_for_help(words: list[str], syntax: Syntax) -> bool:
-    return words[:1] == ["-h"] or arguments.asks_for_help(list(map(Token, words)), syntax)
+    return words[:1] == ["-h"] or arguments.asks_for_help([Token(word) for word in words], syntax)
 
 
 def _help() -> list[str]:

@@ -35,9 +35,8 @@ def run(request: Request, args: Arguments) -> list[str]:
         f"{c.verdict.value:<15} {c.source:<5} {c.score:.2f} {voice.literal(c.place.path)}"
         for c in _judge(request, [call])[0]
     ]
-    return voice.signed(
-        [voice.say("explain" if rows else "explain_none", threshold=threshold), *rows]
-    )
+    head = voice.say("explain" if rows else "explain_none", threshold=threshold)
+    return voice.signed([head, *rows])
 
 
 def _read_line(line: str, number: int) -> Call:
@@ -56,11 +55,10 @@ def _call(tool: object, args: object, cwd: object) -> Call:
 
 def _judge(request: Request, calls: list[Call]) -> list[list[Candidate]]:
     compass = request.compass
-    # The bot's process runs in AstrBot's root. Where that is unknown, the call's folder stands in.
     extractor = extractor_of(compass)
-    return extractor.candidates(
-        [extractor.read(call, compass.astrbot_root or call.workspace) for call in calls]
-    )
+    # The bot's process runs in AstrBot's root. Where that is unknown, the call's folder stands in.
+    readings = [extractor.read(call, compass.astrbot_root or call.workspace) for call in calls]
+    return extractor.candidates(readings)
 
 
 def _fields(candidate: Candidate) -> dict[str, object]:

@@ -86,9 +86,8 @@ class Voice(NamedTuple):
         for record in records:
             tags = self._tags(record, (lacking or {}).get(record.id, ()))
             path = self._marked(paths.relative(record.path, root), words)
-            lines.append(
-                " ".join([mark(record), f"[{record.role}]", *tags, f"✕{record.hit_count}", path])
-            )
+            columns = [mark(record), f"[{record.role}]", *tags, f"✕{record.hit_count}", path]
+            lines.append(" ".join(columns))
             if record.note:
                 lines.append(f"  ↳ {self._marked(record.note, words)}")
             lines += [f"  ← {self._marked(name, words)}" for name in other_names(record, words)]
@@ -110,7 +109,7 @@ class Voice(NamedTuple):
         }
         days = 0
         if self.detailed:
-            days = self.days_since(record.last_hit)
+            days = self._days_since(record.last_hit)
             has |= {
                 "tag_folder": record.is_dir,
                 "tag_written": record.last_write is not None,
@@ -121,7 +120,7 @@ class Voice(NamedTuple):
         has["tag_lacking"] = bool(lacking)
         return [self.say(tag, count=days, words=" ".join(lacking)) for tag in has if has[tag]]
 
-    def days_since(self, at: float) -> int:
+    def _days_since(self, at: float) -> int:
         """By the calendar, so that last night is one day ago."""
         now = time.time() if self.now is None else self.now
         today, then = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
@@ -133,11 +132,9 @@ class Voice(NamedTuple):
 
     def when(self, at: float) -> Words:
         """A model may not know today's date, and 今天早上 needs the hour."""
-        key = {0: "today_at", 1: "yesterday_at"}.get(self.days_since(at))
-        return self.say(key, clock=Words(self.clock(at))) if key else Words(self.day(at))
-
-    def day(self, at: float) -> str:
-        return datetime.fromtimestamp(at, self.zone).date().isoformat()
+        if key := {0: "today_at", 1: "yesterday_at"}.get(self._days_since(at)):
+            return self.say(key, clock=Words(self.clock(at)))
+        return Words(datetime.fromtimestamp(at, self.zone).date())
 
     def clock(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).strftime("%H:%M")

@@ -16,6 +16,15 @@ _HOME = re.compile(r"(~|%USERPROFILE%|\$env:USERPROFILE)(?=[/\\]|$)", re.IGNOREC
 _GIT_BASH = re.compile(r"/([A-Za-z])(/.*)?")
 
 
+def is_name(typed: str) -> bool:
+    """Whether the text is a name or a relative path, and does not start at a root."""
+    return (
+        paths.is_storable(typed)
+        and not typed.startswith(("/", "\\", "~", "%", "$env:"))
+        and not paths.is_absolute(f"{typed}/")  # D: is a drive
+    )
+
+
 def meant(compass: Compass, text: str, cwd: str | None = None, viewer: Viewer = OPERATOR) -> str:
     """``text`` as an absolute path, also from Windows' other spellings. Raises if it is none.
 
