@@ -141,7 +141,7 @@ class PathCompass(Star):
                 await self.context.cron_manager.delete_job(job.job_id)
 
     async def _sweep(self) -> None:
-        """A failure is the host's to log, and to show beside the job."""
+        """The cron job. The host logs a failure, and shows it beside the job."""
         await off_loop(lambda: pathsweep.sweep(self._compass))
 
     def _next_sweep(self) -> float | None:

@@ -45,7 +45,7 @@ class Token(NamedTuple):
 
     @property
     def gap(self) -> str:
-        """The blanks before it, as typed."""
+        """The blanks before this token, as typed."""
         before = self.message[: self.start]
         return before[len(before.rstrip()) :] if self.message else " "
 
@@ -103,7 +103,10 @@ class Arguments(NamedTuple):
 
 
 def split(message: str) -> Iterator[Token]:
-    """Quotes count only around a whole word, so it's and C:\\dir\\ need no escaping."""
+    """Cut a chat message into arguments.
+
+    Quotes count only around a whole word, so it's and C:\\dir\\ need no escaping.
+    """
     if len(message) > limits.MESSAGE_CHARS:
         raise CompassError("message_too_long", most=limits.MESSAGE_CHARS)
     message = re.sub("[⟪⟫\u200b\u200e\u200f\u202a\u202c\ufeff]", "", message)
@@ -115,6 +118,7 @@ def split(message: str) -> Iterator[Token]:
 
 
 def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
+    """Sort the tokens into operands and options, or raise a UsageError."""
     found = Arguments([], {})
     stream = iter(tokens)
     only_operands = False
@@ -173,7 +177,7 @@ def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
 
 
 def _whole_pair(text: str, stream: Iterator[Token]) -> str:
-    """Spaces around its sign, or quotes around one side, make several words of OLD=NEW."""
+    """Join OLD=NEW again, where spaces or quotes have made several words of it."""
     for _ in range(_PAIR_WORDS):
         if _pair(text) or (token := next(stream, None)) is None or _option(token.text):
             break
@@ -211,7 +215,7 @@ def number(text: str, option: str, most: int, units: Sequence[str] = ()) -> int:
 
 
 def duration(text: str, option: str) -> float:
-    """Seconds in 90m, 12h, 3d or 2w. A bare number is days."""
+    """The seconds in a text such as 90m, 12h, 3d or 2w. A bare number is days."""
     match = _DURATION.fullmatch(unicodedata.normalize("NFKC", text).lower())
     if match is None:
         raise UsageError("bad_time", option=option, value=text)
@@ -219,7 +223,7 @@ def duration(text: str, option: str) -> float:
 
 
 def mappings(texts: Sequence[str]) -> list[tuple[str, str]]:
-    """OLD=NEW pairs, the longest OLD first."""
+    """The OLD=NEW pairs in the texts, with the longest OLD first."""
     pairs = []
     for text in texts:
         if (pair := _pair(text) or _pair(_side(text))) is None:  # or quoted as a whole
@@ -229,7 +233,7 @@ def mappings(texts: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _pair(text: str) -> tuple[str, str] | None:
-    """A name may hold "=", but NEW starts at a root."""
+    """Split OLD=NEW at the first sign that leaves two absolute paths: a name may hold one too."""
     for sign in re.finditer("[=＝]", text[: 2 * limits.PATH_CHARS]):
         old, new = map(_side, (text[: sign.start()], text[sign.end() :]))
         if all(paths.is_absolute(side) and paths.is_storable(side) for side in (old, new)):
@@ -245,7 +249,7 @@ def _side(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    """``text`` as one argument of a chat command."""
+    """Quote the text, if need be, so that a chat command reads it as one argument."""
     if not re.search(r"\s", text):
         return text
     family = next((f for f in _QUOTES if not re.search(rf"[{f}]\s", text)), _QUOTES[0])

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def query(request: Request, args: Arguments) -> Query:
-    """What someone typed into any of the search boxes."""
+    """The query for what someone typed, in chat, script, tool or page."""
     since = args.value("since")
     return Query(
         words=tuple(_with_home(word) for word in args.operands if word.strip()),
@@ -38,7 +38,7 @@ def is_filtered(query: Query) -> bool:
 
 
 def _one_of(known: Sequence[str], typed: str | None) -> str | None:
-    """表格 stands for sheet. A word that stands for none stays, so that the refusal can name it."""
+    """The kind or role that a word such as 表格 means, or else the word, for the error to name."""
     if not typed or typed.isascii():
         return typed and typed.lower()
     from ..search.vocabulary.everyday_words import KINDS as WORDS
@@ -48,7 +48,7 @@ def _one_of(known: Sequence[str], typed: str | None) -> str | None:
 
 
 def under(request: Request, args: Arguments) -> str | None:
-    """In chat, a folder's name will do."""
+    """The folder that ``--under`` gives: a path or, in chat, also a folder's name."""
     text = args.value("under")
     if text is None or not request.person:
         return request.path(text)
@@ -63,7 +63,7 @@ def _with_home(word: str) -> str:
 
 
 def period(request: Request, text: str, option: str) -> Period:
-    """A day or the like by its name or date, or the time since so long ago."""
+    """The period that a text means: a named day or the like, or a span such as 3d up to now."""
     from ..search.vocabulary import time_phrases
 
     now = request.compass.clock()

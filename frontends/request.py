@@ -64,7 +64,7 @@ class Request(NamedTuple):
         return ShortPaths(named, inboxes, self.voice.say("place_received"))
 
     def keep(self, viewer: Viewer, shown: Sequence[Record]) -> list[Listed]:
-        """Let a number pick from these rows. The commands that take one are for admins."""
+        """Remember the rows as the chat's list, so that an admin can pick one by its number."""
         if self.screen is None or viewer.sight is Sight.MEMBER:
             return []
         stats = present_stats(self.compass, shown)
@@ -81,7 +81,7 @@ class Request(NamedTuple):
         return self.viewer._replace(sight=Sight.EVERYTHING)
 
     def hints(self, viewer: Viewer, nothing: bool) -> list[str]:
-        """Why a reply may show less than was expected."""
+        """The lines that say why a reply may show less than was expected."""
         if viewer.sight is Sight.MEMBER:
             return self._session_hint() if nothing else []
         if nothing and searching.is_empty(self.compass):
@@ -91,7 +91,10 @@ class Request(NamedTuple):
         return [self.voice.say("personal_hint" if viewer.personal else "group_hint")]
 
     def _session_hint(self) -> list[str]:
-        """It rests on a setting or on the member's own past, and so tells of no one else's rows."""
+        """Tell a member that ``unique_session`` may be why nothing was found.
+
+        It rests on a setting or on the member's own past, and so tells of no one else's rows.
+        """
         if self.viewer.personal:
             return [self.voice.say("sessions_split_hint")]
         platform, kind, group = self.viewer.chat.partition(":GroupMessage:")

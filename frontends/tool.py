@@ -39,12 +39,12 @@ _PARAMETERS = {
     },
     "required": ["query"],
 }
-# It knows --all only to drop it: a model that a stranger talks to must not widen its view.
+# The tool knows --all only to drop it: a model that a stranger talks to must not widen its view.
 _QUERY = Syntax(f"[words] {FILTERS} [--all] [--days N]", most=None, lenient=True)
 
 
 class PathSearchTool(FunctionTool):
-    """A subclass, because the host finds a tool's owner by the module of its class."""
+    """The tool. It is a subclass because the host finds its owner by the module of its class."""
 
     def __init__(self, bot: Bot) -> None:
         super().__init__(name=NAME, description=_DESCRIPTION, parameters=_PARAMETERS)

@@ -26,8 +26,10 @@ class Preview(NamedTuple):
 
 
 class Cleaned(NamedTuple):
+    """What a clean has removed, and the file in the trash whose import restores it."""
+
     rows: int
-    trash: Path  # importing it restores them
+    trash: Path
     sheet_problem: StorageError | None
 
 
@@ -35,7 +37,7 @@ class Cleaned(NamedTuple):
 def preview(
     compass: Compass, viewer: Viewer, prefix: str | None, dead_only: bool, only: Place | None = None
 ) -> Preview:
-    """The count is of all that would go; the sample shows only what ``viewer`` may see."""
+    """Count all the rows that a clean would take, and sample those that ``viewer`` may see."""
     store = compass.store
     if only:
         rows = [row for row in store.rows_at(viewer, only) if not (dead_only and row.alive)]
@@ -48,7 +50,7 @@ def preview(
 def clean(
     compass: Compass, prefix: str | None, dead_only: bool = False, only: Place | None = None
 ) -> Cleaned | None:
-    """Delete the rows under ``prefix``, or ``only`` that one. None if there are none."""
+    """Move the rows under ``prefix``, or ``only`` one, to the trash. Returns None for no rows."""
     store = compass.store
     compass.sheet.sync(patient=True)  # the trash takes its notes from the database
     if not preview(compass, OPERATOR, prefix, dead_only, only).rows:
@@ -84,7 +86,7 @@ def clean(
 
 @operation
 def prefix_of(compass: Compass, text: str) -> str:
-    """An upgraded database may have rows that are no paths; those go by their exact text."""
+    """The prefix that a text means. An old row that is no path goes by its exact text."""
     if paths.is_storable(text) and compass.store.has(OPERATOR, Place(text)):
         return text
     prefix = meant(compass, text)
@@ -93,7 +95,7 @@ def prefix_of(compass: Compass, text: str) -> str:
 
 
 def _refuse_pattern(compass: Compass, prefix: str) -> None:
-    """Taken as a name, /x/* would match nothing, and pass for done."""
+    """Refuse a wildcard such as /x/*, which as a name would match nothing and pass for done."""
     patterns = [at for at in paths.lineage(prefix) if _WILDCARD.search(paths.name(at))]
     if not patterns:
         return

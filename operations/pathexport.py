@@ -18,7 +18,7 @@ def exports_folder(compass: Compass) -> Path:
 
 @operation
 def export(compass: Compass, name: str, prefix: str | None, force: bool) -> tuple[Path, int]:
-    """A relative ``name`` goes under ``exports/``. Returns the file and its number of rows."""
+    """Write the rows to a file, and return it and their number. A bare name goes to exports/."""
     folders = [str(exports_folder(compass)), str(compass.data_dir), str(_PLUGIN_DIR)]
     looks = compass.disk.look([absolute(name, folders[0]), *folders])
     dest, exports, data, plugin = (look.path for look in looks)

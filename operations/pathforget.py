@@ -30,7 +30,7 @@ class Forgotten(NamedTuple):
 
 @operation
 def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
-    """The counts are of all that would go; the sample shows only what ``viewer`` may see."""
+    """Count all that a forget would erase, and sample the rows that ``viewer`` may see."""
     under = _spellings(compass, prefix)
     rows, sample = compass.store.count_and_sample(viewer, under, PREVIEW_ROWS)
     return Preview(rows, sample, trash.count_under(compass, under))
@@ -38,7 +38,7 @@ def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
 
 @operation
 def forget(compass: Compass, prefix: str) -> Forgotten:
-    """Each step can be done again, so a run that was cut short is finished by the next."""
+    """Ban the prefix and erase it everywhere. If a run is cut short, the next finishes it."""
     store = compass.store
     compass.former_roots.record()
     under = _spellings(compass, prefix)
@@ -72,7 +72,7 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
 
 @operation
 def lift_ban(compass: Compass, prefix: str) -> CompassError | None:
-    """Returns what keeps the path out all the same, if anything does."""
+    """Lift the prefix's ban, and return what keeps it out all the same, if anything does."""
     spellings = compass.store.spellings(prefix)
     was_banned = compass.bans.lift(roots_file.with_former(spellings, compass.former_roots.moves()))
     is_banned = compass.bans.matcher()
@@ -93,11 +93,12 @@ def is_forgotten(compass: Compass, path: str) -> bool:
 
 
 def _spellings(compass: Compass, prefix: str) -> list[str]:
-    """Rows whose file did not come along, and the trash, still have AstrBot's former roots."""
+    """Each spelling of the prefix, also under AstrBot's former roots, which old rows still have."""
     return compass.former_roots.with_former(compass.store.spellings(prefix))
 
 
 def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
+    """The files in the data folder that a forget does not scrub, and that hold a prefix's text."""
     store = compass.store
     # As plain text, and as the two ways in which JSON may spell it.
     spelled = [form for prefix in under for form in forms_of(prefix)]
@@ -120,7 +121,7 @@ def _encoded(text: str) -> Iterator[bytes]:
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    """A folder that cannot be listed is an error: it may hold a copy."""
+    """Yield every file below a folder. One that cannot be listed raises: it may hold a copy."""
     for entry in folder.iterdir():
         if files.is_file(entry):
             yield entry

@@ -42,7 +42,7 @@ class FileSender(Protocol):
     def check_allowed(self, path: str) -> None: ...
 
     def send(self, file: OutgoingFile) -> bool:
-        """False if the platform does not tell whether the file arrived."""
+        """Send the file, and return whether the platform confirms that it arrived."""
 
 
 class Offer(NamedTuple):
@@ -93,7 +93,7 @@ def _is_strangers(record: Record, viewer: Viewer) -> bool:
 
 
 def as_offer(compass: Compass, rows: Sequence[Record]) -> Offer:
-    """With their present size and mtime. One row alone is sure."""
+    """Offer the first rows, with their present size and mtime. One row alone is sure."""
     shown = rows[: limits.GUESS_ROWS]
     seen = list(map(_as_seen, shown, present_stats(compass, shown)))
     return Offer(seen, sure=len(rows) == 1, lacking={})
@@ -108,7 +108,10 @@ def _as_seen(row: Record, stat: Stat | None) -> Record:
 def send(
     compass: Compass, viewer: Viewer, record: Record, file_sender: FileSender, pick: Pick | None
 ) -> Delivery:
-    """Send to ``viewer``'s chat. It is no operation, since one is run again after a repair."""
+    """Check a row and send its file to ``viewer``'s chat.
+
+    This is no ``@operation``: one is run again after a repair, and would send the file twice.
+    """
     name = _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
     _check_row(compass, record, name)
     file_sender.check_allowed(record.path)
@@ -131,7 +134,7 @@ def send(
 def _check_pick(
     pick: Pick, viewer: Viewer, right: Right, stat: Stat, name: str, goes_elsewhere: bool
 ) -> None:
-    """A pick is consent only to what the admin has been shown and told."""
+    """Refuse a pick unless the admin has been shown this very file and told of each risk."""
     listed = pick.listed
     has_changed = stat != listed.stat
     if listed.stat is None or not _is_same_file(listed.stat, stat):
@@ -146,12 +149,13 @@ def _check_pick(
 
 
 def _is_same_file(was: Stat, now: Stat) -> bool:
-    """Edited, perhaps. Some mounts give an untouched file another inode at each look."""
+    """Whether it is the same file, even if edited. Some mounts change an inode at each look."""
     return (was.inode, was.links) == (now.inode, now.links) or was._replace(inode=now.inode) == now
 
 
 @operation
 def _check_row(compass: Compass, record: Record, name: str) -> None:
+    """Refuse what is never sent: a sandbox's, banned or ignored file, a key, AstrBot's data."""
     if record.sandbox:
         raise CompassError("get_sandbox", name=name)
     # With the names that a group is not shown: a key stays one under any of them.
@@ -170,6 +174,7 @@ def _check_row(compass: Compass, record: Record, name: str) -> None:
 
 
 def _last_look(compass: Compass, record: Record, name: str) -> Stat:
+    """The file's present state, unless the disk shows that it cannot be sent."""
     [look] = compass.disk.look([record.path])
     if look.stat is None:
         raise CompassError("unreachable", path=name)
@@ -188,6 +193,7 @@ def _last_look(compass: Compass, record: Record, name: str) -> Stat:
 
 @operation
 def _count(compass: Compass, chat: str, record: Record, stat: Stat) -> None:
+    """Record the send as a hit, and that the chat now has this version of the file."""
     if not compass.settings.capture_enabled:
         return
     # Some platforms are given a hard link, and to make one sets the ctime.

@@ -20,7 +20,7 @@ _BETWEEN = re.compile(r"[\s,\[]*")
 
 
 class Conversation(NamedTuple):
-    """The host keeps no time, role or runtime for a message, so these stand for all of them."""
+    """A stored conversation. The host keeps no time or runtime for each of its messages."""
 
     messages: str  # a JSON list
     started: float
@@ -80,7 +80,7 @@ def import_history(
 
 
 def _calls(conversation: Conversation) -> list[Call]:
-    """Only the last turn is known to be as late as the conversation's last change."""
+    """The calls that were not refused. Those before the last turn get the conversation's start."""
     calls: list[Call | None] = []
     last_turn = 0
     open_calls: dict[str, int] = {}  # some providers use an id again in a later turn
@@ -105,7 +105,7 @@ def _calls(conversation: Conversation) -> list[Call]:
 
 
 def _call(request: Any, conversation: Conversation) -> Call | None:
-    """None for a call that is malformed, as models' sometimes are: the host ran none of those."""
+    """Read one stored tool call. A malformed one gives None, since the host never ran it."""
     try:
         name, args = request["function"]["name"], request["function"]["arguments"]
         args = json.loads(args) if isinstance(args, str) else args
@@ -119,7 +119,7 @@ def _call(request: Any, conversation: Conversation) -> Call | None:
 
 
 def _messages(text: str) -> Iterator[dict[str, Any]]:
-    """One message at a time: parsing a long history in one go would stall the event loop."""
+    """Parse a history one message at a time, since all in one go would stall the event loop."""
     decoder, at = json.JSONDecoder(), 0
     while (gap := _BETWEEN.match(text, at)) and text[gap.end() : gap.end() + 1] not in ("]", ""):
         message, at = decoder.raw_decode(text, gap.end())

@@ -1,4 +1,4 @@
-"""What was read, written, received, sent, moved and removed, by day."""
+"""The journal by day: reading it, filtering it, and folding it into lines for chat."""
 
 from __future__ import annotations
 
@@ -55,7 +55,10 @@ def log(
     ids: Collection[int] | None = None,
     by_day: bool = True,
 ) -> Log:
-    """Of those ``actions`` and those rows, if given. Not ``by_day``, each time stands apart."""
+    """What was done in the period, to all rows or those ``ids``, by all or those ``actions``.
+
+    A row has one activity a day or, unless ``by_day``, one for each time that it was used.
+    """
     if not period.start:  # a row's own times reach further back, but only when that is asked for
         period = period._replace(start=journal.oldest(compass.clock()))
     entries = compass.store.journal(viewer, under, period, written, ENTRIES, actions, ids)
@@ -95,7 +98,7 @@ def _was_brief(row: Record) -> bool:
 
 
 def _is_scratch(row: Record, events: Sequence[Event]) -> bool:
-    """A report that went by someone's hand is no scratch file, however briefly it was used."""
+    """Whether the agent made the file for itself. A report that a person deleted is not that."""
     first, done = min(events, key=lambda event: event.at), {event.action for event in events}
     # An entry of several writes has the time of the last.
     was_made = first.action == WRITTEN and (first.times > 1 or first.at - row.first_hit <= 1)
@@ -104,7 +107,7 @@ def _is_scratch(row: Record, events: Sequence[Event]) -> bool:
 
 
 def of_kinds(log: Log, kinds: Collection[str]) -> Log:
-    """``kinds`` may hold roles and extensions too."""
+    """The log with only the rows of those kinds, roles or extensions."""
 
     def fits(row: Record) -> bool:
         names = (row.path, row.sent_as)
@@ -116,7 +119,7 @@ def of_kinds(log: Log, kinds: Collection[str]) -> Log:
 
 
 def lines(log: Log, left_out: set[int], opened: str | None = None) -> Iterator[Line]:
-    """Newest first. The files of the folder that is ``opened`` each keep their line."""
+    """The log's lines. One call's many files share a line, unless their folder is ``opened``."""
     for day, listed in log.days.items():
         shown = (it for it in listed if it.record.id not in left_out and not _is_a_visit(it))
         for at, of_one_call in itertools.groupby(shown, lambda activity: activity.at):
@@ -134,17 +137,17 @@ def lines(log: Log, left_out: set[int], opened: str | None = None) -> Iterator[L
 
 
 def shared_folder(records: Sequence[Record]) -> str:
-    """Empty if they share no more than a root."""
+    """The deepest folder that holds all the rows; empty if that is only a root."""
     folder = paths.common_folder(list({paths.parent(record.path) for record in records}))
     return folder if paths.parts(folder) else ""
 
 
 def _is_a_visit(activity: Activity) -> bool:
-    """Nearly every command starts with a cd."""
+    """Whether a folder was only entered or listed, as by the cd that starts most commands."""
     return activity.record.is_dir and {READ, USED} >= activity.actions.keys()
 
 
 def _main_actions(activity: Activity) -> tuple[str, ...]:
-    """That some of a call's outputs had been read before does not set them apart."""
+    """The actions by which files are grouped. A read counts only if nothing else was done."""
     changes = tuple(action for action in activity.actions if action not in (READ, USED))
     return changes or tuple(activity.actions)

@@ -53,6 +53,7 @@ def branches(compass: Compass, viewer: Viewer, under: str | None) -> tuple[str, 
 def _by_day(
     compass: Compass, viewer: Viewer, under: str | None, days: int, zone: tzinfo | None
 ) -> dict[date | None, list[Folder]]:
+    """The busiest folders of each of the last days that had any use, newest first."""
     store = compass.store
     first = datetime.fromtimestamp(compass.clock(), zone).date() - timedelta(days=days - 1)
     groups: dict[date | None, list[Folder]] = {}

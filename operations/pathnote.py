@@ -1,4 +1,4 @@
-"""Noting and pinning a path."""
+"""Noting and pinning a path, removing its note, and bringing back the note before."""
 
 from __future__ import annotations
 
@@ -77,13 +77,13 @@ def undo_note(compass: Compass, typed: Place) -> tuple[Place, str]:
 
 @operation
 def is_in_sandbox(compass: Compass, path: str, chat: str) -> bool:
-    """In a sandboxed chat a path means the container's, unless only the host has it."""
+    """Whether a path typed in a sandboxed chat is the container's: unless only the host has it."""
     boxed = Place(paths.normalise(path), chat)
     return compass.store.has(OPERATOR, boxed) or not compass.disk.look([path])[0].exists
 
 
 def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
-    """A path pasted without quotes loses its end to the note. The disk knows where it ends."""
+    """Mend an unquoted path whose last words were taken for its note, by asking the disk."""
     ends = [found.start() for found in re.finditer(r"\s|$", text)][:_MOST_SPACES]
     options = [(place.path, text)]
     options += [(place.path + gap + text[:at], text[at:]) for at in ends for gap in " \u3000"]
@@ -94,7 +94,7 @@ def mend_split(compass: Compass, place: Place, text: str) -> tuple[Place, str]:
 
 
 def _editing(compass: Compass) -> AbstractContextManager[Draft]:
-    """The database keeps a replaced note only if it has seen it, so it catches up first."""
+    """Open the cheat sheet to edit, after a sync: a replaced note is kept only if it was seen."""
     compass.sheet.sync(patient=True)
     return compass.sheet.editing()
 

@@ -27,7 +27,7 @@ class Status:
 
 
 def status(compass: Compass, viewer: Viewer) -> Status:
-    """Always answers: a database that cannot be read is itself a status."""
+    """Gather the totals and warnings. A database that cannot be read is one more warning."""
     try:
         found = _from_database(compass, viewer)
     except StorageError as error:
@@ -90,6 +90,6 @@ def _surroundings(compass: Compass, viewer: Viewer) -> Iterator[CompassError]:
 
 
 def _is_foreign(copy: Path) -> bool:
-    """By the header alone, since SQLite would leave files beside a copy that it opened."""
+    """Whether another plugin wrote the copy. SQLite would leave files beside one that it opened."""
     with copy.open("rb") as binary:
         return not schema.has_our_mark(binary.read(100))

@@ -19,17 +19,19 @@ _LOOK_SECONDS = 0.05
 
 
 class ModelRows(NamedTuple):
+    """The rows that a model is shown, with the facts that go beside them."""
+
     records: list[Record]
     is_sure: bool
     is_full: bool  # rows as good as these may have been left out
-    words: tuple[str, ...]  # that matched, folded
-    sizes: Mapping[int, int]  # by row id, as are the times
-    sent: Mapping[int, float]
+    words: tuple[str, ...]  # the folded words that matched
+    sizes: Mapping[int, int]  # by row id
+    sent: Mapping[int, float]  # when each was last sent, by row id
 
 
 @brief_operation
 def find(compass: Compass, viewer: Viewer, query: Query) -> ModelRows:
-    """The model's own words are guesses: they order the rows, and never make one sure."""
+    """Search for the user's words. Those that the model adds order rows, but make none sure."""
     asked, likely = _parted(query.words)
     query = query._replace(limit=min(query.limit, limits.GUESS_ROWS))
     own = search(compass, viewer, query._replace(words=asked))
@@ -47,7 +49,7 @@ def find(compass: Compass, viewer: Viewer, query: Query) -> ModelRows:
 
 
 def _parted(words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The user's words, of which a quoted phrase stays one, and the model's."""
+    """Split the words at the plus into the user's and the model's. A quoted phrase stays one."""
     parts = _PLUS.fullmatch("\n".join(words))
     if parts is None:
         return words, ()
@@ -61,7 +63,7 @@ def _has_rival(own: Matches, wider: Matches) -> bool:
 
 
 def _merged(own: Matches, wider: Matches) -> list[Record]:
-    """The model may have guessed wrong, so the best rows for the user's words stay."""
+    """The rows of both searches. The best for the user's words stay, as the model may be wrong."""
     rows = enumerate(contenders(own))
     kept = [record for n, record in rows if n < _OWN_ROWS or record.id not in own.lacking]
     guessed = contenders(wider)
@@ -69,7 +71,7 @@ def _merged(own: Matches, wider: Matches) -> list[Record]:
 
 
 def contenders(found: Matches) -> list[Record]:
-    """Measured against the best living row, so that a file that is gone hides none that is not."""
+    """The rows that match nearly as well as the best living one, so a dead row hides none."""
     living = [row for row in found.ranked if row.record.alive] or found.ranked
     if not living:
         return []
@@ -84,7 +86,7 @@ def _is_close(row: Ranked, best: Ranked, found: Matches) -> bool:
 
 
 def _sizes(compass: Compass, records: Sequence[Record]) -> dict[int, int]:
-    """A row keeps the size of its last use, which a changed file may no longer have."""
+    """The size of each living row by its id, from the disk if the stored one may be stale."""
     living = [record for record in records if record.alive]
     sizes = {record.id: None if record.changed else record.size for record in living}
     if compass.settings.sweep_enabled:

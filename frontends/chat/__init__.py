@@ -1,1 +1,1 @@
-"""The slash commands, and what only chat can do: pick by number, and send a file."""
+"""The slash commands: reading a message, and the replies that only chat gives."""

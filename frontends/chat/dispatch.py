@@ -1,4 +1,4 @@
-"""The slash commands: a message in, the lines of its reply out."""
+"""Running a slash command: a message in, the lines of its reply out."""
 
 from __future__ import annotations
 

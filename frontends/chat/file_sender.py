@@ -23,7 +23,7 @@ _CALLBACK = "callback_api_base"
 
 
 class ChatFileSender:
-    """Its methods block, and so are for other threads than the event loop's."""
+    """Sends files for /pathget. Its methods block, so call them off the event loop."""
 
     def __init__(self, compass: Compass, host: Host, event: AstrMessageEvent) -> None:
         self._compass, self._host, self._event = compass, host, event

@@ -15,7 +15,7 @@ from ...support.language.case_folding import fold
 from ...support.records import Record, Viewer
 from ..request import Request
 
-# 2024 and 007 are what a name has. No list is that long.
+# Two digits at most: 2024 and 007 are parts of names, and no list is that long.
 _NUMBER = re.compile(
     r"(?:[我就]?要|[发發给給]我?|[选選])?[#第(]?([1-9]\d?|0|[一二三四五六七八九十]{1,3})"
     r"[个個条條份项項号號]?吧?[.。)]?"
@@ -23,7 +23,7 @@ _NUMBER = re.compile(
 
 
 def number(typed: str) -> int | None:
-    """Of 2, ２, ②, "2.", 2号 or 要第二个."""
+    """The number in a pick such as 2, ２, ②, "2.", 2号 or 要第二个, if the text is one."""
     found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", typed))
     if found is None:
         return None
@@ -31,7 +31,7 @@ def number(typed: str) -> int | None:
 
 
 def picked(request: Request, nth: int) -> tuple[Listed, Record]:
-    """That entry of the list on the chat's screen, and its row as it is now."""
+    """The ``nth`` entry of the list on the chat's screen, and its row as it is now."""
     shortlist = request.screen.list_to_pick_from() if request.screen else None
     if shortlist is None:
         raise CompassError("no_list", minutes=limits.LIST_MINUTES)
@@ -45,7 +45,7 @@ def picked(request: Request, nth: int) -> tuple[Listed, Record]:
 
 
 def rows_meant(request: Request, viewer: Viewer, typed: str) -> list[Record]:
-    """By the whole or the end of its path, its sender's name, or as the log and map write it."""
+    """The rows that a text names: by path, its end, a sender's name, or a reply's short form."""
     compass = request.compass
     if not is_name(typed):
         return name_lookup.at_path(compass, viewer, meant(compass, typed, None, viewer))
@@ -59,7 +59,7 @@ def rows_meant(request: Request, viewer: Viewer, typed: str) -> list[Record]:
 def folders_named(
     request: Request, viewer: Viewer, typed: str, loosely: bool = False
 ) -> dict[str, int]:
-    """Each with its number of files, the fullest first."""
+    """The folders that a name may mean, each with its number of files, the fullest first."""
     compass = request.compass
     found = name_lookup.files_under(compass, viewer, request.places().meant(typed))
     found = found or name_lookup.folders_named(compass, viewer, typed, loosely)
@@ -69,7 +69,7 @@ def folders_named(
 
 
 def folder(request: Request, viewer: Viewer, typed: str) -> str | None:
-    """A path, or the one folder of that name."""
+    """The folder that a path or a name means. A name must fit exactly one."""
     if not is_name(typed):
         return request.path(typed)
     found = list(folders_named(request, viewer, typed)) or request.places().meant(typed)[:1]

@@ -56,6 +56,7 @@ def run(request: Request, args: Arguments) -> list[str]:
 def _list(
     request: Request, file_sender: FileSender, found: Offer, listed: list[Listed], words: str
 ) -> list[str]:
+    """The numbered list to pick from. It notes which warnings the admin has now been shown."""
     say = request.voice.say
     held = Rights(request.compass, request.viewer, found.records)
     rights = [held.to(record, row.stat) for record, row in zip(found.records, listed, strict=True)]
@@ -125,7 +126,7 @@ def _send_picked(request: Request, file_sender: FileSender, nth: int, with_all: 
 
 
 def _offer(request: Request, viewer: Viewer, query: Query) -> Offer:
-    """A path means the very file, though a search would also find its .bak."""
+    """The rows that the words may mean. A path means that very file, and not its .bak too."""
     typed = " ".join(query.words)
     if "/" in fold(typed) and "*" not in typed:
         rows = names_and_numbers.rows_meant(request, viewer, typed)

@@ -110,7 +110,7 @@ def _question(request: Request, words: Sequence[str]) -> Question:
 def _understood(
     request: Request, viewer: Viewer, asked: Question, under: str | None
 ) -> tuple[Question, _Subject]:
-    """A text that is the name of a file or a folder is that, even if it reads as a question."""
+    """Find what the question is about. A text that names a file or folder is taken as a name."""
     is_sentence = asked.period.start and asked.actions  # spared a slow search for a name
     may_be_name = asked.text not in ("", asked.name) and not is_sentence
     whole = _named(request, viewer, asked.text) if may_be_name else None
@@ -122,6 +122,7 @@ def _understood(
 
 
 def _named(request: Request, viewer: Viewer, name: str) -> _Subject | None:
+    """The files or folders that have exactly that name or path, if any do."""
     rows = names_and_numbers.rows_meant(request, viewer, name)
     if files := [row for row in rows if not row.is_dir]:
         return _Subject(files)
@@ -133,6 +134,7 @@ def _named(request: Request, viewer: Viewer, name: str) -> _Subject | None:
 
 
 def _sought(request: Request, viewer: Viewer, name: str, under: str | None) -> _Subject:
+    """The files or the folder that a search finds for a name which no row has exactly."""
     query = Query(tuple(name.split()), under=under, limit=_MATCHES, zone=request.voice.zone)
     found = search(request.compass, viewer, query)
     if not found.records:
@@ -161,7 +163,7 @@ def _heading(
 def _pages(
     lines: Sequence[Line], budget: int, places: ShortPaths | None, voice: Voice
 ) -> Iterator[tuple[list[str], bool]]:
-    """Each page, and whether another follows. Without ``places``, no line names its file."""
+    """Yield each page, and whether another follows. Without ``places``, no line names a file."""
     while lines:
         count = min(len(lines), limits.LOG_LINES)
         while size_of(page := _page(lines[:count], places, voice)) > budget and count > 1:

@@ -53,7 +53,7 @@ _FILESYSTEM_SERVER = re.compile(r"server-filesystem(@[^/\\]+|\.cmd|[/\\]dist[/\\
 
 
 class Host:
-    """Make it on the event loop. Methods marked "blocking" are for other threads."""
+    """The running AstrBot. Make it on the event loop, and call what blocks from other threads."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -62,7 +62,7 @@ class Host:
 
     @property
     def zone_name(self) -> str | None:
-        """Read each time, since saving AstrBot's own settings reloads no plugin."""
+        """AstrBot's time zone. It is read each time, since a change of it reloads no plugin."""
         return self._context.get_config().get("timezone") or None
 
     @property
@@ -71,6 +71,7 @@ class Host:
         return bool(self._context.get_config().get("callback_api_base"))
 
     def call(self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None) -> Call:
+        """Our record of a tool call that a hook reports."""
         chat = event.unified_msg_origin
         settings = self._provider_settings(chat)
         call = Call.of(
@@ -94,7 +95,7 @@ class Host:
         return str(self._provider_settings(chat).get("computer_use_runtime", "none"))
 
     def workspace(self, chat: str) -> str | None:
-        """Blocking."""
+        """The chat's working folder, if it is known. This blocks."""
         if workspaces is None:
             return None
         chat = session_of(chat)
@@ -106,14 +107,14 @@ class Host:
             return None
 
     def is_on(self, chat: str) -> bool:
-        """Blocking. The host's session rules stop a plugin's commands, but not its hooks."""
+        """Whether the session's rules allow this plugin; the host's hooks ignore them. Blocks."""
         if SessionPluginManager is None:
             return True
         asked = SessionPluginManager.is_plugin_enabled_for_session(session_of(chat), PLUGIN_NAME)
         return bool(self.wait_for(asked))
 
     def may_send(self, event: AstrMessageEvent, path: str) -> bool:
-        """Blocking. The verdict of send_message_to_user, since a plugin's send gets no check."""
+        """Ask send_message_to_user's rule, since a plugin's own send gets no check. Blocks."""
         # All that the host's rule reads of an agent's run.
         run = SimpleNamespace(context=SimpleNamespace(context=self._context, event=event))
         try:
@@ -127,7 +128,7 @@ class Host:
             raise CompassError("get_cannot_tell") from error
 
     def conversations(self) -> Iterator[Conversation]:
-        """Blocking. Pages shift as chats go on, so a conversation may come twice."""
+        """Yield each stored conversation once, though pages shift as chats go on. Blocks."""
         seen: set[str] = set()
         page = 0
         while items := self._history_page(page := page + 1):
@@ -144,7 +145,7 @@ class Host:
                     )
 
     def wait_for(self, work: Coroutine[Any, Any, T], timeout: float | None = _HOST_WAIT) -> T:
-        """Blocking. Run ``work`` on the event loop."""
+        """Run ``work`` on the event loop, and block until it is done."""
         try:
             return asyncio.run_coroutine_threadsafe(work, self._loop).result(timeout)
         except TimeoutError:
@@ -250,6 +251,7 @@ def _is_personal(event: AstrMessageEvent) -> bool:
 
 
 def viewer(event: AstrMessageEvent) -> Viewer:
+    """Who sent the event, and so how much of the index the reply may show."""
     chat = scope(event)
     if not event.is_admin():
         return Viewer(Sight.MEMBER, chat, bool(event.get_group_id()) and _is_personal(event))
@@ -276,7 +278,7 @@ def result_text(result: Any) -> str:
 
 
 def parts_of(event: AstrMessageEvent) -> list[Any]:
-    """Of the message, and of the one that it quotes."""
+    """The parts of the message, and of the one that it quotes."""
     parts = list(event.get_messages())
     quoted = (inner for part in parts if isinstance(part, Reply) for inner in part.chain or ())
     return [*parts, *quoted]

@@ -50,7 +50,7 @@ class Bot:
     async def tool_begins(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None
     ) -> None:
-        """Calls have no id, but an event makes one at a time, so the event holds the open one."""
+        """Record a call's start. Calls have no id, so the event holds its one open call."""
         if recorder := self._recorder:
             with recorder.surviving():
                 ticket = recorder.begin(self.host.call(event, tool, args))
@@ -85,10 +85,11 @@ class Bot:
         await self.open_calls.end(event)  # a call that raised has had no second hook
 
     def speaks(self, event: AstrMessageEvent) -> None:
-        """Whatever the bot says next may be a numbered list, so a number no longer means ours."""
+        """End the chat's list: what the bot says next may have numbers of its own."""
         self.compass.shortlists.drop(astrbot_api.room(event))
 
     def receives(self, event: AstrMessageEvent, request: Any) -> None:
+        """Record the files that come to the agent with a message."""
         self.speaks(event)
         if recorder := self._recorder:
             with recorder.surviving():
@@ -96,6 +97,7 @@ class Bot:
                     recorder.end(recorder.begin(call), Outcome.WORKED)
 
     def request(self, viewer: Viewer, voice: Voice) -> Request:
+        """A request with what only the running AstrBot knows filled in."""
         settings = self.compass.settings
         runtime = self.host.runtime(viewer.chat or None)
         next_sweep = self._next_sweep()
@@ -117,6 +119,7 @@ class Bot:
         )
 
     async def command(self, name: str, event: AstrMessageEvent) -> None:
+        """Answer a slash command."""
         event.should_call_llm(True)  # despite its name, this keeps the model from answering too
         settings, platform = self.compass.settings, platforms.named(event.get_platform_name())
         voice = Voice(settings.reply_language, None, platform.markdown, settings.highlight)
@@ -153,7 +156,7 @@ class Bot:
 
 
 def explain_failure(error: Exception, voice: Voice) -> str:
-    """Call from an ``except`` block. Of a surprise, only the type leaves the log."""
+    """A sentence for the error being handled. Of a surprise, only the type leaves the log."""
     if isinstance(error, CompassError):
         return voice.error(error)
     logger.exception("Path Compass could not answer a request")
@@ -161,7 +164,10 @@ def explain_failure(error: Exception, voice: Voice) -> str:
 
 
 async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> bool:
-    """False if a part was refused. A returned result could go to the text-to-image service."""
+    """Send a reply, and tell whether all of it went.
+
+    The handler does not return it, since a result could go to the text-to-image service.
+    """
     is_whole = True
     for text in platforms.messages(lines, voice, event.get_platform_name()):
         try:

@@ -34,7 +34,7 @@ class _Open(NamedTuple):
 
 
 class OpenCalls:
-    """For the event loop alone."""
+    """Tells the script whose calls are open. Use it only on the event loop."""
 
     def __init__(self, compass: Compass) -> None:
         self._notes = compass.data_dir / callers.NOTES
@@ -61,7 +61,7 @@ class OpenCalls:
             await off_loop(lambda: self._write(note, caller))
 
     async def end(self, event: AstrMessageEvent, running: str | None = None) -> None:
-        """``running`` is the shell session in which the call's command goes on."""
+        """Close the event's call. Its note stays while the shell session ``running`` goes on."""
         ended = self._open.pop(event.get_extra(_KEY), None)
         if ended is None:
             return
@@ -74,14 +74,14 @@ class OpenCalls:
             await self._remove(note)
 
     def _announce(self) -> None:
-        """With no call open, the script can still tell that the bot has started it."""
+        """Put the callers in the environment. Even an empty list shows that the bot is there."""
         oldest = time.monotonic() - 60 * limits.OPEN_CALL_MINUTES
         self._open = {key: it for key, it in self._open.items() if it.since > oldest}
         distinct = dict.fromkeys(it.caller for it in self._open.values())
         os.environ[callers.VARIABLE] = callers.to_text(distinct if len(distinct) <= _MOST else ())
 
     async def reset(self) -> None:
-        """At the start, and at the end. A crash may have left notes behind."""
+        """Forget every call, and remove the notes that a crash may have left behind."""
         self._open.clear()
         self._announce()
         await off_loop(self._remove_all)

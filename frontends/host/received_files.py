@@ -1,4 +1,4 @@
-"""What reaches the agent from outside a tool's arguments: results, and files that people send."""
+"""The files that people send to the agent, as calls that can be recorded."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
 
 
 def _saved(request: Any) -> Iterator[str]:
-    """A video's part keeps its address, and a quoted picture may have no part at all."""
+    """The paths where the host has saved videos and quoted pictures, which no part gives."""
     for part in request.extra_user_content_parts or ():
         text = getattr(part, "text", "")
         if len(text) <= limits.PATH_CHARS and (saved := _SAVED.fullmatch(text)):

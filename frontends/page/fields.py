@@ -1,4 +1,4 @@
-"""The input of a request from the console page."""
+"""The fields of a request from the console page, each checked for its type."""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ _BLOCK = 262_144
 
 
 class Transfers:
-    """Each is deleted after a few minutes unless it is claimed. Call on the event loop."""
+    """Holds each file for a few minutes unless it is claimed. Use it only on the event loop."""
 
     def __init__(self) -> None:
         self._waiting: dict[str, tuple[Path, asyncio.TimerHandle]] = {}
@@ -43,7 +43,7 @@ class Transfers:
         return {"upload": name}
 
     async def pack(self, request: Request, fields: Fields) -> Json:
-        """A step before the download, since the console does not pass on why one has failed."""
+        """Write an export before its download, since the console hides why a download failed."""
         name = files.random_id()
 
         def export() -> tuple[Path, int]:
@@ -68,7 +68,7 @@ class Transfers:
         return {}
 
     def claim(self, name: str) -> Path | None:
-        """From here on, the caller sees to its deletion."""
+        """Take over a waiting file. The caller must then delete it."""
         if name not in self._waiting:
             return None
         file, timer = self._waiting.pop(name)

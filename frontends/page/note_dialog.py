@@ -1,4 +1,4 @@
-"""The routes of the page's dialog for a note. These may block."""
+"""The routes of the page's dialog for a note. They block, so each runs in a thread."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def save(request: Request, fields: Fields, saved: SavedState) -> Json:
 
 
 def keep_draft(request: Request, fields: Fields, saved: SavedState) -> Json:
-    """Without a text, the draft is dropped."""
+    """Keep what has been typed so far or, without a text, drop the draft."""
     place, text = _place(fields), fields.optional_text("text")
     if text is None or pathforget.is_forgotten(request.compass, place.path):
         saved.drop_draft(place)

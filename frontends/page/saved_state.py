@@ -24,7 +24,7 @@ class NoteDraft(NamedTuple):
 
 
 class SavedState:
-    """Any thread may call."""
+    """The page's last view, its drafts of notes, and the rows on each page. Thread-safe."""
 
     def __init__(self) -> None:
         self.view: dict[str, str] = {}
@@ -33,7 +33,7 @@ class SavedState:
         self._lock = threading.Lock()
 
     def pages_before(self, listing: Hashable, page: int) -> list[list[int]]:
-        """The ids on those earlier pages that were shown."""
+        """The ids of the rows on each earlier page of a listing that was shown."""
         with self._lock:
             return [ids for n, ids in self._listings.get(listing, {}).items() if n < page]
 
@@ -60,7 +60,7 @@ class SavedState:
             self._drafts.pop(place, None)
 
     def forget(self, under: Sequence[str]) -> None:
-        """A search may spell the path in any way, so all go. Drafts lose only what is about it."""
+        """Erase forgotten paths from the drafts, and drop all searches: any may spell one."""
         mentions = Mentions(under)
         with self._lock:
             self.view, self._listings = {}, {}

@@ -1,4 +1,4 @@
-"""What the console page asks for and gets at once: fields in, JSON out. These may block."""
+"""The page's routes that answer at once: fields in, JSON out. Each runs in a thread."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _QUERY = arguments.Syntax(FILTERS.replace("[--here]", ""), most=None)
 
 
 def search(request: Request, fields: Fields, saved: SavedState) -> Json:
-    """A page has the best rows that the earlier pages did not show, however the order has moved."""
+    """One page of a search: the best rows that earlier pages did not show, in today's order."""
     compass, pages = request.compass, limits.RESULT_ROWS // _PAGE_ROWS
     page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
@@ -123,7 +123,7 @@ def prefix_of(request: Request, fields: Fields) -> str:
 
 
 def what_to_clean(request: Request, fields: Fields) -> tuple[str | None, bool, Place | None]:
-    """Returns the prefix, whether to take dead rows only, and the single row meant or None."""
+    """The prefix of a clean, whether it takes only dead rows, and its single row if it has one."""
     if fields.flag("dead") and not fields.text("prefix"):
         return None, True, None
     if not fields.flag("only"):

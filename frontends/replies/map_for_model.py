@@ -70,5 +70,5 @@ def _folder(folder: Folder, root: str) -> str:
 
 
 def _text(value: str) -> str:
-    """A JSON string is a YAML string, once the few characters that YAML forbids are escaped."""
+    """Quote a text for YAML: as JSON, with the few characters that YAML forbids escaped."""
     return _UNPRINTABLE.sub(lambda m: f"\\u{ord(m[0]):04x}", json.dumps(value, ensure_ascii=False))

@@ -32,6 +32,7 @@ def cleaned(voice: Voice, prefix: str | None, done: pathclean.Cleaned | None) ->
 
 
 def sample_rows(request: Request, preview: pathclean.Preview) -> list[str]:
+    """The lines for a preview's few rows, and in a group a word on those that it hides."""
     lines = request.voice.rows(preview.sample)
     if not request.viewer.sees_all and len(preview.sample) < preview.rows:
         lines.append(request.voice.say("group_sample"))

@@ -69,7 +69,7 @@ def _undo(request: Request, place: Place) -> list[str]:
 
 
 def _shown_path(request: Request, typed: Place, real: Place) -> str:
-    """A group is not told where a link leads."""
+    """The path to name in the reply. A group is not told where a link leads."""
     return real.path if request.viewer.sees_all else paths.normalise(typed.path)
 
 
@@ -103,7 +103,7 @@ def _place(request: Request, typed: str) -> Place | list[str]:
 
 
 def _number(request: Request, typed: str) -> int | None:
-    """With no list to pick from, a number that is a row's whole name means that row."""
+    """The pick that a text is, if any. With no list, a row that is named so comes first."""
     nth = names_and_numbers.number(typed) if request.person else None
     if nth is None or (request.screen and request.screen.list_to_pick_from()):
         return nth

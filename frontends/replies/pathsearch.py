@@ -67,6 +67,7 @@ def _nothing_found(voice: Voice, typed: Sequence[str]) -> str:
 
 
 def _unread_words(request: Request, viewer: Viewer) -> list[str]:
+    """A warning of the first line in the operator's own words that searches cannot use."""
     problems = searching.unread_words(request.compass) if viewer.sees_all else ()
     return [request.voice.error(problem) for problem in problems[:1]]
 

@@ -20,7 +20,7 @@ from ..text.voice import Voice
 
 
 def request(compass: Compass, voice: Voice, cwd: str | None) -> tuple[Request, bool]:
-    """The asker's request, and false if its view may be narrower than theirs."""
+    """The request of whoever runs the script, and whether it surely shows all that they may see."""
     workspace = _workspace_at(compass, cwd)
     possible = _callers(compass)
     if possible is None:
@@ -34,13 +34,14 @@ def request(compass: Compass, voice: Voice, cwd: str | None) -> tuple[Request, b
 
 
 def _callers(compass: Compass) -> list[Caller] | None:
-    """None if the bot has not started this process."""
+    """Those whose open tool call may have started this process; None if the bot did not."""
     if text := os.environ.get(callers.VARIABLE):
         return callers.from_text(text)[1]
     return list(_noted(compass.data_dir / callers.NOTES)) or None
 
 
 def _noted(folder: Path) -> Iterator[Caller]:
+    """The callers in the bot's notes, which serve where the environment is not passed on."""
     oldest = time.time() - 60 * limits.OPEN_CALL_MINUTES
     for note in files.matching(folder, "*.json"):
         with suppress(FileNotFoundError):  # its call has just ended
@@ -50,7 +51,10 @@ def _noted(folder: Path) -> Iterator[Caller]:
 
 
 def _may_descend_from(bot: int) -> bool:
-    """Only Linux can say no, and not to an isolated command, from which the bot is hidden."""
+    """Whether the bot may be an ancestor of this process.
+
+    Only Linux can say no, and not to an isolated command, from which the bot is hidden.
+    """
     pid = os.getpid()
     try:
         _parent_of(bot)
@@ -66,7 +70,7 @@ def _parent_of(pid: int) -> int:
 
 
 def _narrowest(viewers: set[Viewer]) -> Viewer:
-    """One that shows nothing which any of them may not see."""
+    """A viewer who is shown nothing that any of ``viewers`` may not see."""
     limited = [viewer for viewer in viewers if not viewer.sees_all]
     if viewers and not limited:
         return next(iter(viewers)) if len(viewers) == 1 else OPERATOR
@@ -83,7 +87,7 @@ def _workspace_at(compass: Compass, cwd: str | None) -> str:
 
 
 def _by_hand(compass: Compass, workspace: str) -> Viewer:
-    """Every row is shown. Inside a workspace, its chat is the one that --here means."""
+    """The viewer for a run by hand: it sees every row, and --here means the workspace's chat."""
     known = chats(compass) if workspace else []
     chat = next((chat for chat in known if workspace_name(chat) == workspace), workspace)
     return OPERATOR._replace(chat=chat)

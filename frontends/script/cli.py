@@ -26,7 +26,7 @@ _PLUGIN_DIR = Path(__file__).absolute().parents[2]
 
 
 class _Quiet:
-    """Stderr is for the one line of a failure. What a log would say, ``status`` says."""
+    """A log that drops everything: stderr is for a failure's one line, and ``status`` warns."""
 
     def warning(self, message: str, /) -> None: ...
 
@@ -94,7 +94,7 @@ def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
 
 
 def _is_wrong(folder: Path, command: Command) -> bool:
-    """A slip in --data-dir must not pass for an empty index."""
+    """Whether --data-dir looks like a slip, which must not pass for an empty index."""
     below = (PLUGIN_NAME, f"plugin_data/{PLUGIN_NAME}", f"data/plugin_data/{PLUGIN_NAME}")
     if any(files.exists(folder / inner / DATABASE) for inner in below):
         return not files.exists(folder / DATABASE)
@@ -102,7 +102,7 @@ def _is_wrong(folder: Path, command: Command) -> bool:
 
 
 def _open(given: Path | None) -> Compass | None:
-    """The plugin sits in data/plugins/<any name>, and its data in data/plugin_data."""
+    """Open the given data folder or, for a plugin in data/plugins, its own in data/plugin_data."""
     installed = _PLUGIN_DIR.parent.name == "plugins"
     if given is None and not installed:
         return None
@@ -113,7 +113,7 @@ def _open(given: Path | None) -> Compass | None:
     # The host names the settings file after the plugin's folder.
     names = [_PLUGIN_DIR.name, PLUGIN_NAME] if installed else [PLUGIN_NAME]
     options = (data / "config" / f"{name}_config.json" for name in names)
-    file = next(filter(files.exists, options), None)  # the defaults would ignore no pattern
+    file = next(filter(files.exists, options), None)
     saved = _read_json(file) if file else {}
     settings = Settings.read(saved or {})
     if saved is None:

@@ -1,1 +1,1 @@
-"""Sentences in both languages, help, and the layout of rows, maps and the journal."""
+"""Sentences in both languages, and what the replies share to lay them out."""

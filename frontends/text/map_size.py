@@ -16,9 +16,9 @@ _NOTE_CHARS = 80
 def fitted(
     overview: Overview, budget: int, lines: Callable[[Overview, bool], list[str]]
 ) -> list[str]:
-    """Add entries in order of worth for as long as they fit. Each day gets its turn.
+    """The lines of as much of the map as fits: entries in order of worth, each day in turn.
 
-    ``lines`` shows a part of the map, and is told whether there is more.
+    ``lines`` lays out a part of the map, and is told whether there is more.
     """
     shown = Overview([], {day: [] for day in overview.folders})
 

@@ -19,9 +19,9 @@ class Platform(NamedTuple):
     progress_lines: int = _ANY
 
 
-# Where a second message replaces the first.
+# For platforms where a second message replaces the first.
 _ONE_MESSAGE = Platform(message_bytes=_ANY, messages=1, progress_lines=0)
-# It allows about five replies to a message.
+# QQ allows about five replies to a message.
 _QQ_OFFICIAL = Platform(messages=4, progress_lines=1)
 PLATFORMS = {
     **dict.fromkeys("telegram lark kook mattermost".split(), Platform(markdown=True)),
@@ -47,11 +47,11 @@ class Files(NamedTuple):
     takes_name: bool = True  # otherwise it uses the name on the disk
     takes_empty: bool = True
     deletes_temp: bool = False  # a file in data/temp is removed once it is uploaded
-    failure: str = "get_failed"  # the message
+    failure: str = "get_failed"  # the key of the message for a failed send
 
     @property
     def goes_elsewhere(self) -> bool:
-        """A webhook posts to its own group, whichever chat asked."""
+        """Whether it goes by a webhook, which posts to its own group whichever chat asked."""
         return self.needs == WEBHOOK
 
 

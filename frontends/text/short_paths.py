@@ -34,6 +34,7 @@ class ShortPaths(NamedTuple):
         return _joined(folder, self.name(record), record.path)
 
     def folder(self, path: str, holds: Sequence[Record] = ()) -> str:
+        """The short form of a folder, given the rows that the reply shows in it."""
         if any(record.sandbox for record in holds):
             return path
         if self._is_inbox(path, holds):
@@ -56,13 +57,13 @@ class ShortPaths(NamedTuple):
         return brief
 
     def inside(self, folder: str) -> ShortPaths:
-        """For a reply whose first line has the folder, so that its name will do from there on."""
+        """A copy that calls the folder by its name, for a reply whose heading has its path."""
         if len(self.folder(folder)) - len(paths.name(folder)) < _WORTH_A_NAME:
             return self
         return self._replace(words={**self.words, folder: self._new_name(folder)})
 
     def explaining(self, used: Iterable[tuple[str, Sequence[Record]]]) -> ShortPaths:
-        """With a name for each long folder that would be written again and again.
+        """A copy with a name for each long folder that would be written again and again.
 
         ``used`` has the arguments of each ``folder`` in the reply.
         """
@@ -74,11 +75,11 @@ class ShortPaths(NamedTuple):
         places = self
         while best := places._most_repeated(folders):
             places = places._replace(explained={**places.explained, best: places._new_name(best)})
-            folders.append(paths.parent(best))  # the legend writes that
+            folders.append(paths.parent(best))  # the legend will write its parent
         return places
 
     def legend(self, voice: Voice) -> list[str]:
-        """A line for each of those names, with the folder that it stands for."""
+        """A line for each name that ``explaining`` gave, with the folder that it stands for."""
         lines = []
         for folder, name in sorted(self.explained.items()):
             whole = _joined(self.folder(paths.parent(folder)), paths.name(folder), folder)
@@ -109,7 +110,7 @@ class ShortPaths(NamedTuple):
         return best if best and saved[best] >= _WORTH_A_LINE else None
 
     def _new_name(self, folder: str) -> str:
-        """As much of its end as no other name is, or starts with. So it can be typed back."""
+        """The shortest end of the folder that no other name starts as, so it can be typed back."""
         names = [*self.words.values(), *self.explained.values(), self.received]
         taken = {fold(name).partition("/")[0] for name in names}
         parts = paths.parts(folder)

@@ -121,17 +121,18 @@ class Voice(NamedTuple):
         return [self.say(tag, count=days, words=" ".join(lacking)) for tag in has if has[tag]]
 
     def _days_since(self, at: float) -> int:
-        """By the calendar, so that last night is one day ago."""
+        """The calendar days since then, so that last night is one day ago."""
         now = time.time() if self.now is None else self.now
         today, then = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
         return (today - then).days
 
     def done(self, actions: Mapping[str, int]) -> str:
+        """What was done to a file, as in "[read✕2, written]"."""
         done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
         return f"[{', '.join(done)}]"
 
     def when(self, at: float) -> Words:
-        """A model may not know today's date, and 今天早上 needs the hour."""
+        """A date or, for today and yesterday, that word and the time: a model may know neither."""
         if key := {0: "today_at", 1: "yesterday_at"}.get(self._days_since(at)):
             return self.say(key, clock=Words(self.clock(at)))
         return Words(datetime.fromtimestamp(at, self.zone).date())
@@ -161,7 +162,7 @@ class Voice(NamedTuple):
 
 
 def other_names(record: Record, words: Sequence[str]) -> list[str]:
-    """The sender's name for the file, and its name or path otherwise if that is what matched."""
+    """A row's other names: the sender's, and another spelling if that is what matched."""
     unseen = [word for word in words if word not in fold(record.path)]
     others = [*record.spellings, terms.unescaped(record.path)]
     matched = [path for path in others if any(word in fold(path) for word in unseen)]

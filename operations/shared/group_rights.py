@@ -12,6 +12,8 @@ _LOOK_SECONDS = 0.5
 
 
 class Right(Enum):
+    """How a chat may have a file: at once, after a pick, or only with --all."""
+
     OWN = "own"  # it made the file, sent it in or was sent it, so the file may go at once
     SEEN = "seen"  # the file is named first, and goes on a pick
     CHANGED = "changed"  # from elsewhere, since the group saw it
@@ -24,7 +26,7 @@ class Right(Enum):
 
 
 def present_stats(compass: Compass, rows: Sequence[Record]) -> list[Stat | None]:
-    """None for a sandbox's row, and where the disk does not tell in time."""
+    """What the disk says of each row now; None for a sandbox's, or if it takes too long."""
     on_host = [row.path for row in rows if not row.sandbox]
     stats = dict(zip(on_host, compass.disk.check(on_host, _LOOK_SECONDS), strict=True))
     return [None if row.sandbox else stats[row.path] for row in rows]

@@ -56,13 +56,13 @@ def folders_named(compass: Compass, viewer: Viewer, name: str, loosely: bool) ->
 
 @operation
 def files_under(compass: Compass, viewer: Viewer, folders: Iterable[str]) -> dict[str, int]:
-    """Those of the folders that have living files below them, and how many."""
+    """The number of living files below each of the folders that has any."""
     counts = {at: _files_below(compass, viewer, f"{fold(at)}/")[at] for at in folders}
     return {at: files for at, files in counts.items() if files}
 
 
 def _files_below(compass: Compass, viewer: Viewer, folded: str) -> Counter[str]:
-    """The count is whole for each folder whose path has that text."""
+    """Count the files below each folder whose path has that text. Other counts are partial."""
     files = Counter[str]()
     for folder, count in compass.store.folders_having(viewer, folded).items():
         files.update(dict.fromkeys(paths.lineage(folder), count))
@@ -77,6 +77,6 @@ def _in_other_words(compass: Compass, viewer: Viewer, name: str) -> list[str]:
 
 
 def _outermost(folders: list[str]) -> list[str]:
-    """The map of app covers app/app."""
+    """The folders that lie in none of the others, since the map of app covers app/app."""
     listed = set(folders)
     return [at for at in folders if listed.isdisjoint(paths.lineage(at)[1:])]

@@ -22,13 +22,15 @@ class Listed:
 
 
 class Shortlist(NamedTuple):
+    """A numbered list, and whom it was shown to."""
+
     rows: list[Listed]
     viewer: Viewer  # as they saw it, so with --all if they gave that
     person: str
 
 
 class Shortlists:
-    """One for each room, in memory alone and for a few minutes. Any thread may call."""
+    """Keeps the last list of each room, in memory and for a few minutes. Thread-safe."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -72,13 +74,13 @@ class Screen:
         self._shown = Shortlist(rows, viewer, self._asker[1]) if rows else None
 
     def list_to_pick_from(self) -> Shortlist | None:
-        """None unless the last list is the asker's own."""
+        """The room's last list, if it is the asker's own. Asking for it keeps it alive."""
         self._is_picking = True
         last = self._lists.last(self._room)
         return last if last and (last.viewer.chat, last.person) == self._asker else None
 
     def settle(self) -> None:
-        """Call when the reply is ready."""
+        """Once the reply is ready, keep its list or end the one before."""
         if self._shown:
             self._lists.keep(self._room, self._shown)
         elif not self._is_picking:

@@ -48,7 +48,7 @@ def new_file(compass: Compass) -> Path:
 
 
 def trash_files(compass: Compass) -> list[Path]:
-    """Oldest first."""
+    """The file of each clean, oldest first."""
     return sorted(files.matching(compass.data_dir / TRASH, "clean-*.jsonl"), key=cleaned_at)
 
 
@@ -57,12 +57,12 @@ def holds(compass: Compass, real: Path) -> bool:
 
 
 def cleaned_at(trash: Path) -> float:
-    """Its name can be ahead because a clock was, and its mtime because it was copied."""
+    """When a clean was made: the earlier of name and mtime, as a clock or a copy may shift one."""
     return min(files.stamp_in(trash.name) or math.inf, trash.stat().st_mtime)
 
 
 def label_of(trash: Path) -> Label:
-    """A label that cannot be read is as good as none: the rows are all in the other file."""
+    """A clean's label, or an empty one if it cannot be read: the rows are in the other file."""
     try:
         saved = json.loads(files.read_if_present(_label_file(trash)))
         return Label(str(saved["prefix"]), bool(saved["dead_only"]), bool(saved["restored"]))
@@ -77,7 +77,7 @@ def set_label(trash: Path, label: Label) -> None:
 
 @operation
 def list_trash(compass: Compass, most: int) -> list[Trashed]:
-    """Newest first. One without a label is named for the folder that holds all its rows."""
+    """The last cleans, newest first. One without a label is named for its rows' folder."""
     found = []
     for file in reversed(trash_files(compass)[-most:]):
         label = label_of(file)
@@ -91,7 +91,7 @@ def list_trash(compass: Compass, most: int) -> list[Trashed]:
 
 
 def count_under(compass: Compass, prefixes: Sequence[str]) -> int:
-    """The paths there that a restore could bring back."""
+    """Count the paths under the prefixes that a restore could bring back."""
     waiting: set[str] = set()
     restored: set[str] = set()
     for file in trash_files(compass):
@@ -117,7 +117,7 @@ def drop_old(compass: Compass) -> None:
 
 
 def _keep_only_noted(trash: Path) -> None:
-    """A clean may have taken notes that nobody was shown, and they are nowhere else."""
+    """Cut an old clean down to its rows with notes, which are kept nowhere else."""
     with _lines(trash) as lines:
         kept = [line if _NOTED.search(line) else "" for line in lines]
     if label_of(trash).restored or not any(kept):

@@ -51,7 +51,7 @@ def meant(compass: Compass, text: str, cwd: str | None = None, viewer: Viewer = 
 
 
 def _from_home(text: str) -> str:
-    """The home folder's own links are followed, as no others are. ~name would look up a user."""
+    """Expand a member's ~ to the real home folder. ~name is refused: it would look up a user."""
     if home := _HOME.match(text):
         return os.path.realpath(os.path.expanduser("~")) + text[home.end() :]
     if text.startswith("~"):
