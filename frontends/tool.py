@@ -7,7 +7,7 @@ from typing import Any
 from astrbot.api import FunctionTool
 
 from ..support.errors import CompassError
-from . import arguments, filters
+from . import arguments, query_options
 from .arguments import Syntax
 from .commands import COMMANDS, FILTERS
 from .host import astrbot_api
@@ -78,13 +78,15 @@ def _answer(request: Request, given: dict[str, Any]) -> list[str]:
     typed = arguments.parse(arguments.split(query), _QUERY)
     under = request.path(path or typed.value("under"))
     if action == "map":
-        return map_for_model.reply(request, under, filters.days(typed))
+        return map_for_model.reply(request, under, query_options.days(typed))
     if action == "log":
         when = " ".join(typed.operands) or typed.value("since") or ""
-        period = filters.period(request, when, "query")
+        period = query_options.period(request, when, "query")
         lines = log_for_model.reply(request, period, under, typed.has("written"))
     elif action in ("", "search"):
-        lines = search_for_model.reply(request, filters.query(request, typed)._replace(under=under))
+        lines = search_for_model.reply(
+            request, query_options.query(request, typed)._replace(under=under)
+        )
     else:
         raise CompassError("bad_value", option="action", value=action, choices=" ".join(_ACTIONS))
     return request.voice.signed(lines)

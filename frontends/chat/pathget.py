@@ -14,7 +14,7 @@ from ...operations.shared.typed_paths import is_name
 from ...support.errors import CompassError
 from ...support.language.case_folding import fold
 from ...support.records import Query, Record, Viewer
-from .. import filters
+from .. import query_options
 from ..arguments import Arguments
 from ..replies.pathsearch import miss
 from ..request import Request
@@ -30,14 +30,14 @@ _TAGS = {
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    viewer, query = request.viewer_for(args), filters.query(request, args)
+    viewer, query = request.viewer_for(args), query_options.query(request, args)
     file_sender = request.file_sender
     if file_sender is None:
         raise CompassError("get_platform_cannot")
     file_sender.check_platform()
     words = " ".join(query.words)
     numbers = [names_and_numbers.number(word) for word in re.findall(r"[^\s,，、和]+", words)]
-    if numbers and None not in numbers and not filters.is_filtered(query):
+    if numbers and None not in numbers and not query_options.is_filtered(query):
         if numbers[1:]:
             raise CompassError("one_at_a_time")
         return _send_picked(request, file_sender, numbers[0] or 0, with_all=viewer.sees_all)

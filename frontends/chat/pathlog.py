@@ -20,7 +20,7 @@ from ...search.vocabulary.time_phrases import Period
 from ...support import limits, paths
 from ...support.errors import CompassError
 from ...support.records import Query, Record, Viewer
-from .. import filters
+from .. import query_options
 from ..arguments import Arguments, UsageError
 from ..request import Request
 from ..text.short_paths import ShortPaths
@@ -44,7 +44,7 @@ class _Subject(NamedTuple):
 
 def run(request: Request, args: Arguments) -> list[str]:
     compass, voice, viewer = request.compass, request.voice, request.viewer_for(args)
-    under, page = filters.under(request, args), args.number("page", _MOST_PAGES) or 1
+    under, page = query_options.under(request, args), args.number("page", _MOST_PAGES) or 1
     asked, subject = _understood(request, viewer, _question(request, args.operands), under)
     if len(subject.folders) > 1:
         return which_folder(request, viewer, asked.name, subject.folders)
@@ -95,7 +95,7 @@ def _question(request: Request, words: Sequence[str]) -> Question:
     text = " ".join(words)
     check_length(text)
     with suppress(UsageError):  # it is more than a time
-        return Question(filters.period(request, text, "when"))
+        return Question(query_options.period(request, text, "when"))
     names = [word for word in words if not is_name(word)][:1]
     spans = [word for word in words if _DURATION.fullmatch(word)][:1]
     rest = " ".join(word for word in words if word not in (*names, *spans))
@@ -103,7 +103,7 @@ def _question(request: Request, words: Sequence[str]) -> Question:
     if names and asked.name:
         raise UsageError("too_many")
     if spans:
-        asked = asked._replace(period=filters.period(request, spans[0], "when"))
+        asked = asked._replace(period=query_options.period(request, spans[0], "when"))
     return asked._replace(name=names[0], text="") if names else asked
 
 

@@ -11,7 +11,7 @@ from ...operations.shared.typed_paths import is_name
 from ...store.summaries import Folder
 from ...support import limits, paths
 from ...support.records import Viewer
-from .. import filters
+from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
 from ..text.map_size import fitted, short_note
@@ -23,7 +23,11 @@ _CHOICES = 10
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    viewer, days, typed = request.viewer_for(args), filters.days(args), " ".join(args.operands)
+    viewer, days, typed = (
+        request.viewer_for(args),
+        query_options.days(args),
+        " ".join(args.operands),
+    )
     if not is_name(typed):
         return _map(request, viewer, request.path(typed or None), days)
     folders = names_and_numbers.folders_named(request, viewer, typed, loosely=True)

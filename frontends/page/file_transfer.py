@@ -16,7 +16,7 @@ from ...support.errors import CompassError
 from ..host.threads import off_loop
 from ..request import Request
 from . import jobs
-from .fields import Fields, Json
+from .request_fields import Fields, Json
 
 _BLOCK = 262_144
 

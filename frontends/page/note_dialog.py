@@ -9,7 +9,7 @@ from ...support import limits
 from ...support.errors import CompassError
 from ...support.records import OPERATOR, Place
 from ..request import Request
-from .fields import Fields, Json
+from .request_fields import Fields, Json
 from .saved_state import NoteDraft, SavedState
 
 

@@ -21,10 +21,10 @@ from ..host.bot import Bot, explain_failure
 from ..host.threads import off_loop
 from ..request import Request
 from ..text.voice import Voice
-from . import jobs, note_dialog, views
-from .fields import Fields, Json
+from . import data_routes, jobs, note_dialog
 from .file_transfer import Transfers
 from .jobs import Job
+from .request_fields import Fields, Json
 from .saved_state import SavedState
 
 _View = Callable[[Request, Fields], Awaitable[Any]]
@@ -45,12 +45,12 @@ class Routes:
         saved, transfers = self._saved, self._transfers
         self._bot.compass.on_forget.append(self._forget)
         for method, route, view in (
-            ("GET", "search", _in_thread(partial(views.search, saved=saved))),
-            ("GET", "tree", _in_thread(views.tree)),
-            ("GET", "health", _in_thread(views.health)),
-            ("GET", "log", _in_thread(views.log)),
-            ("GET", "trash", _in_thread(views.trash)),
-            ("GET", "bans", _in_thread(views.bans)),
+            ("GET", "search", _in_thread(partial(data_routes.search, saved=saved))),
+            ("GET", "tree", _in_thread(data_routes.tree)),
+            ("GET", "health", _in_thread(data_routes.health)),
+            ("GET", "log", _in_thread(data_routes.log)),
+            ("GET", "trash", _in_thread(data_routes.trash)),
+            ("GET", "bans", _in_thread(data_routes.bans)),
             ("GET", "noted", _in_thread(partial(note_dialog.current, saved=saved))),
             ("GET", "export", transfers.download),
             ("GET", "job", self._job_state),
@@ -58,8 +58,8 @@ class Routes:
             ("POST", "remember", _in_thread(self._remember)),
             ("POST", "note", _in_thread(partial(note_dialog.save, saved=saved))),
             ("POST", "draft", _in_thread(partial(note_dialog.keep_draft, saved=saved))),
-            ("POST", "preview", _in_thread(views.preview)),
-            ("POST", "lift", _in_thread(views.lift)),
+            ("POST", "preview", _in_thread(data_routes.preview)),
+            ("POST", "lift", _in_thread(data_routes.lift)),
             ("POST", "pack", transfers.pack),
             ("POST", "upload", transfers.upload),
             ("POST", "discard", transfers.discard),

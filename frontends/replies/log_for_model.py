@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...operations import pathlog
 from ...search.vocabulary.time_phrases import Period
 from ...support import limits, paths
-from .. import filters
+from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
 from ..text.voice import Voice, mark, size_of
@@ -14,7 +14,7 @@ _ACTIVITIES = 100  # more than the size budget can show
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    period = filters.period(request, " ".join(args.operands), request.voice.say("when"))
+    period = query_options.period(request, " ".join(args.operands), request.voice.say("when"))
     return reply(request, period, request.path(args.value("under")), args.has("written"))
 
 

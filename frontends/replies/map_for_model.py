@@ -10,7 +10,7 @@ from ...operations.pathmap import Overview
 from ...store.summaries import Folder
 from ...support import limits, paths
 from ...support.records import Record
-from .. import filters
+from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
 from ..text.map_size import fitted, short_note
@@ -20,7 +20,7 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    return reply(request, request.path(args.operand(0)), filters.days(args))
+    return reply(request, request.path(args.operand(0)), query_options.days(args))
 
 
 def reply(request: Request, under: str | None, days: int | None) -> list[str]:

@@ -9,7 +9,7 @@ from ...formats import export_lines
 from ...operations import search as searching
 from ...support import limits
 from ...support.records import Matches, Query, Sight, Viewer
-from .. import filters
+from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
 from ..text.voice import Voice, Words
@@ -18,7 +18,11 @@ _BRIDGES = 4  # shown of the typed words that matched in other words
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    voice, viewer, query = request.voice, request.viewer_for(args), filters.query(request, args)
+    voice, viewer, query = (
+        request.voice,
+        request.viewer_for(args),
+        query_options.query(request, args),
+    )
     found = searching.search(request.compass, viewer, query)
     request.keep(viewer, found.records)
     if not found.records:
@@ -43,7 +47,7 @@ def run_in_script(request: Request, args: Arguments) -> list[str]:
     voice = request.voice
     if not args.has("json"):
         return voice.signed(run(request, args))
-    query = filters.query(request, args)
+    query = query_options.query(request, args)
     found = searching.search(request.compass, request.viewer, query, with_tallies=True)
     if found.approximate:
         print(*voice.signed([_headline(voice, args.operands, found)]), file=sys.stderr)
@@ -74,7 +78,7 @@ def _unread_words(request: Request, viewer: Viewer) -> list[str]:
 
 def _what_to_try(voice: Voice, viewer: Viewer, query: Query) -> str:
     """Advice after a miss. It never depends on the index, which a member must not learn of."""
-    filtered = filters.is_filtered(query)
+    filtered = query_options.is_filtered(query)
     hint = voice.say("miss_filtered_hint" if filtered else "miss_hint")
     if viewer.sight is not Sight.MEMBER:
         return hint

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...operations.search_for_model import ModelRows, find
 from ...support.records import Query, Record, Sight
-from .. import filters
+from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
 from ..text.voice import Voice, file_size, other_names
@@ -15,7 +15,7 @@ _NOTE_CHARS = 80  # of each note among several rows
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    return reply(request, filters.query(request, args))
+    return reply(request, query_options.query(request, args))
 
 
 def reply(request: Request, query: Query) -> list[str]:
@@ -30,7 +30,7 @@ def reply(request: Request, query: Query) -> list[str]:
         key = "find_guess_of_more" if found.is_full else "find_guess"
         head = voice.say(key if query.words else "found_hottest", count=len(lines))
         return [head, *lines, voice.say("find_next"), *hints]
-    is_filtered = filters.is_filtered(query)
+    is_filtered = query_options.is_filtered(query)
     hint = voice.say("miss_filtered_hint" if is_filtered else "find_next_after_nothing")
     if viewer.sight is Sight.MEMBER:
         hint = voice.say("member_hint", hint=hint)

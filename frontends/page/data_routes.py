@@ -12,12 +12,12 @@ from ...support.errors import CompassError
 from ...support.file_types import KINDS
 from ...support.language.case_folding import split_matches
 from ...support.records import OPERATOR, Place, Record
-from .. import arguments, filters
+from .. import arguments, query_options
 from ..commands import FILTERS
 from ..replies import pathstatus
 from ..replies.pathforget import lift_ban
 from ..request import Request
-from .fields import Fields, Json
+from .request_fields import Fields, Json
 from .saved_state import SavedState
 
 _PAGE_ROWS = 25
@@ -35,7 +35,7 @@ def search(request: Request, fields: Fields, saved: SavedState) -> Json:
     page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
     chosen = fields.options(*_QUERY.valued, "written")  # with the controls; what is typed wins
-    query = filters.query(request, typed._replace(options=chosen | typed.options))
+    query = query_options.query(request, typed._replace(options=chosen | typed.options))
     listing = tuple(map(fields.text, ("reader", "q", *_QUERY.valued, "written")))
     earlier = saved.pages_before(listing, page)
     shown = {id_ for ids in earlier for id_ in ids}
@@ -84,7 +84,7 @@ def health(request: Request, fields: Fields) -> Json:
 
 
 def log(request: Request, fields: Fields) -> Json:
-    period = filters.period(request, fields.text("when"), "when")
+    period = query_options.period(request, fields.text("when"), "when")
     under, written = request.path(fields.text("under") or None), bool(fields.text("written"))
     zone = request.voice.zone
     found = pathlog.log(request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES)
