@@ -8,8 +8,7 @@ from astrbot.api import AstrBotConfig, logger
 from astrbot.api.event import AstrMessageEvent, filter
 from astrbot.api.star import Context, Star, StarTools
 
-from .frontends import tool
-from .frontends.commands import TABLE
+from .frontends import commands, tool
 from .frontends.host.astrbot_api import Host
 from .frontends.host.bot import Bot
 from .frontends.host.threads import off_loop
@@ -26,7 +25,7 @@ ADMIN = filter.PermissionType.ADMIN
 
 def _slash_command(name: str) -> Any:
     """Register a command of the table with the host, and return its handler."""
-    command = TABLE.chat[name]
+    command = commands.COMMANDS[name]
 
     # It takes no arguments, since the host's parser drops words, quotes and zeros.
     async def handler(self: Any, event: AstrMessageEvent) -> None:
@@ -142,7 +141,7 @@ class PathCompass(Star):
                 await self.context.cron_manager.delete_job(job.job_id)
 
     async def _sweep(self) -> None:
-        """A failure is the host's to log, and to show beside the job."""
+        """The cron job. The host logs a failure, and shows it beside the job."""
         await off_loop(lambda: pathsweep.sweep(self._compass))
 
     def _next_sweep(self) -> float | None:

@@ -30,53 +30,46 @@ class UsageError(CompassError):
     """A wrong call, to be answered with the command's usage."""
 
 
-class Token:
-    """One argument. The tokens of a message share its text, each knowing where it ``start``s."""
+class Token(NamedTuple):
+    """One argument, and where it stands in the message."""
 
-    __slots__ = ("_message", "_start", "is_typed", "quoted", "text")
-
-    def __init__(self, text: str, quoted: bool = False, rest: str = "", start: int = 0) -> None:
-        self.text, self.quoted = text, quoted
-        self.is_typed = bool(rest)  # in chat, rather than split off by a shell
-        self._message, self._start = rest, start
+    text: str
+    quoted: bool = False
+    message: str = ""  # empty if a shell has split the arguments
+    start: int = 0
 
     @property
     def rest(self) -> str:
         """The message from this token on, as typed."""
-        return self._message[self._start :]
+        return self.message[self.start :]
 
     @property
     def gap(self) -> str:
-        """The blanks before it, as typed."""
-        before = self._message[: self._start]
-        return before[len(before.rstrip()) :] if self.is_typed else " "
+        """The blanks before this token, as typed."""
+        before = self.message[: self.start]
+        return before[len(before.rstrip()) :] if self.message else " "
 
 
 class Syntax(NamedTuple):
-    """What a command takes. ``usage`` is how a person is told."""
+    """What a command takes. Its options are those that ``usage`` shows."""
 
     usage: str
     least: int = 0  # operands
     most: int | None = 0
     free_text: bool = False  # whatever follows the first operand is one text
-    flags: tuple[str, ...] = ()
-    valued: tuple[str, ...] = ()  # options that are followed by a value
     lenient: bool = False  # an unknown option is just another operand
 
-    def takes_value(self, option: str) -> bool | None:
-        """None if there is no such option."""
-        declared = self if self.flags or self.valued else self.with_options_shown()
-        if option in (*declared.flags, *declared.valued):
-            return option in declared.valued
-        return None
+    @property
+    def flags(self) -> list[str]:
+        return [name for name, value in _SHOWN_OPTION.findall(self.usage) if not value]
 
-    def with_options_shown(self) -> Syntax:
-        """With the options that ``usage`` shows: ``--name`` is a flag, ``--name N`` has a value."""
-        shown = _SHOWN_OPTION.findall(self.usage)
-        return self._replace(
-            flags=tuple(name for name, value in shown if not value),
-            valued=tuple(name for name, value in shown if value),
-        )
+    @property
+    def valued(self) -> list[str]:
+        """The options that are followed by a value, as in ``--name N``."""
+        return [name for name, value in _SHOWN_OPTION.findall(self.usage) if value]
+
+    def has(self, option: str) -> bool:
+        return option in self.flags or option in self.valued
 
 
 class Arguments(NamedTuple):
@@ -110,7 +103,10 @@ class Arguments(NamedTuple):
 
 
 def split(message: str) -> Iterator[Token]:
-    """Quotes count only around a whole word, so it's and C:\\dir\\ need no escaping."""
+    """Cut a chat message into arguments.
+
+    Quotes count only around a whole word, so it's and C:\\dir\\ need no escaping.
+    """
     if len(message) > limits.MESSAGE_CHARS:
         raise CompassError("message_too_long", most=limits.MESSAGE_CHARS)
     message = re.sub("[⟪⟫\u200b\u200e\u200f\u202a\u202c\ufeff]", "", message)
@@ -122,13 +118,14 @@ def split(message: str) -> Iterator[Token]:
 
 
 def parse(tokens: Iterable[Token], syntax: Syntax) -> Arguments:
+    """Sort the tokens into operands and options, or raise a UsageError."""
     found = Arguments([], {})
     stream = iter(tokens)
     only_operands = False
     for token in stream:
         literal = token.quoted or only_operands
         option = None if literal else _option(token.text)
-        is_known = option is not None and syntax.takes_value(option.name) is not None
+        is_known = option is not None and syntax.has(option.name)
         if token.text == "--" and not literal:
             only_operands = True
         elif syntax.free_text and found.operands and not is_known:
@@ -167,10 +164,9 @@ def _option(text: str) -> _Option | None:
 
 
 def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
-    takes_value = syntax.takes_value(option.name)
-    if takes_value is None:
+    if not syntax.has(option.name):
         raise UsageError("unknown_option", option=f"--{option.name}")
-    if not takes_value:
+    if option.name in syntax.flags:
         if option.attached is not None:
             raise UsageError("takes_no_value", option=f"--{option.name}", value=option.attached)
         return ""
@@ -181,7 +177,7 @@ def _value(option: _Option, stream: Iterator[Token], syntax: Syntax) -> str:
 
 
 def _whole_pair(text: str, stream: Iterator[Token]) -> str:
-    """Spaces around its sign, or quotes around one side, make several words of OLD=NEW."""
+    """Join OLD=NEW again, where spaces or quotes have made several words of it."""
     for _ in range(_PAIR_WORDS):
         if _pair(text) or (token := next(stream, None)) is None or _option(token.text):
             break
@@ -192,7 +188,7 @@ def _whole_pair(text: str, stream: Iterator[Token]) -> str:
 
 
 def _operand(token: Token, syntax: Syntax) -> str:
-    is_typed_path = syntax.most is not None and token.is_typed and not token.quoted
+    is_typed_path = syntax.most is not None and token.message and not token.quoted
     if is_typed_path and any(token.text[0] in family for family in _QUOTES):
         raise UsageError("open_quote")
     return token.text
@@ -218,8 +214,8 @@ def number(text: str, option: str, most: int, units: Sequence[str] = ()) -> int:
     return int(digits)
 
 
-def duration(text: str, option: str = "--since") -> float:
-    """Seconds in 90m, 12h, 3d or 2w. A bare number is days."""
+def duration(text: str, option: str) -> float:
+    """The seconds in a text such as 90m, 12h, 3d or 2w. A bare number is days."""
     match = _DURATION.fullmatch(unicodedata.normalize("NFKC", text).lower())
     if match is None:
         raise UsageError("bad_time", option=option, value=text)
@@ -227,7 +223,7 @@ def duration(text: str, option: str = "--since") -> float:
 
 
 def mappings(texts: Sequence[str]) -> list[tuple[str, str]]:
-    """OLD=NEW pairs, the longest OLD first."""
+    """The OLD=NEW pairs in the texts, with the longest OLD first."""
     pairs = []
     for text in texts:
         if (pair := _pair(text) or _pair(_side(text))) is None:  # or quoted as a whole
@@ -237,7 +233,7 @@ def mappings(texts: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _pair(text: str) -> tuple[str, str] | None:
-    """A name may hold "=", but NEW starts at a root."""
+    """Split OLD=NEW at the first sign that leaves two absolute paths: a name may hold one too."""
     for sign in re.finditer("[=＝]", text[: 2 * limits.PATH_CHARS]):
         old, new = map(_side, (text[: sign.start()], text[sign.end() :]))
         if all(paths.is_absolute(side) and paths.is_storable(side) for side in (old, new)):
@@ -253,7 +249,7 @@ def _side(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    """``text`` as one argument of a chat command."""
+    """Quote the text, if need be, so that a chat command reads it as one argument."""
     if not re.search(r"\s", text):
         return text
     family = next((f for f in _QUOTES if not re.search(rf"[{f}]\s", text)), _QUOTES[0])

@@ -23,13 +23,14 @@ _ENCODINGS = "utf-8 utf-16-le utf-16-be utf-32-le utf-32-be gb18030 big5 shift_j
 
 class Forgotten(NamedTuple):
     rows: int
+    trashed: int  # paths that were erased from the trash
     copies: list[Path]  # other files in the data folder that may still hold the text
-    problem: StorageError | None = None  # why the snapshot is among them
+    problem: StorageError | None  # why the snapshot is among them
 
 
 @operation
 def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
-    """The counts are of all that would go; the sample shows only what ``viewer`` may see."""
+    """Count all that a forget would erase, and sample the rows that ``viewer`` may see."""
     under = _spellings(compass, prefix)
     rows, sample = compass.store.count_and_sample(viewer, under, PREVIEW_ROWS)
     return Preview(rows, sample, trash.count_under(compass, under))
@@ -37,11 +38,12 @@ def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
 
 @operation
 def forget(compass: Compass, prefix: str) -> Forgotten:
-    """Each step can be done again, so a run that was cut short is finished by the next."""
+    """Ban the prefix and erase it everywhere. If a run is cut short, the next finishes it."""
     store = compass.store
     compass.former_roots.record()
     under = _spellings(compass, prefix)
     mentions = Mentions(under)
+    trashed = trash.count_under(compass, under)
     compass.bans.add(under)
     with compass.sheet.editing() as draft:
         rows = 0
@@ -58,18 +60,19 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     with store.writing() as writer:  # only now, since the redacted notes have just been replaced
         writer.earlier_notes.redact(lambda note: mentions.redact(note, unclear_too=True))
     doubtful += [file for file in trash.trash_files(compass) if trash.scrub(file, under, mentions)]
+    problem = None
     try:
         store.scrub()
     except StorageError as error:
         if error.key != "in_use":
             raise
-        return Forgotten(rows, [store.snapshot, *doubtful, *_copies(compass, under)], error)
-    return Forgotten(rows, doubtful + _copies(compass, under))
+        problem, doubtful = error, [store.snapshot, *doubtful]
+    return Forgotten(rows, trashed, doubtful + _copies(compass, under), problem)
 
 
 @operation
 def lift_ban(compass: Compass, prefix: str) -> CompassError | None:
-    """Returns what keeps the path out all the same, if anything does."""
+    """Lift the prefix's ban, and return what keeps it out all the same, if anything does."""
     spellings = compass.store.spellings(prefix)
     was_banned = compass.bans.lift(roots_file.with_former(spellings, compass.former_roots.moves()))
     is_banned = compass.bans.matcher()
@@ -90,11 +93,12 @@ def is_forgotten(compass: Compass, path: str) -> bool:
 
 
 def _spellings(compass: Compass, prefix: str) -> list[str]:
-    """Rows whose file did not come along, and the trash, still have AstrBot's former roots."""
+    """Each spelling of the prefix, also under AstrBot's former roots, which old rows still have."""
     return compass.former_roots.with_former(compass.store.spellings(prefix))
 
 
 def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
+    """The files in the data folder that a forget does not scrub, and that hold a prefix's text."""
     store = compass.store
     # As plain text, and as the two ways in which JSON may spell it.
     spelled = [form for prefix in under for form in forms_of(prefix)]
@@ -117,7 +121,7 @@ def _encoded(text: str) -> Iterator[bytes]:
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    """A folder that cannot be listed is an error: it may hold a copy."""
+    """Yield every file below a folder. One that cannot be listed raises: it may hold a copy."""
     for entry in folder.iterdir():
         if files.is_file(entry):
             yield entry

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from ..support import limits, paths
 from ..support.astrbot_data import known_name
 from ..support.credentials import is_credential
 from ..support.errors import CompassError, StorageError
-from ..support.records import OPERATOR, SENT, Hit, Matches, Query, Record, Stat, Viewer
+from ..support.records import OPERATOR, SENT, Hit, Query, Record, Stat, Viewer
 from .compass import Compass, brief_operation, operation
 from .search import search
 from .search_for_model import contenders
@@ -41,8 +41,16 @@ class FileSender(Protocol):
 
     def check_allowed(self, path: str) -> None: ...
 
-    def send(self, parcel: OutgoingFile) -> bool:
-        """False if the platform does not tell whether the file arrived."""
+    def send(self, file: OutgoingFile) -> bool:
+        """Send the file, and return whether the platform confirms that it arrived."""
+
+
+class Offer(NamedTuple):
+    """The rows that a request for a file may mean."""
+
+    records: list[Record]
+    sure: bool
+    lacking: Mapping[int, tuple[str, ...]]  # the typed words that a row lacks, by its id
 
 
 class Pick(NamedTuple):
@@ -61,13 +69,13 @@ class WithheldError(CompassError):
 
 
 class Delivery(NamedTuple):
-    parcel: OutgoingFile
+    file: OutgoingFile
     is_confirmed: bool
     unrecorded: StorageError | None = None  # why it is not in the journal
 
 
 @brief_operation
-def offer(compass: Compass, viewer: Viewer, query: Query) -> Matches:
+def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
     """The row that is sure, or else a few to choose from."""
     # More than are listed, since what would be refused gives way to what would not.
     wider = query._replace(limit=2 * limits.GUESS_ROWS)
@@ -84,11 +92,11 @@ def _is_strangers(record: Record, viewer: Viewer) -> bool:
     return record.is_from_member and all(tally.chat != viewer.chat for tally in record.chats)
 
 
-def as_offer(compass: Compass, rows: Sequence[Record]) -> Matches:
-    """With their present size and mtime. One row alone is sure."""
+def as_offer(compass: Compass, rows: Sequence[Record]) -> Offer:
+    """Offer the first rows, with their present size and mtime. One row alone is sure."""
     shown = rows[: limits.GUESS_ROWS]
     seen = list(map(_as_seen, shown, present_stats(compass, shown)))
-    return Matches(seen, sure=len(rows) == 1)
+    return Offer(seen, sure=len(rows) == 1, lacking={})
 
 
 def _as_seen(row: Record, stat: Stat | None) -> Record:
@@ -98,13 +106,12 @@ def _as_seen(row: Record, stat: Stat | None) -> Record:
 
 
 def send(
-    compass: Compass,
-    viewer: Viewer,
-    record: Record,
-    file_sender: FileSender,
-    pick: Pick | None = None,
+    compass: Compass, viewer: Viewer, record: Record, file_sender: FileSender, pick: Pick | None
 ) -> Delivery:
-    """Send to ``viewer``'s chat. It is no operation, since one is run again after a repair."""
+    """Check a row and send its file to ``viewer``'s chat.
+
+    This is no ``@operation``: one is run again after a repair, and would send the file twice.
+    """
     name = _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
     _check_row(compass, record, name)
     file_sender.check_allowed(record.path)
@@ -115,19 +122,19 @@ def send(
         _check_pick(pick, viewer, right, stat, name, file_sender.goes_elsewhere)
     elif right is not Right.OWN or file_sender.goes_elsewhere:
         raise WithheldError("get_needs_pick", right, name)
-    parcel = OutgoingFile(record.path, name, stat.size or 0)
-    is_confirmed = file_sender.send(parcel)
+    file = OutgoingFile(record.path, name, stat.size or 0)
+    is_confirmed = file_sender.send(file)
     try:
         _count(compass, "" if file_sender.goes_elsewhere else viewer.chat, record, stat)
     except StorageError as error:  # the file has gone out all the same
-        return Delivery(parcel, is_confirmed, error)
-    return Delivery(parcel, is_confirmed)
+        return Delivery(file, is_confirmed, error)
+    return Delivery(file, is_confirmed)
 
 
 def _check_pick(
     pick: Pick, viewer: Viewer, right: Right, stat: Stat, name: str, goes_elsewhere: bool
 ) -> None:
-    """A pick is consent only to what the admin has been shown and told."""
+    """Refuse a pick unless the admin has been shown this very file and told of each risk."""
     listed = pick.listed
     has_changed = stat != listed.stat
     if listed.stat is None or not _is_same_file(listed.stat, stat):
@@ -142,12 +149,13 @@ def _check_pick(
 
 
 def _is_same_file(was: Stat, now: Stat) -> bool:
-    """Edited, perhaps. Some mounts give an untouched file another inode at each look."""
+    """Whether it is the same file, even if edited. Some mounts change an inode at each look."""
     return (was.inode, was.links) == (now.inode, now.links) or was._replace(inode=now.inode) == now
 
 
 @operation
 def _check_row(compass: Compass, record: Record, name: str) -> None:
+    """Refuse what is never sent: a sandbox's, banned or ignored file, a key, AstrBot's data."""
     if record.sandbox:
         raise CompassError("get_sandbox", name=name)
     # With the names that a group is not shown: a key stays one under any of them.
@@ -166,6 +174,7 @@ def _check_row(compass: Compass, record: Record, name: str) -> None:
 
 
 def _last_look(compass: Compass, record: Record, name: str) -> Stat:
+    """The file's present state, unless the disk shows that it cannot be sent."""
     [look] = compass.disk.look([record.path])
     if look.stat is None:
         raise CompassError("unreachable", path=name)
@@ -184,6 +193,7 @@ def _last_look(compass: Compass, record: Record, name: str) -> Stat:
 
 @operation
 def _count(compass: Compass, chat: str, record: Record, stat: Stat) -> None:
+    """Record the send as a hit, and that the chat now has this version of the file."""
     if not compass.settings.capture_enabled:
         return
     # Some platforms are given a hard link, and to make one sets the ctime.

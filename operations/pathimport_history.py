@@ -10,16 +10,17 @@ from typing import Any, NamedTuple
 from ..capture import Call, Verdict
 from ..readers import tool_table
 from ..support.records import Place, Record
-from .compass import Compass, Progress, no_progress, operation
+from .compass import Compass, Progress, operation
 from .intake.batch import extractor_of
 from .pathimport import ImportReport
 
 _BATCH = 2_000
+_SANDBOX_TOOLS = ("astrbot_execute_ipython", "astrbot_download_file")
 _BETWEEN = re.compile(r"[\s,\[]*")
 
 
 class Conversation(NamedTuple):
-    """The host keeps no time, role or runtime for a message, so these stand for all of them."""
+    """A stored conversation. The host keeps no time or runtime for each of its messages."""
 
     messages: str  # a JSON list
     started: float
@@ -28,18 +29,14 @@ class Conversation(NamedTuple):
     sandboxed: bool = False
 
 
-class HistoryReport(NamedTuple):
-    conversations: int
-    rows: ImportReport  # what it skipped are conversations that could not be read
-
-
 @operation
 def import_history(
-    compass: Compass,
-    conversations: Callable[[], Iterable[Conversation]],
-    progress: Progress = no_progress,
-) -> HistoryReport:
-    """The rows belong to no chat, since nothing says who made the calls: only admins see them."""
+    compass: Compass, conversations: Callable[[], Iterable[Conversation]], progress: Progress
+) -> tuple[int, ImportReport]:
+    """Index the paths of past calls. Returns the number of conversations, and what came of them.
+
+    The rows belong to no chat, since nothing says who made the calls: only admins see them.
+    """
     store = compass.store
     extractor = extractor_of(compass)
     report, done = ImportReport(), 0
@@ -79,11 +76,11 @@ def import_history(
                 if known := writer.rows.record(record.place):  # its own times beat a guess
                     record = record._replace(first_hit=known.first_hit, last_hit=0)
                 report.count(writer.hits.merge(record))
-    return HistoryReport(done, report)
+    return done, report
 
 
 def _calls(conversation: Conversation) -> list[Call]:
-    """Only the last turn is known to be as late as the conversation's last change."""
+    """The calls that were not refused. Those before the last turn get the conversation's start."""
     calls: list[Call | None] = []
     last_turn = 0
     open_calls: dict[str, int] = {}  # some providers use an id again in a later turn
@@ -108,7 +105,7 @@ def _calls(conversation: Conversation) -> list[Call]:
 
 
 def _call(request: Any, conversation: Conversation) -> Call | None:
-    """None for a call that is malformed, as models' sometimes are: the host ran none of those."""
+    """Read one stored tool call. A malformed one gives None, since the host never ran it."""
     try:
         name, args = request["function"]["name"], request["function"]["arguments"]
         args = json.loads(args) if isinstance(args, str) else args
@@ -116,16 +113,13 @@ def _call(request: Any, conversation: Conversation) -> Call | None:
         return None
     if not isinstance(name, str) or not isinstance(args, dict):
         return None
-    sandboxed = conversation.sandboxed or name in (
-        "astrbot_execute_ipython",
-        "astrbot_download_file",
-    )
+    sandboxed = conversation.sandboxed or name in _SANDBOX_TOOLS
     where = {"chat": "history", "sandboxed": sandboxed, "workspace": conversation.workspace}
     return Call.of(name, args, conversation.updated, **where)
 
 
 def _messages(text: str) -> Iterator[dict[str, Any]]:
-    """One message at a time: parsing a long history in one go would stall the event loop."""
+    """Parse a history one message at a time, since all in one go would stall the event loop."""
     decoder, at = json.JSONDecoder(), 0
     while (gap := _BETWEEN.match(text, at)) and text[gap.end() : gap.end() + 1] not in ("]", ""):
         message, at = decoder.raw_decode(text, gap.end())

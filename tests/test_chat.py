@@ -1,7 +1,8 @@
+import pkgutil
+
 import pytest
 
-from astrpathcompass.frontends import arguments
-from astrpathcompass.frontends.chat import dispatch
+from astrpathcompass.frontends import arguments, commands
 from astrpathcompass.frontends.text import platforms
 from astrpathcompass.frontends.text.voice import Voice
 from astrpathcompass.support.records import Record
@@ -27,8 +28,13 @@ from helpers import WINDOWS
     ],
 )
 def test_arguments_as_keyboards_type_them(typed, operands, options):
-    found = arguments.parse(arguments.split(typed), dispatch.COMMANDS["pathclean"].syntax)
+    found = arguments.parse(arguments.split(typed), commands.COMMANDS["pathclean"].syntax)
     assert (found.operands, list(found.options)) == (operands, options)
+
+
+def test_every_command_names_a_handler_that_exists():
+    for command in (*commands.COMMANDS.values(), *commands.SUBCOMMANDS.values()):
+        assert callable(pkgutil.resolve_name(f"astrpathcompass.frontends.{command.handler}"))
 
 
 @pytest.mark.parametrize("text", ["/a", "/a b", '/a" b', "/a\" b' c"])
@@ -120,12 +126,6 @@ def test_a_reply_that_a_platform_cannot_take_keeps_its_best_rows(platform, messa
     assert len(sent) == messages and all(len(text.encode()) <= most for text in sent)
     *shown, last = [line for text in sent for line in text.splitlines()[1:]]
     assert shown == rows[: len(shown)] and f"{20 - len(shown)} more lines" in last
-
-
-def test_a_cut_closes_and_reopens_a_code_fence():
-    lines = ["Map:", "```yaml", *["- " + "文" * 100] * 12, "```"]
-    sent = list(platforms.messages(lines, Voice("en", markdown=True), "discord"))
-    assert [text.count("```") for text in sent] == [2] * len(sent) and len(sent) > 1
 
 
 @pytest.mark.parametrize("key", KEYS)

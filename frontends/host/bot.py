@@ -20,7 +20,7 @@ from ..chat import dispatch
 from ..chat.file_sender import ChatFileSender
 from ..request import Request
 from ..text import platforms
-from ..text.voice import Voice
+from ..text.voice import Voice, find_zone
 from . import astrbot_api, received_files
 from .astrbot_api import Host
 from .open_calls import OpenCalls
@@ -35,10 +35,10 @@ class Bot:
     """Joins the ``Compass`` to the running AstrBot."""
 
     def __init__(
-        self, compass: Compass, astrbot: Host, next_sweep: Callable[[], float | None]
+        self, compass: Compass, host: Host, next_sweep: Callable[[], float | None]
     ) -> None:
         self.compass = compass
-        self.host = astrbot
+        self.host = host
         self.open_calls = OpenCalls(compass)
         self._next_sweep = next_sweep
 
@@ -50,7 +50,7 @@ class Bot:
     async def tool_begins(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None
     ) -> None:
-        """Calls have no id, but an event makes one at a time, so the event holds the open one."""
+        """Record a call's start. Calls have no id, so the event holds its one open call."""
         if recorder := self._recorder:
             with recorder.surviving():
                 ticket = recorder.begin(self.host.call(event, tool, args))
@@ -66,7 +66,7 @@ class Bot:
     async def tool_ends(
         self, event: AstrMessageEvent, tool: Any, args: Mapping[str, Any] | None, result: Any
     ) -> None:
-        text = received_files.result_text(result)
+        text = astrbot_api.result_text(result)
         session = tool_table.session(text) if tool.name == _SHELL else None
         running = session.id if session and session.is_running else None
         if recorder := self._recorder:
@@ -76,9 +76,8 @@ class Bot:
                 ticket = recorder.pair(begun, tool.name, lambda: self.host.call(event, tool, args))
                 recorder.end(ticket, astrbot_api.outcome(result), text)
                 if running:
-                    astrbot_api.on_exit(
-                        running, partial(recorder.exited, ticket.call.chat, running)
-                    )
+                    exited = partial(recorder.exited, ticket.call.chat, running)
+                    astrbot_api.on_exit(running, exited)
         await self.open_calls.end(event, running)
 
     async def model_answers(self, event: AstrMessageEvent) -> None:
@@ -86,10 +85,11 @@ class Bot:
         await self.open_calls.end(event)  # a call that raised has had no second hook
 
     def speaks(self, event: AstrMessageEvent) -> None:
-        """Whatever the bot says next may be a numbered list, so a number no longer means ours."""
+        """End the chat's list: what the bot says next may have numbers of its own."""
         self.compass.shortlists.drop(astrbot_api.room(event))
 
     def receives(self, event: AstrMessageEvent, request: Any) -> None:
+        """Record the files that come to the agent with a message."""
         self.speaks(event)
         if recorder := self._recorder:
             with recorder.surviving():
@@ -97,9 +97,11 @@ class Bot:
                     recorder.end(recorder.begin(call), Outcome.WORKED)
 
     def request(self, viewer: Viewer, voice: Voice) -> Request:
+        """A request with what only the running AstrBot knows filled in."""
         settings = self.compass.settings
         runtime = self.host.runtime(viewer.chat or None)
         next_sweep = self._next_sweep()
+        zone = find_zone(self.host.zone_name)
         problems = {
             "runtime_none": runtime == "none",
             "runtime_sandbox": runtime == "sandbox" and not settings.llm_tool_enabled,
@@ -108,7 +110,7 @@ class Bot:
         return Request(
             self.compass,
             viewer,
-            voice._replace(zone=self.host.zone, now=self.compass.clock(), detailed=True),
+            voice._replace(zone=zone, now=self.compass.clock(), detailed=True),
             sandbox=astrbot_api.session_of(viewer.chat) if runtime == "sandbox" else "",
             conversations=self.host.conversations,
             host_warnings=[CompassError(key) for key in problems if problems[key]],
@@ -117,6 +119,7 @@ class Bot:
         )
 
     async def command(self, name: str, event: AstrMessageEvent) -> None:
+        """Answer a slash command."""
         event.should_call_llm(True)  # despite its name, this keeps the model from answering too
         settings, platform = self.compass.settings, platforms.named(event.get_platform_name())
         voice = Voice(settings.reply_language, None, platform.markdown, settings.highlight)
@@ -153,7 +156,7 @@ class Bot:
 
 
 def explain_failure(error: Exception, voice: Voice) -> str:
-    """Call from an ``except`` block. Of a surprise, only the type leaves the log."""
+    """A sentence for the error being handled. Of a surprise, only the type leaves the log."""
     if isinstance(error, CompassError):
         return voice.error(error)
     logger.exception("Path Compass could not answer a request")
@@ -161,13 +164,15 @@ def explain_failure(error: Exception, voice: Voice) -> str:
 
 
 async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> bool:
-    """False if a part was refused. A returned result could go to the text-to-image service."""
+    """Send a reply, and tell whether all of it went.
+
+    The handler does not return it, since a result could go to the text-to-image service.
+    """
     is_whole = True
     for text in platforms.messages(lines, voice, event.get_platform_name()):
         try:
-            await event.send(
-                MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown)
-            )
+            chain = MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown)
+            await event.send(chain)
         except Exception:
             logger.exception("Path Compass could not send a message")
             is_whole = False

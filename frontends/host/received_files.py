@@ -1,4 +1,4 @@
-"""What reaches the agent from outside a tool's arguments: results, and files that people send."""
+"""The files that people send to the agent, as calls that can be recorded."""
 
 from __future__ import annotations
 
@@ -12,21 +12,15 @@ from astrbot.api.message_components import File, Image
 
 from ...capture import Call
 from ...formats.cheat_sheet import one_line
-from ...readers import free_text, tool_table
+from ...readers import tool_table
 from ...support import limits, paths
 from . import astrbot_api
 
 _NAME_CHARS = 255
-_MOST_PARTS = 8
 # How the host tells the model where it has saved a video, or the original of a picture.
 _SAVED = re.compile(
     r"\[(?:Video Attachment[ a-z]*: name .+?,|Image [ \w]+: original) path (.+?)(?:; .*)?\]"
 )
-
-
-def result_text(result: Any) -> str:
-    parts = (getattr(result, "content", None) or ())[:_MOST_PARTS]
-    return "\n".join(free_text.bounded(getattr(part, "text", None) or "") for part in parts)
 
 
 def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
@@ -51,7 +45,7 @@ def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
 
 
 def _saved(request: Any) -> Iterator[str]:
-    """A video's part keeps its address, and a quoted picture may have no part at all."""
+    """The paths where the host has saved videos and quoted pictures, which no part gives."""
     for part in request.extra_user_content_parts or ():
         text = getattr(part, "text", "")
         if len(text) <= limits.PATH_CHARS and (saved := _SAVED.fullmatch(text)):

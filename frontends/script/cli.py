@@ -8,7 +8,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +16,17 @@ from ...operations.compass import DATABASE, PLUGIN_NAME, Compass
 from ...support import files
 from ...support.errors import CompassError
 from ...support.settings import DEFAULTS, Settings
-from .. import arguments, commands
+from .. import arguments
 from ..arguments import Syntax, Token, UsageError
-from ..command_table import Command
+from ..commands import SUBCOMMANDS, Command
 from ..text.voice import Voice, find_zone
 from . import caller
 
 _PLUGIN_DIR = Path(__file__).absolute().parents[2]
-SUBCOMMANDS = commands.TABLE.script
 
 
 class _Quiet:
-    """Stderr is for the one line of a failure. What a log would say, ``status`` says."""
+    """A log that drops everything: stderr is for a failure's one line, and ``status`` warns."""
 
     def warning(self, message: str, /) -> None: ...
 
@@ -46,20 +45,18 @@ def main(argv: Sequence[str]) -> int:
         if compass := _open(given):
             voice = Voice(compass.settings.reply_language)
         if name in ("-h", "--help", "help"):
-            lines = list(_help())
+            lines = _help()
         elif command is None:
             raise UsageError("unknown_command", word=name) if name else UsageError("too_few")
         elif _asks_for_help(words[1:], command.syntax):
-            from ..text import help
-
-            lines = help.render(command.help, f"pathsearch.py {name}", command.syntax, voice)
+            lines = command.help_lines(f"pathsearch.py {name}", voice)
         elif compass is None or (given and _is_wrong(given, command)):
             raise CompassError("no_data_dir")
         else:
             lines = _run(command, words[1:], compass, voice)
     except UsageError as error:
         if command:
-            usage = f"pathsearch.py {name} {command.syntax.usage}".strip()
+            usage = command.usage(f"pathsearch.py {name}")
         else:
             usage = f"pathsearch.py [--data-dir DIR] {'|'.join(SUBCOMMANDS)}"
         return _fail(voice, voice.say("usage", cause=error, usage=usage), 2)
@@ -97,7 +94,7 @@ def _data_dir_option(words: list[str]) -> tuple[Path | None, list[str]]:
 
 
 def _is_wrong(folder: Path, command: Command) -> bool:
-    """A slip in --data-dir must not pass for an empty index."""
+    """Whether --data-dir looks like a slip, which must not pass for an empty index."""
     below = (PLUGIN_NAME, f"plugin_data/{PLUGIN_NAME}", f"data/plugin_data/{PLUGIN_NAME}")
     if any(files.exists(folder / inner / DATABASE) for inner in below):
         return not files.exists(folder / DATABASE)
@@ -105,7 +102,7 @@ def _is_wrong(folder: Path, command: Command) -> bool:
 
 
 def _open(given: Path | None) -> Compass | None:
-    """The plugin sits in data/plugins/<any name>, and its data in data/plugin_data."""
+    """Open the given data folder or, for a plugin in data/plugins, its own in data/plugin_data."""
     installed = _PLUGIN_DIR.parent.name == "plugins"
     if given is None and not installed:
         return None
@@ -116,7 +113,7 @@ def _open(given: Path | None) -> Compass | None:
     # The host names the settings file after the plugin's folder.
     names = [_PLUGIN_DIR.name, PLUGIN_NAME] if installed else [PLUGIN_NAME]
     options = (data / "config" / f"{name}_config.json" for name in names)
-    file = next(filter(files.exists, options), None)  # the defaults would ignore no pattern
+    file = next(filter(files.exists, options), None)
     saved = _read_json(file) if file else {}
     settings = Settings.read(saved or {})
     if saved is None:
@@ -140,14 +137,12 @@ def _cwd() -> str | None:
 
 
 def _asks_for_help(words: list[str], syntax: Syntax) -> bool:
-    return words[:1] == ["-h"] or arguments.asks_for_help(list(map(Token, words)), syntax)
+    return words[:1] == ["-h"] or arguments.asks_for_help([Token(word) for word in words], syntax)
 
 
-def _help() -> Iterator[str]:
-    yield "pathsearch.py [--data-dir DIR] …"
-    yield from (
-        f"  {name} {command.syntax.usage}".rstrip() for name, command in SUBCOMMANDS.items()
-    )
+def _help() -> list[str]:
+    usages = [f"  {command.usage(name)}" for name, command in SUBCOMMANDS.items()]
+    return ["pathsearch.py [--data-dir DIR] …", *usages]
 
 
 def _fail(voice: Voice, message: str, code: int = 1) -> int:

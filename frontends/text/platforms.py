@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .voice import Voice
 
 _ANY = sys.maxsize
-_RESERVE = 100  # bytes, for a heading, a fence or the line that says that a reply was cut
+_RESERVE = 100  # bytes, for a heading, or the line that says that a reply was cut
 
 
 class Platform(NamedTuple):
@@ -19,9 +19,9 @@ class Platform(NamedTuple):
     progress_lines: int = _ANY
 
 
-# Where a second message replaces the first.
+# For platforms where a second message replaces the first.
 _ONE_MESSAGE = Platform(message_bytes=_ANY, messages=1, progress_lines=0)
-# It allows about five replies to a message.
+# QQ allows about five replies to a message.
 _QQ_OFFICIAL = Platform(messages=4, progress_lines=1)
 PLATFORMS = {
     **dict.fromkeys("telegram lark kook mattermost".split(), Platform(markdown=True)),
@@ -47,11 +47,11 @@ class Files(NamedTuple):
     takes_name: bool = True  # otherwise it uses the name on the disk
     takes_empty: bool = True
     deletes_temp: bool = False  # a file in data/temp is removed once it is uploaded
-    failure: str = "get_failed"  # the message
+    failure: str = "get_failed"  # the key of the message for a failed send
 
     @property
     def goes_elsewhere(self) -> bool:
-        """A webhook posts to its own group, whichever chat asked."""
+        """Whether it goes by a webhook, which posts to its own group whichever chat asked."""
         return self.needs == WEBHOOK
 
 
@@ -86,19 +86,15 @@ def messages(lines: Sequence[str], voice: Voice, platform: str) -> Iterator[str]
     newline = "  \n" if voice.markdown else "\n"  # Markdown joins lines that end in nothing
     again = voice.signed([voice.say("continued")])[0]
     text, *rest = (p for line in voice.signed(lines) for p in _pieces(line, most - 2 * _RESERVE))
-    fenced = False
     for n, line in enumerate(rest):
         if len(f"{text}{newline}{line}".encode()) > most - _RESERVE:
-            text += "\n```" if fenced else ""
             left -= 1
             if not left:
                 text += newline + voice.say("reply_cut", count=len(rest) - n)
                 break
             yield text
-            text = f"{again}\n```" if fenced else again
-        text += ("\n" if fenced else newline) + line
-        if line in ("```", "```yaml"):
-            fenced = not fenced
+            text = again
+        text += newline + line
     yield text
 
 

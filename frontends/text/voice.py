@@ -45,13 +45,9 @@ class Voice(NamedTuple):
     now: float | None = None  # tags such as "yesterday" count from here; None is the present
     brief: bool = False  # for a model, which pays for each character
     # Whether rows have tags of age and use, and replies say what to try. The script's plain
-    # output has neither, since programs parse it. Left out, it is true if ``now`` is given.
-    detailed: bool | None = None
+    # output has neither, since programs parse it.
+    detailed: bool = False
     on_page: bool = False  # the reader has buttons and boxes, not commands and options
-
-    @property
-    def is_detailed(self) -> bool:
-        return self.now is not None if self.detailed is None else self.detailed
 
     def say(self, key: str, **values: object) -> Words:
         """The message ``key``, with ``values`` in its blanks."""
@@ -90,9 +86,8 @@ class Voice(NamedTuple):
         for record in records:
             tags = self._tags(record, (lacking or {}).get(record.id, ()))
             path = self._marked(paths.relative(record.path, root), words)
-            lines.append(
-                " ".join([mark(record), f"[{record.role}]", *tags, f"✕{record.hit_count}", path])
-            )
+            columns = [mark(record), f"[{record.role}]", *tags, f"✕{record.hit_count}", path]
+            lines.append(" ".join(columns))
             if record.note:
                 lines.append(f"  ↳ {self._marked(record.note, words)}")
             lines += [f"  ← {self._marked(name, words)}" for name in other_names(record, words)]
@@ -113,8 +108,8 @@ class Voice(NamedTuple):
             "tag_pinned": record.pinned,
         }
         days = 0
-        if self.is_detailed:
-            days = self.days_since(record.last_hit)
+        if self.detailed:
+            days = self._days_since(record.last_hit)
             has |= {
                 "tag_folder": record.is_dir,
                 "tag_written": record.last_write is not None,
@@ -125,30 +120,22 @@ class Voice(NamedTuple):
         has["tag_lacking"] = bool(lacking)
         return [self.say(tag, count=days, words=" ".join(lacking)) for tag in has if has[tag]]
 
-    def days_since(self, at: float) -> int:
-        """By the calendar, so that last night is one day ago."""
+    def _days_since(self, at: float) -> int:
+        """The calendar days since then, so that last night is one day ago."""
         now = time.time() if self.now is None else self.now
         today, then = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
         return (today - then).days
 
-    def activity(
-        self, record: Record, at: float, actions: Mapping[str, int], root: str = ""
-    ) -> str:
-        """A line of the journal: time, mark, what was done, and the path last."""
-        path = self.literal(paths.relative(record.path, root))
-        return f"{self.clock(at)} {mark(record)} {self.done(actions)} {path}"
-
     def done(self, actions: Mapping[str, int]) -> str:
+        """What was done to a file, as in "[read✕2, written]"."""
         done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
         return f"[{', '.join(done)}]"
 
     def when(self, at: float) -> Words:
-        """A model may not know today's date, and 今天早上 needs the hour."""
-        key = {0: "today_at", 1: "yesterday_at"}.get(self.days_since(at))
-        return self.say(key, clock=Words(self.clock(at))) if key else Words(self.day(at))
-
-    def day(self, at: float) -> str:
-        return datetime.fromtimestamp(at, self.zone).date().isoformat()
+        """A date or, for today and yesterday, that word and the time: a model may know neither."""
+        if key := {0: "today_at", 1: "yesterday_at"}.get(self._days_since(at)):
+            return self.say(key, clock=Words(self.clock(at)))
+        return Words(datetime.fromtimestamp(at, self.zone).date())
 
     def clock(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).strftime("%H:%M")
@@ -175,7 +162,7 @@ class Voice(NamedTuple):
 
 
 def other_names(record: Record, words: Sequence[str]) -> list[str]:
-    """The sender's name for the file, and its name or path otherwise if that is what matched."""
+    """A row's other names: the sender's, and another spelling if that is what matched."""
     unseen = [word for word in words if word not in fold(record.path)]
     others = [*record.spellings, terms.unescaped(record.path)]
     matched = [path for path in others if any(word in fold(path) for word in unseen)]

@@ -16,6 +16,15 @@ _HOME = re.compile(r"(~|%USERPROFILE%|\$env:USERPROFILE)(?=[/\\]|$)", re.IGNOREC
 _GIT_BASH = re.compile(r"/([A-Za-z])(/.*)?")
 
 
+def is_name(typed: str) -> bool:
+    """Whether the text is a name or a relative path, and does not start at a root."""
+    return (
+        paths.is_storable(typed)
+        and not typed.startswith(("/", "\\", "~", "%", "$env:"))
+        and not paths.is_absolute(f"{typed}/")  # D: is a drive
+    )
+
+
 def meant(compass: Compass, text: str, cwd: str | None = None, viewer: Viewer = OPERATOR) -> str:
     """``text`` as an absolute path, also from Windows' other spellings. Raises if it is none.
 
@@ -42,7 +51,7 @@ def meant(compass: Compass, text: str, cwd: str | None = None, viewer: Viewer = 
 
 
 def _from_home(text: str) -> str:
-    """The home folder's own links are followed, as no others are. ~name would look up a user."""
+    """Expand a member's ~ to the real home folder. ~name is refused: it would look up a user."""
     if home := _HOME.match(text):
         return os.path.realpath(os.path.expanduser("~")) + text[home.end() :]
     if text.startswith("~"):

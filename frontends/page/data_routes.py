@@ -1,4 +1,4 @@
-"""What the console page asks for and gets at once: fields in, JSON out. These may block."""
+"""The page's routes that answer at once: fields in, JSON out. Each runs in a thread."""
 
 from __future__ import annotations
 
@@ -12,44 +12,44 @@ from ...support.errors import CompassError
 from ...support.file_types import KINDS
 from ...support.language.case_folding import split_matches
 from ...support.records import OPERATOR, Place, Record
-from .. import arguments, filters, replies
-from ..commands import TABLE
+from .. import arguments, query_options
+from ..commands import FILTERS
+from ..replies import pathstatus
+from ..replies.pathforget import lift_ban
 from ..request import Request
-from .fields import Fields, Json
+from .request_fields import Fields, Json
 from .saved_state import SavedState
 
 _PAGE_ROWS = 25
+_TILES = 60
 _LISTED_BRANCHES = 500
 _ACTIVITIES = 300
 _TRASH_FILES = 100
 # The page is in no chat and sees every row, so it has no --here or --all.
-_QUERY = TABLE.chat["pathsearch"].syntax._replace(flags=("written",))
+_QUERY = arguments.Syntax(FILTERS.replace("[--here]", ""), most=None)
 
 
-def search(request: Request, fields: Fields, memory: SavedState | None = None) -> Json:
-    """A page has the best rows that the earlier pages did not show, however the order has moved."""
-    memory = memory or SavedState()
+def search(request: Request, fields: Fields, saved: SavedState) -> Json:
+    """One page of a search: the best rows that earlier pages did not show, in today's order."""
     compass, pages = request.compass, limits.RESULT_ROWS // _PAGE_ROWS
     page = arguments.number(fields.text("page") or "1", "page", pages)
     typed = arguments.parse(arguments.split(fields.text("q")), _QUERY)
     chosen = fields.options(*_QUERY.valued, "written")  # with the controls; what is typed wins
-    query = filters.query(request, typed._replace(options=chosen | typed.options))
+    query = query_options.query(request, typed._replace(options=chosen | typed.options))
     listing = tuple(map(fields.text, ("reader", "q", *_QUERY.valued, "written")))
-    earlier = memory.pages_before(listing, page)
+    earlier = saved.pages_before(listing, page)
     shown = {id_ for ids in earlier for id_ in ids}
     offset = (page - 1 - len(earlier)) * _PAGE_ROWS  # for the pages that were never asked for
     asked = query._replace(limit=_PAGE_ROWS)
     found = searching.search(compass, OPERATOR, asked, offset, shown=shown)
-    memory.keep_page(listing, page, [row.id for row in found.records])
+    saved.keep_page(listing, page, [row.id for row in found.records])
     if page == 1 and not found.more:
         total, exact = len(found.records), sum(not row.is_loose for row in found.ranked)
     else:
         total, exact = searching.counts(compass, OPERATOR, query)
+    rows = [_row(record, found.words) for record in found.records]
     return {
-        "rows": [
-            {**row, "lacking": found.lacking.get(row["id"], ())}
-            for row in _rows(found.records, found.words)
-        ],
+        "rows": [{**row, "lacking": found.lacking.get(row["id"], ())} for row in rows],
         "guesses": found.words if found.approximate else [],
         "more": found.more and page < pages,
         "approximate": found.approximate,
@@ -64,35 +64,34 @@ def search(request: Request, fields: Fields, memory: SavedState | None = None) -
 
 def tree(request: Request, fields: Fields) -> Json:
     under = request.path(fields.text("under") or None)
-    top, every = pathmap.branches(request.compass, OPERATOR, under, most=None)
+    top, every = pathmap.branches(request.compass, OPERATOR, under)
     trail = [{"path": at, "name": paths.name(at) or at} for at in reversed(paths.lineage(top))]
     skip = arguments.number(fields.text("skip"), "skip", 10**8) if fields.text("skip") else 0
-    end = skip + (_LISTED_BRANCHES if skip else pathmap.TILES)
+    end = skip + (_LISTED_BRANCHES if skip else _TILES)
+    shown, rest = every[skip:end], every[end:]
     return {
         "trail": trail if top else [],
-        "branches": [
-            {**b._asdict(), "name": paths.name(b.path) or b.path} for b in every[skip:end]
-        ],
-        "rest": {"count": len(every[end:]), "hits": sum(b.hits for b in every[end:])},
+        "branches": [{**it._asdict(), "name": paths.name(it.path) or it.path} for it in shown],
+        "rest": {"count": len(rest), "hits": sum(it.hits for it in rest)},
     }
 
 
 def health(request: Request, fields: Fields) -> Json:
-    found, warnings, facts = replies.health(request, OPERATOR)
+    found, warnings, facts = pathstatus.health(request, OPERATOR)
     totals = found.totals and {**found.totals._asdict(), "rows": found.totals.rows}
     most = {"note": limits.NOTE_CHARS, "upload": limits.UPLOAD_BYTES}
     return {"warnings": warnings, "facts": facts, "totals": totals, "kinds": KINDS, "most": most}
 
 
 def log(request: Request, fields: Fields) -> Json:
-    period = filters.period(request, fields.text("when"), "when")
+    period = query_options.period(request, fields.text("when"), "when")
     under, written = request.path(fields.text("under") or None), bool(fields.text("written"))
     zone = request.voice.zone
     found = pathlog.log(request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES)
 
     def entry(activity: pathlog.Activity) -> Json:
-        [row] = _rows([activity.record])
-        return {**row, "time": request.voice.clock(activity.at), "actions": activity.actions}
+        time = request.voice.clock(activity.at)
+        return {**_row(activity.record), "time": time, "actions": activity.actions}
 
     days = [{"day": str(day), "entries": [*map(entry, found.days[day])]} for day in found.days]
     return {"days": days, "more": found.more}
@@ -108,7 +107,7 @@ def bans(request: Request, fields: Fields) -> Json:
 
 
 def lift(request: Request, fields: Fields) -> Json:
-    return {"lines": replies.lift_ban(request, prefix_of(request, fields))}
+    return {"lines": lift_ban(request, prefix_of(request, fields))}
 
 
 def preview(request: Request, fields: Fields) -> Json:
@@ -116,7 +115,7 @@ def preview(request: Request, fields: Fields) -> Json:
         found = pathforget.preview(request.compass, OPERATOR, prefix_of(request, fields))
     else:
         found = pathclean.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
-    return {"count": found.rows, "rows": _rows(found.sample), "trashed": found.trashed}
+    return {"count": found.rows, "rows": [*map(_row, found.sample)], "trashed": found.trashed}
 
 
 def prefix_of(request: Request, fields: Fields) -> str:
@@ -124,7 +123,7 @@ def prefix_of(request: Request, fields: Fields) -> str:
 
 
 def what_to_clean(request: Request, fields: Fields) -> tuple[str | None, bool, Place | None]:
-    """Returns the prefix, whether to take dead rows only, and the single row meant or None."""
+    """The prefix of a clean, whether it takes only dead rows, and its single row if it has one."""
     if fields.flag("dead") and not fields.text("prefix"):
         return None, True, None
     if not fields.flag("only"):
@@ -134,12 +133,9 @@ def what_to_clean(request: Request, fields: Fields) -> tuple[str | None, bool, P
     return path, fields.flag("dead"), Place(path, fields.text("sandbox"))
 
 
-def _rows(records: Sequence[Record], words: Sequence[str] = ()) -> list[Json]:
-    return [
-        {
-            **record._asdict(),
-            "path_pieces": split_matches(record.path, words),
-            "note_pieces": split_matches(record.note, words),
-        }
-        for record in records
-    ]
+def _row(record: Record, words: Sequence[str] = ()) -> Json:
+    return {
+        **record._asdict(),
+        "path_pieces": split_matches(record.path, words),
+        "note_pieces": split_matches(record.note, words),
+    }
