@@ -147,12 +147,10 @@ class PathStore:
         with self.selecting(viewer, prefix) as rows:
             return summaries.last_use(rows, before)
 
-    def branches(
-        self, viewer: Viewer, prefix: str | None, most: int | None
-    ) -> tuple[str, list[summaries.Branch]]:
-        """The deepest folder that holds all the rows, and its busiest entries."""
+    def branches(self, viewer: Viewer, prefix: str | None) -> tuple[str, list[summaries.Branch]]:
+        """The deepest folder that holds all the rows, and its entries, the busiest first."""
         with self.selecting(viewer, prefix) as rows:
-            return summaries.branches(rows, most)
+            return summaries.branches(rows)
 
     def journal(
         self,

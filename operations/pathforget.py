@@ -113,7 +113,7 @@ def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
 
 
 def _encoded(text: str) -> Iterator[bytes]:
-    """In each encoding that can spell it."""
+    """The text's bytes in each encoding that can spell it."""
     for encoding in _ENCODINGS:
         encoded = text.encode(encoding, "ignore")
         if encoded.decode(encoding) == text:

@@ -44,7 +44,7 @@ def overview(
 @operation
 def branches(compass: Compass, viewer: Viewer, under: str | None) -> tuple[str, list[Branch]]:
     """The deepest folder that holds all the rows there, and its entries, the busiest first."""
-    top, found = compass.store.branches(viewer, under, None)
+    top, found = compass.store.branches(viewer, under)
     if not found:
         return under or "", []
     return top, found

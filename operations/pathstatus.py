@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..db import HIGHEST_SCORE
 from ..formats import own_words
-from ..store import schema
+from ..store import migrate_gbk_files, schema
 from ..store.summaries import Totals
 from ..support import error_causes, files
 from ..support.errors import CompassError, StorageError
@@ -87,6 +87,8 @@ def _surroundings(compass: Compass, viewer: Viewer) -> Iterator[CompassError]:
         yield CompassError("mount_hung", folder=hung[0] if viewer.sees_all else "…")
     for copy in files.matching(compass.data_dir, "before-upgrade-*.db"):
         yield CompassError("foreign_copy" if _is_foreign(copy) else "upgrade_copy", file=copy)
+    for copy in files.matching(compass.sheet.file.parent, f"*{migrate_gbk_files.COPY}"):
+        yield CompassError("converted_copy", file=copy)
 
 
 def _is_foreign(copy: Path) -> bool:

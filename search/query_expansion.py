@@ -124,8 +124,8 @@ class QueryExpansion:
         by_share: dict[float, list[Form]] = {}
         for form in forms:
             is_character = len(form) == len(form[0]) == 1  # 章 is part of 文章 too
-            if is_character and form[0] in term.text:
-                continue  # 单 for 清单 would show every 报销单
+            if is_character and (form[0] in term.text or head.sort == ACTION):
+                continue  # 单 for 清单, or 发 for "sent", is in too many names
             by_share.setdefault(1 if is_whole and not is_character else _DOUBTFUL, []).append(form)
         for share, others in by_share.items():
             yield self._make(term, share, REWORDED)._replace(others=tuple(others))

@@ -27,7 +27,7 @@ _SAMPLE = 40
 
 # How sure each reading is, where the word itself would be 1.
 _SPELLED_OUT, _SHORTENED, _CORRECTED, _INITIALS = 1, 0.75, 0.75, 0.75
-_INSIDE, _SOUNDS_ALIKE = 0.6, 0.4
+_INSIDE = 0.6
 _MOST_WORDS, _MOST_CORRECTIONS, _MOST_READINGS = 16, 2, 4
 _SHORTEST_PART, _LONGEST_SYLLABLE, _LONGEST_WORD = 3, 6, 40
 _MOST_LEFT_OUT = 3  # characters between the two of a short form
@@ -112,7 +112,6 @@ class Spelling(NamedTuple):
     holders: Holders
     forms: tuple[Form, ...] = ()
     inside: tuple[str, ...] = ()
-    by_sound_alone: bool = False
 
 
 class Spellings:
@@ -136,17 +135,12 @@ class Spellings:
         if sounds := list(terms.sounds(pair)):
             yield self._any_of([(terms.stem(a + b),) for a, b in sounds], _SPELLED_OUT)
             yield self._shortened(pair)
-            spoken = [index_tokens.pinyin(*sound) for sound in sounds]
-            yield self._one_character_off(pair, spoken)
-            alike = self._any_of([(token,) for token in spoken], _SOUNDS_ALIKE)
-            yield alike._replace(by_sound_alone=True)
+            yield self._one_character_off(pair, [index_tokens.pinyin(*sound) for sound in sounds])
 
     def _of_letters(self, word: str, is_real_word: bool) -> Iterator[Spelling]:
         readings = [] if is_real_word else _syllables(word)
         yield self._any_of([*map(_spoken, readings)], _SPELLED_OUT)
         yield self._inside([word], _INSIDE)
-        if not is_real_word:
-            yield self._any_of([_abridged(word)], _INITIALS)
         yield from self._run_together(word)
         if not is_real_word:
             yield self._any_of([*map(_abridged, _syllables(word, or_initials=True))], _INITIALS)

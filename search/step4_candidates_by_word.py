@@ -96,10 +96,7 @@ class _Matcher:
         spelling = self._spellings.of(term.typed, is_real_word=word.is_known)
         if spelling is None:
             return None
-        # Many words sound alike, so sound alone shows a row only if nothing else is named.
-        words = sum(word.is_telling for word in self._request.words)
-        telling = not spelling.by_sound_alone or words == 1
-        term = term._replace(telling=telling, how=REWORDED, others=spelling.forms)
+        term = term._replace(telling=True, how=REWORDED, others=spelling.forms)
         return self._weighed(term, spelling.holders)._replace(inside=spelling.inside)
 
     def _weighed(self, term: QueryTerm, holders: Holders) -> TermMatch:

@@ -130,8 +130,8 @@ def folders_having(rows: Selection, folded: str) -> dict[str, int]:
     return {paths.parent(sample): files for sample, files in groups}
 
 
-def branches(rows: Selection, most: int | None) -> tuple[str, list[Branch]]:
-    """The deepest folder that holds all of ``rows``, and its busiest branches."""
+def branches(rows: Selection) -> tuple[str, list[Branch]]:
+    """The deepest folder that holds all of ``rows``, and its branches, the busiest first."""
     # The second row counts too: /a/b-2 sorts between /a/b and /a/b/c.
     ends = [
         path
@@ -160,4 +160,4 @@ def branches(rows: Selection, most: int | None) -> tuple[str, list[Branch]]:
         count = sum(share.rows for share in shares)
         [(role, _)] = hits.most_common(1)
         found.append(Branch(path, is_folder, count, hits.total(), role))
-    return top, sorted(found, key=lambda branch: (-branch.hits, branch.path))[:most]
+    return top, sorted(found, key=lambda branch: (-branch.hits, branch.path))

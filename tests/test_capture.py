@@ -19,8 +19,8 @@ def test_aliases_of_one_file_share_a_row(bot):
 
 
 def test_a_command_that_exhausts_the_reader_keeps_the_paths_that_it_named(bot):
-    path, folder = bot.file("a.md"), "/".join(["d" * 200] * 17)
-    command = f"cat '{path}'; cd {folder}; run " + " ".join(["a.b"] * 1_100)
+    path, folder = bot.file("a.md"), "/".join(["d" * 200] * 19)
+    command = f"cat '{path}'; cd {folder}; cd a; cd b; run " + " ".join(["a.b"] * 1_000)
     bot.call(SHELL, {"command": command})
     assert path in bot.hits()
 

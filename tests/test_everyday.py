@@ -36,6 +36,8 @@ from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
         ("销售汇总.xlsx 1, 销售.md 9", "excel | 表格 | --kind sheet"),
         ("发票汇总.xlsx 1, 发言.md 9", "fapiao | fphz | 發票 | fapiaohuizong"),
         ("發票.xlsx 1", "发票 | fapiao"),
+        ("安全报告.md 1, 报价.md 9", "aqbg"),
+        ("main.py 1, mint.py 9", "mian.py"),
         ("银行流水.csv 1", "yinhang | yhls"),
         ("baoxiao.py 1", "报销脚本"),
         ("order_export_job.py 1, order.py 9", "OrderExportJob | exportjob | order-export-job"),

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from astrpathcompass.search import log_question
+from astrpathcompass.operations import pathlog_question
 from astrpathcompass.support import limits
 from astrpathcompass.support.records import Sight, Viewer
 from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, WRITE, paths_in, shell_call
@@ -225,7 +225,7 @@ def test_a_question_about_a_kind_or_a_folder(bot, say):
     ],
 )
 def test_how_a_question_is_read(typed, has_time, actions, name):
-    asked = log_question.read(typed, time.time(), None)
+    asked = pathlog_question.read(typed, time.time(), None)
     assert bool(asked.period.start) is has_time
     assert (sorted(asked.actions), asked.name) == (actions.split(), name)
 

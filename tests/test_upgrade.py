@@ -141,6 +141,7 @@ def test_the_upgrade_converts_gbk_files_once_and_keeps_copies(bot, version):
     for file, text in ((bot.sheet, sheet), (bot.store.own_words, words)):
         copy = Path(f"{file}.before-upgrade")
         assert (file.read_bytes(), copy.read_bytes()) == (text.encode(), text.encode("gbk"))
+        assert f"kept the original as {copy}" in bot.say("/pathstatus")
     write_sheet(bot, sheet.encode("gbk"))
     bot.restart()
     start_up(bot.compass)

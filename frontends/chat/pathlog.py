@@ -9,13 +9,12 @@ from contextlib import suppress
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ...operations import pathlog
+from ...operations import pathlog, pathlog_question
 from ...operations.pathlog import Line, shared_folder
+from ...operations.pathlog_question import Question
 from ...operations.search import check_length, search
 from ...operations.search_for_model import contenders
 from ...operations.shared.typed_paths import is_name
-from ...search import log_question
-from ...search.log_question import Question
 from ...search.vocabulary.time_phrases import Period
 from ...support import limits, paths
 from ...support.errors import CompassError
@@ -99,7 +98,7 @@ def _question(request: Request, words: Sequence[str]) -> Question:
     names = [word for word in words if not is_name(word)][:1]
     spans = [word for word in words if _DURATION.fullmatch(word)][:1]
     rest = " ".join(word for word in words if word not in (*names, *spans))
-    asked = log_question.read(rest, request.compass.clock(), request.voice.zone)
+    asked = pathlog_question.read(rest, request.compass.clock(), request.voice.zone)
     if names and asked.name:
         raise UsageError("too_many")
     if spans:

@@ -423,6 +423,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "数据库已升级，原文件保留在 {file}，确认无误后可删除。",
         "The database was upgraded and the original kept as {file}. Delete it when all is well.",
     ),
+    "converted_copy": (
+        "升级时把一个 GBK 文件转成了 UTF-8，原文件保留在 {file}，确认无误后可删除。",
+        "The upgrade converted a GBK file to UTF-8 and kept the original as {file}."
+        " Delete it when all is well.",
+    ),
     "foreign_copy": (
         "数据库已升级，原文件保留在 {file}。它可能含有命令或文件内容，确认无误后可删除。",
         "The database was upgraded and the original kept as {file}. It may hold commands or file"

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 from typing import NamedTuple
 
+from ..search import step3_parse
+from ..search.step2_tokenise import ACTION, EARLIER, FILLER, KIND, TIME, Word
+from ..search.vocabulary import everyday_words, time_phrases
+from ..search.vocabulary.time_phrases import Period
 from ..support.language import hanzi
 from ..support.records import MOVED, READ, RECEIVED, REMOVED, SENT, WRITTEN
-from . import step3_parse
-from .step2_tokenise import ACTION, EARLIER, FILLER, KIND, TIME, Word
-from .vocabulary import everyday_words, time_phrases
-from .vocabulary.time_phrases import Period
 
 # What a word asks for. In a search, 做 would be a write and 删 part of a name.
 _DOINGS = {
