@@ -1,7 +1,5 @@
 """Path Compass, wired to AstrBot: the hooks, the commands, the cron job, start and stop."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from astrbot.api import AstrBotConfig, logger

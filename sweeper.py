@@ -1,7 +1,5 @@
 """AliveSweeper: checks that indexed paths still exist. It flips flags and deletes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

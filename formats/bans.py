@@ -1,7 +1,5 @@
 """Prefixes that must never be indexed again, kept as salted hashes so the file names none."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence

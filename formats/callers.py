@@ -4,8 +4,6 @@ The bot keeps them in a variable of its own environment, which every command inh
 that instant. For a command that is given another environment, there is a note in the data folder.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable

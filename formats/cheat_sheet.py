@@ -1,7 +1,5 @@
 """The format of the cheat sheet: a Markdown list, one path and its note a line."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A row as a line of JSON, and back. Also reads the lines of hypxtmc/astrpathcompass."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

@@ -1,7 +1,5 @@
 """``_ref/words.txt``: an operator's own words, one idea a line."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

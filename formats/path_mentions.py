@@ -1,7 +1,5 @@
 """Finding a path, and whatever lies below it, in running text."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """``roots.json``: where the data folder is, and the moves of AstrBot that brought it there."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path

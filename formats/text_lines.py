@@ -1,7 +1,5 @@
 """Reading the text files that people save: UTF-8, unless a byte order mark says otherwise."""
 
-from __future__ import annotations
-
 import io
 import json
 import re

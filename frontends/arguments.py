@@ -1,7 +1,5 @@
 """Reading a command's arguments, as typed on a phone or as a shell has split them."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """The table of commands: each one's syntax, permission, help and handler, for chat and script."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Sequence
 from typing import NamedTuple

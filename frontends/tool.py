@@ -1,7 +1,5 @@
 """The optional function tool: search, map, log and note in one round trip, also from a sandbox."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from astrbot.api import FunctionTool

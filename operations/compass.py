@@ -1,7 +1,5 @@
 """One data folder with its settings: what every operation works on."""
 
-from __future__ import annotations
-
 import functools
 import os
 import time

@@ -1,7 +1,5 @@
 """Removing rows in a way that can be undone."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import NamedTuple

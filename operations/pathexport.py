@@ -1,7 +1,5 @@
 """Writing rows to a file of JSON Lines."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

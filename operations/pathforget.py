@@ -1,7 +1,5 @@
 """Erasing a path that should never have been indexed, and keeping it out."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Handing a file to the host, to be sent: the one way by which contents leave."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Merging an export, or a list of paths, into the index."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import os

@@ -1,7 +1,5 @@
 """Filling the index from the tool calls in AstrBot's stored conversations."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """The journal by day: reading it, filtering it, and folding it into lines for chat."""
 
-from __future__ import annotations
-
 import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence

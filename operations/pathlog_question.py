@@ -1,7 +1,5 @@
 """What a question to the journal asks for: a time, what was done, and perhaps to which file."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterable, Iterator

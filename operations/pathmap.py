@@ -1,7 +1,5 @@
 """Overviews of the index: the map for a reader, and the branches for the console's treemap."""
 
-from __future__ import annotations
-
 import math
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Noting and pinning a path, removing its note, and bringing back the note before."""
 
-from __future__ import annotations
-
 import re
 from contextlib import AbstractContextManager
 

@@ -1,7 +1,5 @@
 """How the plugin is doing, and what is wrong if anything is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path

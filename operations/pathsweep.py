@@ -1,7 +1,5 @@
 """The sweep: check every row against the disk, follow renames, and drop what has expired."""
 
-from __future__ import annotations
-
 from ..support.errors import CompassError
 from ..sweeper import SweepReport
 from .compass import Compass, Progress, no_progress, operation

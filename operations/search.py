@@ -1,7 +1,5 @@
 """Searching, with a last look at the disk before the page is shown."""
 
-from __future__ import annotations
-
 import math
 import re
 import time

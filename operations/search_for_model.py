@@ -1,7 +1,5 @@
 """A model's search: the one row that is sure, or else the few that are worth its reading."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Handing each text of a call to the reader of its language."""
 
-from __future__ import annotations
-
 from . import python, shell
 from .found_paths import Found
 from .windows import cmd, powershell

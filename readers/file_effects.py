@@ -1,7 +1,5 @@
 """What a call's text says that it could do to files. Only the disk can say that it did."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import IntEnum
 

@@ -1,7 +1,5 @@
 """Guessing at the paths in free text, such as a tool's result. Only the disk can confirm one."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import re

@@ -1,7 +1,5 @@
 """Finding the paths among one program's arguments, and what the program can do to each."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from itertools import dropwhile, takewhile

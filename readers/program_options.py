@@ -1,7 +1,5 @@
 """How common programs read their arguments. A program not listed takes every operand as a path."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

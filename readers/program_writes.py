@@ -1,7 +1,5 @@
 """What common programs can write. One that is not listed may write anything."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from .file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access

@@ -1,7 +1,5 @@
 """Finding the paths in Python code by working out what its strings add up to."""
 
-from __future__ import annotations
-
 import ast
 import itertools
 import re

@@ -1,7 +1,5 @@
 """What is known of each tool: its path arguments, whom it sends to, and how its call ended."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from enum import Enum

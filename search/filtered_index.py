@@ -1,7 +1,5 @@
 """Queries of the search index, narrowed to the viewer's rows that pass a search's filters."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The terms to look for: a request's own, and their translations, pinyin and opposites."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The key by which results are sorted, and the SQL that computes it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

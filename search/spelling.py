@@ -1,7 +1,5 @@
 """What a word that no row has may stand for: a typo, pinyin, a short form, or a part of a word."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

@@ -6,8 +6,6 @@ with many is found sooner by walking the rows from the hottest down. Not knowing
 try both on a small budget, and only then list the level's ids in full.
 """
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Sequence

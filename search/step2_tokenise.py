@@ -1,7 +1,5 @@
 """Step 2: cut a request into words, and tag each as telling or as an everyday sort."""
 
-from __future__ import annotations
-
 import bisect
 import itertools
 import re

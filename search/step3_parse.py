@@ -1,7 +1,5 @@
 """Step 3: work out what a request asks for: terms, kinds of file, a time, an action, a version."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import tzinfo

@@ -1,7 +1,5 @@
 """Step 4: find the rows of the kind, the time and the action that a request names."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple

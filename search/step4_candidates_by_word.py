@@ -1,7 +1,5 @@
 """Step 4: find the rows that have each term of a request, and weigh the term by its rarity."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from typing import NamedTuple

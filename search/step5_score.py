@@ -4,8 +4,6 @@ Rows that match the same terms have the same score. So they are split into group
 which leaves the work on single rows to set operations.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Collection, Iterator, Sequence

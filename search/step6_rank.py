@@ -1,7 +1,5 @@
 """Step 6: choose the candidates worth showing, and order them by score, version and heat."""
 
-from __future__ import annotations
-
 import heapq
 import itertools
 import math

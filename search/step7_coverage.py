@@ -1,7 +1,5 @@
 """Step 7: tell which words of a request a row has and which it lacks, for the reply and step 8."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

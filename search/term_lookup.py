@@ -1,7 +1,5 @@
 """Looking up which of a viewer's rows have a term: in a name, in a note or in a folder."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The columns that follow from a row's path, note and other names."""
 
-from __future__ import annotations
-
 import math
 import posixpath
 from collections.abc import Iterator

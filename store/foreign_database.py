@@ -1,7 +1,5 @@
 """Taking over a database that hypxtmc/astrpathcompass left in our place."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from sqlite3 import Connection
 from typing import Any

@@ -1,7 +1,5 @@
 """The tokens under which the term index lists a row. A prefix tells where or what each is."""
 
-from __future__ import annotations
-
 import zlib
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """The journal: what was done to which row, when, and in which chat."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterable
 from sqlite3 import Connection

@@ -3,8 +3,6 @@
 Releases up to 1.2.0 read GBK, also in a file whose other lines were UTF-8.
 """
 
-from __future__ import annotations
-
 import codecs
 import os
 from collections.abc import Sequence

@@ -3,8 +3,6 @@
 A released step never changes. Each runs inside the caller's transaction, and its name is stored.
 """
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from sqlite3 import Connection

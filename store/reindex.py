@@ -4,8 +4,6 @@ When ``index.VERSION`` changes, both start again from the first row. The state `
 is the id that the columns have reached, and null once they have reached the end.
 """
 
-from __future__ import annotations
-
 import math
 from sqlite3 import Connection
 

@@ -1,7 +1,5 @@
 """Which format a database has, bringing it up to date, and its few named values."""
 
-from __future__ import annotations
-
 import json
 from sqlite3 import Connection
 from typing import Any, Literal

@@ -7,8 +7,6 @@ one number lets a rebuild go in steps, and lets an SQLite without trigrams share
 An index of another ``VERSION`` covers no row, and so is built anew.
 """
 
-from __future__ import annotations
-
 import math
 import sqlite3
 import sys

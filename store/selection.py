@@ -1,7 +1,5 @@
 """The SQL that decides which rows a viewer may see. Every read starts from here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection, Cursor
 from typing import Any

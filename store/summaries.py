@@ -1,7 +1,5 @@
 """Counts over many rows: the totals, the busiest folders, and one folder's branches."""
 
-from __future__ import annotations
-
 import itertools
 from collections import Counter
 from typing import NamedTuple

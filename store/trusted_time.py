@@ -1,7 +1,5 @@
 """How far time has surely come, so that a clock that is wrong for a while destroys nothing."""
 
-from __future__ import annotations
-
 from sqlite3 import Connection
 
 from . import schema

@@ -1,7 +1,5 @@
 """What lies in AstrBot's data folder: the files that people sent, and AstrBot's own."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Which files hold keys or passwords, judged by their name and place."""
 
-from __future__ import annotations
-
 import re
 
 from . import paths

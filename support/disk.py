@@ -4,8 +4,6 @@ A call into a hung mount cannot be interrupted. So lookups run on a disposable t
 caller walks away from one that stops answering. Nothing here opens a file.
 """
 
-from __future__ import annotations
-
 import errno
 import itertools
 import math

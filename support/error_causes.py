@@ -1,7 +1,5 @@
 """Turning what SQLite and the system raise into a cause that a person can act on."""
 
-from __future__ import annotations
-
 import errno
 import os
 import sqlite3

@@ -1,7 +1,5 @@
 """Failures that a person can act on, named by a key so that front ends can translate them."""
 
-from __future__ import annotations
-
 from typing import Protocol
 
 

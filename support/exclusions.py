@@ -1,7 +1,5 @@
 """Which paths may not be indexed: caches and the like, ignored ones, and banned ones."""
 
-from __future__ import annotations
-
 import fnmatch
 import os
 import re

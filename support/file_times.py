@@ -1,7 +1,5 @@
 """Telling from a file's times what happened to it while a call ran."""
 
-from __future__ import annotations
-
 import math
 import os
 import sys

@@ -1,7 +1,5 @@
 """A path's kind (what it is to a person) and its role (what it is to a program), by its name."""
 
-from __future__ import annotations
-
 import re
 
 from . import paths

@@ -1,7 +1,5 @@
 """File operations that a crash or a second process cannot spoil: locks and atomic writes."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

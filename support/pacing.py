@@ -1,7 +1,5 @@
 """Keeping long loops on a worker thread from starving the event loop."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar

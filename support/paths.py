@@ -4,8 +4,6 @@ They follow the shape of the path, not the running system, and never touch the d
 Windows export opens on Linux, and the Windows rules can be tested there.
 """
 
-from __future__ import annotations
-
 import ntpath
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """Running a slash command: a message in, the lines of its reply out."""
 
-from __future__ import annotations
-
 from ...operations.shared.numbered_lists import Screen
 from ...support.errors import CompassError
 from .. import arguments

@@ -1,7 +1,5 @@
 """Sending a file to the chat of one event, through the host, which alone opens it."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a person points at in chat without its path: a row by its number or name, or a folder."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

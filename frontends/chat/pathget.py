@@ -1,7 +1,5 @@
 """The reply to /pathget: the file itself, or a list to pick it from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

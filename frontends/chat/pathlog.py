@@ -1,7 +1,5 @@
 """The reply to /pathlog: the journal of a time, a file or a folder, in pages for a phone."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The reply to /pathmap: the map as a list to read on a phone."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 

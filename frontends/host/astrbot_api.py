@@ -1,7 +1,5 @@
 """What we need to know from AstrBot, in our own terms. Only this module uses ``astrbot.core``."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import re

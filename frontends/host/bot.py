@@ -1,7 +1,5 @@
 """The running plugin as chat, tool and page meet it: events in, requests made, replies sent."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """The tool calls under way that could start the script, kept where the script will find them."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import re

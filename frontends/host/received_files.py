@@ -1,7 +1,5 @@
 """The files that people send to the agent, as calls that can be recorded."""
 
-from __future__ import annotations
-
 import re
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The page's routes that answer at once: fields in, JSON out. Each runs in a thread."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ...operations import pathclean, pathforget, pathlog, pathmap

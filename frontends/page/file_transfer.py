@@ -1,7 +1,5 @@
 """Files on their way to and from the page: uploads and exports. None of them stays."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator
 from functools import partial

@@ -1,7 +1,5 @@
 """The console page's long work. The page starts a job, and then asks how it is going."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The routes of the page's dialog for a note. They block, so each runs in a thread."""
 
-from __future__ import annotations
-
 from ...operations import pathforget, pathnote
 from ...operations.compass import absolute
 from ...operations.shared import name_lookup

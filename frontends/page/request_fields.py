@@ -1,7 +1,5 @@
 """The fields of a request from the console page, each checked for its type."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

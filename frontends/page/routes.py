@@ -1,7 +1,5 @@
 """The routes behind the console page. The host lets only its logged-in operator reach them."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """What the page keeps between requests. Its frame has no storage, so that is here, in memory."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar

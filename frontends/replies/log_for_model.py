@@ -1,7 +1,5 @@
 """The journal for the script and the tool: a line for each file and day, cut to size."""
 
-from __future__ import annotations
-
 from ...operations import pathlog
 from ...search.vocabulary.time_phrases import Period
 from ...support import limits, paths

@@ -1,7 +1,5 @@
 """The map as YAML, for the script and the tool."""
 
-from __future__ import annotations
-
 import json
 import re
 

@@ -1,7 +1,5 @@
 """The replies to a clean: its preview, and what was removed with the way to undo that."""
 
-from __future__ import annotations
-
 from ...operations import pathclean
 from ..arguments import Arguments, UsageError, quote
 from ..request import Request

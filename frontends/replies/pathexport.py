@@ -1,7 +1,5 @@
 """The reply to an export: how many rows went to which file."""
 
-from __future__ import annotations
-
 from ...operations.pathexport import export
 from ...support.errors import CompassError
 from ..arguments import Arguments

@@ -1,7 +1,5 @@
 """The replies to a forget: its preview, what was erased, and the lifting of its ban."""
 
-from __future__ import annotations
-
 from ...operations import pathclean, pathforget
 from ..arguments import Arguments, UsageError, quote
 from ..request import Request

@@ -1,7 +1,5 @@
 """The replies to an import, from a file or from AstrBot's stored conversations."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ...operations.pathimport import import_file

@@ -1,7 +1,5 @@
 """The replies to noting a path, removing its note, and bringing back the note before."""
 
-from __future__ import annotations
-
 from ...formats.cheat_sheet import one_line
 from ...operations import pathnote
 from ...operations.compass import absolute

@@ -1,7 +1,5 @@
 """The reply to a search: a headline, the rows, and what to try next."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 

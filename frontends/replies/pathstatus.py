@@ -1,7 +1,5 @@
 """The replies that say how the plugin is doing: its status, and the check of its database."""
 
-from __future__ import annotations
-
 from ...operations.maintenance.recovery import check
 from ...operations.pathstatus import Status, status
 from ...support.records import Viewer

@@ -1,7 +1,5 @@
 """The reply to a sweep: what it checked, and what it found."""
 
-from __future__ import annotations
-
 from ...operations.pathsweep import sweep
 from ..arguments import Arguments
 from ..request import Request

@@ -1,7 +1,5 @@
 """What a model reads of a search: whole paths, and plain words that need no legend."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...operations.search_for_model import ModelRows, find

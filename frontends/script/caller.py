@@ -1,7 +1,5 @@
 """Who is running the script: a person by hand, or the agent in some chat's turn."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The command line behind the skill's script. It needs no AstrBot, and deletes nothing."""
 
-from __future__ import annotations
-
 import errno
 import io
 import json

@@ -1,7 +1,5 @@
 """The script's ``explain``: why a call's paths would or would not be indexed."""
 
-from __future__ import annotations
-
 import json
 import sys
 

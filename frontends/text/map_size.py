@@ -1,7 +1,5 @@
 """Cutting the map to its size budget, in whichever form it is shown."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable
 

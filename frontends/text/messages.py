@@ -3,8 +3,6 @@
 ``{s}`` is the English plural of ``count``. A setting's key in braces gives its label and its key.
 """
 
-from __future__ import annotations
-
 MESSAGES: dict[str, tuple[str, str]] = {
     # Tags and small words
     "prefix": ("[罗盘]", "[Compass]"),

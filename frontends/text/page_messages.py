@@ -1,7 +1,5 @@
 """The console page's own wording for the messages that speak of commands or their options."""
 
-from __future__ import annotations
-
 ON_PAGE: dict[str, tuple[str, str]] = {
     "calls_dropped": (
         "队列已满，丢弃了 {count} 次调用。可用“导入…”里的“从历史对话导入”补回。",

@@ -1,7 +1,5 @@
 """What each chat platform does to a message and to a file, and cutting a reply to suit."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Turning messages and rows into text for one reader."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Mapping, Sequence

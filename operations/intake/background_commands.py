@@ -1,7 +1,5 @@
 """Watching what a command writes when it runs on after its tool call has returned."""
 
-from __future__ import annotations
-
 import math
 import time
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A call's ticket and its steps, and storing a batch of steps in one transaction."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple

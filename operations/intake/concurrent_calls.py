@@ -1,7 +1,5 @@
 """Keeping one chat's outputs from being credited to another chat's call that runs alongside."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass

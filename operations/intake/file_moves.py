@@ -1,7 +1,5 @@
 """Telling which of the moves that a call asked for took place, and where to."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

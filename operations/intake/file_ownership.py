@@ -1,7 +1,5 @@
 """Deciding which files a chat may take for its own, and storing the version that it has seen."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass

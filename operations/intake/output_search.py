@@ -1,7 +1,5 @@
 """Finding the files that a call has made or written. The evidence is the disk, never the text."""
 
-from __future__ import annotations
-
 import fnmatch
 import math
 import time

@@ -1,7 +1,5 @@
 """Choosing which of a call's outputs to index, since it may have made thousands."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

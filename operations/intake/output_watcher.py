@@ -1,7 +1,5 @@
 """Deciding where and when to look for a call's outputs, also after the call has returned."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Making the agent's copy of a received file findable by the name that it was sent under."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ...store.writer import Writer

@@ -1,7 +1,5 @@
 """The queue between the hooks and the database, and its one worker."""
 
-from __future__ import annotations
-
 import math
 import threading
 import time

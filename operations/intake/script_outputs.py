@@ -1,7 +1,5 @@
 """Working out where the scripts that a call runs are likely to write, without opening any."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Following AstrBot when its folder is renamed, or its data is copied to a new one."""
 
-from __future__ import annotations
-
 import os
 
 from ...store.writer import Writer

@@ -1,7 +1,5 @@
 """Following a file that a person has renamed or moved, where the disk leaves no doubt."""
 
-from __future__ import annotations
-
 import math
 import os
 import time

@@ -1,7 +1,5 @@
 """Where AstrBot has been, so that a ban or a forget covers a file under each of its roots."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 

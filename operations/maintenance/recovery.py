@@ -1,7 +1,5 @@
 """Checking the database, keeping a snapshot of it, and recovering from damage."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from typing import Literal, TypeVar

@@ -1,7 +1,5 @@
 """The bot's background thread: start-up, and then the search index whenever it falls behind."""
 
-from __future__ import annotations
-
 import threading
 
 from ...support import error_causes, files

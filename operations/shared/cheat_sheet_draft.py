@@ -1,7 +1,5 @@
 """The cheat sheet in memory, while it is read or edited."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """``_ref/paths.md``, the one home of notes and pins. The database only mirrors it."""
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """A group's right to a file: to the version of it that the group last saw, and to no other."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum
 

@@ -1,7 +1,5 @@
 """Looking up the rows and folders that a name or a path stands for, without ranking them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

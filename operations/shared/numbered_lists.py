@@ -1,7 +1,5 @@
 """The last list on each chat's screen, so that a number can pick one of its rows."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The trash: for each clean a file of its rows, and beside that a label."""
 
-from __future__ import annotations
-
 import json
 import math
 import os

@@ -1,7 +1,5 @@
 """The path that someone meant by what they typed."""
 
-from __future__ import annotations
-
 import ntpath
 import os
 import re

@@ -1,7 +1,5 @@
 """Finding the paths in a command for cmd.exe."""
 
-from __future__ import annotations
-
 import ntpath
 import re
 

@@ -1,7 +1,5 @@
 """How PowerShell's cmdlets and .NET's methods take their arguments."""
 
-from __future__ import annotations
-
 import re
 
 from ..file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access

@@ -1,7 +1,5 @@
 """What PowerShell and cmd have in common: Windows' folders, and programs with /switches."""
 
-from __future__ import annotations
-
 import ntpath
 import os
 import re

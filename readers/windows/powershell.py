@@ -1,7 +1,5 @@
 """Finding the paths in a PowerShell command, which is what AstrBot's shell is on Windows."""
 
-from __future__ import annotations
-
 import ntpath
 import re
 from dataclasses import dataclass, field

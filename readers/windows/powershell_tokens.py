@@ -1,7 +1,5 @@
 """Cutting a PowerShell command into words and operators, with its variables filled in."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -4,8 +4,6 @@ They raise the rows that fit, and hide none. Write Chinese in simplified charact
 the singular, with _ for a space. Months and numerals are in terms.py, since names have them too.
 """
 
-from __future__ import annotations
-
 # These say nothing of which file is meant. One character is listed only if few words have it.
 FILLER = """
     的 了 吗 呢 吧 啊 呀 哦 嘛 么 啦 哈 呗 咯 嗯 哎 诶 唉 嘞 哇 着 过 我 你 您 他 她 它 咱 俺 这 那

@@ -1,7 +1,5 @@
 """Other words for the same idea: from glossary.txt, and from the operator's own list."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import re

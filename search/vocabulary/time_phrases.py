@@ -1,7 +1,5 @@
 """The stretch of time that someone means by 昨天, 十月初, the past week or a date."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """The keys by which words are looked up in the tables, and the pieces that they are made of."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The changes that can be made inside one transaction that the store has opened."""
 
-from __future__ import annotations
-
 from sqlite3 import Connection
 
 from ...support.records import Hit

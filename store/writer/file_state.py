@@ -1,7 +1,5 @@
 """What a row says of its file: alive or not, changed or not, its size and its mtime."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from sqlite3 import Connection
 

@@ -1,7 +1,5 @@
 """Counting the use of a path: its hits and heat, each chat's share of them, and its journal."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from sqlite3 import Connection
 

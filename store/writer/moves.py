@@ -1,7 +1,5 @@
 """Carrying rows to the path that their files have moved to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from sqlite3 import Connection
 

@@ -1,7 +1,5 @@
 """The names by which a row is found: its path's case, its sender's name and its spellings."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Sequence
 from sqlite3 import Connection

@@ -1,7 +1,5 @@
 """Notes in the database: its mirror of the cheat sheet, and each row's earlier notes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from sqlite3 import Connection
 

@@ -1,7 +1,5 @@
 """Mending what a wrong clock or an edit by hand has left in the tables."""
 
-from __future__ import annotations
-
 from sqlite3 import Connection
 
 from ...support.records import OPERATOR

@@ -1,7 +1,5 @@
 """Finding and deleting rows inside a write transaction."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from sqlite3 import Connection

@@ -1,7 +1,5 @@
 """Which version of a file each chat last saw, and whether that version is the chat's own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from sqlite3 import Connection
 

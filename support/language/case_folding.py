@@ -1,7 +1,5 @@
 """One spelling for text that a person would call the same, and the way back to the original."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable
 

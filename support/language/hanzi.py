@@ -1,7 +1,5 @@
 """Simplified forms and pinyin of Chinese characters. The table is read when first needed."""
 
-from __future__ import annotations
-
 import os
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Cutting a name, a note or a request into terms, so that different wordings meet."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
