@@ -13,7 +13,7 @@ from .readers import dispatch, free_text, tool_table
 from .readers.file_effects import Effects
 from .readers.found_paths import UNKNOWN, ExhaustedError, Found, Move, Spelling
 from .support import limits, paths
-from .support.disk import Look
+from .support.disk_probe import Look
 from .support.exclusions import Gate, Noise
 from .support.records import Place, Stat
 from .support.settings import Settings

@@ -18,12 +18,12 @@ from .formats import export_lines
 from .formats.bans import Bans
 from .search import pipeline
 from .search.filtered_index import FilteredIndex
-from .store import journal, reindex, schema, search_index, summaries, trusted_time
+from .store import journal, metadata, reindex, search_index, summaries, trusted_time
 from .store.journal import Entry
-from .store.selection import Selection, to_record, with_chats
+from .store.visible_rows import Selection, to_record, with_chats
 from .store.writer import seen_versions
 from .support import error_causes, files, paths
-from .support.disk import Disk
+from .support.disk_probe import Disk
 from .support.errors import DamageError, StorageError
 from .support.records import (
     OPERATOR,
@@ -266,7 +266,7 @@ class PathStore:
     def state(self, key: str) -> Any:
         """What ``Writer.set_state`` stored, or None."""
         with self._reading() as db:
-            return schema.get_state(db, key)
+            return metadata.get_state(db, key)
 
     def time_reached(self) -> float:
         """A time that has surely come, whatever the clock says now."""
@@ -338,7 +338,7 @@ class PathStore:
     def prepare(self) -> None:
         """Upgrade the file, return it to WAL if the disk allows, and finish its index."""
         with self._reading() as db:
-            in_wal = schema.in_wal(db)
+            in_wal = metadata.in_wal(db)
         if not in_wal:
             with (
                 error_causes.translated(self.file),
@@ -355,7 +355,7 @@ class PathStore:
         """Why the store is slower than it could be."""
         with self._reading() as db:
             found = {
-                "no_wal": not schema.in_wal(db) and error_causes.obstacle(self.file) is None,
+                "no_wal": not metadata.in_wal(db) and error_causes.obstacle(self.file) is None,
                 "no_fts5": not search_index.has_fts5(db),
                 "no_trigram": search_index.has_fts5(db) and not search_index.is_available(db),
                 "indexing": reindex.is_under_way(db),
@@ -365,7 +365,7 @@ class PathStore:
     def verify(self) -> None:
         """Raise DamageError unless the tables and the search index are sound."""
         with self._reading() as db:
-            schema.check(db, "integrity_check")
+            metadata.check(db, "integrity_check")
             if reindex.has_edited_rows(db):
                 raise DamageError("damaged", cause="rows edited by hand")
             search_index.verify(db)
@@ -374,7 +374,7 @@ class PathStore:
         """Raise DamageError, and change nothing, if more than the index is damaged."""
         with self._transaction() as db:
             search_index.reset(db)
-            schema.check(db, "integrity_check")
+            metadata.check(db, "integrity_check")
             _writer(db).repair.rederive()
         self._catch_up()
 
@@ -425,7 +425,7 @@ class PathStore:
             return False
         try:
             with error_causes.translated(self.snapshot), closing(_connect(self.snapshot)) as db:
-                schema.check(db, "quick_check")
+                metadata.check(db, "quick_check")
         except DamageError:
             return False
         return True
@@ -459,7 +459,7 @@ class PathStore:
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, whole by itself
             if target == self.snapshot:  # never trade a good snapshot for a damaged one
                 copy.set_progress_handler(self.closing.is_set, 100_000)
-                schema.check(copy, "quick_check")
+                metadata.check(copy, "quick_check")
 
     # Connections
 
@@ -506,7 +506,7 @@ class PathStore:
                 db.set_progress_handler(self.closing.is_set, 100_000)
                 for pragma, value in _WRITE_PRAGMAS.items() if write else ():
                     db.execute(f"PRAGMA {pragma} = {value}")
-                if not schema.is_current(db):
+                if not metadata.is_current(db):
                     self._upgrade(wait)
                 yield db
 
@@ -520,17 +520,17 @@ class PathStore:
                     _build(scratch)
 
     def _upgrade(self, wait: float) -> None:
-        from .store import foreign_database, migrate_gbk_files
+        from .store import migrate_gbk_files, migrate_original_plugin
 
         with (
             files.locked(self.file.parent, "database", min(wait, 1.0), busy="upgrading"),
             closing(_connect(self.file, wait)) as db,
         ):
-            if schema.is_current(db):
+            if metadata.is_current(db):
                 return
-            was = schema.version(db)
-            foreign = not was and foreign_database.is_legacy(db)
-            if not foreign and not schema.is_ours(db):
+            was = metadata.version(db)
+            foreign = not was and migrate_original_plugin.is_legacy(db)
+            if not foreign and not metadata.is_ours(db):
                 raise DamageError("damaged", cause="not a Path Compass database")
             # Named for the file's own time, so that a second attempt makes no second copy.
             stamp = files.stamp(self.file.stat().st_mtime)
@@ -542,7 +542,7 @@ class PathStore:
                 migrate_gbk_files.convert(db, self.own_words.parent)
             if foreign:
                 bans = Bans(self.file.parent)  # ``self.bans`` may read this very file
-                foreign_database.adopt(db, self.disk, bans.matcher(), self.clock())
+                migrate_original_plugin.adopt(db, self.disk, bans.matcher(), self.clock())
             db.execute("COMMIT")
             db.execute("VACUUM")  # what was left behind is to be in the copy alone
         _open(self.file, into_wal=True).close()
@@ -589,7 +589,7 @@ def _connect(
     try:
         if pragma:
             db.execute(f"PRAGMA {pragma}")
-        schema.version(db)  # SQLite opens the file only now
+        metadata.version(db)  # SQLite opens the file only now
     except BaseException:
         db.close()
         raise
@@ -606,6 +606,6 @@ def _build(file: Path) -> None:
 
 def _migrate(db: Connection, file: Path) -> None:
     """Run the migrations, and note where the file is so that a move of AstrBot shows later."""
-    schema.migrate(db)
-    if schema.get_state(db, "data_dir") is None:
-        schema.set_state(db, "data_dir", os.path.realpath(file.parent))
+    metadata.migrate(db)
+    if metadata.get_state(db, "data_dir") is None:
+        metadata.set_state(db, "data_dir", os.path.realpath(file.parent))

@@ -8,12 +8,12 @@ from astrbot.api.star import Context, Star, StarTools
 
 from .frontends import commands, tool
 from .frontends.host.astrbot_api import Host
-from .frontends.host.bot import Bot
-from .frontends.host.threads import off_loop
-from .frontends.page.routes import Routes
+from .frontends.host.event_handlers import Bot
+from .frontends.host.worker_threads import off_loop
+from .frontends.page.route_table import Routes
 from .operations import pathsweep
 from .operations.compass import PLUGIN_NAME, Compass
-from .operations.intake.recorder import Recorder
+from .operations.intake.call_queue import Recorder
 from .operations.maintenance.start_up import MaintenanceThread
 from .support.settings import DEFAULTS, Settings
 

@@ -9,7 +9,7 @@ from ..support.file_types import KINDS, ROLES
 from ..support.records import Sight, Viewer
 from .arguments import Arguments, Syntax
 from .request import Request
-from .text.voice import Voice
+from .text.formatting import Voice
 
 FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written]"
 _ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)
@@ -276,7 +276,7 @@ SUBCOMMANDS = {
     ),
     "status": COMMANDS["pathstatus"]._replace(syntax=Syntax("")),
     "explain": Command(
-        "script.explain:run",
+        "script.explain_capture:run",
         Syntax("[command] [--tool NAME] [--cwd DIR] [--json]", most=1),
         prints_data=True,
         may_create=True,

@@ -15,7 +15,7 @@ from ..support import paths
 from ..support.errors import CompassError
 from ..support.records import Record, Sight, Viewer
 from .arguments import Arguments
-from .text.voice import Voice
+from .text.formatting import Voice
 
 if TYPE_CHECKING:
     from ..operations.pathget import FileSender

@@ -9,11 +9,11 @@ from . import arguments, query_options
 from .arguments import Syntax
 from .commands import COMMANDS, FILTERS
 from .host import astrbot_api
-from .host.bot import Bot, explain_failure
-from .host.threads import off_loop
+from .host.event_handlers import Bot, explain_failure
+from .host.worker_threads import off_loop
 from .replies import log_for_model, map_for_model, pathnote, search_for_model
 from .request import Request
-from .text.voice import Voice
+from .text.formatting import Voice
 
 NAME = "pathsearch"
 _DESCRIPTION = "Find a file from earlier work. Also map, log, note."

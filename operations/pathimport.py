@@ -13,7 +13,7 @@ from ..formats import cheat_sheet, export_lines, text_lines
 from ..formats.text_lines import Line, unquote
 from ..store.writer import Writer
 from ..support import files, limits, paths
-from ..support.disk import Disk, Look
+from ..support.disk_probe import Disk, Look
 from ..support.errors import CompassError
 from ..support.language.case_folding import is_through_link
 from ..support.pacing import paced

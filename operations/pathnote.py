@@ -8,7 +8,7 @@ from ..support import limits, paths
 from ..support.errors import CompassError
 from ..support.records import OPERATOR, Hit, Place, Stat
 from .compass import Compass, operation
-from .shared.cheat_sheet_draft import Draft
+from .shared.cheat_sheet_editor import Draft
 
 _MOST_SPACES = 12
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..db import HIGHEST_SCORE
-from ..formats import own_words
-from ..store import migrate_gbk_files, schema
+from ..formats import user_glossary
+from ..store import metadata, migrate_gbk_files
 from ..store.summaries import Totals
 from ..support import error_causes, files
 from ..support.errors import CompassError, StorageError
@@ -59,7 +59,7 @@ def _from_database(compass: Compass, viewer: Viewer) -> Status:
             found.warnings.append(CompassError("sheet_line", line=line, cause=cause))
     except StorageError as error:
         found.warnings.append(error)
-    found.warnings += own_words.read(store.own_words).problems[:_SHEET_PROBLEMS]
+    found.warnings += user_glossary.read(store.own_words).problems[:_SHEET_PROBLEMS]
     return found
 
 
@@ -92,4 +92,4 @@ def _surroundings(compass: Compass, viewer: Viewer) -> Iterator[CompassError]:
 def _is_foreign(copy: Path) -> bool:
     """Whether another plugin wrote the copy. SQLite would leave files beside one that it opened."""
     with copy.open("rb") as binary:
-        return not schema.has_our_mark(binary.read(100))
+        return not metadata.has_our_mark(binary.read(100))

@@ -171,9 +171,9 @@ def is_empty(compass: Compass) -> bool:
 
 def unread_words(compass: Compass) -> tuple[CompassError, ...]:
     """Why searches leave out some of the operator's own words, or the cheat sheet's last edit."""
-    from ..formats import own_words
+    from ..formats import user_glossary
 
-    problems = own_words.read(compass.store.own_words).problems
+    problems = user_glossary.read(compass.store.own_words).problems
     try:
         compass.sheet.check_readable()
     except StorageError as error:

@@ -11,7 +11,7 @@ from .search import search
 
 # What the model adds to the user's words follows the last plus. That of C++ or a+b is none.
 _PLUS = re.compile(r"(.*)(?<![A-Za-z0-9+])[+＋](.*)", re.DOTALL)
-_FAR_BEHIND = 0.4  # a row that lacks so much of the best row's evidence
+_FAR_BEHIND = 0.4  # a row that lacks so much of the best row's score
 _OWN_ROWS = 2
 _LOOK_SECONDS = 0.05
 

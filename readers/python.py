@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from posixpath import splitext
 
 from ..support import limits, paths
-from . import program_arguments
+from . import program_paths
 from .file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access
 from .found_paths import MOST_VALUES, UNKNOWN, Found, Values
 
@@ -250,7 +250,7 @@ class _Reader:
             self._found.queue("shell", words[0], cwd)
             self._found.effects.open_end()
             return
-        program_arguments.read(words, cwd, self._found)
+        program_paths.read(words, cwd, self._found)
 
     def _folder(self, values: Values) -> str | None:
         if len(values) != 1:

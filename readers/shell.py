@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 
 from ..support import limits
-from . import program_arguments
+from . import program_paths
 from .file_effects import redirected
 from .found_paths import GLOB, MOST_VALUES, UNKNOWN, ExhaustedError, Found, Values
 from .shell_blocks import Block, Command, Step, parse, plain
@@ -152,7 +152,7 @@ class _Reader:
         if body := self._functions.pop(argv[0], None):  # taken out, so that recursion ends
             self._block(body, shell)
             self._functions[argv[0]] = body
-        program_arguments.read(argv, shell.cwd, self._found, stdin)
+        program_paths.read(argv, shell.cwd, self._found, stdin)
         printed = _printed(argv, stdin)
         for target in outputs + (argv[1:] if argv[0] == "tee" else []):
             if printed:

@@ -24,7 +24,7 @@ project.load()
 from astrpathcompass.capture import Call  # noqa: E402
 from astrpathcompass.operations import pathclean, pathimport  # noqa: E402
 from astrpathcompass.operations.compass import Compass  # noqa: E402
-from astrpathcompass.operations.intake.recorder import Recorder  # noqa: E402
+from astrpathcompass.operations.intake.call_queue import Recorder  # noqa: E402
 from astrpathcompass.operations.maintenance.start_up import start_up  # noqa: E402
 from astrpathcompass.operations.search import search  # noqa: E402
 from astrpathcompass.operations.shared import trash  # noqa: E402

@@ -6,7 +6,7 @@ from functools import cached_property
 from sqlite3 import Connection, Cursor
 
 from ..store import index_tokens, search_index
-from ..store.selection import BY_ID, PINS, Selection, id_in
+from ..store.visible_rows import BY_ID, PINS, Selection, id_in
 from ..support.file_types import FOLDER, kind_of
 from ..support.language.case_folding import fold
 from ..support.records import Query, Viewer

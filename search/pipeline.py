@@ -162,7 +162,7 @@ class _Search:
 
     def _with_typo_mended(self, request: ParsedRequest) -> list[Rank]:
         """The rows that hold the one word with a typo mended; none if it is spelled right."""
-        from .spelling import corrections
+        from .step4_spelling_variants import corrections
         from .term_lookup import TermLookup
 
         # Only words of letters count here: a Chinese character must sound alike to be a slip.

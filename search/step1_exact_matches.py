@@ -11,7 +11,7 @@ import re
 from collections.abc import Sequence
 
 from ..store import index_tokens, search_index
-from ..store.selection import BY_ID, PINS, id_in
+from ..store.visible_rows import BY_ID, PINS, id_in
 from ..support.language import terms
 from ..support.language.case_folding import fold
 from . import sort_key

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..support.language import hanzi, terms
 from ..support.records import WRITTEN
-from .query_expansion import QueryExpansion, QueryTerm, Span, between, span_of
 from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, KIND, LIGHT, ORDER, TIME, Word, tokenise
+from .step3_query_expansion import QueryExpansion, QueryTerm, Span, between, span_of
 from .vocabulary import everyday_words, time_phrases
 from .vocabulary.glossary import Glossary
 from .vocabulary.time_phrases import Period

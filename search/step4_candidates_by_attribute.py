@@ -9,9 +9,9 @@ from ..support.file_types import FOLDER
 from ..support.language import terms
 from ..support.records import RECEIVED, SENT, WRITTEN
 from .filtered_index import CHAT_ROWS, FilteredIndex
-from .query_expansion import Span
 from .step2_tokenise import ACTION, HINT, KIND, TIME
 from .step3_parse import ParsedRequest
+from .step3_query_expansion import Span
 from .step4_candidates_by_word import TermMatch
 from .term_lookup import TermLookup
 from .vocabulary.glossary import Form

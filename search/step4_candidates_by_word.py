@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ..support import limits
 from ..support.file_types import FOLDER
 from ..support.language import terms
-from .query_expansion import REWORDED, TYPED, QueryTerm, between
-from .spelling import Spellings
 from .step2_tokenise import Word
 from .step3_parse import ParsedRequest
+from .step3_query_expansion import REWORDED, TYPED, QueryTerm, between
+from .step4_spelling_variants import Spellings
 from .term_lookup import Holders, TermLookup
 
 # Rarity is reckoned as if there were at least so many rows, and is capped. So a word weighs about

@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ..store.selection import id_in
-from .query_expansion import Span, ends_of
+from ..store.visible_rows import id_in
 from .step2_tokenise import EARLIER
 from .step3_parse import ParsedRequest
+from .step3_query_expansion import Span, ends_of
 from .step4_candidates_by_attribute import Signal
 from .step4_candidates_by_word import TermMatch
 from .term_lookup import TermLookup

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Collection
 
-from ..store.selection import BY_ID, id_in
+from ..store.visible_rows import BY_ID, id_in
 from ..support.language import terms
 from .filtered_index import FilteredIndex
 from .sort_key import LEAD, Rank, rank_sql

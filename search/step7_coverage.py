@@ -11,9 +11,9 @@ from ..support.file_types import FOLDER
 from ..support.language import terms
 from ..support.language.case_folding import fold
 from ..support.records import Record
-from .query_expansion import PART, REWORDED, Span, between, ends_of, span_of
 from .step2_tokenise import ACTION, KIND, ORDINAL, TIME, Word
 from .step3_parse import ParsedRequest
+from .step3_query_expansion import PART, REWORDED, Span, between, ends_of, span_of
 from .step4_candidates_by_attribute import Signal
 from .step4_candidates_by_word import TermMatch
 from .vocabulary import everyday_words

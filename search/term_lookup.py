@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..store import index_tokens, search_index
 from ..store.index_tokens import IN_ALIAS, IN_FOLDER, IN_NAME
-from ..store.selection import PINS
+from ..store.visible_rows import PINS
 from .filtered_index import FilteredIndex
 from .vocabulary.glossary import Form
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..support import limits, paths
 from ..support.records import READ, RECEIVED, USED, WRITTEN, Event, Record, Sight
-from . import schema, trusted_time
-from .selection import Selection, to_record
+from . import metadata, trusted_time
+from .visible_rows import Selection, to_record
 
 # Repeats within one slot share an entry. No time zone has its midnight inside a slot.
 _SLOT = 900
@@ -48,7 +48,7 @@ def take_back_read(db: Connection, id_: int, event: Event) -> None:
 
 def trim(db: Connection, now: float) -> None:
     """Drop the entries beyond the journal's limits, once an hour at most."""
-    if abs(now - (schema.get_state(db, "journal_trimmed") or 0)) < _TRIM_EVERY:
+    if abs(now - (metadata.get_state(db, "journal_trimmed") or 0)) < _TRIM_EVERY:
         return
     trusted_time.observe(db, now)
     db.execute("DELETE FROM journal WHERE at < ?", (oldest(min(now, trusted_time.reached(db))),))
@@ -57,7 +57,7 @@ def trim(db: Connection, now: float) -> None:
         " (SELECT path_id, slot, action, scope FROM journal ORDER BY at DESC LIMIT -1 OFFSET ?)",
         (limits.JOURNAL_ENTRIES,),
     )
-    schema.set_state(db, "journal_trimmed", now)
+    metadata.set_state(db, "journal_trimmed", now)
 
 
 def clamp(db: Connection, now: int, ahead: int) -> None:

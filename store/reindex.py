@@ -8,20 +8,20 @@ import math
 from sqlite3 import Connection
 
 from ..support import paths
-from . import derived_columns, schema, search_index
+from . import derived_columns, metadata, search_index
 
 
 def derived_upto(db: Connection) -> float:
     """The id up to which the derived columns follow today's rules."""
     if not search_index.is_current(db):
         return 0
-    last = schema.get_state(db, "derived_upto")
+    last = metadata.get_state(db, "derived_upto")
     return math.inf if last is None else int(last)
 
 
 def has_old_columns(db: Connection) -> bool:
     done = derived_upto(db)
-    return done < math.inf and schema.newest_id(db) > done
+    return done < math.inf and metadata.newest_id(db) > done
 
 
 def is_under_way(db: Connection) -> bool:
@@ -58,4 +58,4 @@ def refresh_columns(db: Connection, most: int) -> None:
     )
     for id_, values in list(derived_columns.stale(db, start, end)):
         db.execute(f"UPDATE paths SET {columns} WHERE id = :id", {**values._asdict(), "id": id_})
-    schema.set_state(db, "derived_upto", end if end < schema.newest_id(db) else None)
+    metadata.set_state(db, "derived_upto", end if end < metadata.newest_id(db) else None)

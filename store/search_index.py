@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from ..support import paths
 from ..support.errors import DamageError
-from . import index_tokens, schema
+from . import index_tokens, metadata
 
 # The rules and tables that the index and the derived columns follow from. Their checksum is the
 # index's version, so nobody has to remember to raise one. A test fails if a file is missing here.
@@ -83,18 +83,18 @@ def is_available(db: Connection) -> bool:
 
 def is_current(db: Connection) -> bool:
     """Whether the index was begun under today's rules."""
-    return bool(schema.get_state(db, "index_version") == VERSION)
+    return bool(metadata.get_state(db, "index_version") == VERSION)
 
 
 def upto(db: Connection) -> int:
     """The id up to which rows are indexed."""
     if not is_current(db):
         return 0
-    return int(schema.get_state(db, "indexed_upto") or 0)
+    return int(metadata.get_state(db, "indexed_upto") or 0)
 
 
 def is_behind(db: Connection) -> bool:
-    return is_available(db) and schema.newest_id(db) > upto(db)
+    return is_available(db) and metadata.newest_id(db) > upto(db)
 
 
 def size(db: Connection) -> int:
@@ -151,7 +151,7 @@ def catch_up(db: Connection, most: int) -> None:
         db.execute(_CREATE_TERMS)
     rows = list(_rows(db, f"id > {start} ORDER BY id LIMIT {most}"))
     _add(db, rows)
-    schema.set_state(db, "indexed_upto", rows[-1].id)
+    metadata.set_state(db, "indexed_upto", rows[-1].id)
 
 
 def remove(db: Connection, ids: list[int]) -> None:
@@ -190,12 +190,12 @@ def unindexed(db: Connection, after: int) -> Iterator[tuple[int, list[str]]]:
 def reset(db: Connection) -> None:
     """Empty the index, whatever state it is in."""
     for table in _TABLES:
-        if schema.has_table(db, f"{table}_data"):
+        if metadata.has_table(db, f"{table}_data"):
             _empty(db, table)
-    schema.set_state(db, "indexed_upto", 0)
-    if not is_current(db):  # then the derived columns are out of date too; see rebuild.py
-        schema.set_state(db, "derived_upto", 0)
-        schema.set_state(db, "index_version", VERSION)
+    metadata.set_state(db, "indexed_upto", 0)
+    if not is_current(db):  # then the derived columns are out of date too; see reindex.py
+        metadata.set_state(db, "derived_upto", 0)
+        metadata.set_state(db, "index_version", VERSION)
 
 
 def _empty(db: Connection, table: str) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..support import paths
 from ..support.records import Record
 from . import journal
-from .selection import PINS, Selection
+from .visible_rows import PINS, Selection
 
 # The start of a key up to its last slash: rtrim removes every character that is not one.
 _FOLDER = "CASE WHEN p.is_dir THEN p.key || '/' ELSE rtrim(p.key, replace(p.key, '/', '')) END"

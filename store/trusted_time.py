@@ -2,20 +2,20 @@
 
 from sqlite3 import Connection
 
-from . import schema
+from . import metadata
 
 _PROBATION = 86_400
 
 
 def reached(db: Connection) -> float:
     """The latest time that the clock had not gone back on a day later; 0 until there is one."""
-    return float(schema.get_state(db, "clock_reached") or 0)
+    return float(metadata.get_state(db, "clock_reached") or 0)
 
 
 def observe(db: Connection, now: float) -> None:
-    seen = schema.get_state(db, "clock_seen")
+    seen = metadata.get_state(db, "clock_seen")
     if seen is None or now < seen:
-        schema.set_state(db, "clock_seen", now)
+        metadata.set_state(db, "clock_seen", now)
     elif now >= seen + _PROBATION:
-        schema.set_state(db, "clock_reached", seen)
-        schema.set_state(db, "clock_seen", now)
+        metadata.set_state(db, "clock_reached", seen)
+        metadata.set_state(db, "clock_seen", now)

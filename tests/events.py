@@ -22,7 +22,7 @@ def event_of(platform, module, name, *more, text="", group="", session="s", role
 def command(bot, event, settings=None):
     """``settings`` are AstrBot's own."""
     from astrpathcompass.frontends.host.astrbot_api import Host
-    from astrpathcompass.frontends.host.bot import Bot
+    from astrpathcompass.frontends.host.event_handlers import Bot
 
     async def run():
         context = SimpleNamespace(get_config=lambda umo=None: settings or {})

@@ -20,9 +20,9 @@ from astrpathcompass.formats import callers
 from astrpathcompass.formats.callers import Caller
 from astrpathcompass.frontends.chat import dispatch
 from astrpathcompass.frontends.request import Request
-from astrpathcompass.frontends.text.voice import Voice
+from astrpathcompass.frontends.text.formatting import Voice
 from astrpathcompass.operations.compass import Compass
-from astrpathcompass.operations.intake.recorder import Recorder
+from astrpathcompass.operations.intake.call_queue import Recorder
 from astrpathcompass.operations.pathimport_history import Conversation
 from astrpathcompass.readers.tool_table import RECEIVING, Outcome
 from astrpathcompass.support.astrbot_data import workspace_name

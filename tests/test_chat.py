@@ -3,8 +3,8 @@ import pkgutil
 import pytest
 
 from astrpathcompass.frontends import arguments, commands
-from astrpathcompass.frontends.text import platforms
-from astrpathcompass.frontends.text.voice import Voice
+from astrpathcompass.frontends.text import platform_limits
+from astrpathcompass.frontends.text.formatting import Voice
 from astrpathcompass.support.records import Record
 from astrpathcompass.support.settings import DEFAULTS, KEYS, Settings
 from helpers import WINDOWS
@@ -110,7 +110,7 @@ def test_markdown_platforms_get_paths_and_notes_as_code():
 )
 def test_long_replies_are_cut_between_rows(platform, most):
     rows = [f"✓ /文档/{n}/" + "长" * 100 for n in range(20)]
-    sent = list(platforms.messages(["head", *rows], Voice("zh"), platform))
+    sent = list(platform_limits.messages(["head", *rows], Voice("zh"), platform))
     assert len(sent) > 1
     assert all(text.startswith("[罗盘]") and len(text.encode()) <= most for text in sent)
     assert [line for text in sent for line in text.splitlines()[1:]] == rows
@@ -122,7 +122,7 @@ def test_long_replies_are_cut_between_rows(platform, most):
 )
 def test_a_reply_that_a_platform_cannot_take_keeps_its_best_rows(platform, messages, most):
     rows = [f"✓ /文档/{n}/" + "长" * 500 for n in range(20)]
-    sent = list(platforms.messages(["head", *rows], Voice("en"), platform))
+    sent = list(platform_limits.messages(["head", *rows], Voice("en"), platform))
     assert len(sent) == messages and all(len(text.encode()) <= most for text in sent)
     *shown, last = [line for text in sent for line in text.splitlines()[1:]]
     assert shown == rows[: len(shown)] and f"{20 - len(shown)} more lines" in last

@@ -7,7 +7,7 @@ import pytest
 
 from astrpathcompass.frontends.replies import search_for_model
 from astrpathcompass.frontends.request import Request
-from astrpathcompass.frontends.text.voice import Voice
+from astrpathcompass.frontends.text.formatting import Voice
 from astrpathcompass.support.errors import CompassError
 from astrpathcompass.support.records import RECEIVED, SENT, WRITTEN, Hit, Place, Query, Stat
 from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, SHELL, fill, found_in

@@ -31,7 +31,7 @@ BELOW = {
 MOST_MODULES = 15
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
 HOST_FACING = re.compile(
-    r"main|frontends/(host/\w+|tool|chat/file_sender|page/routes|page/file_transfer)"
+    r"main|frontends/(host/\w+|tool|chat/file_sender|page/route_table|page/file_transfer)"
 )
 
 
@@ -78,14 +78,14 @@ def test_no_folder_has_too_many_modules():
 
 def test_no_imports_run_in_a_circle():
     graph = {name: set(imported(name)) for name in SOURCES}
-    assert "operations/intake/batch.py" in graph["operations/intake/recorder.py"]
+    assert "operations/intake/batch.py" in graph["operations/intake/call_queue.py"]
     assert sorted(graphlib.TopologicalSorter(graph).static_order()) == SOURCES
 
 
 def test_the_fingerprint_covers_all_that_derived_columns_and_the_index_follow_from():
     """If this fails, add the file to SOURCES in store/search_index.py."""
     # These only hold the tables and the errors.
-    apart = {"support/errors.py", "store/schema.py"}
+    apart = {"support/errors.py", "store/metadata.py"}
     needed = ["store/derived_columns.py", "store/search_index.py"]
     for name in needed:  # grows while it is read
         needed += set(imported(name)) - apart - set(needed)

@@ -9,7 +9,7 @@ from astrpathcompass.formats import cheat_sheet
 from astrpathcompass.frontends.arguments import Arguments
 from astrpathcompass.frontends.replies import map_for_model
 from astrpathcompass.frontends.request import Request
-from astrpathcompass.frontends.text.voice import Voice
+from astrpathcompass.frontends.text.formatting import Voice
 from astrpathcompass.operations.pathmap import branches
 from astrpathcompass.support import paths
 from astrpathcompass.support.records import OPERATOR, Hit, Place, Stat

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from astrpathcompass.operations.intake import recorder
+from astrpathcompass.operations.intake import call_queue
 from astrpathcompass.operations.maintenance.start_up import start_up
 from astrpathcompass.readers.tool_table import Outcome
 from astrpathcompass.store.writer.moves import Moves
@@ -34,7 +34,7 @@ def test_while_a_long_move_is_written_and_hooks_still_fire(bot, monkeypatch):
         bot.recorder.end(bot.begin(READ, {"path": later}), Outcome.WORKED)
         move(*args)
 
-    monkeypatch.setattr(recorder, "_STOP_WAIT", 0.05)
+    monkeypatch.setattr(call_queue, "_STOP_WAIT", 0.05)
     monkeypatch.setattr(Moves, "move", slow_move)
     ticket = bot.begin(SHELL, {"command": "mv p q"})
     os.rename(bot.home / "p", bot.home / "q")

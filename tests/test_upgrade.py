@@ -8,7 +8,7 @@ import pytest
 import legacy_db
 from astrpathcompass import db
 from astrpathcompass.operations.maintenance.start_up import start_up
-from astrpathcompass.store import migrations, schema, search_index
+from astrpathcompass.store import metadata, migrations, search_index
 from helpers import (
     GROUP,
     MEMBER,
@@ -75,11 +75,11 @@ def test_the_script_upgrades_too(bot):
 
 def test_every_format_has_a_fixture():
     assert {file.name for file in FIXTURES.glob("*.db")} == {
-        f"format-{n}.db" for n in range(1, schema.VERSION + 1)
+        f"format-{n}.db" for n in range(1, metadata.VERSION + 1)
     }
 
 
-@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+@pytest.mark.parametrize("version", range(1, metadata.VERSION + 1))
 def test_every_released_format_opens_whole(bot, version):
     """Never regenerate these files: they stand for what is on users' disks."""
     shutil.copy(FIXTURES / f"format-{version}.db", bot.store.file)
@@ -203,8 +203,8 @@ def test_a_later_step_runs_once_after_a_copy_is_kept(bot, monkeypatch):
             db.execute("UPDATE paths SET example = ? WHERE id = ?", (os.path.basename(path), id_))
 
     bot.read(path := bot.file("a.md"))
-    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, an_example))
-    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+    monkeypatch.setattr(metadata, "MIGRATIONS", (*metadata.MIGRATIONS, an_example))
+    monkeypatch.setattr(metadata, "VERSION", metadata.VERSION + 1)
     assert bot.hits() == bot.hits() == {path: 1}
     assert sql(bot.store.file, "SELECT name FROM migrations")[-1] == ("an_example",)
     assert sql(bot.store.file, "SELECT example FROM paths") == [("a.md",)]

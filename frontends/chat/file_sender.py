@@ -15,7 +15,7 @@ from ...support import paths
 from ...support.errors import CompassError
 from ..host import astrbot_api
 from ..host.astrbot_api import Host
-from ..text import platforms
+from ..text import platform_limits
 
 _CALLBACK = "callback_api_base"
 
@@ -25,7 +25,7 @@ class ChatFileSender:
 
     def __init__(self, compass: Compass, host: Host, event: AstrMessageEvent) -> None:
         self._compass, self._host, self._event = compass, host, event
-        self._way = platforms.files_on(event.get_platform_name())
+        self._way = platform_limits.files_on(event.get_platform_name())
 
     @property
     def goes_elsewhere(self) -> bool:
@@ -34,15 +34,17 @@ class ChatFileSender:
     def check_platform(self) -> None:
         event, needs = self._event, self._way.needs
         # In each of these cases the adapter would drop the file without a word.
-        if needs == platforms.IMPOSSIBLE:
+        if needs == platform_limits.IMPOSSIBLE:
             raise CompassError("get_platform_cannot")
-        if needs == platforms.CALLBACK and not self._host.has_callback:
+        if needs == platform_limits.CALLBACK and not self._host.has_callback:
             raise CompassError("get_needs_callback", option=_CALLBACK)
-        if needs == platforms.NO_GUILD and getattr(event.message_obj.raw_message, "guild_id", None):
+        if needs == platform_limits.NO_GUILD and getattr(
+            event.message_obj.raw_message, "guild_id", None
+        ):
             raise CompassError("get_platform_cannot")
-        if needs == platforms.WEBHOOK and not event.webhook_client:
+        if needs == platform_limits.WEBHOOK and not event.webhook_client:
             raise CompassError("get_needs_webhook")
-        if needs == platforms.WEBHOOK and event.is_private_chat():
+        if needs == platform_limits.WEBHOOK and event.is_private_chat():
             raise CompassError("get_webhook_is_groups")
 
     def check_allowed(self, path: str) -> None:

@@ -16,7 +16,7 @@ from .. import query_options
 from ..arguments import Arguments
 from ..replies.pathsearch import miss
 from ..request import Request
-from ..text.voice import Voice, Words, file_size
+from ..text.formatting import Voice, Words, file_size
 from . import names_and_numbers
 
 _YEAR_2500 = 16_725_225_600  # a file can claim a time that no calendar has

@@ -20,8 +20,8 @@ from ...support.records import Query, Record, Viewer
 from .. import query_options
 from ..arguments import Arguments, UsageError
 from ..request import Request
+from ..text.formatting import Voice, Words, mark, size_of
 from ..text.short_paths import ShortPaths
-from ..text.voice import Voice, Words, mark, size_of
 from . import names_and_numbers
 from .pathmap import which_folder
 

@@ -12,9 +12,9 @@ from ...support.records import Viewer
 from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
+from ..text.formatting import Voice, Words, mark, size_of
 from ..text.map_size import fitted, short_note
 from ..text.short_paths import ShortPaths
-from ..text.voice import Voice, Words, mark, size_of
 from . import names_and_numbers
 
 _CHOICES = 10

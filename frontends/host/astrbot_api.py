@@ -23,7 +23,7 @@ from ...operations.pathimport_history import Conversation
 from ...readers import free_text, tool_table
 from ...support.errors import CompassError, StorageError
 from ...support.records import Sight, Viewer
-from ..text import platforms
+from ..text import platform_limits
 
 try:
     from astrbot.core import workspace as workspaces
@@ -83,7 +83,7 @@ class Host:
             scope=scope(event),
             plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
         )
-        if platforms.files_on(event.get_platform_name()).goes_elsewhere:
+        if platform_limits.files_on(event.get_platform_name()).goes_elsewhere:
             call.sent_to = ""
         if call.tool.base == "server":
             call.workspace = _server_folder(tool)

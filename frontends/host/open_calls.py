@@ -17,7 +17,7 @@ from ...readers import tool_table
 from ...support import files, limits
 from ...support.astrbot_data import workspace_name
 from . import astrbot_api
-from .threads import off_loop
+from .worker_threads import off_loop
 
 _KEY = "astrpathcompass.caller"
 _MOST = 100  # Windows limits the length of a variable

@@ -11,7 +11,7 @@ from astrbot.api import logger, web
 from ...operations import pathexport
 from ...support import error_causes, files, limits
 from ...support.errors import CompassError
-from ..host.threads import off_loop
+from ..host.worker_threads import off_loop
 from ..request import Request
 from . import jobs
 from .request_fields import Fields, Json

@@ -15,7 +15,7 @@ from ..replies import pathimport, pathsweep
 from ..replies.pathclean import cleaned
 from ..replies.pathforget import forget
 from ..request import Request
-from . import data_routes
+from . import read_routes
 from .request_fields import Fields
 
 KINDS = ("sweep", "history", "clean", "forget", "restore", "import")
@@ -52,7 +52,7 @@ def upload_file(request: Request, upload: str) -> Path:
 
 
 def _clean(job: Job, request: Request, fields: Fields) -> Work:
-    prefix, dead_only, only = data_routes.what_to_clean(request, fields)
+    prefix, dead_only, only = read_routes.what_to_clean(request, fields)
     _expect(fields, pathclean.preview(request.compass, OPERATOR, prefix, dead_only, only).rows)
 
     def work(request: Request) -> list[str]:
@@ -65,7 +65,7 @@ def _clean(job: Job, request: Request, fields: Fields) -> Work:
 
 
 def _forget(request: Request, fields: Fields) -> Work:
-    prefix = data_routes.prefix_of(request, fields)
+    prefix = read_routes.prefix_of(request, fields)
     found = pathforget.preview(request.compass, OPERATOR, prefix)
     _expect(fields, found.rows)
     _expect(fields, found.trashed, "trashed")

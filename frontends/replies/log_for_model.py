@@ -6,7 +6,7 @@ from ...support import limits, paths
 from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
-from ..text.voice import Voice, mark, size_of
+from ..text.formatting import Voice, mark, size_of
 
 _ACTIVITIES = 100  # more than the size budget can show
 

@@ -11,8 +11,8 @@ from ...support.records import Record
 from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
+from ..text.formatting import size_of
 from ..text.map_size import fitted, short_note
-from ..text.voice import size_of
 
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 

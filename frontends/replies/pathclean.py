@@ -3,7 +3,7 @@
 from ...operations import pathclean
 from ..arguments import Arguments, UsageError, quote
 from ..request import Request
-from ..text.voice import Voice
+from ..text.formatting import Voice
 
 
 def run(request: Request, args: Arguments) -> list[str]:

@@ -10,7 +10,7 @@ from ...support.records import Matches, Query, Sight, Viewer
 from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
-from ..text.voice import Voice, Words
+from ..text.formatting import Voice, Words
 
 _BRIDGES = 4  # shown of the typed words that matched in other words
 

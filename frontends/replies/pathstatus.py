@@ -5,7 +5,7 @@ from ...operations.pathstatus import Status, status
 from ...support.records import Viewer
 from ..arguments import Arguments
 from ..request import Request
-from ..text.voice import Words
+from ..text.formatting import Words
 
 
 def run(request: Request, args: Arguments) -> list[str]:

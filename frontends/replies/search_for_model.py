@@ -7,7 +7,7 @@ from ...support.records import Query, Record, Sight
 from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
-from ..text.voice import Voice, file_size, other_names
+from ..text.formatting import Voice, file_size, other_names
 
 _NOTE_CHARS = 80  # of each note among several rows
 

@@ -14,7 +14,7 @@ from ...support.astrbot_data import workspace_name
 from ...support.errors import CompassError
 from ...support.records import OPERATOR, Sight, Viewer
 from ..request import Request, chats
-from ..text.voice import Voice
+from ..text.formatting import Voice
 
 
 def request(compass: Compass, voice: Voice, cwd: str | None) -> tuple[Request, bool]:

@@ -17,7 +17,7 @@ from ...support.settings import DEFAULTS, Settings
 from .. import arguments
 from ..arguments import Syntax, Token, UsageError
 from ..commands import SUBCOMMANDS, Command
-from ..text.voice import Voice, find_zone
+from ..text.formatting import Voice, find_zone
 from . import caller
 
 _PLUGIN_DIR = Path(__file__).absolute().parents[2]

@@ -12,7 +12,7 @@ from ...support import paths
 from ...support.astrbot_data import is_as_received, known_name
 from ...support.language.case_folding import fold
 from ...support.records import Record
-from .voice import Voice
+from .formatting import Voice
 
 _WORTH_A_LINE, _WORTH_A_NAME = 20, 10  # characters that each must save
 _BRIEF_PARTS = 2

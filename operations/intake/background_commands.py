@@ -7,11 +7,11 @@ from dataclasses import replace
 from ...readers.file_effects import MAY_WRITE, READS, WRITES, Access
 from ...support import limits
 from ...support.credentials import is_credential
-from ...support.disk import Disk
+from ...support.disk_probe import Disk
 from ...support.exclusions import Gate
 from ...support.file_times import Window
 from .batch import Ticket
-from .output_search import Leads, written_among
+from .written_file_scan import Leads, written_among
 
 _MOST_WATCHED = 500
 _QUIET_SECONDS = 60  # after these, a file that was written is taken for finished

@@ -8,14 +8,14 @@ from ...capture import Call, Extractor, Reading, Verdict
 from ...readers.file_effects import Effects
 from ...readers.found_paths import Spelling
 from ...readers.tool_table import Outcome
-from ...support.disk import Disk, Look
+from ...support.disk_probe import Disk, Look
 from ...support.errors import CompassError
 from ...support.file_times import Window
 from ...support.records import Stat
 from ..compass import Compass
-from .call_changes import CallChanges, Stored
 from .file_ownership import CallSightings, Credit, credits_for
-from .output_search import Leads, written_among
+from .row_updates import CallChanges, Stored
+from .written_file_scan import Leads, written_among
 
 _LOCK_WAIT = 0.5
 

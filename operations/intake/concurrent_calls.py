@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...capture import Call
 from ...support import limits, paths
-from ...support.disk import Disk
+from ...support.disk_probe import Disk
 from ...support.file_times import Window
 
 _MOST_CALLS = 256

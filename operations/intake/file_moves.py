@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...readers.found_paths import Move, Spelling
 from ...store.writer import Writer
 from ...support import paths
-from ...support.disk import MISSING, Disk
+from ...support.disk_probe import MISSING, Disk
 from ...support.file_times import Window
 from ...support.records import Place, Record, Stat
 

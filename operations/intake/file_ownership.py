@@ -11,10 +11,10 @@ from ...readers.found_paths import GLOB
 from ...store.writer import Writer
 from ...support import limits, paths
 from ...support.credentials import is_credential
-from ...support.disk import Disk
+from ...support.disk_probe import Disk
 from ...support.file_times import TICK, Window
 from ...support.records import Place, Sighting, Stat
-from .output_search import Leads
+from .written_file_scan import Leads
 
 
 class Credit(Enum):

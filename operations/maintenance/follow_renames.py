@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...store.writer import Writer
 from ...support import limits, paths
-from ...support.disk import MISSING
+from ...support.disk_probe import MISSING
 from ...support.file_times import TICK, Times, Window
 from ...support.records import OPERATOR, Place, Record
 from ..compass import Compass

@@ -12,7 +12,7 @@ from ...support import error_causes, files, limits
 from ...support.errors import CompassError, StorageError
 from ...support.exclusions import Gate
 from ...support.records import Hit, Place, SheetChange
-from .cheat_sheet_draft import NAME, Draft
+from .cheat_sheet_editor import NAME, Draft
 
 _WAIT = 10.0
 _QUERY_WAIT = 0.2

@@ -6,7 +6,7 @@ import re
 from itertools import dropwhile
 
 from ...support import paths
-from .. import program_arguments
+from .. import program_paths
 from ..file_effects import MAY_WRITE, READS, Access
 from ..found_paths import UNKNOWN, Found
 
@@ -96,7 +96,7 @@ def read_program(argv: list[str], cwd: str | None, found: Found, stdin: str | No
     else:
         if not ntpath.dirname(program) and re.search(r"\.(ps1|bat|cmd|py)$", name):
             add(program, cwd, found)
-        program_arguments.read([program, *operands], cwd, found, stdin)
+        program_paths.read([program, *operands], cwd, found, stdin)
     for word in args:
         option = _SWITCH.fullmatch(word) or _ATTACHED.fullmatch(word)
         if option and paths.is_windows(option[1] or ""):
@@ -106,7 +106,7 @@ def read_program(argv: list[str], cwd: str | None, found: Found, stdin: str | No
 def _read_powershell(args: list[str], cwd: str | None, found: Found) -> None:
     for n, word in enumerate(args):
         if word.lower().endswith(".ps1"):
-            return program_arguments.read([ntpath.join(".", word), *args[n + 1 :]], cwd, found)
+            return program_paths.read([ntpath.join(".", word), *args[n + 1 :]], cwd, found)
         if word.lower() in ("-c", "-command"):
             return found.queue("powershell", " ".join(args[n + 1 :]), cwd)
     return None

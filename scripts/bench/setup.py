@@ -22,6 +22,7 @@ _AGEING_HITS = 50_000
 _WRITES = 0.1  # of the hits
 # Where the last release has the modules that have moved since.
 _IN_RELEASE = {
+    "operations.intake.call_queue": "operations.intake.recorder",
     "operations.pathimport": "operations.importing",
     "operations.pathsweep": "operations.upkeep",
     "readers.tool_table": "support.tools",

@@ -18,7 +18,7 @@ from astrpathcompass.capture import Call
 from astrpathcompass.operations import pathclean, pathimport, pathsweep
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.intake.batch import Ticket
-from astrpathcompass.operations.intake.recorder import Recorder
+from astrpathcompass.operations.intake.call_queue import Recorder
 from astrpathcompass.operations.maintenance.start_up import start_up
 from astrpathcompass.operations.search import search
 from astrpathcompass.readers import tool_table

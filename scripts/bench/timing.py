@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from astrpathcompass.frontends.host.threads import off_loop
+from astrpathcompass.frontends.host.worker_threads import off_loop
 
 
 def timed(work: Callable[..., object], *args: Any) -> float:

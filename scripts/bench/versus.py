@@ -69,7 +69,7 @@ def _import(side: Side, listing: Path) -> float:
 
 
 def _recorder(side: Side) -> Any:
-    module = side.version.module("operations.intake.recorder")
+    module = side.version.module("operations.intake.call_queue")
     return module.Recorder(side.compass, lambda chat: None)
 
 

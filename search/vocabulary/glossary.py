@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ...formats import own_words
+from ...formats import user_glossary
 from ...support.language import hanzi, terms
 from .word_keys import key_of, pieces_of
 
@@ -20,7 +20,7 @@ class Glossary:
     """Looks words up by ``word_keys.key_of``. ``own`` is the operator's file, if any."""
 
     def __init__(self, own: Path | None = None) -> None:
-        self._own = _own(own_words.read(own).ideas) if own else {}
+        self._own = _own(user_glossary.read(own).ideas) if own else {}
 
     def __contains__(self, key: str) -> bool:
         return key in self._own or bool(_shipped(key))

@@ -3,11 +3,11 @@
 from sqlite3 import Connection
 
 from ...support.records import Hit
-from .. import schema
+from .. import metadata
+from .aliases import Names
 from .file_state import Flags
 from .hits import Hits
 from .moves import Moves
-from .names import Names
 from .notes import EarlierNotes, Pins
 from .repair import Repair
 from .rows import Rows
@@ -34,4 +34,4 @@ class Writer:
         self.hits.hit(hit, counted)
 
     def set_state(self, key: str, value: object) -> None:
-        schema.set_state(self._db, key, value)
+        metadata.set_state(self._db, key, value)

@@ -7,8 +7,8 @@ from ...support import paths
 from ...support.language.case_folding import is_through_link
 from ...support.records import RECEIVED, WRITTEN, Event, Hit, Record, Tally
 from .. import derived_columns, heat, journal
+from .aliases import Names
 from .file_state import Flags
-from .names import Names
 from .notes import EarlierNotes
 from .rows import Rows
 from .seen_versions import Sightings

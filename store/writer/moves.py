@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from ...support import paths
 from ...support.records import Place, Record
-from ..selection import with_chats
+from ..visible_rows import with_chats
 from .file_state import Flags
 from .hits import Hits
 from .notes import Pins

@@ -6,8 +6,8 @@ from sqlite3 import Connection
 from ...formats.cheat_sheet import bounded, one_line
 from ...support.language.case_folding import fold
 from ...support.records import Place
-from .. import schema
-from ..selection import earlier_notes_of
+from .. import metadata
+from ..visible_rows import earlier_notes_of
 
 
 class EarlierNotes:
@@ -102,4 +102,4 @@ class Pins:
 
 def mark_stale(db: Connection) -> None:
     """Make the next operation compare the cheat sheet with the database's mirror of it."""
-    schema.set_state(db, "sheet_stamp", "stale")
+    metadata.set_state(db, "sheet_stamp", "stale")

@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from ...support.records import OPERATOR
 from .. import derived_columns, heat, journal
-from ..selection import Selection, earlier_notes_of
+from ..visible_rows import Selection, earlier_notes_of
 from .hits import Hits
 from .notes import mark_stale
 from .rows import Rows

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from ...support import paths
 from ...support.records import OPERATOR, Place, Record
 from .. import search_index
-from ..selection import Selection, id_in, record_at
+from ..visible_rows import Selection, id_in, record_at
 from .notes import mark_stale
 
 _CHUNK = 500

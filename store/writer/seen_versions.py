@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from ...support.records import Place, Sighting, Stat
-from ..selection import SIGHTING, id_in, to_sighting
+from ..visible_rows import SIGHTING, id_in, to_sighting
 from .rows import Rows
 
 _OF_CHAT = "scope IN (SELECT id FROM scopes WHERE chat = :chat AND NOT members)"

@@ -28,7 +28,7 @@ def long_rows(bot):
 
 @pytest.fixture
 def eager_progress(monkeypatch):
-    monkeypatch.setattr("astrpathcompass.frontends.host.bot._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr("astrpathcompass.frontends.host.event_handlers._PROGRESS_SECONDS", 0)
 
 
 def test_a_wechat_official_account_gets_the_whole_reply(bot, long_rows):

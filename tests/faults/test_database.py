@@ -13,7 +13,7 @@ import crash
 from astrpathcompass.operations import pathsweep
 from astrpathcompass.operations.maintenance.start_up import start_up
 from astrpathcompass.readers.tool_table import Outcome
-from astrpathcompass.store import schema
+from astrpathcompass.store import metadata
 from astrpathcompass.support import limits
 from astrpathcompass.support.records import Sight, Viewer
 from helpers import DAY, READ, SHELL, locked, paths_in, sql
@@ -153,7 +153,7 @@ def test_a_newer_database_is_left_untouched(bot):
         assert "newer version" in bot.say(command)
     assert "newer version" in bot.script("check", "--repair").stderr
     assert bot.store.file.read_bytes() == before
-    sql(bot.store.file, f"PRAGMA user_version = {schema.VERSION}")
+    sql(bot.store.file, f"PRAGMA user_version = {metadata.VERSION}")
 
 
 @pytest.mark.slow

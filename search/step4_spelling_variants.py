@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..store import index_tokens, search_index
-from ..store.selection import BY_ID, PINS
+from ..store.visible_rows import BY_ID, PINS
 from ..support import paths
 from ..support.language import hanzi, terms
 from ..support.language.case_folding import fold

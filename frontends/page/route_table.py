@@ -8,18 +8,18 @@ from typing import Any
 from astrbot.api import web
 from astrbot.api.star import Context
 
-from ...formats.path_mentions import Mentions
+from ...formats.redaction import Mentions
 from ...operations import pathforget
 from ...operations.compass import PLUGIN_NAME
 from ...support import limits
 from ...support.errors import CompassError, StorageError
 from ...support.records import OPERATOR
 from ...support.settings import LANGUAGES
-from ..host.bot import Bot, explain_failure
-from ..host.threads import off_loop
+from ..host.event_handlers import Bot, explain_failure
+from ..host.worker_threads import off_loop
 from ..request import Request
-from ..text.voice import Voice
-from . import data_routes, jobs, note_dialog
+from ..text.formatting import Voice
+from . import jobs, note_dialog, read_routes
 from .file_transfer import Transfers
 from .jobs import Job
 from .request_fields import Fields, Json
@@ -43,12 +43,12 @@ class Routes:
         saved, transfers = self._saved, self._transfers
         self._bot.compass.on_forget.append(self._forget)
         for method, route, view in (
-            ("GET", "search", _in_thread(partial(data_routes.search, saved=saved))),
-            ("GET", "tree", _in_thread(data_routes.tree)),
-            ("GET", "health", _in_thread(data_routes.health)),
-            ("GET", "log", _in_thread(data_routes.log)),
-            ("GET", "trash", _in_thread(data_routes.trash)),
-            ("GET", "bans", _in_thread(data_routes.bans)),
+            ("GET", "search", _in_thread(partial(read_routes.search, saved=saved))),
+            ("GET", "tree", _in_thread(read_routes.tree)),
+            ("GET", "health", _in_thread(read_routes.health)),
+            ("GET", "log", _in_thread(read_routes.log)),
+            ("GET", "trash", _in_thread(read_routes.trash)),
+            ("GET", "bans", _in_thread(read_routes.bans)),
             ("GET", "noted", _in_thread(partial(note_dialog.current, saved=saved))),
             ("GET", "export", transfers.download),
             ("GET", "job", self._job_state),
@@ -56,8 +56,8 @@ class Routes:
             ("POST", "remember", _in_thread(self._remember)),
             ("POST", "note", _in_thread(partial(note_dialog.save, saved=saved))),
             ("POST", "draft", _in_thread(partial(note_dialog.keep_draft, saved=saved))),
-            ("POST", "preview", _in_thread(data_routes.preview)),
-            ("POST", "lift", _in_thread(data_routes.lift)),
+            ("POST", "preview", _in_thread(read_routes.preview)),
+            ("POST", "lift", _in_thread(read_routes.lift)),
             ("POST", "pack", transfers.pack),
             ("POST", "upload", transfers.upload),
             ("POST", "discard", transfers.discard),

@@ -9,7 +9,7 @@ from ...capture import Candidate, Reading, Verdict
 from ...readers.found_paths import Spelling
 from ...readers.tool_table import Outcome
 from ...support import paths
-from ...support.disk import MISSING, Disk, Look
+from ...support.disk_probe import MISSING, Disk, Look
 from ...support.exclusions import Gate
 from ...support.file_times import Window
 from ...support.language.case_folding import is_through_link

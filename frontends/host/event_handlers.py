@@ -9,7 +9,7 @@ from astrbot.api import logger
 from astrbot.api.event import AstrMessageEvent, MessageChain
 
 from ...operations.compass import Compass, Progress
-from ...operations.intake.recorder import Recorder
+from ...operations.intake.call_queue import Recorder
 from ...readers import tool_table
 from ...readers.tool_table import Outcome
 from ...support.errors import CompassError, StorageError
@@ -17,12 +17,12 @@ from ...support.records import Viewer
 from ..chat import dispatch
 from ..chat.file_sender import ChatFileSender
 from ..request import Request
-from ..text import platforms
-from ..text.voice import Voice, find_zone
+from ..text import platform_limits
+from ..text.formatting import Voice, find_zone
 from . import astrbot_api, received_files
 from .astrbot_api import Host
 from .open_calls import OpenCalls
-from .threads import off_loop
+from .worker_threads import off_loop
 
 _OPEN_CALL = "astrpathcompass.ticket"
 _PROGRESS_SECONDS = 10.0
@@ -119,7 +119,7 @@ class Bot:
     async def command(self, name: str, event: AstrMessageEvent) -> None:
         """Answer a slash command."""
         event.should_call_llm(True)  # despite its name, this keeps the model from answering too
-        settings, platform = self.compass.settings, platforms.named(event.get_platform_name())
+        settings, platform = self.compass.settings, platform_limits.named(event.get_platform_name())
         voice = Voice(settings.reply_language, None, platform.markdown, settings.highlight)
         try:
             request = self.request(astrbot_api.viewer(event), voice)
@@ -139,7 +139,7 @@ class Bot:
 
     def _progress(self, event: AstrMessageEvent, voice: Voice) -> Progress:
         due = time.monotonic() + _PROGRESS_SECONDS / 2
-        left = platforms.named(event.get_platform_name()).progress_lines
+        left = platform_limits.named(event.get_platform_name()).progress_lines
 
         def report(done: int) -> None:
             nonlocal due, left
@@ -167,7 +167,7 @@ async def _send(event: AstrMessageEvent, lines: Sequence[str], voice: Voice) -> 
     The handler does not return it, since a result could go to the text-to-image service.
     """
     is_whole = True
-    for text in platforms.messages(lines, voice, event.get_platform_name()):
+    for text in platform_limits.messages(lines, voice, event.get_platform_name()):
         try:
             chain = MessageChain().message(text).use_t2i(False).use_markdown(voice.markdown)
             await event.send(chain)

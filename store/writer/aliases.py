@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from ...support import limits, paths
 from ...support.records import OPERATOR, Place, Record
 from .. import derived_columns, search_index
-from ..selection import Selection
+from ..visible_rows import Selection
 from .rows import Rows
 
 

@@ -12,7 +12,7 @@ from ...support import limits, paths
 from ...support.errors import StorageError
 from ...support.file_types import role_of
 from ..compass import Compass
-from .output_search import Leads
+from .written_file_scan import Leads
 
 _LANGUAGES = {
     **dict.fromkeys(("py", "pyw"), "python"),

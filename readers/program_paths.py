@@ -7,8 +7,8 @@ from itertools import dropwhile, takewhile
 from ..support import paths
 from .file_effects import MAY_WRITE, READS, REPLACES, WRITES, Access
 from .found_paths import Found
-from .program_options import TEXT_OPTIONS, USAGES, Usage
-from .program_writes import DETACHERS, WRITINGS, Writing
+from .program_options_table import TEXT_OPTIONS, USAGES, Usage
+from .program_writes_table import DETACHERS, WRITINGS, Writing
 
 _OWN_SCRIPT = "pathsearch.py"
 _VERSIONED = re.compile(r"(python|pypy|ipython|pip)[\d.]*w?")

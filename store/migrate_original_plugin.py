@@ -6,10 +6,10 @@ from typing import Any
 
 from ..formats import export_lines
 from ..support import paths
-from ..support.disk import Disk
+from ..support.disk_probe import Disk
 from ..support.errors import CompassError
 from ..support.records import Place, Record
-from . import schema
+from . import metadata
 from .writer import Writer
 
 
@@ -40,7 +40,7 @@ def adopt(db: Connection, disk: Disk, banned: Callable[[str], bool], now: float)
     for path, note in notes.items():
         writer.pins.queue_note(Place(path), paths.CONTROL.sub(" ", note))
     for table in ("records_fts", "records", "meta"):
-        if schema.has_table(db, table):
+        if metadata.has_table(db, table):
             db.execute(f"DROP TABLE {table}")
 
 

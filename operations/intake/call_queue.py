@@ -17,7 +17,7 @@ from ...support.errors import StorageError
 from ..compass import Compass
 from ..maintenance import recovery
 from .batch import Step, Ticket, extractor_of, store_steps
-from .output_watcher import Exit, OutputWatcher
+from .written_file_watcher import Exit, OutputWatcher
 
 _BATCH_STEPS = 400
 _BATCH_PATHS = 2_000

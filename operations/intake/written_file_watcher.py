@@ -15,8 +15,8 @@ from .background_commands import BackgroundCommand
 from .batch import Step, Ticket
 from .concurrent_calls import ConcurrentCalls
 from .file_ownership import credits_for
-from .output_search import Leads, Outputs, OutputSearch
-from .script_outputs import KnownScripts
+from .script_write_targets import KnownScripts
+from .written_file_scan import Leads, Outputs, OutputSearch
 
 _MOST_PRINTED = 500
 _STOPPING = {"interrupt", "terminate"}

@@ -11,12 +11,12 @@ from ...readers.file_effects import MAY_WRITE, READS, WRITES, Access, Effects
 from ...readers.found_paths import GLOB
 from ...support import limits, paths
 from ...support.credentials import is_credential
-from ...support.disk import Disk
+from ...support.disk_probe import Disk
 from ...support.exclusions import Gate
 from ...support.file_times import Times, Window
 from ...support.file_types import role_of
 from .concurrent_calls import Claims
-from .output_selection import Entry, OutputSelection
+from .written_file_selection import Entry, OutputSelection
 
 
 class Leads(NamedTuple):

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .voice import Voice
+from .formatting import Voice
 
 _ANY = sys.maxsize
 _RESERVE = 100  # bytes, for a heading, or the line that says that a reply was cut
