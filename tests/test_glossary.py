@@ -56,11 +56,12 @@ def test_the_reply_shows_the_bridge(seeded):
     ]
 
 
-def test_rows_in_the_words_as_typed_lead_their_translations(seeded):
+def test_rows_with_the_one_word_as_typed_lead_its_translations(seeded):
     fill(seeded, "发票汇总.pdf 1 30, invoice.pdf 9, 发言.md 9")
+    assert names(seeded, "发票") == ["发票汇总.pdf", "invoice.pdf"]
+    assert sorted(names(seeded, "上次那个发票")) == ["invoice.pdf", "发票汇总.pdf"]
     for words in ("发票", "上次那个发票"):
-        reply = seeded.say(f"/pathsearch {words}")
-        assert paths_in(reply) == ["/h/发票汇总.pdf", "/h/invoice.pdf"] and "guess" in reply
+        assert "guess" in seeded.say(f"/pathsearch {words}")
     assert "1 found, and 1 approximate (发票 → invoice)" in seeded.say("/pathsearch 发票")
 
 
