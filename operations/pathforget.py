@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..formats import roots_file
-from ..formats.redaction import Mentions, forms_of
+from ..formats.redact_paths import Mentions, forms_of
 from ..support import error_causes, files, paths
 from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer

@@ -8,7 +8,7 @@ from typing import Any
 from astrbot.api import web
 from astrbot.api.star import Context
 
-from ...formats.redaction import Mentions
+from ...formats.redact_paths import Mentions
 from ...operations import pathforget
 from ...operations.compass import PLUGIN_NAME
 from ...support import limits

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from ...formats.redaction import Mentions
+from ...formats.redact_paths import Mentions
 from ...support import paths
 from ...support.records import Place
 

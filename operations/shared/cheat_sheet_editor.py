@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from ...db import PathStore
 from ...formats import cheat_sheet, text_lines
 from ...formats.cheat_sheet import Entry
-from ...formats.redaction import Mentions
+from ...formats.redact_paths import Mentions
 from ...support import paths
 from ...support.errors import CompassError
 from ...support.language.case_folding import is_through_link

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from ...formats.redaction import Mentions
+from ...formats.redact_paths import Mentions
 from ...support import files, limits, paths
 from ...support.pacing import paced
 from ..compass import Compass, operation
