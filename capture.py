@@ -231,10 +231,9 @@ def _add_paths(call: Call, arguments: str, cwd: str | None, found: Found) -> Non
 def _read_scripts(source: str, reading: Reading, cwd: str | None, found: Found) -> None:
     """Add the paths in a call's Python code or shell commands, as ``source`` says."""
     call = reading.call
-    shell = "powershell" if found.windows else "shell"
-    language, arguments = (
-        ("python", call.tool.code) if source == "code" else (shell, call.tool.shell)
-    )
+    language, arguments = "python", call.tool.code
+    if source == "shell":
+        language, arguments = "powershell" if found.windows else "shell", call.tool.shell
     for text in call.values(arguments):
         if len(text) > limits.CALL_CHARS:
             reading.cut = True

@@ -77,6 +77,9 @@ from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
         ("合同.pdf 1", "合同还在不 | 有合同没"),
         ("合同.pdf 1, 草稿.pdf 9", "没有找到合同 | 你不是有合同吗 | I can not find the contract"),
         ("名单.xlsx 1, 名单.pdf 9", "名单 不要pdf"),
+        ("菜单.pdf 1, 菜单.heic 9", "菜单 不要图片"),
+        ("日报_1203.docx 1 400, 日报_1204.docx 9 400", "12月3号的日报"),
+        ("bloodpressure.csv 1, 体重.csv 9", "血压"),
         ("方案v1.2.docx 1, 方案v2.1.docx 5", "方案1.2 | 1.2版的方案"),
         ("world_20261225.tar.gz 1 w 1, 手机备份 9 40, 手机备份/a.jpg 9 40", "昨天的存档备份"),
         ("a.tar.gz 1 w 1, 手机备份 9 40", "昨天的存档备份"),
@@ -144,6 +147,16 @@ def test_a_number_in_a_shared_folder_does_not_blunt_the_one_in_a_name(bot):
     bot.restart(sweep_enabled=False)
     fill(bot, ", ".join(f"disk8/{month}月对账单.xlsx {month * month}" for month in range(1, 13)))
     assert names(bot, "八月份的对账单")[0] == "disk8/8月对账单.xlsx"
+
+
+def test_a_typo_is_mended_among_many_names_that_start_alike(seeded):
+    fill(seeded, ", ".join([*(f"confirmation{n}.md 1" for n in range(60)), "config.yaml 1"]))
+    assert names(seeded, "confgi") == ["config.yaml"]
+
+
+def test_a_file_used_yesterday_and_again_today_is_yesterdays_too(seeded):
+    fill(seeded, "a.xlsx 1 9, a.xlsx 1 1, a.xlsx 1, b.xlsx 9")
+    assert names(seeded, "昨天的表格")[0] == "a.xlsx"
 
 
 def test_a_glob_finds_all_that_fit(seeded):

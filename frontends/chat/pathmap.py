@@ -21,11 +21,8 @@ _CHOICES = 10
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    viewer, days, typed = (
-        request.viewer_for(args),
-        query_options.days(args),
-        " ".join(args.operands),
-    )
+    viewer, days = request.viewer_for(args), query_options.days(args)
+    typed = " ".join(args.operands)
     if not is_name(typed):
         return _map(request, viewer, request.path(typed or None), days)
     folders = names_and_numbers.folders_named(request, viewer, typed, loosely=True)

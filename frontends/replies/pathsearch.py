@@ -16,11 +16,8 @@ _BRIDGES = 4  # shown of the typed words that matched in other words
 
 
 def run(request: Request, args: Arguments) -> list[str]:
-    voice, viewer, query = (
-        request.voice,
-        request.viewer_for(args),
-        query_options.query(request, args),
-    )
+    voice, viewer = request.voice, request.viewer_for(args)
+    query = query_options.query(request, args)
     found = searching.search(request.compass, viewer, query)
     request.keep(viewer, found.records)
     if not found.records:
