@@ -1,8 +1,10 @@
 import os
+import re
 import time
 
 import pytest
 from hypothesis import HealthCheck, settings
+from xdist.scheduler import LoadFileScheduling
 
 import project
 
@@ -16,6 +18,20 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+_ON_ONE_HOST = re.compile(r"e2e/test_(commands|groups|made_and_sent|mcp|sending|webchat)\.py")
+
+
+class ByHost(LoadFileScheduling):
+    """A file's tests stay together, and so do the files that can share one AstrBot."""
+
+    def _split_scope(self, nodeid):
+        file = super()._split_scope(nodeid)
+        return "one host" if _ON_ONE_HOST.search(file) else file
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return ByHost(config, log) if config.getvalue("dist") == "loadfile" else None
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A real AstrBot, booted once for each module that asks for it."""
+"""A real AstrBot, booted once for all the modules that do not bring their own."""
 
 import itertools
 
@@ -24,7 +24,7 @@ def astrbot_root(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def booted():
     with Host() as host:
         yield host
@@ -32,11 +32,12 @@ def booted():
 
 @pytest.fixture
 def host(booted):
-    """The shared host with an empty index, and its settings put back afterwards."""
+    """The shared host with an empty index and a new private chat; its settings are put back."""
     url = f"/api/v1/plugins/{booted.name}/config"
     defaults = booted.api("GET", url)["config"]
     for root in ("/", "D:"):
         booted.say(f"/pathclean {root} --yes")
+    booted.say("/new")  # each step of the agent takes the longer, the more has been said
     yield booted
     if booted.api("GET", url)["config"] != defaults:
         booted.set_plugin_config(defaults)

@@ -16,14 +16,23 @@ def installed():
         unavailable("needs node, and MCP_FILESYSTEM_SERVER")
 
 
+@pytest.fixture
+def serve(host):
+    def serve(*folders):
+        config = {"command": "node", "args": [SERVER, *map(str, folders)]}
+        host.api("POST", "/api/v1/mcp/servers", json={"name": "files", "active": True, **config})
+
+    yield serve
+    host.api("DELETE", "/api/v1/mcp/servers/files")
+
+
 @pytest.mark.slow
-def test_relative_paths_start_at_the_servers_first_folder(host, file):
+def test_relative_paths_start_at_the_servers_first_folder(host, file, serve):
     read = file("first/read.txt")
     file("first/old.txt")
     file("second/read.txt")
     first, second = file.folder / "first", file.folder / "second"
-    config = {"command": "node", "args": [SERVER, str(first), str(second)]}
-    host.api("POST", "/api/v1/mcp/servers", json={"name": "files", "active": True, **config})
+    serve(first, second)
     results = host.agent(
         [
             ("read_text_file", {"path": "read.txt"}),
