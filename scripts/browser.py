@@ -23,8 +23,9 @@ def find_chromium() -> str | None:
 def chromium() -> Iterator[Browser]:
     # The console asks the internet for fonts and news; here no name resolves.
     offline = [f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}", "--disable-quic"]
+    args = [*offline, "--disable-gpu"]  # to emulate one costs more than to draw without
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=offline)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=args)
         try:
             yield browser
         finally:

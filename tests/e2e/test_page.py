@@ -33,31 +33,53 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="module")
+def spare_tabs():
+    """Tabs with the console loaded, which takes four times as long as to open the page in it."""
+    return []
+
+
 @pytest.fixture
-def visit(browser, host):
-    """Opens the page, and afterwards checks that it raised nothing and fetched nothing foreign."""
+def visit(browser, host, spare_tabs):
+    """Opens the page, and afterwards checks that it raised nothing and fetched nothing foreign.
+
+    The page is loaded anew each time, and its sandbox lets it keep nothing in the tab.
+    """
     tabs, troubles = [], []
     for route in ("remember", "seen"):
         host.api("POST", f"{API}/{route}", json={})
+    listeners = {
+        "pageerror": lambda error: troubles.append(error) if "compass" in error.stack else None,
+        "dialog": lambda dialog: troubles.append(dialog.message),
+        "request": lambda r: (
+            troubles.append(r.url) if r.frame.parent_frame and host.url not in r.url else None
+        ),
+    }
 
     def visit(**options):
-        tabs.append(tab := console(browser, host, **options))
-        tab.on(
-            "pageerror", lambda error: troubles.append(error) if "compass" in error.stack else None
-        )
-        tab.on("dialog", lambda dialog: troubles.append(dialog.message))
-        tab.on(
-            "request",
-            lambda r: (
-                troubles.append(r.url) if r.frame.parent_frame and host.url not in r.url else None
-            ),
-        )
+        tab = spare_tabs.pop() if spare_tabs and not options else console(browser, host, **options)
+        tabs.append((tab, options))
+        for event, listener in listeners.items():
+            tab.on(event, listener)
         return open_page(tab, host)
 
     yield visit
-    for tab in tabs:
-        tab.context.close()
+    for tab, options in tabs:
+        if options or spare_tabs or "/auth/login" in tab.url:
+            tab.context.close()
+            continue
+        tab.context.set_offline(False)
+        leave(tab, host)
+        tab.unroute_all()
+        for event, listener in listeners.items():
+            tab.remove_listener(event, listener)
+        spare_tabs.append(tab)
     assert troubles == []
+
+
+def leave(tab, host):
+    tab.goto(f"{host.url}/#/about")
+    expect(tab.locator("iframe[src*=compass]")).to_have_count(0)
 
 
 def fill(host, *paths):
@@ -357,10 +379,8 @@ def test_an_empty_index_in_dark_chinese_on_a_phone(host, file, visit):
 
 def come_back(page, host):
     """To the page, from another of the console's."""
-    tab = page.page
-    tab.goto(f"{host.url}/#/about")
-    expect(tab.locator("iframe[src*=compass]")).to_have_count(0)
-    return open_page(tab, host)
+    leave(page.page, host)
+    return open_page(page.page, host)
 
 
 def held(tab, route):
