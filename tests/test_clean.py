@@ -164,7 +164,7 @@ def unwritable(file):
 
 def test_a_clean_gives_its_undo_even_if_the_sheet_cannot_be_written(bot):
     bot.say(f"/pathnote {(path := bot.file('a.md'))} noted")
-    bot.sheet.write_text("prose\n" * 200_000 + bot.sheet.read_text("utf-8"))
+    bot.sheet.write_text(("prose " * 50 + "\n") * 4_000 + bot.sheet.read_text("utf-8"))
     bot.rows()
     with unwritable(bot.sheet):
         reply = bot.say(f"/pathclean {path} --yes")
