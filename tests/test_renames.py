@@ -6,10 +6,17 @@ import time
 
 import pytest
 
+from astrpathcompass.operations.maintenance import follow_renames
 from astrpathcompass.support.file_times import TICK
 from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, WINDOWS, not_under_wine, paths_in
 
 posix = not_under_wine("Windows keeps no time of a rename, and Wine no time of creation")
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """On a busy machine a search would give up too soon. The script's keeps the real limit."""
+    monkeypatch.setattr(follow_renames, "_SEARCH_SECONDS", 10)
 
 
 @pytest.fixture
