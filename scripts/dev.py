@@ -37,6 +37,7 @@ def main() -> int:
     test.add_argument("--python", metavar="3.N", help="run the tests that need no host on this one")
     test.add_argument("--windows", action="store_true", help="the same on Windows Python, in Wine")
     test.add_argument("--all", action="store_true", help="leave no test out")
+    test.add_argument("--prepare", action="store_true", help="only install what that run needs")
     commands.add_parser("matrix", help="every test on each AstrBot, Python and system")
     archive = commands.add_parser("zip", help="write the archive for the console to dist/")
     archive.add_argument("--repo", type=_repository, metavar="URL", help="its home on GitHub")
@@ -60,6 +61,12 @@ def main() -> int:
         return _run(_environment(), "scripts/demo.py", *sys.argv[2:])
     if options.command == "matrix":
         return _matrix()
+    if options.prepare:
+        if options.windows:
+            wine.prepare()
+        else:
+            _environment(options.astrbot, options.python)
+        return 0
     if not options.all:
         is_elsewhere = options.astrbot or options.python or options.windows
         rest = ["-m", "not portable" if is_elsewhere else "not slow", *rest]

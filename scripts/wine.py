@@ -20,15 +20,21 @@ _FOLDER = ROOT / ".venv-windows"
 _PYTHON = _FOLDER / "python"
 _RECEIPT = _FOLDER / "installed.txt"
 _PACKAGES = ("pytest", "pytest-asyncio", "pytest-xdist", "hypothesis", "pyyaml", "colorama")
-_NOT_COPIED = shutil.ignore_patterns(".git", ".venv*", ".*_cache", "__pycache__", "dist", "data")
+_NOT_COPIED = shutil.ignore_patterns(
+    ".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__", "dist", "data"
+)
 
 
-def test(arguments: Sequence[str]) -> int:
+def prepare() -> None:
     needed = ("wine", "wineserver", "micromamba", "localedef", "unshare", "ip")
     if missing := [program for program in needed if not shutil.which(program)]:
         sys.exit(f"Not found: {' '.join(missing)}. {__doc__.splitlines()[-1]}")
     if not _RECEIPT.exists() or _RECEIPT.read_text().split() != list(_PACKAGES):
         _set_up()
+
+
+def test(arguments: Sequence[str]) -> int:
+    prepare()
     with tempfile.TemporaryDirectory(dir=_FOLDER / "prefix/drive_c") as scratch:
         copy = shutil.copytree(ROOT, Path(scratch, "plugin"), ignore=_NOT_COPIED)
         temp = f"--basetemp=C:\\{Path(scratch).name}\\t"
@@ -66,7 +72,8 @@ def _offline(command: str, cwd: Path) -> int:
         "WINEPREFIX": str(_FOLDER / "prefix"),
         "WINEDEBUG": "-all",
         # Wine's own C runtime reports a contended file lock as no error at all.
-        "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b",
+        # Its mount manager takes four fifths of each stat, only to fill in st_dev.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,mountmgr.sys=;ucrtbase=n,b",
         "LOCPATH": str(_FOLDER / "locale"),
         "LC_ALL": "zh_CN.UTF-8",  # which gives code page 936
     }
