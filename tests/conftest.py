@@ -81,7 +81,7 @@ def full(bot):
     return bot
 
 
-@pytest.fixture(params=["alone", "among others"])
+@pytest.fixture(params=["alone", pytest.param("among others", marks=pytest.mark.portable)])
 def seeded(bot, request):
     """For ``helpers.fill``: with the sweep off, so that rows need no files."""
     from astrpathcompass.support.records import Hit, Place, Stat
