@@ -149,9 +149,9 @@ def test_a_number_in_a_shared_folder_does_not_blunt_the_one_in_a_name(bot):
     assert names(bot, "八月份的对账单")[0] == "disk8/8月对账单.xlsx"
 
 
-def test_a_typo_is_mended_among_many_names_that_start_alike(seeded):
-    fill(seeded, ", ".join([*(f"confirmation{n}.md 1" for n in range(60)), "config.yaml 1"]))
-    assert names(seeded, "confgi") == ["config.yaml"]
+def test_a_typo_is_mended_past_many_names_that_start_alike(seeded):
+    fill(seeded, ", ".join([*(f"reply{n}.txt 1" for n in range(60)), "report.md 1"]))
+    assert names(seeded, "reprot") == ["report.md"]
 
 
 def test_a_file_used_yesterday_and_again_today_is_yesterdays_too(seeded):

@@ -105,6 +105,7 @@ def test_a_small_number_in_a_folder_still_tells_rows_apart(seeded):
     assert names(seeded, "notes of the second week")[0] == "week2/notes.md"
 
 
+@pytest.mark.portable
 def test_every_word_of_the_glossary_is_well_formed_and_found():
     lines = (project.ROOT / "search/vocabulary/glossary.txt").read_text("utf-8").splitlines()
     ideas, glossary = [line.split(" ") for line in lines if not line.startswith("#")], Glossary()

@@ -6,6 +6,7 @@ import random
 import re
 from collections import defaultdict
 from fnmatch import fnmatchcase
+from functools import cache
 
 import pytest
 
@@ -49,6 +50,7 @@ WORDS = [
 ]
 CHATS = ["one", "two", "three"]
 NOW = 1.7e9 + 30 * DAY
+of_name, of_text = cache(index_tokens.of_name), cache(index_tokens.of_text)
 
 
 class Model:
@@ -148,8 +150,8 @@ class Row:
 
     def place(self, forms, only_names=frozenset()):
         """Where it has all the tokens of any form."""
-        named = index_tokens.of_name(self.name) | index_tokens.of_text(self.note)
-        anywhere = named | (index_tokens.of_text(os.path.dirname(self.path)) - only_names)
+        named = of_name(self.name) | of_text(self.note)
+        anywhere = named | (of_text(os.path.dirname(self.path)) - only_names)
         if any(map(named.issuperset, forms)):
             return "name"
         return "folder" if any(map(anywhere.issuperset, forms)) else None
@@ -160,16 +162,13 @@ class Row:
 
 def terms_read(rows, asked, has_exact):
     """The rarest, each with the rows that have it and its certainty, and its size as typed."""
-    in_path = [index_tokens.of_text(row.path) | index_tokens.of_name(row.name) for row in rows]
+    in_path = [of_text(row.path) | of_name(row.name) for row in rows]
     by_chance = {
         token
         for token in step4_candidates_by_word._incidental(asked)
         if sum(token in has for has in in_path) > max(0.9 * len(rows), 20)
     }
-    in_path = [
-        (index_tokens.of_text(row.path) - by_chance) | index_tokens.of_name(row.name)
-        for row in rows
-    ]
+    in_path = [(of_text(row.path) - by_chance) | of_name(row.name) for row in rows]
 
     def size(term):
         counts = ([sum(token in has for has in in_path) for token in form] for form in term.forms)
