@@ -20,7 +20,14 @@ from project import ROOT
 
 _HOST_PYTHON = (3, 12)
 # Each is the options of one `test`; together they are what a release is checked on.
-_MATRIX = ("", "--astrbot 4.27.0", "--python 3.10", "--python 3.14", "--windows")
+_MATRIX = (
+    "--all",
+    "--stress",
+    "--all --astrbot 4.27.0",
+    "--all --python 3.10",
+    "--all --python 3.14",
+    "--all --windows",
+)
 # A file's tests stay together, since those of the host share one AstrBot. Unsorted, the long files
 # start first.
 _ON_TWO_CORES = ("--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder")
@@ -36,7 +43,8 @@ def main() -> int:
     test.add_argument("--astrbot", metavar="VERSION", help="run the end-to-end tests on this one")
     test.add_argument("--python", metavar="3.N", help="run the tests that need no host on this one")
     test.add_argument("--windows", action="store_true", help="the same on Windows Python, in Wine")
-    test.add_argument("--all", action="store_true", help="leave no test out")
+    test.add_argument("--all", action="store_true", help="every test but the stress tests")
+    test.add_argument("--stress", action="store_true", help="only the long load and benchmark runs")
     test.add_argument("--prepare", action="store_true", help="only install what that run needs")
     commands.add_parser("matrix", help="every test on each AstrBot, Python and system")
     archive = commands.add_parser("zip", help="write the archive for the console to dist/")
@@ -67,11 +75,21 @@ def main() -> int:
         else:
             _environment(options.astrbot, options.python)
         return 0
-    if not options.all:
-        is_elsewhere = options.astrbot or options.python or options.windows
-        rest = ["-m", "not portable" if is_elsewhere else "not slow", *rest]
-    rest = [*_ON_TWO_CORES, *rest]
+    rest = [*_ON_TWO_CORES, "-m", _markers(options), *rest]
     return wine.test(rest) if options.windows else _test(options.astrbot, options.python, rest)
+
+
+def _markers(options: argparse.Namespace) -> str:
+    """The tests that these options choose, as pytest's `-m` takes them."""
+    if options.stress:
+        return "stress"
+    if options.all:
+        return "not stress"
+    if options.windows:
+        return "not stress and not portable and not any_system"
+    if options.astrbot or options.python:
+        return "not stress and not portable"
+    return "not stress and not slow"
 
 
 def _repository(typed: str) -> str:
@@ -84,9 +102,9 @@ def _repository(typed: str) -> str:
 
 
 def _matrix() -> int:
-    for where in _MATRIX:
-        print(f"\n== test --all {where}", flush=True)
-        if code := _run(sys.executable, "scripts/dev.py", "test", "--all", *where.split()):
+    for options in _MATRIX:
+        print(f"\n== test {options}", flush=True)
+        if code := _run(sys.executable, "scripts/dev.py", "test", *options.split()):
             return code
     return 0
 

@@ -32,6 +32,7 @@ from helpers import GROUP, MEMBER, fill, names, paths_in
     ],
     ids=lambda value: value.split()[0],
 )
+@pytest.mark.any_system
 def test_the_first_row(seeded, rows, requests):
     fill(seeded, rows)
     for words in requests.split(" | "):

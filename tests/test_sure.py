@@ -66,6 +66,7 @@ def found(bot, words, **options):
     ],
     ids=lambda value: value.split()[0],
 )
+@pytest.mark.any_system
 def test_sure_or_a_guess(seeded, rows, sure, guessed):
     fill(seeded, rows)
     for words in sure.split(" | "):

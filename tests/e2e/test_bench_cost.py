@@ -38,7 +38,7 @@ def figures(done):
     return done.stdout.splitlines()[-1].strip("| ").split(" | ")
 
 
-@pytest.mark.slow
+@pytest.mark.stress
 def test_a_model_at_an_address_plays_without_the_plugin(sample):
     command = {"command": "find ~ -not -path '*/.*'; echo 密钥=$OPENAI_API_KEY."}
     with Model() as model:
@@ -55,7 +55,7 @@ def test_a_model_at_an_address_plays_without_the_plugin(sample):
     assert figures(done)[:4] == ["none", "1 of 2", "0.50", f"{characters / 2:,.0f}"]
 
 
-@pytest.mark.slow
+@pytest.mark.stress
 def test_someone_at_a_terminal_plays_with_the_tool(sample):
     turns = [
         'pathsearch {"query": broken',

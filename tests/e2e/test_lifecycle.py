@@ -174,7 +174,8 @@ def test_a_clone_under_another_name_works_and_one_job_survives_a_crash(bare, fil
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads and descriptors in /proc")
-def test_reloads_leave_nothing_behind(installed, file):
+@pytest.mark.parametrize("reloads", [30, pytest.param(100, marks=pytest.mark.stress)])
+def test_reloads_leave_nothing_behind(installed, file, reloads):
     host, path = installed, file("a.md")
 
     def held():
@@ -190,8 +191,8 @@ def test_reloads_leave_nothing_behind(installed, file):
     host.set_plugin_config({"llm_tool_enabled": True})
     reload(3)
     before = held()
-    reload(100)
-    # The host's own pools come and go by a few; a leak would show a hundred.
+    reload(reloads)
+    # The host's own pools come and go by a few; a leak would show one for each reload.
     assert all(after - first < 10 for first, after in zip(before, held(), strict=True))
     host.set_enabled(False)
     assert host.cron_jobs() == []

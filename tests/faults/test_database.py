@@ -158,7 +158,8 @@ def test_a_newer_database_is_left_untouched(bot):
 
 @pytest.mark.slow
 @pytest.mark.portable
-def test_a_burst_is_counted_exactly(bot):
+@pytest.mark.parametrize("burst", [10_000, pytest.param(50_000, marks=pytest.mark.stress)])
+def test_a_burst_is_counted_exactly(bot, burst):
     files = [bot.file(f"d{n % 10}/f{n}.py") for n in range(97)]
     chats = [f"qq:GroupMessage:{n}" for n in range(20)]
     bot.read(files[0])
@@ -178,7 +179,7 @@ def test_a_burst_is_counted_exactly(bot):
     ]
     for thread in others:
         thread.start()
-    calls = [(files[n % 97], chats[n % 20], n % 3 == 0) for n in range(50_000)]
+    calls = [(files[n % 97], chats[n % 20], n % 3 == 0) for n in range(burst)]
     for path, chat, member in calls:
         ticket = bot.begin(READ, {"path": path}, chat=chat, by_member=member)
         bot.recorder.end(ticket, Outcome.WORKED)
