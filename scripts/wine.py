@@ -37,9 +37,11 @@ def test(arguments: Sequence[str]) -> int:
     prepare()
     with tempfile.TemporaryDirectory(dir=_FOLDER / "prefix/drive_c") as scratch:
         copy = shutil.copytree(ROOT, Path(scratch, "plugin"), ignore=_NOT_COPIED)
-        temp = f"--basetemp=C:\\{Path(scratch).name}\\t"
+        # In memory, since the tests write and remove thousands of small databases.
+        mount = "mkdir ../m && mount -t tmpfs tmpfs ../m"
+        temp = f"--basetemp=C:\\{Path(scratch).name}\\m\\t"
         pytest = ["wine", str(_PYTHON / "python.exe"), "-m", "pytest", "--ignore=tests/e2e", temp]
-        return _offline(shlex.join([*pytest, *arguments]), copy)
+        return _offline(f"{mount} && {shlex.join([*pytest, *arguments])}", copy)
 
 
 def _set_up() -> None:
@@ -79,7 +81,7 @@ def _offline(command: str, cwd: Path) -> int:
     }
     script = f"ip link set lo up && {command}; code=$?; wineserver -k; wineserver -w; exit $code"
     with subprocess.Popen(
-        ["unshare", "-n", "sh", "-c", script],
+        ["unshare", "--net", "--mount", "sh", "-c", script],
         cwd=cwd,
         env=env,
         stdin=subprocess.DEVNULL,
