@@ -99,11 +99,16 @@ def _lines(file: Path, given: str | None) -> Iterator[Line]:
     if given and encoding == "utf-8":
         encoding = given
     _refuse_unless_text(head, encoding)
-    # In a file of another encoding, even the lines that do decode may be garbled.
-    for line in () if given else paced(text_lines.stream(file, encoding)):
+    if not given:
+        _refuse_unless_all_decodes(file, encoding)
+    return text_lines.stream(file, encoding)
+
+
+def _refuse_unless_all_decodes(file: Path, encoding: str) -> None:
+    """In a file of another encoding, even the lines that do decode may be garbled."""
+    for line in paced(text_lines.stream(file, encoding)):
         if line.problem == text_lines.UNDECODED:
             raise CompassError("import_not_utf8", line=line.number)
-    return text_lines.stream(file, encoding)
 
 
 def _refuse_unless_text(head: bytes, encoding: str) -> None:

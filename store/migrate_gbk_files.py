@@ -38,6 +38,8 @@ def _convert(file: Path, pins: Sequence[str]) -> None:
 
 def _as_utf8(content: bytes, pins: Sequence[str]) -> bytes:
     """The content with its GBK lines in UTF-8; unchanged if it is in some other encoding."""
+    if b"\0" in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content  # UTF-16 or UTF-32
     lines = content.splitlines(keepends=True)
     texts = {line: _decoded(line, "utf-8") for line in lines if not line.isascii()}
     # A few GBK words are valid UTF-8 too, as 目录 is Ŀ¼. The pins show how those were read.
@@ -46,8 +48,7 @@ def _as_utf8(content: bytes, pins: Sequence[str]) -> bytes:
     if in_gbk and all(max(text) < "\u0800" for text in texts.values() if text):
         in_gbk = list(texts)  # no line has Chinese in UTF-8, so the whole file is GBK
     converted = {line: text for line in in_gbk if (text := _decoded(line, "gb18030"))}
-    is_wide = b"\0" in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if is_wide or not _is_everyday_chinese("".join(converted.values())):
+    if not _is_everyday_chinese("".join(converted.values())):
         return content
     return b"".join(converted[line].encode() if line in converted else line for line in lines)
 
