@@ -23,7 +23,8 @@ def after_sending(host, text):
         tab.goto(f"{host.url}/#/chat")
         box = tab.locator("textarea:visible, [contenteditable=true]:visible, .chat-text-input")
         box.first.fill(text)
-        box.first.press("Enter")
+        # Once the chat has loaded its commands, Enter on a bare one only accepts the suggestion.
+        tab.locator(".send-btn:visible").click()
         yield tab
 
 
