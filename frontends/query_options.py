@@ -10,11 +10,11 @@ from ..support import limits
 from ..support.file_types import KINDS, ROLES
 from ..support.records import Query
 from . import arguments
-from .arguments import Arguments
+from .arguments import Arguments, UsageError
 from .request import Request
 
 if TYPE_CHECKING:
-    from ..search.vocabulary.time_phrases import Period
+    from ..search.vocabulary.periods import Period
 
 
 def query(request: Request, args: Arguments) -> Query:
@@ -25,7 +25,7 @@ def query(request: Request, args: Arguments) -> Query:
         role=_one_of(ROLES, args.value("role")),
         under=under(request, args),
         here=args.has("here"),
-        since=None if since is None else period(request, since, "--since").start,
+        since=None if since is None else _start(request, since),
         limit=args.number("limit", limits.RESULT_ROWS) or request.compass.settings.search_limit,
         written=args.has("written"),
         kind=_one_of(KINDS, args.value("kind")),
@@ -57,6 +57,16 @@ def under(request: Request, args: Arguments) -> str | None:
     return names_and_numbers.folder(request, request.viewer_for(args), text)
 
 
+def _start(request: Request, text: str) -> float:
+    """When the time of ``--since`` begins. 11月之前 has no beginning, and is refused."""
+    from ..search.vocabulary.periods import EVER
+
+    start = period(request, text, "--since").start
+    if start == EVER:
+        raise UsageError("bad_time", option="--since", value=text)
+    return start
+
+
 def _with_home(word: str) -> str:
     """The word with ``~/`` spelled out, as it is in the index."""
     return os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word
@@ -64,13 +74,13 @@ def _with_home(word: str) -> str:
 
 def period(request: Request, text: str, option: str) -> Period:
     """The period that a text means: a named day or the like, or a span such as 3d up to now."""
-    from ..search.vocabulary import time_phrases
+    from ..search.vocabulary import periods, time_phrases
 
     now = request.compass.clock()
     if not text.strip():
-        return time_phrases.Period()
+        return periods.Period()
     named = time_phrases.named(text, now, request.voice.zone)
-    return named or time_phrases.Period(now - arguments.duration(text, option))
+    return named or periods.Period(now - arguments.duration(text, option))
 
 
 def days(args: Arguments) -> int | None:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime, tzinfo
 from typing import NamedTuple
 
-from ..search.vocabulary.time_phrases import Period
+from ..search.vocabulary.periods import Period
 from ..store import journal
 from ..support import paths
 from ..support.file_types import FOLDER, kind_of

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..search import step3_parse
 from ..search.step2_tokenise import ACTION, EARLIER, FILLER, KIND, TIME, Word
 from ..search.vocabulary import everyday_words, time_phrases
-from ..search.vocabulary.time_phrases import Period
+from ..search.vocabulary.periods import Period
 from ..support.language import hanzi
 from ..support.records import MOVED, READ, RECEIVED, REMOVED, SENT, WRITTEN
 
@@ -59,9 +59,7 @@ def read(typed: str, now: float, zone: tzinfo | None) -> Question:
     """Parse a question. The name is what is left when everyday words are taken off both ends."""
     request = step3_parse.parse([typed], now, zone)
     text = hanzi.simplified(request.text)
-    times = {
-        time.start: time.exact or time.period for time in time_phrases.mentions(text, now, zone)
-    }
+    times = {time.start: time.exact for time in time_phrases.mentions(text, now, zone)}
     parts = list(_parts(text, request.words, times))
     before = list(itertools.takewhile(lambda part: not part.is_of_name, parts))
     name = parts[len(before) :]

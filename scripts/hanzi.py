@@ -26,12 +26,13 @@ def main() -> None:
     folder = parser.parse_args().folder
     text = "".join(
         bz2.decompress((folder / f"Unihan_{part}.txt.bz2").read_bytes()).decode()
-        for part in ("Readings", "Variants")
+        for part in ("Readings", "Variants", "OtherMappings")
     )
     fields: dict[str, dict[str, str]] = defaultdict(dict)
-    for code, field, value in re.findall(r"^U\+(\w{4})\t(\w+)\t(.*)", text, re.MULTILINE):
+    for code, field, value in re.findall(r"^U\+(\w+)\t(\w+)\t(.*)", text, re.MULTILINE):
         fields[field][chr(int(code, 16))] = value
-    standard = set(fields["kTGHZ2013"])  # the Table of General Standard Chinese Characters
+    # The Table of General Standard Chinese Characters.
+    standard = {char for char in fields["kTGHZ2013"] if char <= "\u9fff"}
     simple = _simplified(fields, standard)
     chars: dict[str, set[str]] = defaultdict(set)
     for char in standard:
@@ -48,26 +49,38 @@ def main() -> None:
 
 
 def _simplified(fields: dict[str, dict[str, str]], standard: set[str]) -> dict[str, str]:
-    """One step reaches the simplest form, so that folding twice changes nothing."""
-    simple, reading = {}, fields["kMandarin"]
-    for char, codes in fields["kSimplifiedVariant"].items():
-        if usual := [form for form in _forms(codes) if form != char and form in standard]:
-            simple[char] = usual[0]
+    """One form for all the forms of a character, so that folding twice changes nothing."""
+    families: dict[str, frozenset[str]] = {}
+
+    def join(*chars: str) -> None:
+        family = frozenset().union(*(families.get(char, {char}) for char in chars))
+        families.update(dict.fromkeys(family, family))
+
+    for field in ("kSimplifiedVariant", "kTraditionalVariant", "kZVariant"):
+        for char, codes in fields[field].items():
+            join(char, *_forms(codes))
+    for pair in _ALSO.items():
+        join(*pair)
     # Another way to write a standard character, as 週 is for 周. One that sounds different is rare.
+    reading = fields["kMandarin"]
     for char, codes in fields["kSemanticVariant"].items():
-        forms = (simple.get(form, form) for form in _forms(codes))
-        usual = [f for f in forms if f in standard and reading[f] == reading.get(char)]
-        if usual and char not in standard and "\u3400" <= char <= "\u9fff":
-            simple.setdefault(char, usual[0])
-    simple |= _ALSO
-    while any(form in simple for form in simple.values()):
-        simple = {char: simple.get(form, form) for char, form in simple.items()}
-    return simple
+        forms = (form for other in _forms(codes) for form in sorted(families.get(other, other)))
+        usual = [form for form in forms if form in standard and reading[form] == reading.get(char)]
+        if usual and standard.isdisjoint(families.get(char, char)):
+            join(char, usual[0])
+
+    def rarity(char: str) -> tuple[bool, bool, bool, int, str]:
+        is_traditional = any(f != char for f in _forms(fields["kSimplifiedVariant"].get(char, "")))
+        # The standard lists its commonest characters first.
+        place = int(fields["kTGH"].get(char, ":9999").partition(":")[2])
+        return char not in _ALSO.values(), char > "\u9fff", is_traditional, place, char
+
+    simple = {char: min(family, key=rarity) for char, family in sorted(families.items())}
+    return {char: form for char, form in simple.items() if form != char}
 
 
 def _forms(codes: str) -> list[str]:
-    listed = (chr(int(code, 16)) for code in re.findall(r"U\+(\w+)", codes))
-    return [form for form in listed if "\u3400" <= form <= "\u9fff"]
+    return [chr(int(code, 16)) for code in re.findall(r"U\+(\w+)", codes)]
 
 
 def _toneless(text: str) -> str:

@@ -9,29 +9,38 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..store import search_index
+from ..store.visible_rows import BY_ID, id_in
 from ..support import limits
 from ..support.language import terms
 from ..support.language.case_folding import fold
 from ..support.records import Counts, Matches, Query, Ranked, Record
-from . import step8_confidence as confidence
 from .filtered_index import FilteredIndex
-from .sort_key import EXACT_NAME, Rank
-from .step1_exact_matches import ExactMatches, fixed_parts
+from .sort_key import EXACT_NAME, Rank, rank_sql
+from .step1_exact_matches import ExactMatches, fixed_parts, is_glob, splits_a_number
+from .step8_confidence import rivals
 
 if TYPE_CHECKING:
     from .step3_parse import ParsedRequest
+    from .step4_candidates_by_attribute import Signal
     from .step7_coverage import Coverage, CoverageCheck
+
+_HALF_A_TIER = 0.25
 
 
 def best(index: FilteredIndex, query: Query, own_words: Path) -> Matches:
     """The first ``query.limit`` rows, and the best dead row beyond them."""
     # Enough rows are ranked that whether the first is sure does not depend on the limit.
-    search = _Search(index, query._replace(limit=max(query.limit, confidence.RIVALS)), own_words)
+    search = _Search(index, query._replace(limit=max(query.limit, rivals.RIVALS)), own_words)
     every = search.ranks()
+    is_sure = bool(every and query.words) and search.is_sure(every)
+    if is_sure and (copies := search.newer_copies(every[0])):
+        ids = {copy.id for copy in copies}
+        is_sure, every = False, sorted(copies + [rank for rank in every if rank.id not in ids])
     ranks = every[: query.limit] + [rank for rank in every[query.limit :] if rank.dead][:1]
     ranked = [
         Ranked(record, rank.if_alive, search.fit(rank))
@@ -52,7 +61,7 @@ def best(index: FilteredIndex, query: Query, own_words: Path) -> Matches:
         approximate=bool(ranked) and ranked[0].is_loose,
         ranked=tuple(ranked),
         lacking={id_: coverage.lacking for id_, coverage in loose.items() if coverage.lacking},
-        sure=bool(ranked and query.words) and search.is_sure(every, ranked[0].record),
+        sure=is_sure,
         bridges=tuple(dict.fromkeys(bridges)),
     )
 
@@ -73,6 +82,9 @@ class _Search:
         self.words = _distinct(query.words)
         self.corrected: list[str] = []  # the spellings that took the one word's place
         self._scores: dict[int, float] = {}  # of the rows that lack a word, by id
+        self._picked: set[int] = set()  # the rows that "the newest" or the like has singled out
+        self._signals: list[Signal] = []
+        self._records: dict[int, Record] = {}
 
     def ranks(self) -> list[Rank]:
         """The best rows in order. There may be more than the limit, with the best dead row."""
@@ -81,12 +93,14 @@ class _Search:
             # No row has the phrase. A shell's quotes may be all that made it one.
             self.words = _distinct(" ".join(self.words).split())
             ranks = self._exact(self.words)
+        if ranks and (by_value := self._with_whole_numbers(ranks)):
+            return by_value
         if not self.words or sum(not rank.dead for rank in ranks) >= self._query.limit:
             return ranks
         is_one_word = len(self.words) == 1
         if ranks and is_one_word and not self.words[0].replace(" ", "").isalnum():
             return ranks  # it is a file's name
-        request = self._parsed()
+        request = self._request
         if is_one_word and ranks and not request.is_everyday:
             return sorted(ranks + self._in_other_forms(request, ranks))
         if is_one_word and not ranks and (corrected := self._with_typo_mended(request)):
@@ -97,8 +111,9 @@ class _Search:
         return ranks
 
     def records(self, ranks: Sequence[Rank]) -> list[Record]:
-        found = {row.id: row for row in self._index.rows.with_ids(rank.id for rank in ranks)}
-        return [found[rank.id] for rank in ranks]
+        if unread := [rank.id for rank in ranks if rank.id not in self._records]:
+            self._records |= {row.id: row for row in self._index.rows.with_ids(unread)}
+        return [self._records[rank.id] for rank in ranks]
 
     def fit(self, rank: Rank) -> tuple[int, float]:
         """How well a row matches, whatever its heat. Smaller is better."""
@@ -106,18 +121,45 @@ class _Search:
             return 1, -self._scores[rank.id]
         return int(bool(self.corrected)), rank.tier
 
-    def is_sure(self, ranks: Sequence[Rank], first: Record) -> bool:
+    def is_sure(self, ranks: Sequence[Rank]) -> bool:
         """Step 8: whether the first row can be sent without asking."""
 
         def is_whole(rank: Rank) -> bool:
             return self.coverage.of(*self.records([rank])).is_whole
 
-        if self.corrected or not confidence.clearly_leads(ranks, self.fit, is_whole):
+        if self.corrected or not rivals.clearly_leads(ranks, self.fit, is_whole):
             return False
-        if ranks[0].missing_words:
-            return confidence.is_what_was_asked(first, self.coverage)
-        is_its_name = len(self.words) == 1 and ranks[0].tier <= EXACT_NAME
-        return is_its_name or not confidence.holds_by_chance(first, self.words)
+        first, [record] = ranks[0], self.records(ranks[:1])
+        if not first.missing_words and self._is_its_name(first, record):
+            return True
+        if first.missing_words and self.coverage.of(record).lacking:
+            return False
+        from .step8_confidence.same_file import is_what_was_asked
+
+        signals = self._signals if first.missing_words else ()
+        proven = sum(signal.proves for signal in signals if first.id in signal.ids)
+        return is_what_was_asked(self._request, record, proven, first.id in self._picked)
+
+    def newer_copies(self, first: Rank) -> list[Rank]:
+        """The rows that may have replaced the first, ranked right behind it."""
+        if first.id in self._picked or any("/" in fold(word) for word in self.words):
+            return []  # the request has said which
+        ids, rows = rivals.newer_copies(self._index, *self.records([first])), self._index.rows
+        if not ids:
+            return []
+        columns = ", ".join(rank_sql((), rows.viewer.sees_all).values())
+        self._scores |= dict.fromkeys(ids, self._scores.get(first.id, 0))
+        copies = map(Rank._make, rows.select(columns, id_in(ids), source=BY_ID))
+        behind = first.tier + _HALF_A_TIER
+        return [it._replace(missing_words=first.missing_words, tier=behind) for it in copies]
+
+    def _is_its_name(self, rank: Rank, record: Record) -> bool:
+        """Whether the request is the row's whole name, the end of its path, or a glob for it."""
+        typed = fold(" ".join(self._query.words))
+        if is_glob(typed) and len(self.words) == 1:
+            return rank.tier <= EXACT_NAME
+        names = (record.path, record.sent_as, *record.spellings)
+        return any(f"/{fold(name)}".endswith(f"/{typed.strip('/')}") for name in names)
 
     def _exact(self, words: Sequence[str]) -> list[Rank]:
         """Step 1."""
@@ -125,7 +167,8 @@ class _Search:
             return []
         return ExactMatches(self._index, words, self._query.limit).ranks()
 
-    def _parsed(self) -> ParsedRequest:
+    @cached_property
+    def _request(self) -> ParsedRequest:
         """Steps 2 and 3."""
         from .step3_parse import parse
         from .vocabulary.glossary import Glossary
@@ -147,8 +190,27 @@ class _Search:
         by_word = term_matches(lookup, request, only_rare=bool(exact))
         by_attribute = list(attribute_signals(lookup, request, by_word))
         ranking = Ranking(Scorer(lookup, request, by_word, by_attribute))
-        self._scores, self.coverage = ranking.scores, CoverageCheck(request, by_word, by_attribute)
-        return ranking.best(self._query.limit, {rank.id for rank in exact})
+        self.coverage = CoverageCheck(request, by_word, by_attribute)
+        ranks = ranking.best(self._query.limit, {rank.id for rank in exact})
+        self._scores, self._picked, self._signals = ranking.scores, ranking.picked, by_attribute
+        return ranks
+
+    def _with_whole_numbers(self, exact: Sequence[Rank]) -> list[Rank]:
+        """Where ORD-0073 is only a part of ORD-00730, rank again if some row has 73 itself."""
+        if not splits_a_number(self.records(exact[:1])[0], self.words):
+            return []
+        from .term_lookup import TermLookup
+
+        typed = fold(" ".join(self.words))
+        parts = [*map(terms.stem, terms.words(typed)), *(n.digits for n in terms.numbers(typed))]
+        if not all(map(TermLookup(self._index).is_known, parts)):
+            return []
+        ranks = sorted(self._approximate(self._request, ()))
+        if not ranks or not self.coverage.of(*self.records(ranks[:1])).is_whole:
+            return []
+        rest = [rank._replace(missing_words=1) for rank in exact if rank.id not in self._scores]
+        self._scores |= {rank.id: 0 for rank in rest}
+        return sorted(ranks + rest)
 
     def _in_other_forms(self, request: ParsedRequest, exact: Sequence[Rank]) -> list[Rank]:
         """The rows that have all of the one word, as a translation or with another ending."""

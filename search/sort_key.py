@@ -40,6 +40,7 @@ class Shape(NamedTuple):
     minds_case: bool  # it has a capital or an extension; reads ``:typed0``…
     is_glob: bool  # reads ``:glob0``…
     has_folder: bool
+    numbers: tuple[str, ...]  # which a name can have whole, or as part of a longer one
 
 
 def last_name(word: str) -> str:
@@ -92,7 +93,12 @@ def _tests(n: int, shape: Shape, private: bool) -> _Tests:
         glob = f"p.folded_name GLOB :glob{n}"
     in_path = f"instr(p.folded_path, {word})"
     named = f"(instr(p.folded_name, {name}) AND {in_path} OR {note} OR {sent})"
-    whole = f"(instr(p.name_words, ' ' || {word} || ' ') OR {note})" if shape.is_letters else named
+    whole = named
+    if shape.is_letters:
+        whole = f"(instr(p.name_words, ' ' || {word} || ' ') OR {note})"
+    elif shape.numbers:
+        has_numbers = " AND ".join(f"instr(p.name_words, ' {n} ')" for n in shape.numbers)
+        whole = f"({named} AND ({has_numbers} OR {note} OR {sent}))"
     exact = f"({name} IN (p.folded_name, p.folded_stem) AND {in_path} OR {glob})"
     as_typed = f"({exact} AND instr(substr(p.path, -length(p.folded_name)), :typed{n}))"
     found = f"({in_path} OR {note} OR {sent} OR {link} OR {glob})"

@@ -12,8 +12,11 @@ from collections.abc import Sequence
 
 from ..store import index_tokens, search_index
 from ..store.visible_rows import BY_ID, PINS, id_in
+from ..support.file_types import LITTER, is_litter
 from ..support.language import terms
 from ..support.language.case_folding import fold
+from ..support.language.numerals import digits_of
+from ..support.records import Record
 from . import sort_key
 from .filtered_index import CHAT_ROWS, FilteredIndex
 from .sort_key import Rank, Shape
@@ -21,6 +24,8 @@ from .sort_key import Rank, Shape
 _FEW = 192  # rows, which are as quickly read as searched for
 _STEPS_A_ROW = 4  # of a walk by heat, in the time that sorting takes for one row
 _MOST_PROBED = 4  # words; more cost the index more than they save in checking
+_NUMERALS = "0123456789零一二三四五六七八九十百千"
+_MOST_NUMBERS = 8  # of one word, that are compared whole
 
 
 class ExactMatches:
@@ -36,11 +41,13 @@ class ExactMatches:
                 f"word{n}": word,
                 f"name{n}": sort_key.last_name(word),
                 f"typed{n}": sort_key.last_name(as_typed[word].replace("\\", "/")),
-                f"glob{n}": ("*/" if "/" in word else "") + word.lstrip("/").replace("[", "[[]"),
+                f"glob{n}": as_glob(word),
             }
         self._sql = sort_key.rank_sql(self._shapes, self._rows.viewer.sees_all)
         self._key = ", ".join(f"{self._sql[field]} AS {field}" for field in Rank._fields)
         self._holds = f"NOT {self._sql['missing_words']}"
+        if self._words and not any(is_litter(f"/{word}") for word in self._words):
+            self._holds += f" AND (p.kind != '{LITTER}' OR NOT {self._sql['unpinned']})"
         self._found: set[Rank] = set()
         self._sorted: set[int] = set()
 
@@ -74,15 +81,15 @@ class ExactMatches:
         """The tiers that a row can be in, given these words."""
         possible: dict[float, bool] = {
             sort_key.AS_TYPED: any(shape.minds_case for shape in self._shapes),
-            sort_key.IN_NAME: any(shape.is_letters for shape in self._shapes),
+            sort_key.IN_NAME: any(shape.is_letters or shape.numbers for shape in self._shapes),
             sort_key.IN_PATH: True,
         }
         return [tier for tier in sort_key.TIERS if possible.get(tier, bool(self._words))]
 
     def _probe(self, tier: float, words: str) -> str:
         index = self._index
-        globs = [word for word in self._words if "*" in word]
-        if globs and tier > sort_key.EXACT_NAME:  # no glob matched, so the stars are real
+        globs = [word for word in self._words if is_glob(word)]
+        if globs and tier > sort_key.EXACT_NAME:  # no glob matched, so the signs are real
             return index.probe(words, *map(search_index.in_path, globs))
         if tier == sort_key.IN_PATH or any("/" in glob for glob in globs):
             return index.probe(words)
@@ -168,14 +175,41 @@ class ExactMatches:
 
 def _shape(typed: str) -> Shape:
     word = fold(typed)
+    numbers = re.findall("[0-9]+", sort_key.last_name(word))
     return Shape(
         is_letters=word.isascii() and word.isalpha(),
-        minds_case="*" not in word and (typed != typed.lower() or "." in word),
-        is_glob="*" in word,
+        minds_case=not is_glob(word) and (typed.replace("\\", "/") != word or "." in word),
+        is_glob=is_glob(word),
         has_folder="/" in word,
+        numbers=tuple(map(digits_of, numbers[:_MOST_NUMBERS])),
     )
+
+
+def splits_a_number(record: Record, typed: Sequence[str]) -> bool:
+    """Whether a row holds a word only as 17 holds 7, or as 十一月 holds 一月."""
+    text = fold("/".join((record.path, record.note, record.sent_as, *record.spellings)))
+    for word in map(fold, typed):
+        before = _NUMERALS if word[0] in _NUMERALS else ""
+        after = _NUMERALS if word[-1] in _NUMERALS else ""
+        pieces = itertools.pairwise(f" {text} ".split(word)) if before or after else ()
+        splits = [left[-1:] in before or right[:1] in after for left, right in pieces]
+        if splits and all(splits):
+            has = {term.text for term in terms.terms(text)}  # 007 is 7, and 20261012 has 2026
+            if not has.issuperset(number.digits for number in terms.numbers(word)):
+                return True
+    return False
+
+
+def is_glob(word: str) -> bool:
+    """Whether a folded word has a wildcard. A question mark that ends it only asks."""
+    return re.search(r"\*|\?[^?]|[._-]\?", word) is not None
+
+
+def as_glob(word: str) -> str:
+    """SQLite's pattern for a name or, if the word has a folder, for the end of a path."""
+    return ("*/" if "/" in word else "") + word.lstrip("/").replace("[", "[[]")
 
 
 def fixed_parts(word: str) -> list[str]:
     """What a path that matches ``word`` must hold."""
-    return list(filter(None, re.split("[*?]", word))) if "*" in word else [word]
+    return list(filter(None, re.split("[*?]", word))) if is_glob(word) else [word]

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ..support.language import numerals
 from ..support.records import RECEIVED, SENT
 from .vocabulary import everyday_words
 from .vocabulary.glossary import Glossary
-from .vocabulary.time_phrases import Mention
 from .vocabulary.word_keys import Piece, key_of, pieces_of, stretches
 
 # A telling word says which file is meant. The other sorts are the tables of everyday_words.py.
 TELLING, FILLER, KIND, HINT, TIME = "telling", "filler", "kind", "hint", "time"
 ACTION, EARLIER, ORDER, ORDINAL, LIGHT = "action", "earlier", "order", "ordinal", "light"
-_NEGATION = "negation"
+SIZE, NEGATION = "size", "negation"
 
 # Letters are an everyday word only where they stand alone, unlike those of my_notes.txt.
 _JOINED_BEFORE = re.compile(r"(?<=[A-Za-z0-9_./\\-])[A-Za-z]")
@@ -44,6 +44,7 @@ class Word(NamedTuple):
     is_known: bool = False  # to a table or the glossary
     is_negated: bool = False
     emphasis: float = 1
+    is_literal: bool = True  # a name may have its characters; not so the 11月 of 11月之前
 
     @property
     def is_telling(self) -> bool:
@@ -51,10 +52,10 @@ class Word(NamedTuple):
 
 
 def tokenise(
-    text: str, pieces: Sequence[Piece], times: Sequence[Mention], glossary: Glossary
+    text: str, pieces: Sequence[Piece], phrases: Sequence[Word], glossary: Glossary
 ) -> list[Word]:
-    """The words of a request in order. Together they hold every piece."""
-    words = _joined(text, _cheapest_cut(text, pieces, times, glossary))
+    """The words of a request in order, given its times and sizes. They hold every piece."""
+    words = _joined(text, _cheapest_cut(text, pieces, phrases, glossary))
     words = _with_sendings(text, words)
     words = [part for word in words for part in _refined(text, word, glossary)]
     ends = [end.start() for end in _CLAUSE_END.finditer(text)]
@@ -66,10 +67,11 @@ def tokenise(
 
 
 def _cheapest_cut(
-    text: str, pieces: Sequence[Piece], times: Sequence[Mention], glossary: Glossary
+    text: str, pieces: Sequence[Piece], phrases: Sequence[Word], glossary: Glossary
 ) -> list[Word]:
-    following = {piece.end: n for n, piece in enumerate(pieces, 1)}
-    ends_of_times = {time.start: time.end for time in times if time.end in following}
+    starts = [piece.start for piece in pieces]
+    # A sign may stand before a phrase's first piece, as in >50M.
+    phrase_at = {bisect.bisect_left(starts, phrase.start): phrase for phrase in phrases}
     # By its first piece, the best cut of the rest: its cost, its first word, and the next piece.
     best = {len(pieces): (0.0, Word(0, 0), 0)}
     for first in reversed(range(len(pieces))):
@@ -82,12 +84,11 @@ def _cheapest_cut(
                 and _stands_alone(text, start, end)
                 and not _is_own_word(key, glossary)
             ):
-                options.append((_EVERYDAY, Word(start, end, *_table()[key], True), last + 1))
+                options.append((_EVERYDAY, _everyday(text, start, end, key), last + 1))
             elif key in glossary:
                 options.append((_KNOWN, Word(start, end, is_known=True), last + 1))
-        if start in ends_of_times:
-            end = ends_of_times[start]
-            options.insert(0, (_EVERYDAY, Word(start, end, TIME), following[end]))
+        if phrase := phrase_at.get(first):
+            options.insert(0, (_EVERYDAY, phrase, bisect.bisect_left(starts, phrase.end)))
         totals = ((cost + best[after][0], word, after) for cost, word, after in options)
         best[first] = min(totals, key=lambda total: (round(total[0], 3), -total[2]))
     words, at = [], 0
@@ -95,6 +96,15 @@ def _cheapest_cut(
         _, word, at = best[at]
         words.append(word)
     return words
+
+
+def _everyday(text: str, start: int, end: int, key: str) -> Word:
+    sort, meaning = _table()[key]
+    typed = text[start:end]
+    if sort == FILLER and typed[1:] and typed.isupper() and text != text.upper():
+        return Word(start, end)  # the IT of "IT budget"
+    is_literal = meaning not in everyday_words.STEPS_BACK
+    return Word(start, end, sort, meaning, is_known=True, is_literal=is_literal)
 
 
 def _with_sendings(text: str, words: list[Word]) -> list[Word]:
@@ -171,9 +181,12 @@ def _with_negations(text: str, clause: list[Word]) -> list[Word]:
     """Mark the negated words: after 不要 or a minus, or before a closing 不要了."""
     marked = [w._replace(is_negated=bool(_MINUS.match(text, w.start))) for w in clause]
     for at, word in enumerate(clause):
-        if word.sort != _NEGATION:
+        if word.sort != NEGATION:
             continue
-        typed, marked[at] = text[word.start : word.end], word._replace(sort=FILLER)
+        typed, marked[at] = (
+            text[word.start : word.end],
+            word._replace(sort=FILLER, meaning=NEGATION),
+        )
         target = _nearest(text, clause, range(at + 1, len(clause)))
         if target is None and typed in everyday_words.DISMISSALS.split():
             target = _nearest(text, clause, range(at - 1, -1, -1))
@@ -188,7 +201,7 @@ def _nearest(text: str, clause: list[Word], side: range) -> int | None:
     for at in side:
         word = clause[at]
         if text[word.start : word.end].lower() not in everyday_words.AROUND_NEGATION.split():
-            return None if word.sort in (FILLER, _NEGATION) else at
+            return None if word.sort in (FILLER, NEGATION) else at
     return None
 
 
@@ -210,13 +223,13 @@ def _table() -> dict[str, tuple[str, str]]:
     we_write = " ".join(f"{who}_{verb}" for who in ("we", "you", "i") for verb in verbs)
     listed = {
         FILLER: {everyday_words.FILLER: ""},
-        ORDINAL: {word: str(n) for n, word in enumerate(everyday_words.ORDINALS.split(), 1)},
+        ORDINAL: {numerals.ORDINALS: ""},
         KIND: everyday_words.KINDS,
         HINT: everyday_words.HINTS,
         ACTION: {**everyday_words.WRITES, we_write: "written"},
         EARLIER: {everyday_words.EARLIER: ""},
         ORDER: everyday_words.ORDERS,
-        _NEGATION: {everyday_words.NEGATIONS: "", everyday_words.DISMISSALS: ""},
+        NEGATION: {everyday_words.NEGATIONS: "", everyday_words.DISMISSALS: ""},
     }
     return {
         key_of(word): (sort, meaning)

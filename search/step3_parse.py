@@ -6,12 +6,26 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from ..support.language import hanzi, terms
+from ..support.language.mangled_names import readable
 from ..support.records import WRITTEN
-from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, KIND, LIGHT, ORDER, TIME, Word, tokenise
+from .step2_tokenise import (
+    ACTION,
+    EARLIER,
+    FILLER,
+    HINT,
+    KIND,
+    LIGHT,
+    ORDER,
+    SIZE,
+    TIME,
+    Word,
+    tokenise,
+)
 from .step3_query_expansion import QueryExpansion, QueryTerm, Span, between, span_of
-from .vocabulary import everyday_words, time_phrases
+from .vocabulary import everyday_words, size_phrases, time_phrases
 from .vocabulary.glossary import Glossary
-from .vocabulary.time_phrases import Period
+from .vocabulary.periods import Mention, Period
+from .vocabulary.size_phrases import SizeMention
 from .vocabulary.word_keys import Piece, pieces_of
 
 # What a pasted error adds to a name: cart.py:118, cart.py(118,5) or "cart.py", line 118.
@@ -31,29 +45,45 @@ _WEIGHTS = {FILLER: 0.2, EARLIER: 0.2} | dict.fromkeys((TIME, ACTION, ORDER, LIG
 _MAIN_KIND, _CHARACTER = 0.25, 0.5
 _JUST_NOW = re.compile(f"(?i)({'|'.join(everyday_words.JUST_NOW.split()).replace('_', ' ')})$")
 _JUST_NOW_SECONDS = 15 * 60
-_OPPOSITE = {"newest": "oldest", "oldest": "newest"}
+_OPPOSITE = {"newest": "oldest", "largest": "smallest", "smallest": "largest"}
+# A name with wildcards in a sentence: from its first letter to the end of its extension.
+_GLOB = re.compile(r"[^\s,]*[*?][^\s,]*?\.[A-Za-z0-9*]+|[^\s,]+\.[A-Za-z]*[*?]+[A-Za-z0-9]+")
 
 
 class ParsedRequest(NamedTuple):
     terms: list[QueryTerm]
     kinds: list[tuple[str, ...]]  # the kinds and roles that fit each word; first the file's own
-    period: Period | None
+    time: Mention | None
+    size: SizeMention | None
+    glob: Span  # a name with wildcards
     action: str  # WRITTEN, RECEIVED, SENT or nothing
     numbers: tuple[str, ...]  # as typed
-    date: tuple[str, ...]  # the period as a file's name would have it
-    order: str  # newest, oldest or nothing
+    order: str  # a meaning of everyday_words.ORDERS, or nothing
     text: str
     words: tuple[Word, ...]
     weights: tuple[float, ...]  # of each character of the text
     places: Span  # the words that name a folder
     glossary: Glossary
-    when: Span  # the words that name the period
-    just_now: Period | None  # the end of the period, if that is what was said
+    when: Span  # the words that name the time
+    just_now: Period | None  # the end of that time, if that is what was said
+    now: float
+    zone: tzinfo | None
+
+    @property
+    def period(self) -> Period | None:
+        return self.time.period if self.time else None
+
+    @property
+    def times_the_action(self) -> bool:
+        """Whether the time tells when it was done, as in 昨天改的, and not what it is about."""
+        return bool(self.action and self.period and self.period.is_within_weeks)
 
     @property
     def is_everyday(self) -> bool:
-        """Whether the request only describes a file: its kind, its time or what was done to it."""
-        return bool(self.kinds or self.period or self.action) and not self.names_something
+        """Whether the request only describes a file: its kind, time or size, or what was done."""
+        return (
+            bool(self.kinds or self.time or self.size or self.action) and not self.names_something
+        )
 
     @property
     def names_something(self) -> bool:
@@ -64,12 +94,6 @@ class ParsedRequest(NamedTuple):
         """Whether the request says no more than 上次那个 or "the latest"."""
         says_more = self.names_something or self.is_everyday or self.numbers
         return bool(self.span(EARLIER) or self.order) and not says_more
-
-    @property
-    def numbered(self) -> str:
-        """The text without its times and negated words, whose numbers are not the file's."""
-        aside = span_of(word for word in self.words if word.is_negated or word.sort == TIME)
-        return "".join(" " if aside >> at & 1 else char for at, char in enumerate(self.text))
 
     def emphasis(self, *sorts: str) -> float:
         """The weight of such words: less than 1 if they are only in a long message's small talk."""
@@ -85,16 +109,21 @@ def parse(
     typed: Sequence[str], now: float, zone: tzinfo | None, glossary: Glossary | None = None
 ) -> ParsedRequest:
     glossary = glossary or Glossary()
-    as_typed = _POSITION.sub(" ", terms.composed(terms.unescaped(" ".join(typed))))
-    text = as_typed if as_typed.isascii() else hanzi.simplified(as_typed)
+    as_typed = terms.composed(readable(" ".join(typed)))
+    if re.search(r"\.[A-Za-z]", as_typed):  # without a file's name, "line 2" is a railway
+        as_typed = _POSITION.sub(" ", as_typed)
+    text = hanzi.simplified(as_typed)
     pieces = pieces_of(text)
     times = {time.start: time for time in time_phrases.mentions(text, now, zone)}
-    words = tokenise(text, pieces, [*times.values()], glossary)
+    sizes = {size.start: size for size in size_phrases.mentions(text)}
+    phrases = [Word(at, it.end, TIME, is_literal=not it.is_range) for at, it in times.items()]
+    phrases += [Word(at, size.end, SIZE, is_literal=False) for at, size in sizes.items()]
+    words = tokenise(text, pieces, phrases, glossary)
     # The later of two words of a sort corrects the earlier, unless it is small talk.
     said = sorted((w for w in words if not w.is_negated), key=lambda word: word.emphasis)
     last = {word.sort: word for word in said}
-    period = times[last[TIME].start].period if TIME in last else None
-    is_just_now = period and _JUST_NOW.match(text, last[TIME].start, last[TIME].end)
+    time = times[last[TIME].start] if TIME in last else None
+    is_just_now = time and _JUST_NOW.match(text, time.start, time.end)
     action = WRITTEN if _YOU_DID.search(text) else ""
     if ACTION in last:
         action = last[ACTION].meaning
@@ -102,19 +131,33 @@ def parse(
     return ParsedRequest(
         list(QueryExpansion(text, pieces, words, glossary).all()),
         list(dict.fromkeys(tuple(word.meaning.split()) for word in kinds)),
-        period,
+        time,
+        sizes[last[SIZE].start] if SIZE in last else None,
+        _glob(text, words),
         action,
         tuple(n for w in words if w.is_telling for n in re.findall(r"\d+", text[w.start : w.end])),
-        time_phrases.as_numbers(period, zone) if period else (),
         _order(words),
         as_typed,
         tuple(words),
         _weights(text, pieces, words, kinds[:1]),
         sum(between(*place.span()) for place in _PLACE.finditer(text)),
         glossary,
-        span_of(w for w in said if w.sort == TIME and times[w.start].period == period),
+        span_of(w for w in said if time and w.sort == TIME and times[w.start].exact == time.exact),
         Period(now - _JUST_NOW_SECONDS) if is_just_now else None,
+        now,
+        zone,
     )
+
+
+def _glob(text: str, words: Sequence[Word]) -> Span:
+    found = _GLOB.search(text) if "*" in text or "?" in text else None
+    if found is None:
+        return 0
+    start = found.start()
+    for word in words:  # the 把 of 把照片_??.jpg发我
+        if word.start == start and word.sort in (FILLER, EARLIER) and not text[start].isascii():
+            start = word.end
+    return between(start, found.end())
 
 
 def _kinds(text: str, said: Sequence[Word]) -> list[Word]:
@@ -131,8 +174,12 @@ def _kinds(text: str, said: Sequence[Word]) -> list[Word]:
 
 
 def _order(words: Sequence[Word]) -> str:
-    orders = [_OPPOSITE[w.meaning] if w.is_negated else w.meaning for w in words if w.sort == ORDER]
-    return orders[-1] if orders else ""
+    """The last order that is asked for; failing that, the opposite of one that is refused."""
+    orders = sorted((w for w in words if w.sort == ORDER), key=lambda word: not word.is_negated)
+    if not orders:
+        return ""
+    last = orders[-1]
+    return _OPPOSITE.get(last.meaning, "newest") if last.is_negated else last.meaning
 
 
 def _weights(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..store import index_tokens
 from ..support.language import terms
 from ..support.language.terms import Term
-from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, ORDINAL, TELLING, Word
+from .step2_tokenise import ACTION, EARLIER, FILLER, HINT, TELLING, Word
 from .vocabulary.glossary import Form, Glossary, forms_of
 from .vocabulary.word_keys import Piece, stretches
 
@@ -72,16 +72,12 @@ class QueryExpansion:
         for name in self._names:
             whole = self._make(Term(index_tokens.whole_name(name[0]), *name.span()), _WHOLE_NAME)
             yield whole._replace(telling=whole.share > 0)
-        for word in self._words:
-            if word.sort == ORDINAL:
-                yield self._make(Term(word.meaning, word.start, word.end), 1)
-        yield from self._typed()
-        yield from self._translated()
-        yield from self._spaced_pinyin()
-        yield from self._opposites()
+        aside = span_of(word for word in self._words if not word.is_literal)
+        found = (*self._typed(), *self._translated(), *self._spaced_pinyin(), *self._opposites())
+        yield from (term for term in found if not term.span & aside)
 
     def _typed(self) -> Iterator[QueryTerm]:
-        for term in terms.terms(self._text):
+        for term in dict.fromkeys(terms.terms(self._text)):
             word, typed = self._word_at[term.start], self._text[term.start : term.end]
             is_whole = term.start <= word.start and word.end <= term.end
             if len(typed) > 1 and _PARTICLES & set(typed) and len(self._around(term)) > 1:

@@ -1,25 +1,31 @@
-"""Step 4: find the rows of the kind, the time and the action that a request names."""
+"""Step 4: find the rows of the kind, time, size, action or glob that a request names."""
 
-import itertools
 from collections.abc import Collection, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple
 
-from ..store import index_tokens, journal
+from ..store import index_tokens, journal, search_index
+from ..store.visible_rows import BY_ID
 from ..support.file_types import FOLDER
-from ..support.language import terms
+from ..support.language import numerals, terms
+from ..support.language.case_folding import fold
 from ..support.records import RECEIVED, SENT, WRITTEN
 from .filtered_index import CHAT_ROWS, FilteredIndex
-from .step2_tokenise import ACTION, HINT, KIND, TIME
+from .step1_exact_matches import as_glob, fixed_parts
+from .step2_tokenise import ACTION, HINT, KIND, SIZE, TIME
 from .step3_parse import ParsedRequest
-from .step3_query_expansion import Span
+from .step3_query_expansion import Span, between, ends_of
 from .step4_candidates_by_word import TermMatch
 from .term_lookup import TermLookup
 from .vocabulary.glossary import Form
-from .vocabulary.time_phrases import Period
+from .vocabulary.periods import MONTHS, Period, ago, units_in
 
 # An everyday word weighs the same however many rows fit it.
-_KIND, _OTHER_KIND, _TIME, _ACTION = 4.0, 1.0, 5.0, 3.5
-_DATE_IN_NAME, _ACTION_THEN = 1.0, 2.0
+_KIND, _OTHER_KIND, _TIME, _ACTION, _SIZE, _GLOB = 4.0, 1.0, 5.0, 3.5, 5.0, 8.0
+_DATE_IN_NAME, _ACTION_THEN, _EXACTLY_THEN = 1.0, 2.0, 2.5
+_YEARS_BACK, _YEARS_AHEAD = 30, 2  # of the dates in names, for a range with an open end
+_MOST_PROBED = 4
+_YEAR = 365 * 86_400
 _COLUMNS = {WRITTEN: "last_write", RECEIVED: "last_received"}
 _LONGEST_IN_JOURNAL = 2 * 86_400 + 3_600  # a weekend; a longer period has too many entries
 
@@ -31,12 +37,13 @@ class Signal(NamedTuple):
     ids: Collection[int]
     span: Span = 0
     is_reason: bool = False  # to show the row, rather than only to raise it
+    proves: Span = 0  # the words that it makes true of a row, beyond doubt
 
 
 def attribute_signals(
     lookup: TermLookup, request: ParsedRequest, matches: Sequence[TermMatch]
 ) -> Iterator[Signal]:
-    """The signals for each kind, time and action in the request."""
+    """The signals for each kind, time, size, action and glob in the request."""
     index, rows = lookup.index, lookup.index.rows
     # The indexes of ``paths`` answer these alone, which is far quicker than reading rows.
     own = "SELECT id FROM paths WHERE" if rows.viewer.sees_all else f"{CHAT_ROWS} AND"
@@ -62,21 +69,45 @@ def attribute_signals(
         if word.sort == KIND and word.is_negated:
             yield Signal(-2 * _KIND, _of_kind(lookup, word.meaning.split()))
     stress = request.emphasis(TIME)
-    if request.period:
-        dated, *surer = (lookup.any_of(forms).by_name for forms in _as_in_names(request.date))
-        used = listed(_used(index, own, request.period))
-        yield Signal(_TIME * stress, {*used, *dated}, request.when, True)
-        yield from (Signal(_DATE_IN_NAME * stress, ids) for ids in surer)
+    if time := request.time:
+        dated = _dated(lookup, request, time.period)
+        used = listed(_used(index, own, time.period))
+        yield Signal(_TIME * stress, {*used, *dated[0]}, request.when, True)
+        if not request.times_the_action:
+            yield from (Signal(_DATE_IN_NAME * stress, ids) for ids in dated)
+        is_rough = time.exact != time.period
+        then = listed(_used(index, own, time.exact)) if is_rough else used
+        if is_rough:
+            yield Signal(_EXACTLY_THEN * stress, then)
+        if is_rough and time.is_range:
+            yield Signal(_EXACTLY_THEN * stress, _dated(lookup, request, time.exact)[0])
+        if request.action:  # written yesterday, rather than written once and read yesterday
+            yield Signal(_ACTION_THEN * stress, then := done(time.period))
+            if is_rough:
+                yield Signal(_ACTION_THEN * stress, then := done(time.exact))
+        yield Signal(0, then, proves=request.when)
     if request.action:
-        acted = done(Period())
-        yield Signal(_ACTION * request.emphasis(ACTION), acted, request.span(ACTION), True)
+        acted, span = done(Period()), request.span(ACTION, request.action)
+        yield Signal(_ACTION * request.emphasis(ACTION), acted, request.span(ACTION), True, span)
         if request.action == RECEIVED:  # what the agent made is less likely to have been sent to it
             made = set(listed(f"{own} last_write IS NOT NULL"))
             yield Signal(-_ACTION_THEN, made.difference(acted))
-        if request.period:  # written yesterday, rather than written once and read yesterday
-            yield Signal(_ACTION_THEN * stress, done(request.period))
     if request.just_now:
         yield Signal(_ACTION_THEN * stress, done(request.just_now))
+    if size := request.size:
+        ids = set(index.where(f"p.size BETWEEN {rows.bind(size.least)} AND {rows.bind(size.most)}"))
+        span = between(size.start, size.end)
+        yield Signal(_SIZE * request.emphasis(SIZE), ids, span, True, span)
+    if request.glob:
+        glob = fold(request.text[slice(*ends_of(request.glob))])
+        yield Signal(_GLOB, _matching(index, glob), request.glob, True, request.glob)
+
+
+def _matching(index: FilteredIndex, glob: str) -> set[int]:
+    probe = index.probe(*map(search_index.in_path, fixed_parts(glob)[:_MOST_PROBED]))
+    text = "('/' || p.folded_path)" if "/" in glob else "p.folded_name"
+    where = f"p.id IN ({probe}) AND {text} GLOB {index.rows.bind(as_glob(glob))}"
+    return set(index.where(where, BY_ID))
 
 
 def _of_kind(lookup: TermLookup, kinds: Sequence[str]) -> set[int]:
@@ -94,15 +125,30 @@ def _named_so(matches: Sequence[TermMatch], span: Span) -> Iterator[Collection[i
             yield holders.by_name
 
 
-def _as_in_names(date: Sequence[str]) -> list[list[Form]]:
-    """The forms in which a name may have a year, a month or a day, and then ever surer ones."""
-    if len(date) < 2:
-        return [[(year,) for year in date]] * 2
-    _, month, *day = date
-    without_year = (terms.month(month), *day)
-    in_full = tuple(itertools.starmap(terms.number_pair, itertools.pairwise(date)))
-    bare = [in_full[1:], (f"{month}{day[0]:0>2}",)] if day else []
-    return [[without_year, *bare], [without_year], [in_full]]
+def _dated(lookup: TermLookup, request: ParsedRequest, period: Period) -> list[set[int]]:
+    """The rows whose path has a date of the period; the period itself; and that with its year."""
+    start = max(period.start, request.now - _YEARS_BACK * _YEAR)
+    end = min(period.end, request.now + _YEARS_AHEAD * _YEAR)
+    units = list(units_in(Period(start, end), request.zone)) if start < end else []
+    # Q3 is more the third quarter than August is.
+    itself = [it for it in units if ago(it[0], 0, 0, it[1], request.zone) == period] or units
+    inside = [form for unit in units for form in _as_in_names(*unit)]
+    named = [_as_in_names(*unit) for unit in itself]
+    levels = inside, [forms[0] for forms in named], [forms[-1] for forms in named]
+    return [{*found.by_name, *found.by_folder} for found in map(lookup.any_of, levels)]
+
+
+def _as_in_names(unit: str, first: date) -> list[Form]:
+    """The forms in which a name may have a unit: first without its year, and last with it."""
+    year, month, day = map(str, (first.year, first.month, first.day))
+    if unit == "year":
+        return [(year,)]
+    if unit == "day":
+        pairs = terms.number_pair(month, day), terms.number_pair(year, month)
+        return [(terms.month(month), day), pairs[:1], (f"{month}{day:0>2}",), pairs]
+    word = {"half": numerals.HALF, "quarter": numerals.QUARTER, "month": numerals.MONTH}[unit]
+    counted = terms.counted(str((first.month - 1) // MONTHS[unit] + 1), word)
+    return [(counted,), (counted, year)]
 
 
 def _used(index: FilteredIndex, own: str, period: Period) -> str:

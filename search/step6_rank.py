@@ -6,17 +6,21 @@ import math
 import re
 from collections.abc import Collection
 
+from ..store import index_tokens
 from ..store.visible_rows import BY_ID, id_in
-from ..support.language import terms
+from ..support.file_types import LITTER
+from ..support.language import numerals
 from .filtered_index import FilteredIndex
 from .sort_key import LEAD, Rank, rank_sql
 from .step5_score import HOTTEST, MOST_HEAD_START, Group, Scorer, with_signals
-from .vocabulary.everyday_words import EARLY_VERSION, LATE_VERSION, NUMERAL, VERSION_NUMBER
+from .vocabulary.everyday_words import EARLY_VERSION, LATE_VERSION, STEPS_BACK, VERSION_NUMBER
 
 _MOST_GUESSES = 3
 _FEW = 256
 _MOST_VERSIONS = 256  # taken by time, before their names are looked at
-_Age = tuple[float, bool, bool, tuple[int, ...], float]
+_BY_SIZE = ("largest", "smallest")
+# Larger for a newer or a larger file. Versions of one name have the same first number.
+_Key = tuple[float, ...]
 
 
 class Ranking:
@@ -25,6 +29,8 @@ class Ranking:
     def __init__(self, scorer: Scorer) -> None:
         self._scorer, self._request, self._index = scorer, scorer.request, scorer.lookup.index
         self.scores: dict[int, float] = {}
+        self.picked: set[int] = set()  # the rows that the asked order has put ahead of others
+        self._is_descending = self._request.order not in ("oldest", "smallest")
 
     def best(self, limit: int, exact: Collection[int]) -> list[Rank]:
         """The best ``limit`` living rows and the dead that rival them, but for the ``exact``."""
@@ -55,12 +61,16 @@ class Ranking:
         """A few rows of the kind, time or filter that was named, for when none shares a word."""
         if not fitting and self._index.is_filtered:
             fitting = self._index.allowed or fitting
+        elif not fitting and self._request.only_points and self._request.order in _BY_SIZE:
+            fitting = set(self._index.where("p.size IS NOT NULL AND p.alive"))
         elif not fitting and self._request.only_points:
             hottest = itertools.islice(self._index.hottest_first(True), HOTTEST)
             fitting = set(self._scorer.lookup.visible(list(hottest)))
         return {rank.id for rank in self._ranked(fitting, _MOST_GUESSES) if not rank.dead}
 
     def _ranked(self, ids: set[int], limit: int) -> list[Rank]:
+        lookup = self._scorer.lookup
+        ids = ids - set(lookup.term(index_tokens.kind(LITTER)).by_name).difference(lookup.pinned)
         if not ids:
             return []
         groups = self._scorer.groups(ids)
@@ -74,7 +84,8 @@ class Ranking:
             living[id_] += self._scorer.head_starts[id_]
         if self._request.order and living:
             self._put_in_order(living, sums)
-            self._let_the_dead_rival(max(living, key=living.__getitem__), dead, sums)
+            if self._request.order not in STEPS_BACK:
+                self._let_the_dead_rival(max(living, key=living.__getitem__), dead, sums)
         ranks = self._top(living, limit, alive=True) + self._top(dead, limit, alive=False)
         for rank in ranks:
             self.scores[rank.id] = sums[rank.id] - favour.weight * (rank.id in favour.ids)
@@ -101,13 +112,28 @@ class Ranking:
         return sums, gone
 
     def _put_in_order(self, living: dict[int, float], sums: dict[int, float]) -> None:
-        """Give the newest or the oldest, as was asked for, a clear lead over the rows it ties."""
-        top, newest = max(map(sums.__getitem__, living)), self._request.order == "newest"
-        ages = _ages(self._index, [id_ for id_ in living if sums[id_] > top - LEAD], newest)
-        places = {age: n for n, age in enumerate(sorted(set(ages.values()), reverse=newest))}
-        for id_, age in ages.items():
-            living[id_] = top + MOST_HEAD_START + 1 / (1 + places[age])
-            sums[id_] = top + LEAD * (places[age] == 0)
+        """Give the newest, the largest or whichever was asked for a clear lead over its ties."""
+        top = max(map(sums.__getitem__, living))
+        keys = self._keys([id_ for id_ in living if sums[id_] > top - LEAD])
+        in_order = sorted(set(keys.values()), reverse=self._is_descending)
+        if back := STEPS_BACK.get(self._request.order):
+            in_order.insert(0, in_order.pop(_steps_back(in_order, back)))
+        places = {key: n for n, key in enumerate(in_order)}
+        for id_, key in keys.items():
+            living[id_] = top + MOST_HEAD_START + 1 / (1 + places[key])
+            sums[id_] = top + LEAD * (places[key] == 0)
+        # To some, 上一版 is the last one that they were given.
+        if in_order[1:] and not back:
+            self.picked = {id_ for id_, key in keys.items() if key == in_order[0]}
+
+    def _keys(self, ids: Collection[int]) -> dict[int, _Key]:
+        if self._request.order not in _BY_SIZE:
+            return _ages(self._index, ids, self._is_descending)
+        direction = "DESC" if self._is_descending else "ASC"
+        tail = f"ORDER BY p.size {direction} LIMIT {_MOST_VERSIONS}"
+        where = f"{id_in(ids)} AND p.size IS NOT NULL"
+        listed = self._index.rows.select("p.id, p.size", where, tail, BY_ID)
+        return {id_: (size,) for id_, size in listed}
 
     def _let_the_dead_rival(
         self, leader: int, dead: dict[int, float], sums: dict[int, float]
@@ -116,10 +142,9 @@ class Ranking:
         tied = [id_ for id_ in dead if sums[id_] > sums[leader] - 2 * LEAD]
         if not tied:
             return
-        newest = self._request.order == "newest"
-        ages = _ages(self._index, [leader, *tied], newest)
-        first = (max if newest else min)(ages, key=ages.__getitem__)
-        if ages[first] != ages.get(leader):
+        keys = self._keys([leader, *tied])
+        first = (max if self._is_descending else min)(keys, key=keys.__getitem__, default=leader)
+        if keys.get(first) != keys.get(leader):
             dead[first] = sums[first] = max(sums[first], sums[leader] + LEAD)
 
     def _top(self, scores: dict[int, float], limit: int, alive: bool) -> list[Rank]:
@@ -138,7 +163,14 @@ class Ranking:
         return sorted(it._replace(missing_words=1, tier=-scores[it.id]) for it in ranks)[:limit]
 
 
-def _ages(index: FilteredIndex, ids: Collection[int], newest: bool) -> dict[int, _Age]:
+def _steps_back(newest_first: list[_Key], back: int) -> int:
+    """The place of the version so far behind the newest, of the first name that has one."""
+    places = range(back, len(newest_first))
+    of_one_name = (n for n in places if newest_first[n][0] == newest_first[n - back][0])
+    return next(of_one_name, min(back, len(newest_first) - 1))
+
+
+def _ages(index: FilteredIndex, ids: Collection[int], newest: bool) -> dict[int, _Key]:
     """A key for each row that is larger for a newer one. Of many, only the likeliest get one.
 
     Versions of one name go by what their names say, since an old one is often opened or copied
@@ -152,16 +184,17 @@ def _ages(index: FilteredIndex, ids: Collection[int], newest: bool) -> dict[int,
         f"ORDER BY {made} {'DESC' if newest else 'ASC'}, p.id LIMIT {_MOST_VERSIONS}",
         BY_ID,
     )
-    found = {}
+    found: dict[int, _Key] = {}
     family_times: dict[str, float] = {}
     for id_, name, time in listed:
         family = re.sub(rf"{VERSION_NUMBER}|{EARLY_VERSION}|{LATE_VERSION}|[\W_]", "", name)
-        numbers = re.findall(rf"\d+|{NUMERAL}", " ".join(re.findall(VERSION_NUMBER, name)))
+        numbers = re.findall(rf"\d+|{numerals.NUMERAL}", " ".join(re.findall(VERSION_NUMBER, name)))
         found[id_] = (
             family_times.setdefault(family, time),
             re.search(LATE_VERSION, name) is not None,
             re.search(EARLY_VERSION, name) is None,
-            tuple(int(n) if n.isdecimal() else terms.value_of(n) for n in numbers),
+            *(int(n) if n.isdecimal() else numerals.value_of(n) for n in numbers),
+            -1,  # so v3 is older than v3.1, whatever their times
             time,
         )
     return found

@@ -1,4 +1,4 @@
-"""Step 7: tell which words of a request a row has and which it lacks, for the reply and step 8."""
+"""Step 7: tell which words of a request a row has and which it lacks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,13 +10,14 @@ from ..support import paths
 from ..support.file_types import FOLDER
 from ..support.language import terms
 from ..support.language.case_folding import fold
+from ..support.language.mangled_names import readable
 from ..support.records import Record
-from .step2_tokenise import ACTION, KIND, ORDINAL, TIME, Word
+from .step2_tokenise import ACTION, KIND, ORDINAL, SIZE, TIME, Word
 from .step3_parse import ParsedRequest
 from .step3_query_expansion import PART, REWORDED, Span, between, ends_of, span_of
 from .step4_candidates_by_attribute import Signal
 from .step4_candidates_by_word import TermMatch
-from .vocabulary import everyday_words
+from .vocabulary import everyday_words, name_dates
 from .vocabulary.word_keys import key_of
 
 _CERTAIN = 0.8  # a match that is less so is a guess at what was meant
@@ -37,7 +38,7 @@ class CoverageCheck:
         self, request: ParsedRequest, by_word: Sequence[TermMatch], by_attribute: Sequence[Signal]
     ) -> None:
         self.request, self._by_word, self._by_attribute = request, by_word, by_attribute
-        sorts = [KIND, TIME, ORDINAL]
+        sorts = [KIND, TIME, SIZE, ORDINAL]
         # Not every write is seen, so one is telling only where nothing is named.
         if not request.names_something:
             sorts.append(ACTION)
@@ -58,7 +59,7 @@ class CoverageCheck:
         has = frozenset().union(*map(_places, parts))
         matches = [match for match in self._by_word if _holds(record, has, match)]
         fitting = sum(signal.span for signal in self._by_attribute if record.id in signal.ids)
-        if fitting & request.when and _has_other_date(record, request.date, request.text):
+        if fitting & request.when and has_other_date(record, request):
             fitting &= ~request.when
         marks: list[str] = []
         bridges = []
@@ -141,7 +142,7 @@ def _stretches(parts: list[str], has: frozenset[str], match: TermMatch) -> list[
 
 def _in_part(part: str, matched: set[str]) -> Iterator[str]:
     """The stretches of one name that have those tokens. Terms that touch make one stretch."""
-    text, places = terms.composed(terms.unescaped(part)), _places(part)
+    text, places = terms.composed(readable(part)), _places(part)
     spans: list[list[int]] = []
     for start, end in sorted(span for token in matched for span in places.get(token, ())):
         if spans and start <= spans[-1][1]:
@@ -155,28 +156,21 @@ def _in_part(part: str, matched: set[str]) -> Iterator[str]:
 def _places(part: str) -> dict[str, list[tuple[int, int]]]:
     """Where a name or a note has each of its tokens."""
     places: dict[str, list[tuple[int, int]]] = {}
-    for text, start, end in terms.terms(terms.unescaped(part)):
+    for text, start, end in terms.terms(readable(part)):
         for token in index_tokens.of_term(text):
             places.setdefault(token, []).append((start, end))
     return places
 
 
-def _has_other_date(record: Record, date: Sequence[str], asked: str) -> bool:
-    """Whether the name has another date, as last month's payroll has when used this month.
-
-    ``date`` is a year, with its month and day as far as they were asked for.
-    """
-    name = paths.name(record.path)
-    has = {term.text for term in terms.terms(name)}
-    folder = {term.text for term in terms.terms(paths.name(paths.parent(record.path)))}
-    year, month, day = [*date, "", "", ""][:3]
-    sorts = [
-        (year, r"(19|20)\d\d", has | folder),
-        (month and terms.month(month), r"0m\d+", has),
-        (day and terms.number_pair(month, day), rf"{month}x\d+", has),
-        ("".join(re.findall("周[一二三四五六日]", asked)), "周[一二三四五六日]", has),
-    ]
-    return any(
-        wanted and wanted not in found and any(re.fullmatch(sort, term) for term in found)
-        for wanted, sort, found in sorts
-    )
+def has_other_date(record: Record, request: ParsedRequest) -> bool:
+    """Whether its name or folder is of another time, as last month's payroll is when used now."""
+    if request.time is None or request.times_the_action:
+        return False
+    asked = request.time.period
+    for name in (record.sent_as, *paths.parts(record.path)[-3:]):
+        for date in name_dates.dates_in(fold(readable(name))):
+            meant = date.near(asked, request.now, request.zone)
+            is_then = any(it.start < asked.end and asked.start < it.end for it in meant)
+            if not (is_then or date.is_doubtful):
+                return True
+    return False

@@ -2,14 +2,16 @@
 
 import math
 import posixpath
+import re
 from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from ..support import paths
-from ..support.file_types import kind_of, role_of
+from ..support.file_types import LITTER, is_litter, kind_of, role_of
 from ..support.language import terms
 from ..support.language.case_folding import fold
+from ..support.language.numerals import digits_of
 
 
 class Derived(NamedTuple):
@@ -44,13 +46,15 @@ def derive(path: str, note: str = "", sent_as: str = "", spellings: str = "") ->
         fold(sent_as),
         fold(spellings),
         name_words(path),
-        kind_of(path) or kind_of(sent_as),
+        LITTER if is_litter(path) else kind_of(path) or kind_of(sent_as),
     )
 
 
 def name_words(path: str) -> str:
-    """The words of a file's name, with a space on both sides of each."""
-    return f" {' '.join(terms.words(paths.name(path)))} "
+    """The words and numbers of a file's name, with a space on both sides of each."""
+    name = paths.name(path)
+    numbers = map(digits_of, re.findall("[0-9]+", terms.composed(name)))
+    return f" {' '.join([*terms.words(name), *numbers])} "
 
 
 def stale(

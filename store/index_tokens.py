@@ -4,9 +4,10 @@ import zlib
 from functools import lru_cache
 
 from ..support import paths
-from ..support.file_types import kind_of
+from ..support.file_types import LITTER, is_litter, kind_of
 from ..support.language import hanzi, terms
 from ..support.language.case_folding import fold
+from ..support.language.mangled_names import readable
 
 # In the name; else in the sender's name or a spelling, which not everyone may see; or in a folder.
 IN_NAME, IN_ALIAS, IN_FOLDER = "n", "a", "f"
@@ -46,7 +47,7 @@ def of_term(term: str) -> list[str]:
 @lru_cache(maxsize=4_096)
 def of_text(text: str) -> frozenset[str]:
     """The tokens of a file's name, a folder's name or a note."""
-    found = terms.terms(terms.unescaped(text))
+    found = terms.terms(readable(text))
     return frozenset(token for term in found for token in of_term(term.text))
 
 
@@ -62,6 +63,8 @@ def _of_folders(names: tuple[str, ...]) -> frozenset[str]:
 def of_row(path: str, role: str, sent_as: str, spellings: str) -> list[str]:
     *folders, name = paths.parts(path) or [""]
     in_name = of_name(name) | {kind(role)}
+    if is_litter(path):
+        in_name.add(kind(LITTER))
     in_folders = _of_folders(tuple(folders))
     in_aliases = (of_name(sent_as) | (of_text(spellings) - in_folders)) - in_name
     return [

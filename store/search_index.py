@@ -31,6 +31,8 @@ SOURCES = (
     "support/language/case_folding.py",
     "support/language/hanzi.py",
     "support/language/hanzi.txt",
+    "support/language/mangled_names.py",
+    "support/language/numerals.py",
     "support/language/terms.py",
     "support/limits.py",
     "support/paths.py",

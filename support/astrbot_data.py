@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from . import paths
 from .file_types import kind_of
+from .language.mangled_names import unzipped
 from .records import Record
 
 # The name under which the host saves a file that it has fetched.
@@ -49,8 +50,8 @@ def workspace_name(session: str) -> str:
 
 
 def known_name(record: Record, inboxes: Iterable[str]) -> str:
-    """The file's own name or, where the host has made that up, its sender's."""
-    name = paths.name(record.path)
+    """The file's own name as it was meant or, where the host has made that up, its sender's."""
+    name = unzipped(paths.name(record.path))
     if fetched := _FETCHED.fullmatch(name):
         return record.sent_as or fetched.expand(r"\1\2")
     return record.sent_as if record.sent_as and paths.is_under_any(record.path, inboxes) else name

@@ -4,8 +4,9 @@ import re
 
 from . import paths
 from .file_types import kind_of, role_of
-from .language import hanzi, terms
+from .language import terms
 from .language.case_folding import fold
+from .language.mangled_names import readable
 
 # Where programs keep them.
 _KNOWN_FILE = re.compile(
@@ -58,7 +59,11 @@ _MOST_MARKS = 8
 
 
 def is_credential(path: str) -> bool:
-    folder, _, name = _plain(paths.key(path)).rpartition("/")
+    return any(map(_is_named_as_one, {path, readable(path)}))
+
+
+def _is_named_as_one(path: str) -> bool:
+    folder, _, name = fold(paths.key(path)).rpartition("/")
     for _ in range(_MOST_MARKS):
         name = _COPY_MARK.sub("", name, 1)
     if any(_KNOWN_FILE.search(f"{folder}/{it}") for it in (name, _WRAPPER.sub("", name))):
@@ -73,10 +78,6 @@ def is_credential(path: str) -> bool:
     return any(re.fullmatch(f"([账帐][号户])?({_SECRET})", _words(it)) for it in folder.split("/"))
 
 
-def _plain(text: str) -> str:
-    return fold(text) if text.isascii() else hanzi.simplified(fold(text))
-
-
 def _words(name: str) -> str:
     runs = re.findall(r"[A-Za-z]+|\d+|[^\W\dA-Za-z_]+", terms.composed(name))
-    return _plain(" ".join(word for run in runs for word in terms.humps(run)))
+    return fold(" ".join(word for run in runs for word in terms.humps(run)))

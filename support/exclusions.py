@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from . import paths
 from .errors import CompassError
+from .file_types import is_litter
 
 _NOISE = re.compile(
     r"^/(dev|proc|sys)(/|$)"
@@ -36,8 +37,10 @@ class Noise:
         return len(paths.parts(path)) < 2 or self.is_in_noise(path)
 
     def is_in_noise(self, path: str) -> bool:
-        """Whether ``path`` lies in a cache, a device folder or the plugin's own files."""
-        return _NOISE.search(paths.key(path)) is not None or paths.is_under(path, self._data_dir)
+        """Whether ``path`` is litter, or lies in a cache, a device folder or the plugin's files."""
+        if _NOISE.search(paths.key(path)) or is_litter(path):
+            return True
+        return paths.is_under(path, self._data_dir)
 
     def is_listed(self, path: str) -> bool:
         """Whether the ``ignore_patterns`` setting covers ``path``."""

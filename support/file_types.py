@@ -5,6 +5,11 @@ import re
 from . import paths
 
 FOLDER = "folder"
+# What systems and editors leave beside a file: macOS's twins, Office's locks, folder settings.
+LITTER = "litter"
+_LITTER = re.compile(
+    r"/__macosx(/|$)|/(\._|~\$|\.~lock\.)[^/]*$|/(\.ds_store|thumbs\.db|desktop\.ini)$"
+)
 _KINDS = {
     "sheet": "xlsx xls xlsm xlsb csv tsv ods et numbers",
     "document": "docx doc odt rtf wps pages md markdown txt rst tex",
@@ -52,6 +57,10 @@ def role_of(path: str) -> str:
     if name == "skill.md" or ("skills" in folders and role not in ("log", "db")):
         return "skill"
     return role or next((role for role, names in _BY_FOLDER if names & {*folders, name}), "misc")
+
+
+def is_litter(path: str) -> bool:
+    return _LITTER.search(path.lower().replace("\\", "/")) is not None
 
 
 def kind_of(name: str) -> str:

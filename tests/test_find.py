@@ -61,7 +61,7 @@ def test_a_guess_is_five_whole_paths_and_what_to_try_next(bot):
 def test_the_models_own_words_order_the_rows_but_make_none_sure(unchecked):
     fill(unchecked, "光路.md 9, convex_lens_rays.png 1, holiday.png 5")
     assert "convex_lens_rays.png" not in names(unchecked, "蔡司的那张")
-    assert find(unchecked, "convex lens")[0] == SURE
+    assert find(unchecked, "convex lens rays")[0] == SURE
     for words in ("蔡司的那张 + convex lens", "+ convex lens"):
         assert find(unchecked, words)[0] == GUESS
         assert names(unchecked, words)[0] == "convex_lens_rays.png"

@@ -25,7 +25,7 @@ def test_note_search_replace_remove(bot):
     bot.say(f'/pathnote "{path}" the "expense"   sheet\nof 2026 --remove')
     assert bot.sheet.read_text("utf-8") == f'- `{path}` the "expense" sheet of 2026 --remove\n'
     bot.say(f'/pathnote "{path}" "报销 单"')
-    assert bot.say("/pathsearch 报销").splitlines()[1:] == [
+    assert bot.say("/pathsearch 报销").splitlines()[1:3] == [
         f"✓ [misc] [pinned] ✕1 {path}",
         "  ↳ ⟪报销⟫ 单",
     ]

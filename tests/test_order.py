@@ -221,6 +221,8 @@ def weigh(rows, asked, has_exact):
             step4_candidates_by_attribute._TIME * any(start <= hit.at < end for hit in row.seen),
             step4_candidates_by_attribute._ACTION
             * (asked.action == WRITTEN and row.last_write > 0),
+            step4_candidates_by_attribute._GLOB
+            * bool(asked.glob and fnmatchcase(row.name.lower(), "a*.py")),
         ]
         weights[row] = sum(best[row].values()) + sum(fit)
         weights[row] += step4_candidates_by_attribute._ACTION_THEN * (

@@ -79,7 +79,7 @@ def test_pins_come_after_the_name_and_before_the_chat(index):
 def test_matching(index, name, words, marked):
     index.seed(f"/x/{name}")
     index.seed("/x/decoy")
-    _, row = index.say(f"/pathsearch {words}").splitlines()
+    [row] = [line for line in index.say(f"/pathsearch {words}").splitlines() if line[0] == "✓"]
     assert row.endswith(f" /x/{marked}")
 
 

@@ -8,7 +8,7 @@ from ...operations.shared.numbered_lists import Listed
 from ...operations.shared.typed_paths import is_name, meant
 from ...support import limits
 from ...support.errors import CompassError
-from ...support.language import terms
+from ...support.language import numerals
 from ...support.language.case_folding import fold
 from ...support.records import Record, Viewer
 from ..request import Request
@@ -25,7 +25,7 @@ def number(typed: str) -> int | None:
     found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", typed))
     if found is None:
         return None
-    return int(found[1]) if found[1].isdecimal() else terms.value_of(found[1])
+    return int(found[1]) if found[1].isdecimal() else numerals.value_of(found[1])
 
 
 def picked(request: Request, nth: int) -> tuple[Listed, Record]:

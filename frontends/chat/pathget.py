@@ -9,6 +9,7 @@ from ...operations.pathget import FileSender, Offer, Pick
 from ...operations.shared.group_rights import Right, Rights
 from ...operations.shared.numbered_lists import Listed
 from ...operations.shared.typed_paths import is_name
+from ...search.step1_exact_matches import is_glob
 from ...support.errors import CompassError
 from ...support.language.case_folding import fold
 from ...support.records import Query, Record, Viewer
@@ -126,7 +127,7 @@ def _send_picked(request: Request, file_sender: FileSender, nth: int, with_all: 
 def _offer(request: Request, viewer: Viewer, query: Query) -> Offer:
     """The rows that the words may mean. A path means that very file, and not its .bak too."""
     typed = " ".join(query.words)
-    if "/" in fold(typed) and "*" not in typed:
+    if "/" in fold(typed) and not is_glob(fold(typed)):
         rows = names_and_numbers.rows_meant(request, viewer, typed)
         if rows or not is_name(typed):
             return pathget.as_offer(request.compass, rows)

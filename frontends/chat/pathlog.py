@@ -13,7 +13,7 @@ from ...operations.pathlog_question import Question
 from ...operations.search import check_length, search
 from ...operations.search_for_model import contenders
 from ...operations.shared.typed_paths import is_name
-from ...search.vocabulary.time_phrases import Period
+from ...search.vocabulary.periods import EVER, Period
 from ...support import limits, paths
 from ...support.errors import CompassError
 from ...support.records import Query, Record, Viewer
@@ -48,7 +48,7 @@ def run(request: Request, args: Arguments) -> list[str]:
     under = next(iter(subject.folders), under)
     ids, is_of_one = [row.id for row in subject.files] or None, len(subject.files) == 1
     # A file's history reaches as far back as its own times.
-    period = Period(1) if ids and not asked.period.start else asked.period
+    period = Period(EVER) if ids and not asked.period.start else asked.period
     found = pathlog.log(
         compass,
         viewer,

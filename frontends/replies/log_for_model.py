@@ -1,7 +1,7 @@
 """The journal for the script and the tool: a line for each file and day, cut to size."""
 
 from ...operations import pathlog
-from ...search.vocabulary.time_phrases import Period
+from ...search.vocabulary.periods import Period
 from ...support import limits, paths
 from .. import query_options
 from ..arguments import Arguments

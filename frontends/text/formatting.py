@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ...formats.cheat_sheet import code_span
 from ...support import paths
 from ...support.errors import CompassError
-from ...support.language import terms
 from ...support.language.case_folding import fold, split_matches
+from ...support.language.mangled_names import readable
 from ...support.records import MOVED, READ, RECEIVED, REMOVED, SENT, USED, WRITTEN, Record
 from ...support.settings import LANGUAGES
 from .messages import LABELS, MESSAGES
@@ -162,7 +162,7 @@ class Voice(NamedTuple):
 def other_names(record: Record, words: Sequence[str]) -> list[str]:
     """A row's other names: the sender's, and another spelling if that is what matched."""
     unseen = [word for word in words if word not in fold(record.path)]
-    others = [*record.spellings, terms.unescaped(record.path)]
+    others = [*record.spellings, readable(record.path)]
     matched = [path for path in others if any(word in fold(path) for word in unseen)]
     return [*filter(None, [record.sent_as]), *matched[:1]]
 

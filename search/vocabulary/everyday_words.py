@@ -1,7 +1,7 @@
 """The words that people put around a name when they ask for a file.
 
 They raise the rows that fit, and hide none. Write Chinese in simplified characters and English in
-the singular, with _ for a space. Months and numerals are in terms.py, since names have them too.
+the singular, with _ for a space. Months and numerals are in support/language, as names have them.
 """
 
 # These say nothing of which file is meant. One character is listed only if few words have it.
@@ -64,6 +64,10 @@ KINDS = {
     "日志 log logfile": "log",
     "数据库 database db": "db",
 }
+# Those that name a format. Any file of the kind is listed, but only this is sure.
+FORMATS = {"excel": ".xlsx .xls .xlsm .xlsb", "zip": ".zip", "ppt": ".pptx .ppt", "录音": "audio"}
+# A name may end in one of these where the request says only 表 or "chart", as a pattern.
+ANY_FILE = "analysis|summary|report|list|data|table|sheet|chart|plot|script|slide|表格?|图片?|脚本"
 # Each says what is in a file, and so hints at its kind. Not every picture is a poster.
 HINTS = {
     "笔记 note": "document",
@@ -108,7 +112,20 @@ ORDERS = {
     " 最早 最初 最旧 最老 最开始 一开始 旧的 老的 旧版 老版 旧版本 老版本 原来 原先"
     " 原版 原始 初版 初稿 第一版 第一稿 改之前 改前 没改 没改过 oldest earliest"
     " old older original first_version": "oldest",
+    "上一版 上版 上一稿 上个版本 上一版本 上一个版本 前一版 前一稿 前一个版本 之前那版 之前那一版"
+    " 之前的版本 前面那版 前面那一版 倒数第二 倒数第二版 倒数第二稿 倒数第二个 倒数第二份 倒数第2版"
+    " previous_version previous_draft previous_revision previous_one prev_version prior_version"
+    " earlier_version version_before draft_before one_before second_to_last second_last"
+    " next_to_last second_newest second_latest second_most_recent penultimate last_but_one"
+    " one_before_the_latest version_before_the_latest before_last one_version_back": "previous",
+    "上上版 上上一版 上上个版本 上上稿 倒数第三 倒数第三版 倒数第三稿 倒数第三个 third_to_last"
+    " two_versions_ago two_versions_back": "two_back",
+    "最大 体积最大 最占空间 最占地方 最占内存 大的那个 大一点 大文件 largest biggest heaviest"
+    " larger bigger most_space": "largest",
+    "最小 体积最小 小的那个 小一点 smallest tiniest smaller least_space": "smallest",
 }
+# How many versions each goes back from the newest.
+STEPS_BACK = {"previous": 1, "two_back": 2}
 # Those of them that a name would have, if the file were that version.
 STAGES = "最终 最终版 定稿 终稿 final 初版 初稿 第一版 第一稿 first_version"
 # How a name says which version it is, as patterns.
@@ -116,12 +133,21 @@ EARLY_VERSION = r"草稿|初稿|初版|旧版?|原版|原稿|(?<![a-z])(?:draft|
 LATE_VERSION = (
     r"最终版?|终稿|终版|定稿|最新版?|新版|修[改订][版稿]?|(?<![a-z])(?:final|new|revised)(?![a-z])"
 )
+FINAL_VERSION = r"(?:最终版?|终稿|终版|定稿|(?<![a-z])final)(?=[\W_\d]*$)"
+# A folder, a note or an extension with one of these holds something other than the file itself.
+SET_ASIDE = (
+    "作废|废[弃止]|已?[过失][期效]|取消|撤[销回]|驳回|退回|删除|回收站|勿用|弃用|^旧|旧[版的]|历史版本"
+    "|草稿|模[板版]|样[本例张稿]|示例|范[本文]|空白|答案|缩略图|^[未待]"
+    r"|(?:^|(?<=[._ -])(?=[a-z]+$))(?:old|draft|template|sample|example|void(?:ed)?|cancell?ed"
+    r"|rejected|expired|obsolete|outdated|deprecated|superseded|trash|deleted|unsigned|blank"
+    r"|answer|solution|thumb(?:nail)?)s?(?![a-z])"
+    r"|(?<=\.)(?:bak|tmp|orig|swp|part|crdownload|download|torrent|lnk|url|md5|sha\d+|sig|srt|lrc)$"
+)
 # Numbers that count versions or tell a date. That of 客户007 does neither.
-NUMERAL = "[一二三四五六七八九十]+"
 VERSION_NUMBER = (
     r"(?<![a-z])(?:v|ver|version|rev|r|draft)\.?\d+(?:\.\d+)*|\d+(?:\.\d+)+|\(\d+\)"
     r"|(?<!\d)(?:19|20)\d\d(?:[-_.年月]?\d\d?)*"
-    rf"|第?(?:\d+|{NUMERAL})[版稿月期周]"
+    r"|第?(?:\d+|[一二三四五六七八九十]+)[版稿月期周]"
 )
 
 # The word after one of these is what the file is not.
@@ -129,19 +155,20 @@ NEGATIONS = """
     不 没 不要 不是 不用 不需要 不想要 不含 不带 别给 别发 别拿 除了 排除 没有
     not without except excluding with_no
 """
+# How a name says that the file is not so.
+DENIALS = "不 未 非 无 没 没有 不含 不带 no_ not_ non_ un without_"
 # The word before one of these is, unless another follows.
 DISMISSALS = "不要 不用 不需要 不要了 不用了 就算了 除外"
 # These may stand between. Other filler ends it: 没有找到合同 still asks for a 合同.
 AROUND_NEGATION = "那 那个 这个 那份 那张 那版 我 给我 发 发我 的 就 the a an that this any"
+# A name may have what follows one of these first: 简历_刘洋 for 刘洋的简历.
+PIVOTS = "的 那个 那份 那张 of for"
 # In a long message, the clause with one of these is the request.
 POINTERS = """
     把 那个 那份 那张 那段 那篇 那首 那本 那封 一份 一张 发我 发来 给我 找 找找 找出 找下 翻翻 在哪
     还在
     that send find where need
 """
-
-ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-COUNTS = "one two three four five six seven eight nine ten"
 
 # Monday first. Alone, each is the last such day.
 WEEKDAYS = (
@@ -162,27 +189,42 @@ UNITS = {
 
 # These mean today, and above all its last few minutes.
 JUST_NOW = "刚才 刚刚 刚 方才 just_now"
-# Each stands for whole days, weeks, months or years: the unit, and from and to how many ago.
+# Each stands for whole days, weeks and so on: the unit, and from and to how many ago.
 TIMES = {
-    "今天 今日 今儿 今早 今晨 今晚 早上 上午 中午 下午 today tonight"
+    "今天 今日 今儿 今早 今晨 今晚 今夜 today tonight"
     f" this_morning this_afternoon this_evening {JUST_NOW}": ("day", 0, 0),
-    "昨天 昨日 昨晚 昨夜 昨儿 yesterday last_night": ("day", 1, 1),
+    "昨天 昨日 昨晚 昨夜 昨早 昨儿 yesterday last_night": ("day", 1, 1),
     "前天 前日 前晚 day_before_yesterday the_day_before_yesterday": ("day", 2, 2),
     "大前天": ("day", 3, 3),
     "前两天 前几天 几天前 the_other_day few_days_ago couple_of_days_ago": ("day", 6, 1),
     "最近 这两天 这几天 近期 recent recently lately": ("day", 6, 0),
     "半个月前": ("day", 20, 10),
     "这周 本周 这星期 这个星期 这礼拜 这个礼拜 this_week": ("week", 0, 0),
-    "上周 上星期 上个星期 上礼拜 上个礼拜 last_week": ("week", 1, 1),
+    "上周 上星期 上个星期 上礼拜 上个礼拜 上一周 last_week previous_week": ("week", 1, 1),
     "上上周 上上个星期": ("week", 2, 2),
     "这个月 这月 本月 this_month": ("month", 0, 0),
-    "上个月 上月 last_month": ("month", 1, 1),
+    "上个月 上月 上一个月 last_month previous_month": ("month", 1, 1),
     "上上个月": ("month", 2, 2),
-    "明天 tomorrow": ("day", -1, -1),
+    "本季度 这季度 这个季度 这一季度 当季 this_quarter current_quarter": ("quarter", 0, 0),
+    "上季度 上个季度 上一季度 上一个季度 前一季度 last_quarter previous_quarter": ("quarter", 1, 1),
+    "上上季度 上上个季度 quarter_before_last two_quarters_ago": ("quarter", 2, 2),
+    "下季度 下个季度 下一季度 next_quarter": ("quarter", -1, -1),
+    "后天": ("day", -2, -2),
+    "明天 明早 明晚 tomorrow": ("day", -1, -1),
     "下周 下星期 下个星期 next_week": ("week", -1, -1),
     "下个月 下月 next_month": ("month", -1, -1),
     "明年 next_year": ("year", -1, -1),
     "今年 this_year": ("year", 0, 0),
-    "去年 last_year": ("year", 1, 1),
+    "去年 上一年 上年度 last_year previous_year": ("year", 1, 1),
     "前年": ("year", 2, 2),
+}
+# The parts of a day, from and to how many hours after its midnight.
+HOURS = {
+    "凌晨 dawn": (0, 6),
+    "早上 早晨 清晨 一早 早 晨 上午 morning": (4, 12),
+    "中午 午饭时 noon midday lunchtime": (11, 14),
+    "下午 afternoon": (12, 18),
+    "傍晚": (17, 20),
+    "晚上 晚间 晚 evening night": (18, 29),
+    "夜里 夜间 深夜 半夜 夜 midnight": (21, 29),
 }

@@ -33,6 +33,14 @@ class Glossary:
         ideas = (*self._own.get(key, ()), *_shipped(key))
         return _others(key, ideas)
 
+    def translations(self, key: str) -> set[str]:
+        """The keys that mean the same beyond doubt: the other language's, and the operator's.
+
+        A word that shares a line in the same language is only near: 合同 is not 协议.
+        """
+        shipped = (w for idea in _shipped(key) for w in idea if w.isascii() != key.isascii())
+        return {*map(key_of, itertools.chain(shipped, *self._own.get(key, ())))}
+
     def sounding(self, syllables: Sequence[str]) -> list[str]:
         """The Chinese words that are read so."""
         word = "".join(f"[{hanzi.read_as(syllable)}]" for syllable in syllables)

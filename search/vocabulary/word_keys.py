@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...support.language import terms
+from ...support.language.numerals import digits_of
 
 _ASPECTS = frozenset("过了完好个")
 _LONGEST_WORD = 12  # pieces
@@ -26,7 +27,7 @@ def pieces_of(text: str) -> list[Piece]:
             characters = enumerate(found[1], found.start())
             pieces += (Piece(char, at, at + 1, is_character=True) for at, char in characters)
         elif found[2]:
-            pieces.append(Piece(terms.number(found[2]), *found.span()))
+            pieces.append(Piece(digits_of(found[2]), *found.span()))
         else:
             start = found.start()
             for part in terms.humps(found[0]):

@@ -4,18 +4,23 @@ import unicodedata
 from collections.abc import Iterable
 
 from .. import paths
+from . import hanzi
 
 
 def fold(text: str) -> str:
-    """Drop the differences of case, width, accent encoding and slash direction."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    return text.lower().replace("\\", "/")
+    """Drop the differences of case, width, accent encoding, slash direction and Chinese script."""
+    return hanzi.simplified(_caseless(text))
 
 
 def is_through_link(spelled: str, real: str) -> bool:
     """Whether a path's real spelling differs by more than case and the encoding of accents."""
-    return spelled != real and fold(paths.normalise(spelled)) != fold(real)
+    return spelled != real and _caseless(paths.normalise(spelled)) != _caseless(real)
+
+
+def _caseless(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    return text.lower().replace("\\", "/")
 
 
 def split_matches(text: str, words: Iterable[str]) -> list[str]:

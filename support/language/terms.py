@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from . import hanzi
+from . import hanzi, numerals
 from .case_folding import fold
+from .numerals import Number, digits_of
 
-CHINESE = "\u3400-\u9fff"
+CHINESE = "\u3400-\u9fff\U00020000-\U0003ffff"
 _UNSPACED = f"{CHINESE}\u3040-\u30ff\uac00-\ud7a3"  # with Japanese and Korean
 # Patterns with wide ranges are left as text: they are slow to compile, and a search for a name
 # needs none.
@@ -20,12 +21,6 @@ _PACKED_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?(?:\d{4}|\d{
 _BETWEEN_NUMBERS = frozenset(".-_/年月")
 _ENDING = re.compile(r"([a-z]*[aeiouy][a-z]*?)(ied|ed|ing)")
 NEGATORS = "不未非无没"
-DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
-# A numeral counts only where it numbers something: 一下, 三亚 and 最后一版 have none.
-_NUMERAL = (
-    r"(?<=[第周])[一二三四五六七八九十]{1,3}"
-    r"|(?!(?<=[那这哪每后前上下新])一)[一二三四五六七八九十两]{1,3}(?=[月号日版稿期章节集季课届级])"
-)
 _MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {
     name: str(n) for n, full in enumerate(_MONTHS.split(), 1) for name in (full, full[:3])
@@ -45,32 +40,23 @@ def composed(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text)
 
 
-def unescaped(name: str) -> str:
-    """A downloaded file's name as it was meant: %E6%8B%9B is 招."""
-    if "%" not in name:
-        return name
-    from urllib.parse import unquote
-
-    return unquote(name)
-
-
 def terms(text: str) -> Iterator[Term]:
     """Cut a text into word stems, and numbers and Chinese characters singly and in pairs."""
-    text, last = composed(text), None
+    text = hanzi.simplified(composed(text))
     for run in re.finditer(RUN, text):
         if run[1]:
-            yield from _characters(hanzi.simplified(run[1]), run.start())
+            yield from _characters(run[1], run.start())
         elif run[2]:
-            yield from _numbers(run[2], run.start())
-            if last and text[last.end() : run.start()] in _BETWEEN_NUMBERS:
-                yield Term(number_pair(last[0], run[0]), last.start(), run.end())
-                if _PACKED_DATE.fullmatch(last[0] + run[0].zfill(2)) and len(last[0]) == 4:
-                    yield Term(month(run[0]), *run.span())
-            if text.startswith("月", run.end()):
-                yield Term(month(run[0]), run.start(), run.end() + 1)
-            last = run
+            yield from _packed_date(run[2], run.start())
         else:
             yield from _words(run[0], run.start())
+    yield from _numbers(text)
+
+
+def numbers(text: str) -> list[Number]:
+    """The numbers of a simplified text, in order."""
+    runs = (Number(digits_of(run[0]), *run.span()) for run in re.finditer(r"\d+", text))
+    return sorted([*runs, *numerals.spelled_out(text)], key=lambda number: number.start)
 
 
 def words(name: str) -> list[str]:
@@ -110,17 +96,17 @@ def without_ending(word: str) -> list[str]:
 
 def number_pair(first: str, second: str) -> str:
     """The term of two numbers in a row, which tells v1.2 from v2.1 and 12-03 from 03-12."""
-    return f"{number(first)}x{number(second)}"
+    return f"{digits_of(first)}x{digits_of(second)}"
+
+
+def counted(digits: str, unit: str) -> str:
+    """The term of a number with what it counts, which 第三集, E03 and "episode 3" share."""
+    return f"0u{unit}{digits_of(digits)}"
 
 
 def month(digits: str) -> str:
     """The term that 7月, 七月, July and 202607 share."""
-    return f"0m{number(digits)}"
-
-
-def number(digits: str) -> str:
-    """The term of a run of digits."""
-    return digits.lstrip("0") or "0"
+    return counted(digits, numerals.MONTH)
 
 
 def _words(run: str, start: int) -> Iterator[Term]:
@@ -137,12 +123,31 @@ def _words(run: str, start: int) -> Iterator[Term]:
         start = end
 
 
-def _numbers(run: str, start: int) -> Iterator[Term]:
-    yield Term(number(run), start, start + len(run))
+def _numbers(text: str) -> Iterator[Term]:
+    last = None
+    for number in numbers(text):
+        digits, start, end, _ = number
+        yield Term(digits, start, end)
+        if counts := numerals.with_unit(text, number):
+            yield Term(counted(digits, counts.unit), counts.start, counts.end)
+        if last and text[last.end : start] in _BETWEEN_NUMBERS:
+            yield Term(number_pair(last.digits, digits), last.start, end)
+            if _PACKED_DATE.fullmatch(last.digits + digits.zfill(2)) and len(last.digits) == 4:
+                yield Term(month(digits), start, end)
+        last = number
+    for found in re.finditer(r"(?<![A-Za-z\d])(\d\d?)x(\d\d)(?![A-Za-z\d])|([上下])半年", text):
+        if found[3]:
+            yield Term(counted("1" if found[3] == "上" else "2", numerals.HALF), *found.span())
+        else:  # 5x02
+            yield Term(counted(found[1], numerals.UNITS["season"]), found.start(), found.end(1) + 1)
+            yield Term(counted(found[2], numerals.UNITS["episode"]), *found.span(2))
+
+
+def _packed_date(run: str, start: int) -> Iterator[Term]:
     if date := _PACKED_DATE.fullmatch(run):
         for n in filter(date.group, (1, 2, 3)):
             end = start + date.end(n)
-            yield Term(number(date[n]), start + date.start(n), end)
+            yield Term(digits_of(date[n]), start + date.start(n), end)
             if n > 1:
                 yield Term(number_pair(date[n - 1], date[n]), start + date.start(n - 1), end)
         yield Term(month(date[2]), start + date.start(2), start + date.end(2))
@@ -153,17 +158,6 @@ def _characters(run: str, start: int) -> Iterator[Term]:
         yield Term(char, start + at, start + at + 1)
         if at:
             yield Term(run[at - 1 : at + 1], start + at - 1, start + at + 1)
-    for numeral in re.finditer(_NUMERAL, run):
-        value, end = str(value_of(numeral[0])), start + numeral.end()
-        yield Term(value, start + numeral.start(), end)
-        if run.startswith("月", numeral.end()):
-            yield Term(month(value), start + numeral.start(), end + 1)
-
-
-def value_of(numeral: str) -> int:
-    """The value of a Chinese numeral up to 99."""
-    tens, ten, ones = numeral.rpartition("十")
-    return (10 * DIGITS.get(tens, 1) if ten else 0) + DIGITS.get(ones[-1:], 0)
 
 
 def sounds(pair: str) -> Iterator[tuple[str, str]]:
