@@ -174,7 +174,7 @@ class _Search:
         from .vocabulary.glossary import Glossary
 
         now = time.time() if self._query.now is None else self._query.now
-        return parse(self.words, now, self._query.zone, Glossary(self._own_words))
+        return parse(self._query.words, now, self._query.zone, Glossary(self._own_words))
 
     def _approximate(self, request: ParsedRequest, exact: Sequence[Rank]) -> list[Rank]:
         """Steps 4 to 7, for the rows that do not hold every word as typed."""

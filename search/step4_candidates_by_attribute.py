@@ -1,5 +1,6 @@
 """Step 4: find the rows of the kind, time, size, action or glob that a request names."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -18,14 +19,13 @@ from .step3_query_expansion import Span, between, ends_of
 from .step4_candidates_by_word import TermMatch
 from .term_lookup import TermLookup
 from .vocabulary.glossary import Form
-from .vocabulary.periods import MONTHS, Period, ago, units_in
+from .vocabulary.periods import EVER, MONTHS, Period, ago, day_of, units_in
 
 # An everyday word weighs the same however many rows fit it.
 _KIND, _OTHER_KIND, _TIME, _ACTION, _SIZE, _GLOB = 4.0, 1.0, 5.0, 3.5, 5.0, 8.0
 _DATE_IN_NAME, _ACTION_THEN, _EXACTLY_THEN = 1.0, 2.0, 2.5
 _YEARS_BACK, _YEARS_AHEAD = 30, 2  # of the dates in names, for a range with an open end
 _MOST_PROBED = 4
-_YEAR = 365 * 86_400
 _COLUMNS = {WRITTEN: "last_write", RECEIVED: "last_received"}
 _LONGEST_IN_JOURNAL = 2 * 86_400 + 3_600  # a weekend; a longer period has too many entries
 
@@ -127,9 +127,10 @@ def _named_so(matches: Sequence[TermMatch], span: Span) -> Iterator[Collection[i
 
 def _dated(lookup: TermLookup, request: ParsedRequest, period: Period) -> list[set[int]]:
     """The rows whose path has a date of the period; the period itself; and that with its year."""
-    start = max(period.start, request.now - _YEARS_BACK * _YEAR)
-    end = min(period.end, request.now + _YEARS_AHEAD * _YEAR)
-    units = list(units_in(Period(start, end), request.zone)) if start < end else []
+    years = ago("year", _YEARS_BACK, -_YEARS_AHEAD, day_of(request.now, request.zone), request.zone)
+    start = years.start if period.start == EVER else period.start
+    end = years.end if period.end == math.inf else period.end
+    units = list(units_in(Period(start, end), request.zone))
     # Q3 is more the third quarter than August is.
     itself = [it for it in units if ago(it[0], 0, 0, it[1], request.zone) == period] or units
     inside = [form for unit in units for form in _as_in_names(*unit)]

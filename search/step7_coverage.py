@@ -20,6 +20,7 @@ from .step4_candidates_by_word import TermMatch
 from .vocabulary import everyday_words, name_dates
 from .vocabulary.word_keys import key_of
 
+_WEEKDAY = "周[一二三四五六日]"
 _CERTAIN = 0.8  # a match that is less so is a guess at what was meant
 _MOST_LACKING, _LONGEST_LACKING = 3, 24
 
@@ -166,6 +167,9 @@ def has_other_date(record: Record, request: ParsedRequest) -> bool:
     """Whether its name or folder is of another time, as last month's payroll is when used now."""
     if request.time is None or request.times_the_action:
         return False
+    weekdays = re.findall(_WEEKDAY, fold(request.text))
+    if weekdays and set(re.findall(_WEEKDAY, fold(paths.name(record.path)))).difference(weekdays):
+        return True
     asked = request.time.period
     for name in (record.sent_as, *paths.parts(record.path)[-3:]):
         for date in name_dates.dates_in(fold(readable(name))):

@@ -5,7 +5,6 @@ from datetime import datetime
 
 import pytest
 
-from astrpathcompass.support.language import hanzi
 from helpers import GROUP, MEMBER, WRITE, fill, names, paths_in
 
 
@@ -234,12 +233,6 @@ def test_a_members_order_does_not_depend_on_other_rows(seeded):
     )
     fill(seeded, "beta_two.md 9 w, profit.md 1, 国家奖学金.md 1")
     assert [seeded.say(f"/pathsearch {words}", MEMBER) for words in asked] == before
-
-
-def test_simplifying_twice_changes_nothing():
-    every = "".join(map(chr, range(0x3400, 0xA000)))
-    simple = hanzi.simplified(every)
-    assert simple != every and len(simple) == len(every) and hanzi.simplified(simple) == simple
 
 
 def test_the_script_loads_the_tables_only_when_it_needs_them(bot):

@@ -90,7 +90,7 @@ def test_a_folder_above_everything_neither_translates_a_word_nor_hides_a_number(
     head, first, *_ = bot.say("/pathsearch 那个用户的手册 pdf").splitlines()
     assert "Only a guess" in head and "manual" in first
     head, first, second = bot.say("/pathsearch the first lesson").splitlines()
-    assert "Found it" in head and "⟪1⟫.md" in first and "[lacks first]" in second
+    assert "Found it" in head and "⟪lesson_1⟫.md" in first and "[lacks first]" in second
     assert names(bot, "Users 的手册")[0] == "disk1/Users/manual.pdf"
 
 

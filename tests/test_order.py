@@ -66,7 +66,7 @@ class Model:
             query = query._replace(words=tuple(" ".join(query.words).split()))
             keys = {row: (0, row.tier(query.words)) for row in rows if row.holds(query.words)}
         words = [*{word.lower(): word for word in query.words}.values()]
-        asked = step3_parse.parse(words, NOW, None)
+        asked = step3_parse.parse(query.words, NOW, None)
         by_heat = sorted(
             (row for row in visible if row.here or row.alive),
             key=lambda row: (not row.here, -row.heat),

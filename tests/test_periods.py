@@ -1,27 +1,28 @@
 """Times in words, as a search, a filter and the journal read them."""
 
+import math
 from datetime import date, datetime, timedelta, timezone
 
 import pytest
 
 from astrpathcompass.search import step3_parse
-from astrpathcompass.search.vocabulary import time_phrases
+from astrpathcompass.search.vocabulary import periods, time_phrases
 from astrpathcompass.support.records import WRITTEN, Hit, Place, Stat
-from helpers import DAY, names, paths_in
+from helpers import DAY, fill, names, paths_in
 
 ZONE = timezone(timedelta(hours=8))
 NOW = datetime(2026, 3, 11, 0, 30, tzinfo=ZONE).timestamp()  # a Wednesday
 
 
 def days(first, count):
-    start = time_phrases.midnight(date.fromisoformat(first), ZONE)
+    start = periods.midnight(date.fromisoformat(first), ZONE)
     return start, start + count * DAY
 
 
 @pytest.mark.parametrize(
     ("forms", "first", "count"),
     [
-        ("昨天的 | Yesterday | 昨天下午 | 昨天刚 | yesterday morning", "2026-03-10", 1),
+        ("昨天的 | Yesterday | 昨天刚", "2026-03-10", 1),
         ("last week | 上週", "2026-03-02", 7),
         ("上个月的 | 二月份 | 2月 | in February | 2026年2月", "2026-02-01", 28),
         ("周一 | 这周一 | last monday", "2026-03-09", 1),
@@ -38,6 +39,14 @@ def days(first, count):
         ("28号", "2026-02-28", 1),
         ("上周末的 | 周末 | last weekend", "2026-03-07", 2),
         ("2025年 | 去年", "2025-01-01", 365),
+        (
+            "上一季度 | 上个季度的 | last quarter | 第四季度 | Q4 | 2025Q4 | Q4 last year",
+            "2025-10-01",
+            92,
+        ),
+        ("本季度 | 一季度 | 今年Q1 | this quarter | first quarter of 2026", "2026-01-01", 90),
+        ("下半年 | 去年下半年 | H2 2025 | second half of last year", "2025-07-01", 184),
+        ("1月到2月 | from January to February | 2026-01-01至2026-02-28", "2026-01-01", 59),
     ],
 )
 def test_a_request_and_a_filter_read_the_same_days_of_astrbots_zone(forms, first, count):
@@ -69,7 +78,73 @@ def test_a_filter_is_exact_about_how_long_ago_where_a_request_is_rough(form, exa
 
 
 @pytest.mark.parametrize(
-    "text", ["3号楼", "may I have it", "report_may.csv", "13月", "2月30号", "999年前", "周一下"]
+    ("forms", "first", "last"),
+    [
+        ("昨天上午 | 昨天早上的 | 周二上午 | yesterday morning", 4, 12),
+        ("昨天下午 | 下午 | yesterday afternoon | Tuesday afternoon", 12, 18),
+        ("昨晚 | 昨天晚上 | 晚上 | last night | yesterday evening", 18, 29),
+        ("昨天下午三点左右 | 昨天3点 | yesterday at 3pm | 3 pm yesterday | 昨天15:00", 14.5, 16),
+        ("昨晚十点半 | 10:30pm yesterday", 22, 23),
+        ("昨晚12点 | 昨天半夜十二点 | last night at 12:00", 23.5, 25),
+    ],
+)
+def test_a_time_of_day_is_exact_to_the_hour_and_still_ranks_by_its_day(forms, first, last):
+    midnight, next_midnight = days("2026-03-10", 1)
+    for form in forms.split(" | "):
+        hours = (midnight + first * 3_600, midnight + last * 3_600)
+        assert time_phrases.named(form, NOW, ZONE) == hours, form
+        wide = step3_parse.parse([form, "那个表格"], NOW, ZONE).period
+        assert wide == (midnight, max(next_midnight, hours[1])), form
+
+
+@pytest.mark.parametrize(
+    ("forms", "start", "end"),
+    [
+        (
+            "2月之前 | 二月以前的 | 早于2026年2月 | before February | before 2026-02-01",
+            None,
+            "2026-02-01",
+        ),
+        ("截至1月 | 1月及以前 | until January", None, "2026-02-01"),
+        ("2026年以前 | before 2026 | pre-2026", None, "2026-01-01"),
+        ("1月以后 | 1月31日之后 | after January | 2月以来 | since Feb 1", "2026-02-01", None),
+        ("3月以后 | from March onwards", "2026-03-01", None),
+    ],
+)
+def test_before_and_after(forms, start, end):
+    period = (days(start, 1)[0] if start else periods.EVER, days(end, 1)[0] if end else math.inf)
+    for form in forms.split(" | "):
+        assert time_phrases.named(form, NOW, ZONE) == period, form
+
+
+def test_the_journal_takes_before_and_since_refuses_it(seeded):
+    fill(seeded, "a.xlsx 1 9, b.xlsx 1")
+    reply = seeded.say("/pathlog 昨天之前")
+    assert "a.xlsx" in reply and "b.xlsx" not in reply
+    assert "--since" in (reply := seeded.say("/pathsearch --since 昨天之前")) and not paths_in(
+        reply
+    )
+
+
+@pytest.mark.parametrize("text", ["昨天晚会", "昨天前端", "昨天后台"])
+def test_a_word_that_only_starts_like_a_part_of_the_day_or_a_bound_leaves_the_day(text):
+    assert step3_parse.parse([text], NOW, ZONE).time.exact == days("2026-03-10", 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "三点建议",
+        "morning routine",
+        "budget 2025",
+        "3号楼",
+        "may I have it",
+        "report_may.csv",
+        "13月",
+        "2月30号",
+        "999年前",
+        "周一下",
+    ],
 )
 def test_what_only_looks_like_a_time_is_none(text):
     assert time_phrases.named(text, NOW, ZONE) is None

@@ -3,12 +3,12 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...support.language import hanzi, numerals, terms
 from ...support.language.terms import Term
-from ..step2_tokenise import ACTION, FILLER, KIND, NEGATION, ORDER, TIME, Word
+from ..step2_tokenise import FILLER, NEGATION, ORDER, TIME, Word
 from ..step3_parse import ParsedRequest
 from ..step3_query_expansion import Span, between, span_of
 from ..vocabulary import everyday_words, name_dates
@@ -37,24 +37,22 @@ class Aligner:
         self._typed: dict[str, set[_Place]] = defaultdict(set)
         self._meant: dict[str, set[_Place]] = defaultdict(set)  # by the keys of other words for it
         negated = span_of(word for word in request.words if word.is_negated)
-        aside = (TIME, KIND, ORDER, ACTION)
-        anywhere = {(word.start, word.end) for word in request.words if word.sort in aside}
-        for key, start, end in _keys(text):
-            if not between(start, end) & negated:
-                is_ordered = (start, end) not in anywhere and not key.startswith(("0u", "0d"))
-                self._add(key, _Place(start, end, is_ordered))
+        keys = [term for term in _keys(text) if not between(term.start, term.end) & negated]
+        anywhere = _labelled(request, keys)
+        for key, start, end in keys:
+            self._add(key, _Place(start, end, is_ordered=(start, end) not in anywhere))
         for negation, word in _negations(request.words):
             typed = text[word.start : word.end]
             for key in (key_of(no + typed) for no in everyday_words.DENIALS.split()):
                 self._add(key, _Place(negation.start, word.end, is_ordered=False))
         self._pivot = _pivot(request, text, needed)
 
-    def read(self, name: str, skips: Mapping[int, int]) -> Span | None:
+    def read(self, name: str, skips: Iterable[tuple[int, int]]) -> Span | None:
         """The part of the request that spells the whole name; None if the name says more.
 
-        ``skips`` has the end of each stretch that says nothing, by its start.
+        ``skips`` has the start and end of each stretch that need not be in the request.
         """
-        silent = {found.start(): found.end() for found in re.finditer(GLUE, name)} | dict(skips)
+        silent = [*skips, *(found.span() for found in re.finditer(GLUE, name.lower()))]
         signs = {at for found in re.finditer(SIGN, name.lower()) for at in range(*found.span())}
         matches: dict[int, list[tuple[int, _Place]]] = defaultdict(list)
         for term in _keys(name):
@@ -67,8 +65,8 @@ class Aligner:
 
         for at, char in enumerate(name):
             for cursor, used in reached[at].items():
-                if at in silent:
-                    reach(silent[at], cursor, used)
+                for end in (end for start, end in silent if start == at):
+                    reach(end, cursor, used)
                 if not char.isalnum() and at not in signs:
                     reach(at + 1, cursor, used)
                     if self._may_turn(used):
@@ -118,10 +116,13 @@ def _keys(text: str) -> Iterator[Term]:
     """Each stretch of a simplified text that could be one word, number, date or sign."""
     lower = text.lower()
     # A dotted number is one: v3 is not v3.1, and 1.05 is not 1.5.
-    dotted = list(re.finditer(r"\d+(?:\.\d+)+", text))
+    dotted = list(re.finditer(r"(v?)(\d+(?:\.\d+)+)(版?)", lower))
     dates = [date for date in name_dates.dates_in(lower) if not date.is_doubtful]
-    in_number = sum(between(*found.span()) for found in dotted)
-    yield from (Term(f"0n{found[0]}", *found.span()) for found in dotted)
+    in_number = sum(between(*found.span(2)) for found in dotted)
+    for found in dotted:
+        yield Term(f"0n{found[2]}", *found.span(2))
+        if found[1] or found[3]:
+            yield Term(terms.counted(found[2], numerals.VERSION), *found.span())
     yield from (Term(f"0d{date[:4]}", date.start, date.end) for date in dates)
     yield from (Term(found[0], *found.span()) for found in re.finditer(SIGN, lower))
     pieces = pieces_of(text)
@@ -137,6 +138,18 @@ def _keys(text: str) -> Iterator[Term]:
         if is_number and not between(term.start, term.end) & in_number:
             yield term
     yield from (Term(*number[:3]) for number in numerals.spelled_out(text))
+
+
+def _labelled(request: ParsedRequest, keys: list[Term]) -> set[tuple[int, int]]:
+    """The stretches that mean the same anywhere in a name: 第二版, unless there is a 第一版 too."""
+    by_label = defaultdict(set)
+    for word in request.words:
+        if word.sort in (TIME, ORDER):
+            by_label[word.sort].add((word.start, word.end))
+    for key, start, end in keys:
+        if label := re.match(r"0u\D+|0d", key):
+            by_label[label[0]].add((start, end))
+    return {span for spans in by_label.values() if len(spans) == 1 for span in spans}
 
 
 def _negations(words: tuple[Word, ...]) -> Iterator[tuple[Word, Word]]:

@@ -56,7 +56,8 @@ class _Test:
             stages = set(map(key_of, everyday_words.STAGES.split()))
             orders = (word for word in request.words if word.sort == ORDER)
             self._proven |= span_of(w for w in orders if key_of(self._typed(w)) not in stages)
-        self._needed = _meaningful(request, self._text) & ~self._proven & ~self._by_kind
+        self._meaningful = _meaningful(request, self._text)
+        self._needed = self._meaningful & ~self._proven & ~self._by_kind
         self._aligner = Aligner(request, self._text, self._needed)
 
     def is_passed(self) -> bool:
@@ -66,15 +67,16 @@ class _Test:
             return False
         if self._text.lower() == _stem(name, record.is_dir).lower():
             return True
-        if not self._needed:
-            return bool(self._proven)  # 昨天画的图 describes a file of any name, but 图 does not
-        by_folder = [self._aligner.read(folder, {}) or 0 for folder in folders]
-        if self._by_kind and not self._needed & ~self._request.places:
+        if self._proven and not self._needed:
+            return True  # 昨天画的图 describes a file of any name, but 图 does not
+        by_folder = [self._aligner.read(folder, ()) or 0 for folder in folders]
+        if self._by_kind and self._needed and not self._needed & ~self._request.places:
             return self._has_every_word(by_folder)  # so does 建筑大赛那边的表格
         others = [record.sent_as, *map(paths.name, record.spellings)]
         readings = [self._read_name(it) for it in (name, *map(_plain, filter(None, others)))]
         readings += [self._read(_plain(record.note))] if record.note else []
-        return any(self._has_every_word([it, *by_folder]) for it in readings if it)
+        telling = (span for span in readings if span and span & self._meaningful)
+        return any(self._has_every_word([span, *by_folder]) for span in telling)
 
     def _has_every_word(self, spans: list[Span]) -> bool:
         """Whether each word is whole in the name or in one folder."""
@@ -97,7 +99,7 @@ class _Test:
         if len(stem) > _LONGEST:
             return None
         dates = [date for date in name_dates.dates_in(stem.lower()) if self._is_then(date)]
-        skips = {date.start: date.end for date in dates} | dict(self._marks(stem.lower()))
+        skips = [*((date.start, date.end) for date in dates), *self._marks(stem.lower())]
         if not re.search(COPY_MARK, self._text.lower()):  # the 2 of "part (2)" numbers no part
             stem = re.sub(COPY_MARK.partition("|")[0], lambda mark: " " * len(mark[0]), stem)
         span = self._aligner.read(stem, skips)
