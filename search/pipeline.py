@@ -21,7 +21,7 @@ from ..support.language.case_folding import fold
 from ..support.records import Counts, Matches, Query, Ranked, Record
 from .filtered_index import FilteredIndex
 from .sort_key import EXACT_NAME, Rank, rank_sql
-from .step1_exact_matches import ExactMatches, fixed_parts, is_glob, splits_a_number
+from .step1_exact_matches import ExactMatches, fixed_parts, is_glob, is_numbered, splits_a_number
 from .step8_confidence import rivals
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ def best(index: FilteredIndex, query: Query, own_words: Path) -> Matches:
     # Enough rows are ranked that whether the first is sure does not depend on the limit.
     search = _Search(index, query._replace(limit=max(query.limit, rivals.RIVALS)), own_words)
     every = search.ranks()
+    search.records(every[: query.limit])  # in one query, for the steps below
     is_sure = bool(every and query.words) and search.is_sure(every)
     if is_sure and (copies := search.newer_copies(every[0])):
         ids = {copy.id for copy in copies}
@@ -88,7 +89,7 @@ class _Search:
 
     def ranks(self) -> list[Rank]:
         """The best rows in order. There may be more than the limit, with the best dead row."""
-        ranks = self._exact(self.words)
+        ranks = self._exact(self._query.words)
         if not ranks and any(" " in word.strip() for word in self.words):
             # No row has the phrase. A shell's quotes may be all that made it one.
             self.words = _distinct(" ".join(self.words).split())
@@ -163,7 +164,7 @@ class _Search:
 
     def _exact(self, words: Sequence[str]) -> list[Rank]:
         """Step 1."""
-        if len(words) > limits.QUERY_WORDS:
+        if len(_distinct(words)) > limits.QUERY_WORDS:
             return []
         return ExactMatches(self._index, words, self._query.limit).ranks()
 
@@ -197,7 +198,8 @@ class _Search:
 
     def _with_whole_numbers(self, exact: Sequence[Rank]) -> list[Rank]:
         """Where ORD-0073 is only a part of ORD-00730, rank again if some row has 73 itself."""
-        if not splits_a_number(self.records(exact[:1])[0], self.words):
+        words = [word for word in map(fold, self.words) if is_numbered(word)]
+        if not words or not splits_a_number(self.records(exact[:1])[0], words):
             return []
         from .term_lookup import TermLookup
 

@@ -51,8 +51,9 @@ def last_name(word: str) -> str:
 def rank_sql(shapes: Sequence[Shape], private: bool) -> dict[str, str]:
     """SQL for each field of Rank, in their order, for words of those shapes.
 
-    It reads the row ``p``, the asking chat's touch ``t``, the folded words ``:word0``… and
-    their last names ``:name0``…. Notes, pins and links count only if the viewer may see them.
+    It reads the row ``p``, the asking chat's touch ``t``, the folded words ``:word0``…, their
+    last names ``:name0``… and all of them as ``:phrase``. Notes, pins and links count only if the
+    viewer may see them.
     """
     tests = [_tests(n, shape, private) for n, shape in enumerate(shapes)]
 
@@ -61,10 +62,11 @@ def rank_sql(shapes: Sequence[Shape], private: bool) -> dict[str, str]:
 
     # A name made of all the words is as good as one that is a word, with the rest in folders.
     all_whole = " AND ".join(test.whole for test in tests) if tests[1:] else "0"
+    is_phrase = ":phrase IN (p.folded_name, p.folded_stem)" if tests[1:] else "0"
     return {
         "dead": "(NOT p.alive)",
         "missing_words": f"(NOT ({' AND '.join(test.found for test in tests) or 1}))",
-        "tier": f"CASE WHEN {either('as_typed')} THEN {AS_TYPED}"
+        "tier": f"CASE WHEN {either('as_typed')} OR {is_phrase} THEN {AS_TYPED}"
         f" WHEN {either('exact')} OR {all_whole} THEN {EXACT_NAME}"
         f" WHEN {either('whole')} THEN {WORD_IN_NAME}"
         f" WHEN {either('named')} THEN {IN_NAME} ELSE {IN_PATH} END",

@@ -33,9 +33,10 @@ class ExactMatches:
 
     def __init__(self, index: FilteredIndex, typed: Sequence[str], limit: int) -> None:
         self._index, self._rows, self._limit = index, index.rows, limit
-        as_typed = {fold(word): word for word in typed}
+        as_typed = {fold(word): word for word in typed if fold(word)}
         self._words = list(as_typed)
         self._shapes = [_shape(word) for word in as_typed.values()]
+        self._rows.values["phrase"] = self._phrase = " ".join(map(fold, typed))
         for n, word in enumerate(self._words):
             self._rows.values |= {
                 f"word{n}": word,
@@ -80,7 +81,7 @@ class ExactMatches:
     def _tiers(self) -> list[float]:
         """The tiers that a row can be in, given these words."""
         possible: dict[float, bool] = {
-            sort_key.AS_TYPED: any(shape.minds_case for shape in self._shapes),
+            sort_key.AS_TYPED: " " in self._phrase or any(it.minds_case for it in self._shapes),
             sort_key.IN_NAME: any(shape.is_letters or shape.numbers for shape in self._shapes),
             sort_key.IN_PATH: True,
         }
@@ -106,6 +107,8 @@ class ExactMatches:
             search_index.all_of(map(search_index.in_name, fixed_parts(f"/{glob}/")))
             for glob in globs
         ]
+        if tier == sort_key.AS_TYPED and names[1:]:
+            options.append(search_index.is_name(self._phrase))
         if tier == sort_key.EXACT_NAME and names[1:]:
             options.append(search_index.all_of(map(search_index.in_name, names)))
         # A word in the name is in the path too, and the path's lists are far longer.
@@ -185,14 +188,19 @@ def _shape(typed: str) -> Shape:
     )
 
 
-def splits_a_number(record: Record, typed: Sequence[str]) -> bool:
+def is_numbered(word: str) -> bool:
+    """Whether a word starts or ends in a number, which a name may go on with."""
+    return word[0] in _NUMERALS or word[-1] in _NUMERALS
+
+
+def splits_a_number(record: Record, words: Sequence[str]) -> bool:
     """Whether a row holds a word only as 17 holds 7, or as 十一月 holds 一月."""
     text = fold("/".join((record.path, record.note, record.sent_as, *record.spellings)))
-    for word in map(fold, typed):
+    for word in words:
         before = _NUMERALS if word[0] in _NUMERALS else ""
         after = _NUMERALS if word[-1] in _NUMERALS else ""
-        pieces = itertools.pairwise(f" {text} ".split(word)) if before or after else ()
-        splits = [left[-1:] in before or right[:1] in after for left, right in pieces]
+        pieces = itertools.pairwise(text.split(word))
+        splits = [left[-1:] in set(before) or right[:1] in set(after) for left, right in pieces]
         if splits and all(splits):
             has = {term.text for term in terms.terms(text)}  # 007 is 7, and 20261012 has 2026
             if not has.issuperset(number.digits for number in terms.numbers(word)):

@@ -70,11 +70,10 @@ def attribute_signals(
             yield Signal(-2 * _KIND, _of_kind(lookup, word.meaning.split()))
     stress = request.emphasis(TIME)
     if time := request.time:
-        dated = _dated(lookup, request, time.period)
+        dated = [] if request.times_the_action else _dated(lookup, request, time.period)
         used = listed(_used(index, own, time.period))
-        yield Signal(_TIME * stress, {*used, *dated[0]}, request.when, True)
-        if not request.times_the_action:
-            yield from (Signal(_DATE_IN_NAME * stress, ids) for ids in dated)
+        yield Signal(_TIME * stress, set(used).union(*dated), request.when, True)
+        yield from (Signal(_DATE_IN_NAME * stress, ids) for ids in dated)
         is_rough = time.exact != time.period
         then = listed(_used(index, own, time.exact)) if is_rough else used
         if is_rough:

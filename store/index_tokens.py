@@ -4,7 +4,7 @@ import zlib
 from functools import lru_cache
 
 from ..support import paths
-from ..support.file_types import LITTER, is_litter, kind_of
+from ..support.file_types import LITTER, is_litter, kind_of, original_of
 from ..support.language import hanzi, terms
 from ..support.language.case_folding import fold
 from ..support.language.mangled_names import readable
@@ -21,6 +21,11 @@ def kind(name: str) -> str:
 
 def whole_name(name: str) -> str:
     return f"0w{zlib.crc32(fold(name).encode('utf-8', 'replace')):x}"
+
+
+def copy_of(name: str) -> str:
+    """The token of the numbered copies of a name."""
+    return f"0c{whole_name(name)}"
 
 
 def syllable(letters: str) -> str:
@@ -52,7 +57,10 @@ def of_text(text: str) -> frozenset[str]:
 
 
 def of_name(name: str) -> set[str]:
-    return {*of_text(name), whole_name(name), kind(kind_of(name))} if name else set()
+    if not name:
+        return set()
+    copied = map(copy_of, filter(None, [original_of(fold(name))]))
+    return {*of_text(name), whole_name(name), kind(kind_of(name)), *copied}
 
 
 @lru_cache(maxsize=64)

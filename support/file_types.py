@@ -10,6 +10,10 @@ LITTER = "litter"
 _LITTER = re.compile(
     r"/__macosx(/|$)|/(\._|~\$|\.~lock\.)[^/]*$|/(\.ds_store|thumbs\.db|desktop\.ini)$"
 )
+# What a browser, a chat program or a file manager adds to the name of a second copy.
+COPY_NUMBER = r" ?\(\d{1,3}\)"
+_COPY_MARK = rf"{COPY_NUMBER}|(?: - |[ 的-])?副本\d*|(?: - | )copy"
+_COPY = re.compile(rf"(?<=.)(?:{_COPY_MARK}| \d\d?){{1,4}}(?=(\.[a-z]\w*)*$)")
 _KINDS = {
     "sheet": "xlsx xls xlsm xlsb csv tsv ods et numbers",
     "document": "docx doc odt rtf wps pages md markdown txt rst tex",
@@ -61,6 +65,12 @@ def role_of(path: str) -> str:
 
 def is_litter(path: str) -> bool:
     return _LITTER.search(path.lower().replace("\\", "/")) is not None
+
+
+def original_of(folded_name: str) -> str:
+    """The name that this one is a copy of: 课表.xlsx for 课表 (1).xlsx. Empty if it is no copy."""
+    original, marks = _COPY.subn("", folded_name, 1)
+    return original if marks else ""
 
 
 def kind_of(name: str) -> str:

@@ -144,6 +144,8 @@ class Row:
         exact = [word for word in typed if word.lower() in (name, os.path.splitext(name)[0])]
         if any(word in self.name and (word != word.lower() or "." in word) for word in exact):
             return 0
+        if len(set(words)) > 1 and " ".join(words) in (name, os.path.splitext(name)[0]):
+            return 0
         if exact or any("*" in word for word in words) or (len(words) > 1 and all(whole)):
             return 1
         return 2 if any(whole) else 3 if any(named) else 4

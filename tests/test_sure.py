@@ -7,8 +7,18 @@ from datetime import datetime
 import pytest
 
 from astrpathcompass.operations.search import search
-from astrpathcompass.support.records import OPERATOR, RECEIVED, WRITTEN, Hit, Place, Query, Stat
-from helpers import GROUP, MEMBER, fill, json_lines, locked, names, paths_in
+from astrpathcompass.support.records import (
+    OPERATOR,
+    RECEIVED,
+    WRITTEN,
+    Hit,
+    Place,
+    Query,
+    Sight,
+    Stat,
+    Viewer,
+)
+from helpers import GROUP, MEMBER, fill, json_lines, listed, locked, names, paths_in
 
 
 def found(bot, words, **options):
@@ -79,6 +89,119 @@ def test_sure_or_a_guess(seeded, rows, sure, guessed):
     for words in guessed.split(" | "):
         assert found(seeded, words).records and not found(seeded, words).sure, words
         assert "only a guess" in seeded.say(f"/pathsearch {words}").lower(), words
+
+
+# A request, the only similar file, and the file that would have been right.
+NEAR_MISSES = """
+    广州到成都 | 成都到广州.pdf | 广州到成都.pdf
+    md to html | html_to_md.py | md_to_html.py
+    pdf转word的脚本 | word转pdf.py | pdf转word.py
+    那个会议视频 | 视频会议.mp4 | 会议视频.mp4
+    v1 to v2 diff | v2_to_v1_diff.txt | v1_to_v2_diff.txt
+    妈妈的朋友 | 朋友的妈妈.jpg | 朋友_妈妈.jpg
+    刘洋的简历 | 刘洋洋_简历.pdf | 简历_刘洋.pdf
+    刘洋的简历 | 刘洋洋/简历.pdf | 刘洋/简历.pdf
+    主任名单 | 副主任名单.xlsx | 主任名单_2026.xlsx
+    president list | vice_president_list.csv | PresidentList.csv
+    C#面试题 | C++面试题.pdf | C#_面试题.pdf
+    C面试题 | C++面试题.pdf | C_面试题.pdf
+    那个C++的笔记 | C笔记.md | C++笔记.md
+    B组方案 | A组方案.docx | B组_方案.docx
+    the IT budget | budget.xlsx | it_budget.xlsx
+    send me plan a | plan.md | plan_a.md
+    -20度曲线 | 20度曲线.png | -20度_曲线.png
+    盖章的协议 | 协议_未盖章.pdf | 协议_盖章.pdf
+    没盖章的协议 | 协议.pdf | 协议_未盖章.pdf
+    map without labels | map_with_labels.png | map_no_labels.png
+    map without labels | map_labels.png | map_without_labels.png
+    报价单 | 报价单_作废.xlsx | 报价单_v3.xlsx
+    报价单 | 作废/报价单.xlsx | 客户/报价单.xlsx
+    the lease | lease_template.docx | lease_final.docx
+    期末试卷 | 期末试卷答案.pdf | 期末试卷 (1).pdf
+    config.yaml | config.yaml.bak | config.yaml
+    旧版合同 | 合同.pdf | 合同_旧版.pdf
+    下个月的值班表 | 值班表_11月.xlsx | 值班表_12月.xlsx
+    下个月的值班表 | 值班表.xlsx | 值班表_202612.xlsx
+    6月2日纪要 | 纪要_2月6日.docx | 纪要_20260602.docx
+    今年的预算 | 2025/预算.xlsx | 2026/预算.xlsx
+    上一季度的销售 | 销售_202608.xlsx | 销售_2026Q3.xlsx
+    11月之前的排班表 | 排班_20261118.xlsx | 排班_20261012.xlsx
+    设计v3 | 设计v3.1.psd | 设计_第三版.psd
+    利率1.5 | 利率1.05.xlsx | 利率_1.5.xlsx
+    四年一班 | 一年四班.xlsx | 4年1班.xlsx
+    part 2 | part_1 (2).pdf | part_2 (1).pdf
+    part 2 | part (2).pdf | part_II.pdf
+    流浪地球 | 流浪地球2.mp4 | 流浪地球_2019.mp4
+    index.js | index.json | index.js
+    那个index.js | js/index.json | index.js
+    说明.doc | 说明.docx | 说明.doc
+    report.pdf please | report.pdf.zip | report.pdf
+    名单的excel | 名单.csv | 名单.xlsx
+    那份合同 | 协议.pdf | contract.pdf
+"""
+
+
+def test_a_near_miss_is_listed_first_but_is_not_sure(bot):
+    bot.restart(sweep_enabled=False)
+    bot.clock = datetime(2026, 11, 19, 16).timestamp
+    for n, line in enumerate(NEAR_MISSES.strip().splitlines()):
+        words, *files = map(str.strip, line.split(" | "))
+        for name, is_right in zip(files, (False, True), strict=True):
+            chat = f"qq:GroupMessage:{n}{is_right}"  # where it is the only row
+            with bot.store.writing() as writer:
+                writer.hit(Hit(Place(f"/h/{name}"), bot.clock(), Stat(True), chat))
+            answer = search(bot.compass, Viewer(Sight.GROUP, chat), Query(tuple(words.split())))
+            assert [row.path for row in answer.records] == [f"/h/{name}"], line
+            assert answer.sure is is_right, (words, name)
+
+
+@pytest.mark.parametrize(
+    "copy", ["课表 (1).xlsx", "新/课表（2）.xlsx", "课表 - 副本.xlsx", "课表 2.xlsx"]
+)
+def test_an_exact_name_is_sure_unless_a_numbered_copy_is_newer(bot, get, file_sender, copy):
+    original, copied = bot.file("课表.xlsx"), bot.file(copy)
+    others = bot.file("课表_v2.xlsx"), bot.file("课表 (1).pdf")
+    os.utime(original, (2_000_000, 2_000_000))
+    bot.read(original, copied, *others)
+    for words in ("课表.xlsx", "课表"):
+        assert listed(get(words))[:2] == ["课表.xlsx", os.path.basename(copy)], words
+    assert not file_sender.sent
+    assert "Sent" in get(original) and "Sent" in get(os.path.basename(copy))
+    os.utime(copied, (1_000_000, 1_000_000))
+    bot.read(copied)
+    assert "Sent 课表.xlsx" in get("课表.xlsx") and "Sent 课表.xlsx" in get("课表")
+
+
+@pytest.mark.parametrize("sent_as", ["notes (1).pdf", "notes.pdf"])
+def test_so_does_a_newer_file_that_was_sent_under_such_a_name(bot, sent_as):
+    os.utime(original := bot.file("notes.pdf"), (2_000_000, 2_000_000))
+    bot.read(original, chat=GROUP, by_member=True)
+    bot.receive(received := bot.file("a91f03c2.pdf"), sent_as)
+    for words in ("notes.pdf", "send me notes.pdf"):
+        answer = found(bot, words)
+        assert not answer.sure and {row.path for row in answer.records} == {original, received}
+    bot.read(received, chat=GROUP, by_member=True)  # which tells the group nothing of that name
+    assert search(bot.compass, MEMBER, Query(("notes.pdf",))).sure
+    os.unlink(received)
+    bot.say("/pathsweep")
+    assert found(bot, "notes.pdf").sure
+
+
+def test_an_exact_name_with_spaces_is_sure_beside_names_that_have_its_words(seeded):
+    for hits, name in enumerate(("annual report", "report annual", "annual report 2025"), 1):
+        seeded.seed(f"/h/{name}.pdf", hits)
+    for words in ("annual report.pdf", "Annual Report"):
+        assert found(seeded, words).sure and names(seeded, words)[0] == "annual report.pdf", words
+
+
+def test_a_note_or_a_senders_name_passes_the_same_test(bot):
+    bot.read(scan := bot.file("scan_0042.pdf"))
+    bot.say(f"/pathnote {scan} 租房合同")
+    bot.receive(bot.file("a91f03c2.pdf"), "副主任名单.pdf")
+    asked = ("那个租房合同", "合同", "副主任名单", "主任名单", "scan_0042")
+    assert [found(bot, words).sure for words in asked] == [True, False, True, False, True]
+    bot.say(f"/pathnote {scan} 已作废")
+    assert not found(bot, "那个scan_0042").sure and found(bot, "scan_0042.pdf").sure
 
 
 def test_a_guess_names_what_each_row_lacks(seeded):

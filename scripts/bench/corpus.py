@@ -37,15 +37,6 @@ _TRANSLATED = (
 ).split()
 _DEAD_SHARE = 10  # one file in so many is in a folder that has been deleted
 _GONE = "mothballed"
-NAME_KINDS = (
-    "whole name",
-    "fragment",
-    "two words",
-    "common word",
-    "2 Chinese characters",
-    "typo",
-    "rare 1-2 letters",
-)
 
 
 class Corpus:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .corpus import NAME_KINDS, Corpus
+from .corpus import Corpus
 from .setup import ADMIN_CHAT, Version
 from .timing import percentile, process, timed
 
@@ -36,7 +36,7 @@ def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
         ours, theirs = (percentile(times, 0.5) for times in zip(*turns, strict=True))
         return f"{ours / theirs:.2f}"
 
-    for kind in NAME_KINDS:
+    for kind in queries:
         yield f"to the other version: {kind}", ratio(_search, queries[kind])
     yield "to the other version: cold script", ratio(cold_script, queries["whole name"][:30])
     listing = sides[0].compass.data_dir / "list.txt"

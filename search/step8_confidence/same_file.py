@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterator
 
 from ...support import paths
-from ...support.file_types import FOLDER, kind_of
+from ...support.file_types import COPY_NUMBER, FOLDER, kind_of
 from ...support.language import hanzi, terms
 from ...support.language.mangled_names import readable
 from ...support.records import Record
@@ -26,7 +26,6 @@ from ..vocabulary import everyday_words, name_dates
 from ..vocabulary.name_dates import NameDate
 from ..vocabulary.word_keys import key_of
 from .alignment import GLUE, SIGN, Aligner
-from .rivals import COPY_MARK
 
 _EXTENSION = r"(?:\.tar)?\.[a-z\d]{0,2}[a-z][a-z\d]*"
 _VERSION = r"(?<![a-z])v\d+(?:\.\d+)*"
@@ -69,22 +68,23 @@ class _Test:
             return True
         if self._proven and not self._needed:
             return True  # 昨天画的图 describes a file of any name, but 图 does not
-        by_folder = [self._aligner.read(folder, ()) or 0 for folder in folders]
         if self._by_kind and self._needed and not self._needed & ~self._request.places:
-            return self._has_every_word(by_folder)  # so does 建筑大赛那边的表格
+            return self._has_every_word(0, folders)  # so does 建筑大赛那边的表格
         others = [record.sent_as, *map(paths.name, record.spellings)]
         readings = [self._read_name(it) for it in (name, *map(_plain, filter(None, others)))]
         readings += [self._read(_plain(record.note))] if record.note else []
         telling = (span for span in readings if span and span & self._meaningful)
-        return any(self._has_every_word([span, *by_folder]) for span in telling)
+        return any(self._has_every_word(span, folders) for span in telling)
 
-    def _has_every_word(self, spans: list[Span]) -> bool:
-        """Whether each word is whole in the name or in one folder."""
-        needed = (self._needed & between(word.start, word.end) for word in self._request.words)
-        in_words = span_of(self._request.words)
-        return all(
-            any(not word & ~span for span in spans) for word in (*needed, self._needed & ~in_words)
-        )
+    def _has_every_word(self, in_name: Span, folders: list[str]) -> bool:
+        """Whether each word is whole in the name, or else in a folder that says no more."""
+        words = [between(word.start, word.end) for word in self._request.words]
+        words.append(~sum(words))  # the signs between them
+        missing = [word & self._needed for word in words if word & self._needed & ~in_name]
+        for folder in reversed(folders):
+            in_folder = self._aligner.read(folder, ()) if missing else None
+            missing = [word for word in missing if word & ~(in_folder or 0)]
+        return not missing
 
     def _read_name(self, name: str) -> Span | None:
         """As ``_read``. The extension may go unsaid, but one that is typed must be the name's."""
@@ -100,8 +100,8 @@ class _Test:
             return None
         dates = [date for date in name_dates.dates_in(stem.lower()) if self._is_then(date)]
         skips = [*((date.start, date.end) for date in dates), *self._marks(stem.lower())]
-        if not re.search(COPY_MARK, self._text.lower()):  # the 2 of "part (2)" numbers no part
-            stem = re.sub(COPY_MARK.partition("|")[0], lambda mark: " " * len(mark[0]), stem)
+        if not re.search(COPY_NUMBER, self._text):  # the 2 of "part (2)" numbers no part
+            stem = re.sub(COPY_NUMBER, lambda mark: " " * len(mark[0]), stem)
         span = self._aligner.read(stem, skips)
         if span is None:
             return None

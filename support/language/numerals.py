@@ -89,6 +89,9 @@ def spelled_out(text: str) -> Iterator[Number]:
     """The numbers of a simplified text that are more than a run of digits."""
     if not text.isascii():
         yield from _in_characters(text)
+    yield from _in_letters(text)
+    if not re.search(r"\d[.,千万snrt]", text):
+        return
     for found in re.finditer(
         r"(?<![\d.,])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,9}(?:\.\d+)?[千万])", text
     ):
@@ -96,7 +99,6 @@ def spelled_out(text: str) -> Iterator[Number]:
         yield Number(f"{value:.0f}", *found.span())
     for found in re.finditer(r"(?<!\d)(\d+)(?:st|nd|rd|th)(?![a-z])", text):
         yield Number(digits_of(found[1]), *found.span())
-    yield from _in_letters(text)
 
 
 def with_unit(text: str, number: Number) -> Number | None:
