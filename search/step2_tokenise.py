@@ -70,8 +70,10 @@ def _cheapest_cut(
     text: str, pieces: Sequence[Piece], phrases: Sequence[Word], glossary: Glossary
 ) -> list[Word]:
     starts = [piece.start for piece in pieces]
+    inside = {at for piece in pieces for at in range(piece.start + 1, piece.end)}
+    whole = (phrase for phrase in phrases if inside.isdisjoint((phrase.start, phrase.end)))
     # A sign may stand before a phrase's first piece, as in >50M.
-    phrase_at = {bisect.bisect_left(starts, phrase.start): phrase for phrase in phrases}
+    phrase_at = {bisect.bisect_left(starts, phrase.start): phrase for phrase in whole}
     # By its first piece, the best cut of the rest: its cost, its first word, and the next piece.
     best = {len(pieces): (0.0, Word(0, 0), 0)}
     for first in reversed(range(len(pieces))):

@@ -47,7 +47,10 @@ _JUST_NOW = re.compile(f"(?i)({'|'.join(everyday_words.JUST_NOW.split()).replace
 _JUST_NOW_SECONDS = 15 * 60
 _OPPOSITE = {"newest": "oldest", "largest": "smallest", "smallest": "largest"}
 # A name with wildcards in a sentence: from its first letter to the end of its extension.
-_GLOB = re.compile(r"[^\s,]*[*?][^\s,]*?\.[A-Za-z0-9*]+|[^\s,]+\.[A-Za-z]*[*?]+[A-Za-z0-9]+")
+_IN_GLOB = r"[^\x00- ,]"
+_GLOB = re.compile(
+    rf"{_IN_GLOB}*[*?]{_IN_GLOB}*?\.[A-Za-z0-9*]+|{_IN_GLOB}+\.[A-Za-z]*[*?]+[A-Za-z0-9]+"
+)
 
 
 class ParsedRequest(NamedTuple):

@@ -68,8 +68,7 @@ def put(seeded):
         ("巡检_20260908.pdf 巡检_20260317.pdf", "下半年的巡检"),
         (
             "方案v2.docx 方案v3.docx 方案v1.docx",
-            "上一版方案 | 方案的上一个版本 | 倒数第二版方案 | the previous version"
-            " | 方案 second to last",
+            "上一版方案 | 方案的上一个版本 | 倒数第二版方案 | 方案 second to last",
         ),
         ("方案v1.docx 方案v2.docx 方案v3.docx", "上上版方案 | 方案 two versions ago"),
         ("plan_v9.md plan_v10.md plan_v8.md", "the previous version of the plan"),
@@ -84,6 +83,16 @@ def test_the_first_row(seeded, put, rows, requests):
         put(name)
     for words in requests.split(" | "):
         assert names(seeded, words)[:1] == rows.split()[:1], words
+
+
+def test_the_previous_version_alone_is_that_of_the_last_file_that_has_one(seeded):
+    fill(
+        seeded,
+        "notes.md 9, 方案v3.docx 5, 方案v2.docx 1, 方案v1.docx 3, 图v1.png 9 9, 图v2.png 9 8",
+    )
+    for words in ("the previous version", "上一版"):
+        reply = seeded.say(f"/pathsearch {words}")
+        assert paths_in(reply)[0] == "/h/方案v2.docx" and "Only a guess" in reply, words
 
 
 def test_a_number_is_still_found_inside_a_longer_one(seeded):

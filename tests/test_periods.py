@@ -117,13 +117,11 @@ def test_before_and_after(forms, start, end):
         assert time_phrases.named(form, NOW, ZONE) == period, form
 
 
-def test_the_journal_takes_before_and_since_refuses_it(seeded):
-    fill(seeded, "a.xlsx 1 9, b.xlsx 1")
-    reply = seeded.say("/pathlog 昨天之前")
+def test_the_journal_takes_before_and_since_refuses_it(bot):
+    fill(bot, "a.xlsx 1 9, b.xlsx 1")
+    reply = bot.say("/pathlog 昨天之前")
     assert "a.xlsx" in reply and "b.xlsx" not in reply
-    assert "--since" in (reply := seeded.say("/pathsearch --since 昨天之前")) and not paths_in(
-        reply
-    )
+    assert "--since" in (reply := bot.say("/pathsearch --since 昨天之前")) and not paths_in(reply)
 
 
 @pytest.mark.parametrize("text", ["昨天晚会", "昨天前端", "昨天后台"])

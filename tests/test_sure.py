@@ -290,6 +290,8 @@ def test_any_text_gets_an_answer_that_does_not_depend_on_the_limit(seeded):
     parts = (
         "利润 profit 合同 不要 最新 的 了 表 图 昨天 12月 3号 上次 那边 里面 not the find today é İ"
         " 1.2 v 2026 0 . , ~ / \\ _ - % %E6 * ' \" 😀 ｖ ß ㍿ ² ٣ ー 한 bao xiao ｡ 你 过 单 may"
+        " 之前 以后 到 before Q3 下午 3点 pm 超过 50M 最大 上一版 第 一百 万 one IV S02 ? (1) # + 9999年"
+        " %00 .pdf"
     ).split()
     pick = random.Random(1)
 

@@ -49,7 +49,7 @@ def is_what_was_asked(
 class _Test:
     def __init__(self, request: ParsedRequest, record: Record, proven: Span, is_picked: bool):
         self._request, self._record, self._proven = request, record, proven
-        self._text = _plain(request.text)
+        self._text = _compared(request.text)
         self._by_kind = span_of(filter(self._is_its_kind, request.words))
         if is_picked:  # but to be the first of several does not make a file the 定稿
             stages = set(map(key_of, everyday_words.STAGES.split()))
@@ -193,6 +193,11 @@ def _stem(name: str, is_dir: bool) -> str:
     return name if is_dir or not found or re.search(r"\.[a-z]{2,4}$", found[1]) else found[1]
 
 
-def _plain(text: str) -> str:
+def _plain(name: str) -> str:
+    return _compared(terms.composed(readable(name)))
+
+
+def _compared(text: str) -> str:
     """The text as words are compared, but with its capitals, which part the words of camelCase."""
-    return hanzi.simplified(terms.composed(readable(text)))
+    # İ is the one letter that grows in lower case, which would shift all positions after it.
+    return hanzi.simplified(text).replace("İ", "I")
