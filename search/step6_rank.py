@@ -12,8 +12,16 @@ from ..support.file_types import LITTER
 from ..support.language import numerals
 from .filtered_index import FilteredIndex
 from .sort_key import LEAD, Rank, rank_sql
+from .step2_tokenise import ORDER
+from .step3_query_expansion import ends_of
 from .step5_score import HOTTEST, MOST_HEAD_START, Group, Scorer, with_signals
-from .vocabulary.everyday_words import EARLY_VERSION, LATE_VERSION, STEPS_BACK, VERSION_NUMBER
+from .vocabulary.everyday_words import (
+    EARLY_VERSION,
+    LATE_VERSION,
+    STEPS_BACK,
+    SUPERLATIVE,
+    VERSION_NUMBER,
+)
 
 _MOST_GUESSES = 3
 _FEW = 256
@@ -122,9 +130,16 @@ class Ranking:
         for id_, key in keys.items():
             living[id_] = top + MOST_HEAD_START + 1 / (1 + places[key])
             sums[id_] = top + LEAD * (places[key] == 0)
-        # To some, 上一版 is the last one that they were given.
-        if in_order[1:] and not back:
+        if self._singles_out(len(in_order)):
             self.picked = {id_ for id_, key in keys.items() if key == in_order[0]}
+
+    def _singles_out(self, choices: int) -> bool:
+        """Whether the order leaves no doubt among so many. To some, 上一版 is the last one."""
+        request = self._request
+        if request.order in STEPS_BACK or (request.only_points and request.order not in _BY_SIZE):
+            return False
+        typed = request.text[slice(*ends_of(request.span(ORDER)))]
+        return choices == 2 or (choices > 2 and bool(re.search(SUPERLATIVE, typed.lower())))
 
     def _keys(self, ids: Collection[int]) -> dict[int, _Key]:
         if self._request.order not in _BY_SIZE:

@@ -171,10 +171,11 @@ def has_other_date(record: Record, request: ParsedRequest) -> bool:
     if weekdays and set(re.findall(_WEEKDAY, fold(paths.name(record.path)))).difference(weekdays):
         return True
     asked = request.time.period
-    for name in (record.sent_as, *paths.parts(record.path)[-3:]):
-        for date in name_dates.dates_in(fold(readable(name))):
+    for name in (fold(readable(it)) for it in (record.sent_as, *paths.parts(record.path)[-3:])):
+        for date in name_dates.dates_in(name):
             meant = date.near(asked, request.now, request.zone)
             is_then = any(it.start < asked.end and asked.start < it.end for it in meant)
-            if not (is_then or date.is_doubtful):
+            is_typed = name[date.start : date.end] in fold(request.text)
+            if not (is_then or is_typed or date.is_doubtful):
                 return True
     return False

@@ -76,6 +76,12 @@ def found(bot, words, **options):
             "报价 user1 | 第三周的笔记 | 第四版方案 | 5210 发票",
             "第一版报价 | 报价 1 | 报价v1",
         ),
+        (
+            "a_v1.md 1, a_v2.md 1, 图1.png 1 9, 图2.png 1 5, 图3.png 1",
+            "最早的图",
+            "旧的图 | 最新的",
+        ),
+        ("3月4月对比.xlsx 1, 电影.srt 1", "3月4月对比 | 电影的字幕", "4月对比"),
         ("will.pdf 1", "will", "find my will"),
     ],
     ids=lambda value: value.split()[0],
@@ -137,6 +143,14 @@ NEAR_MISSES = """
     说明.doc | 说明.docx | 说明.doc
     report.pdf please | report.pdf.zip | report.pdf
     名单的excel | 名单.csv | 名单.xlsx
+    会议录音 | 会议录音.txt | 会议录音.m4a
+    Dockerfile | Dockerfile.dev | Dockerfile
+    that dockerfile | Dockerfile.dev | Dockerfile
+    装修之前的照片 | 装修.jpg | 装修之前.jpg
+    last chapter | chapter.docx | last_chapter.docx
+    今天的日报 | 日报_1118.docx | 日报_1119.docx
+    A-成绩 | A成绩.pdf | A-_成绩.pdf
+    星际穿越 | 星际穿越.srt | 星际穿越.mkv
     那份合同 | 协议.pdf | contract.pdf
 """
 
@@ -290,8 +304,8 @@ def test_any_text_gets_an_answer_that_does_not_depend_on_the_limit(seeded):
     parts = (
         "利润 profit 合同 不要 最新 的 了 表 图 昨天 12月 3号 上次 那边 里面 not the find today é İ"
         " 1.2 v 2026 0 . , ~ / \\ _ - % %E6 * ' \" 😀 ｖ ß ㍿ ² ٣ ー 한 bao xiao ｡ 你 过 单 may"
-        " 之前 以后 到 before Q3 下午 3点 pm 超过 50M 最大 上一版 第 一百 万 one IV S02 ? (1) # + 9999年"
-        " %00 .pdf"
+        " 之前 以后 到 before Q3 下午 3点 pm 超过 50M 最大 上一版 第 一百 万 one IV S02"
+        " ? (1) # + 9999年 %00 .pdf"
     ).split()
     pick = random.Random(1)
 

@@ -15,9 +15,12 @@ from ..vocabulary import everyday_words, name_dates
 from ..vocabulary.word_keys import key_of, pieces_of, stretches
 
 # Signs that tell C# from C++ and -20 from 20, unlike those that only part two words.
-SIGN = r"#(?!\d)|[%°$¥€£±*]|\++(?![a-z\d])|\+\+|(?<![^\s_(])-(?=\d)|(?<=\b[a-z])-(?![\w-])"
+SIGN = (
+    r"#(?!\d)|[%°$¥€£±*]|\++(?![a-z\d])|\+\+|(?<![^\s_(])(?:-(?=\d)|\.(?=[a-z]))"
+    r"|(?<=[a-z])(?<![a-z\d][a-z])-(?![a-z\d-])"
+)
 # A name may have these where a request does not, and the reverse.
-GLUE = r"[的第]|(?<![a-z])(?:the|of|and|no(?=\.? ?\d)|v(?=\d)|(?<=')s)(?![a-z])|(?<=\d)[版号]"
+GLUE = r"[的第]|(?<![a-z])(?:the|of|and|no(?=\.? ?\d)|v(?=\d)|(?<=')s)(?![a-z])|(?<=\d)版"
 _MOST_READINGS, _LONGEST_SOUNDED = 16, 8
 
 
@@ -124,14 +127,16 @@ def _keys(text: str) -> Iterator[Term]:
         if found[1] or found[3]:
             yield Term(terms.counted(found[2], numerals.VERSION), *found.span())
     yield from (Term(f"0d{date[:4]}", date.start, date.end) for date in dates)
-    yield from (Term(found[0], *found.span()) for found in re.finditer(SIGN, lower))
+    signs = [Term(found[0], *found.span()) for found in re.finditer(SIGN, lower)]
+    yield from signs
+    apart = in_number | sum(between(sign.start, sign.end) for sign in signs)
     pieces = pieces_of(text)
     for first, piece in enumerate(pieces):
         for last, key in stretches(text, pieces, first):
             end = pieces[last].end
             if re.search(r"\d\D\d", text[piece.start : end]):
                 break  # 1_2 is not 12
-            if not between(piece.start, end) & in_number:
+            if not between(piece.start, end) & apart:
                 yield Term(key, piece.start, end)
     for term in terms.terms(text):
         is_number = term.text.startswith("0u") and not text[term.start : term.end].isdigit()

@@ -10,6 +10,7 @@ What a name adds is not weighed word by word, since no list could hold all that 
 file: 副 before 主任, 未 before 盖章, 答案 after 试卷.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -28,6 +29,7 @@ from ..vocabulary.word_keys import key_of
 from .alignment import GLUE, SIGN, Aligner
 
 _EXTENSION = r"(?:\.tar)?\.[a-z\d]{0,2}[a-z][a-z\d]*"
+_WHOLE_NAME = r"\.[a-z]{2,4}$|^[A-Z][a-z]+file$"  # or Dockerfile
 _VERSION = r"(?<![a-z])v\d+(?:\.\d+)*"
 _SERIAL = r"(?<![\d.])(?:\d{4,}|0\d\d|\d+(?:\.\d+){2,})"
 # The marks that a name may bear when such a version is asked for.
@@ -50,11 +52,12 @@ class _Test:
     def __init__(self, request: ParsedRequest, record: Record, proven: Span, is_picked: bool):
         self._request, self._record, self._proven = request, record, proven
         self._text = _compared(request.text)
+        self._formats = [w for w in request.words if self._key(w) in everyday_words.FORMATS]
         self._by_kind = span_of(filter(self._is_its_kind, request.words))
         if is_picked:  # but to be the first of several does not make a file the 定稿
             stages = set(map(key_of, everyday_words.STAGES.split()))
             orders = (word for word in request.words if word.sort == ORDER)
-            self._proven |= span_of(w for w in orders if key_of(self._typed(w)) not in stages)
+            self._proven |= span_of(w for w in orders if self._key(w) not in stages)
         self._meaningful = _meaningful(request, self._text)
         self._needed = self._meaningful & ~self._proven & ~self._by_kind
         self._aligner = Aligner(request, self._text, self._needed)
@@ -63,6 +66,8 @@ class _Test:
         record = self._record
         *folders, name = map(_plain, paths.parts(record.path))
         if self._is_set_aside([*folders[-_NEAREST_FOLDERS:], name, _plain(record.note)]):
+            return False
+        if self._is_other_format():
             return False
         if self._text.lower() == _stem(name, record.is_dir).lower():
             return True
@@ -112,12 +117,15 @@ class _Test:
     def _marks(self, name: str) -> Iterator[tuple[int, int]]:
         """The stretches of a name that do not make it another file than the one asked for."""
         request = self._request
+        patterns = [_VERSION]
+        # Beside a number or a time that was asked for, a long number may be another one.
         has_number = any(self._needed >> number.start & 1 for number in terms.numbers(self._text))
-        patterns = [_VERSION] if has_number else [_VERSION, _SERIAL]
+        if not has_number and (request.time is None or request.times_the_action):
+            patterns.append(_SERIAL)
         patterns.append(_STAGES.get(request.order, everyday_words.FINAL_VERSION))
         if self._proven & request.span(ORDER):
             patterns.append(everyday_words.VERSION_NUMBER)
-        if self._by_kind:  # 利润表 may be profit_analysis.xlsx
+        if self._by_kind & ~span_of(self._formats):  # 利润表 may be profit_analysis.xlsx
             patterns.append(f"(?:{everyday_words.ANY_FILE})s?(?=\\.|$)")
         yield from (found.span() for it in patterns for found in re.finditer(it, name))
         if not any(name_dates.dates_in(self._text.lower())) or request.time:
@@ -152,8 +160,15 @@ class _Test:
             return record.is_dir or FOLDER not in kinds[0]
         names = (record.path, record.sent_as)
         has = {record.role, *map(kind_of, names), *(f".{paths.extension(it)}" for it in names)}
-        meaning = everyday_words.FORMATS.get(key_of(self._typed(word)), word.meaning)
+        meaning = everyday_words.FORMATS.get(self._key(word), word.meaning)
         return not record.is_dir and not has.isdisjoint(meaning.split())
+
+    def _is_other_format(self) -> bool:
+        """Whether the request ends in a format that the file is not: 会议录音.txt is no 录音."""
+        if kind_of(self._record.path) == "subtitles" and not self._by_kind:
+            return not self._aligner.has(paths.extension(self._record.path))
+        last = (word for word in self._formats if not self._meaningful >> word.end)
+        return any(word.sort == KIND and not self._is_its_kind(word) for word in last)
 
     def _is_set_aside(self, texts: list[str]) -> bool:
         found = (re.finditer(everyday_words.SET_ASIDE, text.lower()) for text in texts)
@@ -162,21 +177,22 @@ class _Test:
             statuses = (it for it in statuses if not re.match(everyday_words.EARLY_VERSION, it))
         return not all(map(self._aligner.has, statuses))
 
-    def _typed(self, word: Word) -> str:
-        return self._text[word.start : word.end].lower()
+    def _key(self, word: Word) -> str:
+        return key_of(self._text[word.start : word.end].lower())
 
 
 def _meaningful(request: ParsedRequest, text: str) -> Span:
     """The characters of a request that say something about the file."""
-    lower, last = text.lower(), request.words[-1:]
-    words = [
-        word
-        for word in request.words
-        if word.sort not in (FILLER, EARLIER)
-        or word.is_negated
-        or (word.meaning == NEGATION and word not in last)  # unlike that of 还在不
-    ]
-    span = span_of(words) & sum(1 << at for at, char in enumerate(text) if char.isalnum())
+    lower = text.lower()
+    span = span_of(w for w in request.words if w.sort not in (FILLER, EARLIER) or w.is_negated)
+    # Filler that bears on the word beside it has not been understood: 装修之前, "last chapter".
+    for first, second in itertools.pairwise(request.words):
+        is_bearing = lower[first.start : first.end] in everyday_words.BEARING.split()
+        if first.meaning == NEGATION or (is_bearing and second.is_telling):
+            span |= span_of([first])
+        if first.is_telling and lower[second.start : second.end] in ("之前", "以前"):
+            span |= span_of([second])
+    span &= sum(1 << at for at, char in enumerate(text) if char.isalnum())
     for found in re.finditer(GLUE, lower):
         span &= ~between(*found.span())
     # Filler too may be a number or a letter: "part one", "plan a".
@@ -188,9 +204,9 @@ def _meaningful(request: ParsedRequest, text: str) -> Span:
 
 
 def _stem(name: str, is_dir: bool) -> str:
-    """The name without its extension, unless it has two: report.pdf.zip is no report.pdf."""
+    """The name without its extension, unless that leaves another whole name, as of a.pdf.zip."""
     found = re.fullmatch(f"(.+?){_EXTENSION}", name, re.IGNORECASE)
-    return name if is_dir or not found or re.search(r"\.[a-z]{2,4}$", found[1]) else found[1]
+    return name if is_dir or not found or re.search(_WHOLE_NAME, found[1]) else found[1]
 
 
 def _plain(name: str) -> str:

@@ -29,6 +29,8 @@ FILLER = """
     under up us use ve version want was we were what when where which who will with worked working
     would you your
 """
+# Those that change the sense of a word right after them: 给张三的借条 is not 张三的借条.
+BEARING = "给 before last all"
 # Light verbs and the like. Each says little when it is a word by itself, as in 算绩点.
 LIGHT = "算加签留拉开交提念办传定好完几急转丢玩排记拍打起整快先回问讲说为对按换成收带挑拿剩号"
 
@@ -65,7 +67,16 @@ KINDS = {
     "数据库 database db": "db",
 }
 # Those that name a format. Any file of the kind is listed, but only this is sure.
-FORMATS = {"excel": ".xlsx .xls .xlsm .xlsb", "zip": ".zip", "ppt": ".pptx .ppt", "录音": "audio"}
+FORMATS = {
+    "excel": ".xlsx .xls .xlsm .xlsb",
+    "word": ".docx .doc",
+    "ppt": ".pptx .ppt",
+    "pdf": ".pdf",
+    "zip": ".zip",
+    **dict.fromkeys(("视频", "录像", "video"), "video"),
+    **dict.fromkeys(("音频", "录音", "audio"), "audio"),
+    **dict.fromkeys(("照片", "photo"), ".jpg .jpeg .png .heic .heif .webp"),
+}
 # A name may end in one of these where the request says only 表 or "chart", as a pattern.
 ANY_FILE = "analysis|summary|report|list|data|table|sheet|chart|plot|script|slide|表格?|图片?|脚本"
 # Each says what is in a file, and so hints at its kind. Not every picture is a poster.
@@ -124,6 +135,8 @@ ORDERS = {
     " larger bigger most_space": "largest",
     "最小 体积最小 小的那个 小一点 smallest tiniest smaller least_space": "smallest",
 }
+# One without these, such as 旧的 or "bigger", tells only two files apart.
+SUPERLATIVE = r"最|[第头]一|est\b|most|least"
 # How many versions each goes back from the newest.
 STEPS_BACK = {"previous": 1, "two_back": 2}
 # Those of them that a name would have, if the file were that version.
@@ -141,7 +154,7 @@ SET_ASIDE = (
     r"|(?:^|(?<=[._ -])(?=[a-z]+$))(?:old|draft|template|sample|example|void(?:ed)?|cancell?ed"
     r"|rejected|expired|obsolete|outdated|deprecated|superseded|trash|deleted|unsigned|blank"
     r"|answer|solution|thumb(?:nail)?)s?(?![a-z])"
-    r"|(?<=\.)(?:bak|tmp|orig|swp|part|crdownload|download|torrent|lnk|url|md5|sha\d+|sig|srt|lrc)$"
+    r"|(?<=\.)(?:bak|tmp|orig|swp|part|crdownload|download|torrent|lnk|url|md5|sha\d+|sig)$"
 )
 # Numbers that count versions or tell a date. That of 客户007 does neither.
 VERSION_NUMBER = (
