@@ -158,7 +158,8 @@ def _glob(text: str, words: Sequence[Word]) -> Span:
         return 0
     start = found.start()
     for word in words:  # the 把 of 把照片_??.jpg发我
-        if word.start == start and word.sort in (FILLER, EARLIER) and not text[start].isascii():
+        is_filler = word.sort in (FILLER, EARLIER) and text[word.start] != "第"
+        if word.start == start and is_filler and not text[start].isascii():
             start = word.end
     return between(start, found.end())
 

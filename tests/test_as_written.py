@@ -72,6 +72,8 @@ def put(seeded):
         ),
         ("方案v1.docx 方案v2.docx 方案v3.docx", "上上版方案 | 方案 two versions ago"),
         ("plan_v9.md plan_v10.md plan_v8.md", "the previous version of the plan"),
+        ("nda_v3.md nda_final.md nda_v2.md", "the nda before the latest one | 定稿之前的nda"),
+        ("第12章.txt 第2章.txt", "找一下 第??章.txt"),
         ("x1.csv x12.csv x.csv", "x?.csv | x？.csv | 把x?.csv发我 | do you have x?.csv?"),
         ("照片_018.jpg 照片_18.jpg", "照片_???.jpg | 把照片_???.jpg发我"),
     ],

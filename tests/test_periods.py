@@ -84,6 +84,7 @@ def test_a_filter_is_exact_about_how_long_ago_where_a_request_is_rough(form, exa
         ("昨天下午 | 下午 | yesterday afternoon | Tuesday afternoon", 12, 18),
         ("昨晚 | 昨天晚上 | 晚上 | last night | yesterday evening", 18, 29),
         ("昨天下午三点左右 | 昨天3点 | yesterday at 3pm | 3 pm yesterday | 昨天15:00", 14.5, 16),
+        ("昨天中午 | lunchtime yesterday", 11, 14),
         ("昨晚十点半 | 10:30pm yesterday", 22, 23),
         ("昨晚12点 | 昨天半夜十二点 | last night at 12:00", 23.5, 25),
     ],

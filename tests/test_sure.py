@@ -147,6 +147,7 @@ NEAR_MISSES = """
     Dockerfile | Dockerfile.dev | Dockerfile
     that dockerfile | Dockerfile.dev | Dockerfile
     装修之前的照片 | 装修.jpg | 装修之前.jpg
+    photo before the renovation | renovation.jpg | before_renovation.jpg
     last chapter | chapter.docx | last_chapter.docx
     今天的日报 | 日报_1118.docx | 日报_1119.docx
     A-成绩 | A成绩.pdf | A-_成绩.pdf

@@ -186,9 +186,10 @@ def _meaningful(request: ParsedRequest, text: str) -> Span:
     lower = text.lower()
     span = span_of(w for w in request.words if w.sort not in (FILLER, EARLIER) or w.is_negated)
     # Filler that bears on the word beside it has not been understood: 装修之前, "last chapter".
-    for first, second in itertools.pairwise(request.words):
+    words = [w for w in request.words if not re.fullmatch(GLUE, lower[w.start : w.end])]
+    for first, second in itertools.pairwise(words):
         is_bearing = lower[first.start : first.end] in everyday_words.BEARING.split()
-        if first.meaning == NEGATION or (is_bearing and second.is_telling):
+        if first.meaning == NEGATION or (is_bearing and second.sort not in (FILLER, EARLIER)):
             span |= span_of([first])
         if first.is_telling and lower[second.start : second.end] in ("之前", "以前"):
             span |= span_of([second])

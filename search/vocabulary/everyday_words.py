@@ -128,7 +128,8 @@ ORDERS = {
     " previous_version previous_draft previous_revision previous_one prev_version prior_version"
     " earlier_version version_before draft_before one_before second_to_last second_last"
     " next_to_last second_newest second_latest second_most_recent penultimate last_but_one"
-    " one_before_the_latest version_before_the_latest before_last one_version_back": "previous",
+    " before_the_latest before_the_newest before_the_final before_final before_last"
+    " one_version_back 最新版之前 最终版之前 定稿之前 定稿前": "previous",
     "上上版 上上一版 上上个版本 上上稿 倒数第三 倒数第三版 倒数第三稿 倒数第三个 third_to_last"
     " two_versions_ago two_versions_back": "two_back",
     "最大 体积最大 最占空间 最占地方 最占内存 大的那个 大一点 大文件 largest biggest heaviest"

@@ -25,10 +25,6 @@ _DAYS_OF_PART |= {"early": (1, 10), "mid": (11, 20), "late": (21, 31)}
 _DAY = 86_400
 _IN_EVERY_TIME = (*_NAMED, *_UNITS, *terms.MONTH_NUMBERS, *"月号日-时钟季", "hour", "minute")
 _IN_EVERY_TIME += ("quarter", "half", "q1", "q2", "q3", "q4", "h1", "h2")
-_IN_EVERY_HOUR = r"[早晨晚夜午点]|morning|noon|evening|night|\d ?[:aop]"
-_IN_EVERY_BOUND = (
-    r"[前后来今起始止至到于从~-]|before|after|since|til|to|than|through|on|or|pre|post|and"
-)
 
 _NUMBER = r"(?:\d{1,3}|[一二两三四五六七八九十]{1,3})"
 _AMOUNT = rf"(?P<count>{_NUMBER}|{'|'.join(_COUNTS)}) ?(?P<unit>{'|'.join(_UNITS)})s?"
@@ -63,17 +59,14 @@ def named(text: str, now: float, zone: tzinfo | None) -> Period | None:
 
 def mentions(text: str, now: float, zone: tzinfo | None) -> list[Mention]:
     """The times in a simplified text, in order."""
-    calendar, lower = _Calendar(now, zone), text.lower()
-    # The patterns are slow to compile, so each sort is tried only where it may be.
-    has_days = any(map(lower.__contains__, _IN_EVERY_TIME))
+    calendar = _Calendar(now, zone)
+    # The patterns are slow to compile.
+    has_days = any(map(text.lower().__contains__, _IN_EVERY_TIME))
     times = list(_in_words(text, calendar)) if has_days else []
-    if re.search(_IN_EVERY_HOUR, lower):
-        times = time_qualifiers.with_hours(text, times, now, zone)
-    if not re.search(_IN_EVERY_BOUND, lower):
-        return times
+    times = time_qualifiers.with_hours(text, times, now, zone)
     numeric = [
         date
-        for date in (_numeric(text, calendar) if re.search(r"\d\d", text) else ())
+        for date in _numeric(text, calendar)
         if not any(time.start < date.end and date.start < time.end for time in times)
     ]
     in_order = sorted([*times, *numeric], key=lambda time: time.start)

@@ -38,6 +38,8 @@ def with_hours(
 ) -> list[Mention]:
     """The times, with each time of day joined to the day beside it."""
     times = list(times)
+    if not any(map(text.lower().__contains__, (*_PARTS, *"点时:", "clock", "am", "pm", ".m"))):
+        return times  # the patterns are slow to compile
     pattern = rf"(?P<part>{_PART})(?: ?(?:at |around |about )?{_CLOCK})?"
     for form in (pattern, f"(?P<part>){_CLOCK}"):
         for found in re.finditer(form, text, re.ASCII | re.IGNORECASE):
