@@ -101,7 +101,10 @@ def _tests(n: int, shape: Shape, private: bool) -> _Tests:
     elif shape.numbers:
         has_numbers = " AND ".join(f"instr(p.name_words, ' {n} ')" for n in shape.numbers)
         whole = f"({named} AND ({has_numbers} OR {note} OR {sent}))"
-    exact = f"({name} IN (p.folded_name, p.folded_stem) AND {in_path} OR {glob})"
-    as_typed = f"({exact} AND instr(substr(p.path, -length(p.folded_name)), :typed{n}))"
+    is_sent = f"p.folded_sent_as = {word}" + ("" if private else " AND t.last_received")
+    exact = f"({name} IN (p.folded_name, p.folded_stem) AND {in_path} OR {is_sent} OR {glob})"
+    # a.yaml is the name of a.yaml rather than of a.yaml.bak.
+    own = f"({name} = p.folded_name OR {name} = p.folded_stem AND NOT instr({name}, '.'))"
+    as_typed = f"({own} AND {in_path} AND instr(substr(p.path, -length(p.folded_name)), :typed{n}))"
     found = f"({in_path} OR {note} OR {sent} OR {link} OR {glob})"
     return _Tests(found, named, whole, exact, as_typed if shape.minds_case else "0")

@@ -35,6 +35,7 @@ def found(bot, words, **options):
         ),
         ("租房合同.pdf 9, 劳动合同.pdf 1", "劳动合同 | 找下劳动合同", "合同 | 那个合同"),
         ("a/config.yaml 9, b/config.yaml 1", "b/config.yaml", "config.yaml | 配置"),
+        ("a.yaml 1, a.yaml.bak 9", "a.yaml | a.yaml.bak", "yaml"),
         ("tool.py 1, my_tool.py 9", "tool.py", "py | *.py"),
         ("parent.md 1, 2017.md 1, astrpathcompass.py 1", "parent | 2017", "rent | 17 | compass"),
         ("config.yaml 1, 合同.pdf 1", "hetong", "confgi | ht | 合童"),
@@ -215,6 +216,9 @@ def test_a_note_or_a_senders_name_passes_the_same_test(bot):
     bot.receive(bot.file("a91f03c2.pdf"), "副主任名单.pdf")
     asked = ("那个租房合同", "合同", "副主任名单", "主任名单", "scan_0042")
     assert [found(bot, words).sure for words in asked] == [True, False, True, False, True]
+    bot.receive(wanted := bot.file("b2.pdf"), "主任名单.pdf")
+    answer = found(bot, "主任名单.pdf")
+    assert answer.sure and answer.records[0].path == wanted
     bot.say(f"/pathnote {scan} 已作废")
     assert not found(bot, "那个scan_0042").sure and found(bot, "scan_0042.pdf").sure
 
