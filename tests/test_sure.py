@@ -116,6 +116,9 @@ NEAR_MISSES = """
     B组方案 | A组方案.docx | B组_方案.docx
     the IT budget | budget.xlsx | it_budget.xlsx
     send me plan a | plan.md | plan_a.md
+    ≥60岁名单 | ≤60岁名单.xlsx | ≥60岁_名单.xlsx
+    那个lease | Revoked/lease.pdf | flat/lease.pdf
+    去年的体检报告 | 2024/体检报告.pdf | 2025/体检报告.pdf
     -20度曲线 | 20度曲线.png | -20度_曲线.png
     盖章的协议 | 协议_未盖章.pdf | 协议_盖章.pdf
     没盖章的协议 | 协议.pdf | 协议_未盖章.pdf

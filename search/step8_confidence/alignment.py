@@ -16,7 +16,7 @@ from ..vocabulary.word_keys import key_of, pieces_of, stretches
 
 # Signs that tell C# from C++ and -20 from 20, unlike those that only part two words.
 SIGN = (
-    r"#(?!\d)|[%°$¥€£±*]|\++(?![a-z\d])|\+\+|(?<![^\s_(])(?:-(?=\d)|\.(?=[a-z]))"
+    r"#(?!\d)|[%°$¥€£±*<=>×÷\u2190-\u27bf]|\++(?![a-z\d])|\+\+|(?<![^\s_(])(?:-(?=\d)|\.(?=[a-z]))"
     r"|(?<=[a-z])(?<![a-z\d][a-z])-(?![a-z\d-])"
 )
 # A name may have these where a request does not, and the reverse.

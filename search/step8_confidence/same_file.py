@@ -87,7 +87,7 @@ class _Test:
         words.append(~sum(words))  # the signs between them
         missing = [word & self._needed for word in words if word & self._needed & ~in_name]
         for folder in reversed(folders):
-            in_folder = self._aligner.read(folder, ()) if missing else None
+            in_folder = self._read(folder) if missing else None
             missing = [word for word in missing if word & ~(in_folder or 0)]
         return not missing
 

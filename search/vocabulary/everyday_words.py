@@ -150,11 +150,13 @@ LATE_VERSION = (
 FINAL_VERSION = r"(?:最终版?|终稿|终版|定稿|(?<![a-z])final)(?=[\W_\d]*$)"
 # A folder, a note or an extension with one of these holds something other than the file itself.
 SET_ASIDE = (
-    "作废|废[弃止]|已?[过失][期效]|取消|撤[销回]|驳回|退回|删除|回收站|勿用|弃用|^旧|旧[版的]|历史版本"
-    "|草稿|模[板版]|样[本例张稿]|示例|范[本文]|空白|答案|缩略图|^[未待]"
-    r"|(?:^|(?<=[._ -])(?=[a-z]+$))(?:old|draft|template|sample|example|void(?:ed)?|cancell?ed"
-    r"|rejected|expired|obsolete|outdated|deprecated|superseded|trash|deleted|unsigned|blank"
-    r"|answer|solution|thumb(?:nail)?)s?(?![a-z])"
+    "废|已?[过失][期效]|无效|取消|注销|撤[销回]|驳回|退回|被?拒|落选|淘汰|失败|错误|有误|损坏"
+    "|删除|回收站|垃圾|[勿弃停不]用|不要|^旧|旧[版的]|历史版本|草稿|初稿|模[板版]|样[本例张稿]"
+    "|示例|范[本文]|空白|答案|缩略图|预览|^[未待]"
+    r"|(?:^|(?<=[._ -])(?=[a-z]+$))(?:old|draft|wip|template|sample|example|demo|dummy|fake|blank"
+    r"|void(?:ed)?|cancell?ed|rejected|declined|revoked|withdrawn|expired|invalid|failed|wrong"
+    r"|broken|obsolete|outdated|deprecated|superseded|retired|discarded|trash|deleted|pending"
+    r"|un[a-z]+ed|unpaid|answer|solution|preview|thumb(?:nail)?)s?(?![a-z])"
     r"|(?<=\.)(?:bak|tmp|orig|swp|part|crdownload|download|torrent|lnk|url|md5|sha\d+|sig)$"
 )
 # Numbers that count versions or tell a date. That of 客户007 does neither.
