@@ -186,7 +186,8 @@ def test_a_list_ends_for_the_whole_group_where_sessions_are_per_person(host, fil
 def test_secrets_and_what_the_group_only_read(host, file, group):
     names = ("服务器密码.txt", "账号密码(1).xlsx", "recovery-codes.txt", "运维备忘.txt")
     host.agent([shell(f"wc -c '{file(name)}'") for name in names], group=group)
-    for words in ("服务器", "账号密码(1).xlsx", "recovery-codes.txt"):
+    assert "1. 服务器密码.txt" in host.say("/pathget 服务器", group=group)
+    for words in ("1", "服务器密码", "账号密码(1).xlsx", "recovery-codes.txt"):
         assert "密钥或凭据" in host.say(f"/pathget {words}", group=group)
     assert "1. 运维备忘.txt" in host.say("/pathget 运维备忘", group=group) and not host.files
     assert "已发送" in host.say("/pathget 1", group=group)

@@ -46,7 +46,7 @@ def test_a_received_file_goes_back_under_its_senders_name(host):
     host.say("/看看这个", "member", 42, attach=[{"type": "file", "data": data}])
     host.agent([(WRITE, {"path": "摘要.md", "content": "x"})], group=42)
     assert "权限" in host.say("/pathget 合同", "member", 42) and not host.files
-    assert "已发送 租房 合同.docx（收到的文件，4 B）" in host.say("/pathget 合同", group=42)
+    assert "已发送 租房 合同.docx（收到的文件，4 B）" in host.say("/pathget 租房合同", group=42)
     assert host.files[0]["name"] == "租房 合同.docx" and content(host.files[0]) == b"rent"
     log = host.say("/pathlog", group=42)
     assert "收到的文件/租房 合同.docx" in log and "工作区/摘要.md" in log and "/data/" not in log
