@@ -194,10 +194,16 @@ def _weights(
         size = piece.end - piece.start
         is_slight = piece.is_character or (size == 1 and not piece.key.isdigit())
         weights[piece.start : piece.end] = [_CHARACTER if is_slight else 1 / size] * size
-    for word in words:
+    said = set()
+    for word in sorted(words, key=lambda word: -word.emphasis):
         weight = 1 if word.is_negated else _WEIGHTS.get(word.sort, 1)
         if word.sort == KIND and word in main_kind:
             weight = _MAIN_KIND  # fitting the kind has a weight of its own
+        typed = text[word.start : word.end].lower()
+        if (typed, word.is_negated) in said:
+            weight = 0  # a word that is said again is no more evidence
+        elif len(typed) > 1 and typed.isalpha():  # unlike the 洋 of 洋洋, or the 11 of 11月11日
+            said.add((typed, word.is_negated))
         for at in range(word.start, word.end):
             weights[at] *= weight * word.emphasis
     return tuple(weights)

@@ -87,6 +87,18 @@ def test_the_first_row(seeded, put, rows, requests):
         assert names(seeded, words)[:1] == rows.split()[:1], words
 
 
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("tmux_title.ts 1, pane.ts 9", "pane, pane and again pane with a tmux title"),
+        ("租房合同.pdf 1, 发票.pdf 9", "发票发票发票和租房合同"),
+    ],
+)
+def test_a_word_that_is_said_again_counts_once(seeded, rows, words):
+    fill(seeded, rows)
+    assert names(seeded, words)[0] == rows.split()[0]
+
+
 def test_the_previous_version_alone_is_that_of_the_last_file_that_has_one(seeded):
     fill(
         seeded,
