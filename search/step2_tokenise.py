@@ -17,6 +17,7 @@ from .vocabulary.word_keys import Piece, key_of, pieces_of, stretches
 TELLING, FILLER, KIND, HINT, TIME = "telling", "filler", "kind", "hint", "time"
 ACTION, EARLIER, ORDER, ORDINAL, LIGHT = "action", "earlier", "order", "ordinal", "light"
 SIZE, NEGATION = "size", "negation"
+_STAGES = frozenset(map(key_of, everyday_words.STAGES.split()))
 
 # Letters are an everyday word only where they stand alone, unlike those of my_notes.txt.
 _JOINED_BEFORE = re.compile(r"(?<=[A-Za-z0-9_./\\-])[A-Za-z]")
@@ -185,10 +186,8 @@ def _with_negations(text: str, clause: list[Word]) -> list[Word]:
     for at, word in enumerate(clause):
         if word.sort != NEGATION:
             continue
-        typed, marked[at] = (
-            text[word.start : word.end],
-            word._replace(sort=FILLER, meaning=NEGATION),
-        )
+        typed = text[word.start : word.end]
+        marked[at] = word._replace(sort=FILLER, meaning=NEGATION)
         target = _nearest(text, clause, range(at + 1, len(clause)))
         if target is None and typed in everyday_words.DISMISSALS.split():
             target = _nearest(text, clause, range(at - 1, -1, -1))
@@ -216,6 +215,11 @@ def _with_emphasis(text: str, clauses: list[list[Word]]) -> list[list[Word]]:
         clause if is_request else [word._replace(emphasis=_SMALL_TALK) for word in clause]
         for clause, is_request in zip(clauses, asks, strict=True)
     ]
+
+
+def is_stage(text: str, word: Word) -> bool:
+    """Whether a name would have the word if the file were that version, as it would 定稿."""
+    return key_of(text[word.start : word.end].lower()) in _STAGES
 
 
 @cache

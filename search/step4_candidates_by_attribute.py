@@ -19,7 +19,7 @@ from .step3_query_expansion import Span, between, ends_of
 from .step4_candidates_by_word import TermMatch
 from .term_lookup import TermLookup
 from .vocabulary.glossary import Form
-from .vocabulary.periods import EVER, MONTHS, Period, ago, day_of, units_in
+from .vocabulary.periods import EVER, MONTHS, Period, ago, day_of, unit_of, units_in
 
 # An everyday word weighs the same however many rows fit it.
 _KIND, _OTHER_KIND, _TIME, _ACTION, _SIZE, _GLOB = 4.0, 1.0, 5.0, 3.5, 5.0, 8.0
@@ -131,7 +131,7 @@ def _dated(lookup: TermLookup, request: ParsedRequest, period: Period) -> list[s
     end = years.end if period.end == math.inf else period.end
     units = list(units_in(Period(start, end), request.zone))
     # Q3 is more the third quarter than August is.
-    itself = [it for it in units if ago(it[0], 0, 0, it[1], request.zone) == period] or units
+    itself = [it for it in units if unit_of(*it, request.zone) == period] or units
     inside = [form for unit in units for form in _as_in_names(*unit)]
     named = [_as_in_names(*unit) for unit in itself]
     levels = inside, [forms[0] for forms in named], [forms[-1] for forms in named]

@@ -208,7 +208,7 @@ def _ages(index: FilteredIndex, ids: Collection[int], newest: bool) -> dict[int,
             family_times.setdefault(family, time),
             re.search(LATE_VERSION, name) is not None,
             re.search(EARLY_VERSION, name) is None,
-            *(int(n) if n.isdecimal() else numerals.value_of(n) for n in numbers),
+            *map(numerals.value_of, numbers),
             -1,  # so v3 is older than v3.1, whatever their times
             time,
         )

@@ -12,13 +12,12 @@ from ..support.language import terms
 from ..support.language.case_folding import fold
 from ..support.language.mangled_names import readable
 from ..support.records import Record
-from .step2_tokenise import ACTION, KIND, ORDINAL, SIZE, TIME, Word
+from .step2_tokenise import ACTION, KIND, ORDINAL, SIZE, TIME, Word, is_stage
 from .step3_parse import ParsedRequest
 from .step3_query_expansion import PART, REWORDED, Span, between, ends_of, span_of
 from .step4_candidates_by_attribute import Signal
 from .step4_candidates_by_word import TermMatch
-from .vocabulary import everyday_words, name_dates
-from .vocabulary.word_keys import key_of
+from .vocabulary import name_dates
 
 _WEEKDAY = "周[一二三四五六日]"
 _CERTAIN = 0.8  # a match that is less so is a guess at what was meant
@@ -47,8 +46,7 @@ class CoverageCheck:
         if request.kinds and FOLDER not in request.kinds[0]:  # as in "the pdf in the otter folder"
             words = [word for word in words if (word.sort, word.meaning) != (KIND, FOLDER)]
         self._telling = [word for word in words if word.is_telling or word.sort in sorts]
-        stages = set(map(key_of, everyday_words.STAGES.split()))
-        self._stages = [w for w in words if key_of(request.text[w.start : w.end].lower()) in stages]
+        self._stages = [word for word in words if is_stage(request.text, word)]
         # A name need not have what parts a phrase, nor the 第 of 第三周.
         gaps = sum(1 << at for at, char in enumerate(request.text) if char in " _-第")
         self._needed = span_of(self._telling) & ~gaps
@@ -167,7 +165,8 @@ def has_other_date(record: Record, request: ParsedRequest) -> bool:
     """Whether its name or folder is of another time, as last month's payroll is when used now."""
     if request.time is None or request.times_the_action:
         return False
-    weekdays = re.findall(_WEEKDAY, fold(request.text))
+    typed = fold(request.text)
+    weekdays = re.findall(_WEEKDAY, typed)
     if weekdays and set(re.findall(_WEEKDAY, fold(paths.name(record.path)))).difference(weekdays):
         return True
     asked = request.time.period
@@ -175,7 +174,7 @@ def has_other_date(record: Record, request: ParsedRequest) -> bool:
         for date in name_dates.dates_in(name):
             meant = date.near(asked, request.now, request.zone)
             is_then = any(it.start < asked.end and asked.start < it.end for it in meant)
-            is_typed = name[date.start : date.end] in fold(request.text)
+            is_typed = name[date.start : date.end] in typed
             if not (is_then or is_typed or date.is_doubtful):
                 return True
     return False

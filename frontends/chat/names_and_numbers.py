@@ -25,7 +25,7 @@ def number(typed: str) -> int | None:
     found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", typed))
     if found is None:
         return None
-    return int(found[1]) if found[1].isdecimal() else numerals.value_of(found[1])
+    return numerals.value_of(found[1])
 
 
 def picked(request: Request, nth: int) -> tuple[Listed, Record]:

@@ -19,7 +19,7 @@ from ...support.file_types import COPY_NUMBER, FOLDER, kind_of
 from ...support.language import hanzi, terms
 from ...support.language.mangled_names import readable
 from ...support.records import Record
-from ..step2_tokenise import EARLIER, FILLER, KIND, NEGATION, ORDER, Word
+from ..step2_tokenise import EARLIER, FILLER, KIND, NEGATION, ORDER, Word, is_stage
 from ..step3_parse import ParsedRequest
 from ..step3_query_expansion import Span, between, span_of
 from ..step7_coverage import has_other_date
@@ -55,9 +55,8 @@ class _Test:
         self._formats = [w for w in request.words if self._key(w) in everyday_words.FORMATS]
         self._by_kind = span_of(filter(self._is_its_kind, request.words))
         if is_picked:  # but to be the first of several does not make a file the 定稿
-            stages = set(map(key_of, everyday_words.STAGES.split()))
             orders = (word for word in request.words if word.sort == ORDER)
-            self._proven |= span_of(w for w in orders if self._key(w) not in stages)
+            self._proven |= span_of(w for w in orders if not is_stage(self._text, w))
         self._meaningful = _meaningful(request, self._text)
         self._needed = self._meaningful & ~self._proven & ~self._by_kind
         self._aligner = Aligner(request, self._text, self._needed)
@@ -103,8 +102,9 @@ class _Test:
         """The part of the request that the text accounts for; None if it says more than that."""
         if len(stem) > _LONGEST:
             return None
-        dates = [date for date in name_dates.dates_in(stem.lower()) if self._is_then(date)]
-        skips = [*((date.start, date.end) for date in dates), *self._marks(stem.lower())]
+        dates = list(name_dates.dates_in(stem.lower()))
+        then = [(date.start, date.end) for date in dates if self._is_then(date)]
+        skips = [*then, *self._marks(stem.lower(), dates)]
         if not re.search(COPY_NUMBER, self._text):  # the 2 of "part (2)" numbers no part
             stem = re.sub(COPY_NUMBER, lambda mark: " " * len(mark[0]), stem)
         span = self._aligner.read(stem, skips)
@@ -112,9 +112,9 @@ class _Test:
             return None
         if re.search(everyday_words.FINAL_VERSION, stem.lower()):  # 定稿 is 最终版, and the newest
             span |= self._request.span(ORDER, "newest")
-        return span | (self._request.when if dates else 0)
+        return span | (self._request.when if then else 0)
 
-    def _marks(self, name: str) -> Iterator[tuple[int, int]]:
+    def _marks(self, name: str, dates: list[NameDate]) -> Iterator[tuple[int, int]]:
         """The stretches of a name that do not make it another file than the one asked for."""
         request = self._request
         patterns = [_VERSION]
@@ -129,7 +129,6 @@ class _Test:
             patterns.append(f"(?:{everyday_words.ANY_FILE})s?(?=\\.|$)")
         yield from (found.span() for it in patterns for found in re.finditer(it, name))
         if not any(name_dates.dates_in(self._text.lower())) or request.time:
-            dates = name_dates.dates_in(name)
             yield from ((date.start, date.end) for date in dates if self._is_around(date))
 
     def _is_then(self, date: NameDate) -> bool:

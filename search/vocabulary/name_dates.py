@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...support.language import numerals, terms
-from .periods import EVER, MONTHS, Period, ago, day_of
+from .periods import EVER, MONTHS, Period, day_of, unit_of
 
 _YEAR = r"(?P<year>199\d|20[0-3]\d)"
 _MONTH = r"(?P<month>1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九])"
@@ -50,7 +50,7 @@ class NameDate(NamedTuple):
         ends = (at if EVER < at < math.inf else now for at in (period.start, period.end - 1))
         years = {self.year} if self.year else {day_of(at, zone).year for at in ends}
         firsts = (date(year, self.month, 1).toordinal() + self.day - 1 for year in years)
-        return [ago(self.unit, 0, 0, date.fromordinal(first), zone) for first in firsts]
+        return [unit_of(self.unit, date.fromordinal(first), zone) for first in firsts]
 
 
 def dates_in(text: str) -> Iterator[NameDate]:
@@ -85,5 +85,4 @@ def _read(found: re.Match[str]) -> tuple[str, int, int, int]:
 
 
 def _number(text: str) -> int:
-    text = {"上": "1", "下": "2", **terms.MONTH_NUMBERS}.get(text, text)
-    return int(text) if text.isascii() else numerals.value_of(text)
+    return numerals.value_of({"上": "1", "下": "2", **terms.MONTH_NUMBERS}.get(text, text))

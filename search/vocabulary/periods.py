@@ -44,6 +44,11 @@ def ago(unit: str, first: int, last: int, today: date, zone: tzinfo | None) -> P
     return Period(midnight(start, zone), midnight(end, zone))
 
 
+def unit_of(unit: str, day: date, zone: tzinfo | None) -> Period:
+    """The week, month or the like that a day is in."""
+    return ago(unit, 0, 0, day, zone)
+
+
 def midnight(day: date, zone: tzinfo | None) -> float:
     return datetime.combine(day, time(), zone).timestamp()
 
@@ -71,7 +76,7 @@ def units_in(period: Period, zone: tzinfo | None) -> Iterator[tuple[str, date]]:
     day = day_of(period.start, zone)
     while midnight(day, zone) < period.end:
         starting = [unit for unit in (*MONTHS, "day") if start_of(unit, 0, day) == day]
-        held = [unit for unit in starting if period.holds(ago(unit, 0, 0, day, zone))]
+        held = [unit for unit in starting if period.holds(unit_of(unit, day, zone))]
         step = next((unit for unit in held if unit in ("year", "month")), "day")
         if step in held:
             yield from ((unit, day) for unit in held[: held.index(step) + 1])

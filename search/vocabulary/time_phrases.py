@@ -8,7 +8,7 @@ from functools import cache
 from ...support.language import numerals, terms
 from ...support.language.case_folding import fold
 from . import everyday_words, time_qualifiers
-from .periods import MONTHS, Mention, Period, ago, day_of, midnight, start_of
+from .periods import MONTHS, Mention, Period, ago, day_of, midnight, start_of, unit_of
 
 _NAMED = {
     word.replace("_", " "): meaning
@@ -162,7 +162,7 @@ class _Calendar:
         typed = (found["count"] or "an").lower()
         count = {"半": 0.5, "half an": 0.5, "an": 1}.get(typed) or _count(typed)
         seconds = 60 if found["unit"].lower() in ("分钟", "minute") else 3_600
-        return Period(self._now - count * seconds, ago("day", 0, 0, self._today, self._zone).end)
+        return Period(self._now - count * seconds, unit_of("day", self._today, self._zone).end)
 
     def weekday(self, found: re.Match[str]) -> Period | None:
         parts = found.groupdict()
@@ -205,7 +205,7 @@ class _Calendar:
         years = self._years(parts.get("year") or parts.get("early_year"))
         begun = (year for year in years if (year, month) <= self._today.timetuple()[:2])
         first = date(max(next(begun, years[0]), 1), month, 1)
-        return self._days(first, first) and ago(unit, 0, 0, first, self._zone)
+        return self._days(first, first) and unit_of(unit, first, self._zone)
 
     def _years(self, typed: str | None) -> list[int]:
         """The years that may be meant, the later first."""
@@ -225,8 +225,6 @@ def _amount(found: re.Match[str]) -> tuple[str, int]:
 
 
 def _count(text: str) -> int:
-    if text.isdecimal():
-        return int(text)
     return _COUNTS.get(text) or numerals.value_of(text)
 
 

@@ -120,7 +120,7 @@ def _hours(found: re.Match[str]) -> tuple[float, float] | None:
     part = _PARTS.get(found["part"].lower())
     if not found["hour"]:
         return part
-    hour = int(found["hour"]) if found["hour"].isdigit() else numerals.value_of(found["hour"])
+    hour = numerals.value_of(found["hour"])
     minutes = int(found["minute"] or found["minutes"] or 0) + 30 * bool(found["half"])
     if hour > 24 or minutes > 59:
         return None

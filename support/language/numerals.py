@@ -68,7 +68,9 @@ def digits_of(run: str) -> str:
 
 
 def value_of(numeral: str) -> int:
-    """The value of a Chinese numeral: 一百零五, 一百五 (150) or, digit by digit, 二〇二六."""
+    """The value of 105, 一百零五, 一百五 (150) or, digit by digit, 二〇二六."""
+    if numeral.isdecimal():
+        return int(numeral)
     numeral = numeral.translate(_CAPITALS)
     total, digits, last_power = 0, 0, 10
     for char in numeral:
