@@ -18,7 +18,7 @@ from .formats import export_lines
 from .formats.bans import Bans
 from .search import pipeline
 from .search.filtered_index import FilteredIndex
-from .store import journal, metadata, reindex, search_index, summaries, trusted_time
+from .store import journal, metadata, reindex, said, search_index, summaries, trusted_time
 from .store.journal import Entry
 from .store.visible_rows import Selection, to_record, with_chats
 from .store.writer import seen_versions
@@ -77,8 +77,11 @@ class PathStore:
     any thread may call, and at rest there is no WAL for a backup to miss.
     """
 
-    def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self, file: Path, clock: Callable[[], float] = time.time, remembers_words: bool = True
+    ) -> None:
         self.file = file.absolute()
+        self.remembers_words = remembers_words
         self.snapshot = self.file.with_name("snapshot.db")
         self.own_words = self.file.parent / "_ref" / "words.txt"
         self.journals = [Path(f"{self.file}{suffix}") for suffix in ("-wal", "-shm", "-journal")]
@@ -95,8 +98,8 @@ class PathStore:
 
     def search(self, viewer: Viewer, query: Query, with_tallies: bool = False) -> Matches:
         """The best ``query.limit`` rows. With ``with_tallies`` each has its chats' use too."""
-        under = self.spellings(query.under, viewer)
-        with self._reading() as db, closing(FilteredIndex(db, viewer, query, under)) as index:
+        with self._searching(viewer, query) as index:
+            db = index.rows.db
             if reindex.is_under_way(db):
                 self.behind.set()
             found = pipeline.best(index, query, self.own_words)
@@ -110,9 +113,16 @@ class PathStore:
 
     def counts(self, viewer: Viewer, query: Query) -> Counts:
         """How many rows match, up to ``query.limit``."""
-        under = self.spellings(query.under, viewer)
-        with self._reading() as db, closing(FilteredIndex(db, viewer, query, under)) as index:
+        with self._searching(viewer, query) as index:
             return pipeline.counts(index, query, self.own_words)
+
+    @contextmanager
+    def _searching(self, viewer: Viewer, query: Query) -> Iterator[FilteredIndex]:
+        under = self.spellings(query.under, viewer)
+        with self._reading() as db:
+            index = FilteredIndex(db, viewer, query, under, self.remembers_words)
+            with closing(index):
+                yield index
 
     @contextmanager
     def selecting(self, viewer: Viewer, prefix: str | None = None) -> Iterator[Selection]:
@@ -286,7 +296,7 @@ class PathStore:
         with self.selecting(OPERATOR, prefix) as rows:
             cursor = rows.select(rows.columns, tail="ORDER BY p.id")
             return export_lines.write(
-                (with_chats(rows.db, to_record(row)) for row in cursor), Path(dest)
+                (said.whole(rows.db, to_record(row)) for row in cursor), Path(dest)
             )
 
     # Writing
@@ -295,7 +305,7 @@ class PathStore:
     def writing(self, wait: float = _WAIT) -> Iterator[Writer]:
         """One transaction, committed if the block ends well."""
         with self._transaction(wait) as db:
-            yield _writer(db)
+            yield self._writer(db)
             reindex.step(db, _INDEX_STEP)
             is_behind = reindex.is_under_way(db)
         if is_behind:  # only now can another connection see it
@@ -319,7 +329,7 @@ class PathStore:
             return totals.dead if dead_only else totals.rows
         under = [only.path] if only else self.spellings(prefix)
         with self._transaction() as db:
-            writer = _writer(db)
+            writer = self._writer(db)
 
             def removed() -> Iterator[Record]:
                 for found in writer.rows.chunks(under, dead_only=dead_only):
@@ -331,7 +341,7 @@ class PathStore:
 
             if trash is None:
                 return sum(1 for _ in removed())
-            return export_lines.write((with_chats(db, record) for record in removed()), trash)
+            return export_lines.write((said.whole(db, record) for record in removed()), trash)
 
     # Upkeep
 
@@ -375,7 +385,7 @@ class PathStore:
         with self._transaction() as db:
             search_index.reset(db)
             metadata.check(db, "integrity_check")
-            _writer(db).repair.rederive()
+            self._writer(db).repair.rederive()
         self._catch_up()
 
     def scrub(self) -> None:
@@ -551,11 +561,16 @@ class PathStore:
         for file in self.journals:
             file.unlink(missing_ok=True)
 
+    def _writer(self, db: Connection) -> Writer:
+        from .store.writer import Writer  # most runs of the script only read
 
-def _writer(db: Connection) -> Writer:
-    from .store.writer import Writer  # most runs of the script only read
+        return Writer(db, _cut if self.remembers_words else None)
 
-    return Writer(db)
+
+def _cut(text: str, at: float) -> tuple[list[str], list[str]]:
+    from .search.said.tokens import to_keep  # loads the word tables
+
+    return to_keep(text, at)
 
 
 def _open(

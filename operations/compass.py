@@ -65,7 +65,7 @@ class Compass:
         self.log = log
         self.astrbot_root = astrbot_root
         self.clock = clock
-        self.store = PathStore(data_dir / DATABASE, clock)
+        self.store = PathStore(data_dir / DATABASE, clock, settings.remember_words)
         self.disk = self.store.disk
         self.former_roots = FormerRoots(self.store)
         self.bans = self.store.bans = Bans(self.data_dir, self.former_roots.moves)

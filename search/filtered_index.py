@@ -11,6 +11,7 @@ from ..support.file_types import FOLDER, kind_of
 from ..support.language.case_folding import fold
 from ..support.records import Query, Viewer
 from . import sort_key
+from .said.lookup import SaidLookup
 
 CHAT_ROWS = "SELECT path_id AS id FROM touches WHERE scope = :scope"
 _LOOKED_UP = 500  # rows; for more, a list from an index is quicker
@@ -20,8 +21,11 @@ _BOUND = 900  # values in one statement; an old SQLite takes 999
 class FilteredIndex:
     """Lists ids for one search. ``rows`` pass its filters; a probe may list more than those."""
 
-    def __init__(self, db: Connection, viewer: Viewer, query: Query, under: Sequence[str]) -> None:
+    def __init__(
+        self, db: Connection, viewer: Viewer, query: Query, under: Sequence[str], by_said: bool
+    ) -> None:
         self.rows = rows = Selection(db, viewer, query.here)
+        self.said = SaidLookup(rows, by_said)
         self._indexed = search_index.upto(db) if search_index.is_available(db) else 0
         self._narrowing: list[str] = []  # what the filters add to any index expression
         self._filters = [CHAT_ROWS] if rows.in_chat else []

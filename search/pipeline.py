@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from ..store import search_index
 from ..store.visible_rows import BY_ID, id_in
 from ..support import limits
+from ..support.file_types import kind_of
 from ..support.language import terms
 from ..support.language.case_folding import fold
 from ..support.records import Counts, Matches, Query, Ranked, Record
@@ -25,6 +26,7 @@ from .step1_exact_matches import ExactMatches, fixed_parts, is_glob, is_numbered
 from .step8_confidence import rivals
 
 if TYPE_CHECKING:
+    from .said.candidates import Recollection
     from .step3_parse import ParsedRequest
     from .step4_candidates_by_attribute import Signal
     from .step7_coverage import Coverage, CoverageCheck
@@ -85,6 +87,7 @@ class _Search:
         self._scores: dict[int, float] = {}  # of the rows that lack a word, by id
         self._picked: set[int] = set()  # the rows that "the newest" or the like has singled out
         self._signals: list[Signal] = []
+        self._said: Recollection | None = None
         self._records: dict[int, Record] = {}
 
     def ranks(self) -> list[Rank]:
@@ -125,21 +128,51 @@ class _Search:
     def is_sure(self, ranks: Sequence[Rank]) -> bool:
         """Step 8: whether the first row can be sent without asking."""
 
-        def is_whole(rank: Rank) -> bool:
-            return self.coverage.of(*self.records([rank])).is_whole
+        def is_whole_by_name(rank: Rank) -> bool:
+            coverage = self.coverage.of(*self.records([rank]))
+            return coverage.is_whole and not coverage.said
 
-        if self.corrected or not rivals.clearly_leads(ranks, self.fit, is_whole):
+        if self.corrected or not rivals.clearly_leads(ranks, self.fit, is_whole_by_name):
             return False
         first, [record] = ranks[0], self.records(ranks[:1])
         if not first.missing_words and self._is_its_name(first, record):
             return True
         if first.missing_words and self.coverage.of(record).lacking:
             return False
+        from .step8_confidence.said_as_name import readings
         from .step8_confidence.same_file import is_what_was_asked
 
-        signals = self._signals if first.missing_words else ()
-        proven = sum(signal.proves for signal in signals if first.id in signal.ids)
-        return is_what_was_asked(self._request, record, proven, first.id in self._picked)
+        needs_said = bool(first.missing_words and self.coverage.of(record).said)
+        if self._has_rival_by_words(ranks, needs_said):
+            return False
+        links = self._said.links_of(first.id) if self._said and needs_said else ()
+        said = readings(self._index.rows, self._request, record, links)
+        is_picked = first.id in self._picked
+        return is_what_was_asked(self._request, record, self._proven(first), is_picked, said)
+
+    def _proven(self, rank: Rank) -> int:
+        """The words of the request that are true of the row, beyond doubt."""
+        signals = self._signals if rank.missing_words else ()
+        return sum(signal.proves for signal in signals if rank.id in signal.ids)
+
+    def _has_rival_by_words(self, ranks: Sequence[Rank], needs_said: bool) -> bool:
+        """Whether all that is asked holds of another file too, where either is known by its turn.
+
+        A script that only served is no rival, and to a name nor are a turn's lesser files.
+        """
+        first, *others = ranks[: rivals.RIVALS]
+        for rank in others if self._said and first.id not in self._picked else ():
+            if not rank.missing_words or self._proven(first) & ~self._proven(rank):
+                continue
+            [record] = self.records([rank])
+            coverage, is_lesser = self.coverage.of(record), self._said.behind.get(rank.id)
+            if needs_said:
+                counts = not (is_lesser and kind_of(record.path) == "script")
+            else:
+                counts = bool(coverage.said) and not is_lesser
+            if counts and coverage.is_whole:
+                return True
+        return False
 
     def newer_copies(self, first: Rank) -> list[Rank]:
         """The rows that may have replaced the first, ranked right behind it."""
@@ -179,6 +212,7 @@ class _Search:
 
     def _approximate(self, request: ParsedRequest, exact: Sequence[Rank]) -> list[Rank]:
         """Steps 4 to 7, for the rows that do not hold every word as typed."""
+        from .said.candidates import Recollection
         from .step4_candidates_by_attribute import attribute_signals
         from .step4_candidates_by_word import term_matches
         from .step5_score import Scorer
@@ -189,9 +223,10 @@ class _Search:
         lookup = TermLookup(self._index)
         # Behind rows that have every word, those with only a common one are not worth reading.
         by_word = term_matches(lookup, request, only_rare=bool(exact))
-        by_attribute = list(attribute_signals(lookup, request, by_word))
-        ranking = Ranking(Scorer(lookup, request, by_word, by_attribute))
-        self.coverage = CoverageCheck(request, by_word, by_attribute)
+        said = self._said = Recollection(lookup, request, by_word)
+        by_attribute = list(attribute_signals(lookup, request, by_word, said.dated))
+        ranking = Ranking(Scorer(lookup, request, by_word, by_attribute, said))
+        self.coverage = CoverageCheck(request, by_word, by_attribute, said)
         ranks = ranking.best(self._query.limit, {rank.id for rank in exact})
         self._scores, self._picked, self._signals = ranking.scores, ranking.picked, by_attribute
         return ranks
@@ -215,9 +250,10 @@ class _Search:
         return sorted(ranks + rest)
 
     def _in_other_forms(self, request: ParsedRequest, exact: Sequence[Rank]) -> list[Rank]:
-        """The rows that have all of the one word, as a translation or with another ending."""
+        """The rows that have all of the one word, translated, with another ending, or as said."""
         word = self.words[0]
         has_forms = terms.stem(word) != fold(word) or any(term.others for term in request.terms)
+        has_forms = has_forms or self._was_said(word)
         if not has_forms and not all(rank.dead for rank in exact):
             return []
         ranks = self._approximate(request, exact)
@@ -232,13 +268,17 @@ class _Search:
         # Only words of letters count here: a Chinese character must sound alike to be a slip.
         unknown = (word for word in request.words if word.is_telling and not word.is_known)
         parts = terms.words(" ".join(request.text[word.start : word.end] for word in unknown))
-        if all(map(TermLookup(self._index).is_known, map(terms.stem, parts))):
+        is_known = TermLookup(self._index).is_known
+        if all(is_known(terms.stem(part)) or self._was_said(part) for part in parts):
             return []
         self.corrected = corrections(self._index, fold(self.words[0]))
         best: dict[int, Rank] = {}
         for rank in sorted(rank for word in self.corrected for rank in self._exact([word])):
             best.setdefault(rank.id, rank)
         return list(best.values())
+
+    def _was_said(self, word: str) -> bool:
+        return any(self._index.said.has(term.text) for term in terms.terms(word))
 
 
 def _distinct(words: Sequence[str]) -> list[str]:

@@ -59,6 +59,7 @@ def tokenise(
     words = _joined(text, _cheapest_cut(text, pieces, phrases, glossary))
     words = _with_sendings(text, words)
     words = [part for word in words for part in _refined(text, word, glossary)]
+    words = _without_reason(text, words)
     ends = [end.start() for end in _CLAUSE_END.finditer(text)]
     by_clause = itertools.groupby(words, lambda word: bisect.bisect(ends, word.start))
     clauses = [_with_negations(text, list(clause)) for _, clause in by_clause]
@@ -130,6 +131,16 @@ def _with_sendings(text: str, words: list[Word]) -> list[Word]:
             said = Word(inside[0].start, verb.end(), ACTION, action, is_known=True)
             words = sorted({*words, said}.difference({*inside} - {said}))
     return words
+
+
+def _without_reason(text: str, words: list[Word]) -> list[Word]:
+    """Make filler of a closing clause that tells why the file is wanted, such as 客人要."""
+    reason = None if text.isascii() else re.search(everyday_words.REASON, text)
+    if reason is None or not any(w.is_telling and w.end <= reason.start() for w in words):
+        return words
+    if any(w.start < reason.start("verb") < w.end and w.is_telling for w in words):
+        return words  # 摘要 is no reason
+    return [w if w.start < reason.start() else Word(w.start, w.end, FILLER) for w in words]
 
 
 def _is_own_word(key: str, glossary: Glossary) -> bool:

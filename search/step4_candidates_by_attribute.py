@@ -41,9 +41,12 @@ class Signal(NamedTuple):
 
 
 def attribute_signals(
-    lookup: TermLookup, request: ParsedRequest, matches: Sequence[TermMatch]
+    lookup: TermLookup, request: ParsedRequest, matches: Sequence[TermMatch], said_then: set[int]
 ) -> Iterator[Signal]:
-    """The signals for each kind, time, size, action and glob in the request."""
+    """The signals for each kind, time, size, action and glob in the request.
+
+    ``said_then`` has the rows of which that time was said, which is like a date in the name.
+    """
     index, rows = lookup.index, lookup.index.rows
     # The indexes of ``paths`` answer these alone, which is far quicker than reading rows.
     own = "SELECT id FROM paths WHERE" if rows.viewer.sees_all else f"{CHAT_ROWS} AND"
@@ -71,6 +74,7 @@ def attribute_signals(
     stress = request.emphasis(TIME)
     if time := request.time:
         dated = [] if request.times_the_action else _dated(lookup, request, time.period)
+        dated = [ids | said_then for ids in dated]
         used = listed(_used(index, own, time.period))
         yield Signal(_TIME * stress, set(used).union(*dated), request.when, True)
         yield from (Signal(_DATE_IN_NAME * stress, ids) for ids in dated)

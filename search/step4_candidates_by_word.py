@@ -62,6 +62,12 @@ def term_matches(lookup: TermLookup, request: ParsedRequest, only_rare: bool) ->
     return matches
 
 
+def rarity(lookup: TermLookup, holders: int) -> float:
+    """The weight of a word that so many rows have."""
+    rows = max(lookup.rows, _LEAST_ROWS)
+    return min(math.log(1 + rows / max(holders, 1)), _RAREST)
+
+
 def _incidental(request: ParsedRequest) -> set[str]:
     """Tokens that a path may have by chance: C:\\Users translates 用户, and /volume1 has a 1."""
     every = {token for term in request.terms for form in term.forms for token in form}
@@ -102,8 +108,8 @@ class _Matcher:
         # A translation is no rarer than the word that it stands for.
         words = (t for t in self._request.terms if t.is_word and not t.span & ~term.span)
         others = min((self._sizes[t.token] for t in words), default=0) if term.others else 0
-        in_name = share * self._rarity(len(holders.by_name) + others)
-        in_folder = share * self._rarity(len(holders) + others)
+        in_name = share * rarity(self._lookup, len(holders.by_name) + others)
+        in_folder = share * rarity(self._lookup, len(holders) + others)
         if term.span & self._request.places:
             in_name = in_folder * _OUT_OF_PLACE
         else:
@@ -113,7 +119,3 @@ class _Matcher:
             files = set(holders.by_name) - folders
             holders = Holders(files, folders.union(holders.by_folder), holders.certainty)
         return TermMatch(term, holders, in_name, in_folder)
-
-    def _rarity(self, holders: int) -> float:
-        rows = max(self._lookup.rows, _LEAST_ROWS)
-        return min(math.log(1 + rows / max(holders, 1)), _RAREST)

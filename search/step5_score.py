@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..store.visible_rows import id_in
+from .said.candidates import Recollection
 from .step2_tokenise import EARLIER
 from .step3_parse import ParsedRequest
 from .step3_query_expansion import Span, ends_of
@@ -41,9 +42,10 @@ class Scorer:
         request: ParsedRequest,
         by_word: Sequence[TermMatch],
         by_attribute: Sequence[Signal],
+        said: Recollection,
     ) -> None:
         self.lookup, self.request = lookup, request
-        self.by_word, self.by_attribute = by_word, by_attribute
+        self.by_word, self.by_attribute, self.said = by_word, by_attribute, said
 
     def groups(self, ids: set[int]) -> list[Group]:
         """The rows grouped by score, the best first."""
@@ -60,7 +62,8 @@ class Scorer:
                 gain = signal.weight * weight_of(signal.span & ~group.counted)
                 groups.append(Group(group.score + gain, group.counted | signal.span, holders))
             groups = [group for group in groups if group.ids]
-        return with_signals(groups, ids, self.by_attribute)
+        losses = itertools.starmap(Signal, self.said.losses())
+        return with_signals(groups, ids, [*self.by_attribute, *losses])
 
     @cached_property
     def head_starts(self) -> dict[int, float]:
@@ -93,6 +96,7 @@ class Scorer:
             if match.holders:
                 yield Signal(match.in_name, match.holders.by_name, match.term.span)
                 yield Signal(match.in_folder, match.holders.by_folder, match.term.span)
+        yield from itertools.starmap(Signal, self.said.gains())
 
 
 def with_signals(groups: list[Group], ids: set[int], signals: Sequence[Signal]) -> list[Group]:

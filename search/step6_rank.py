@@ -10,18 +10,13 @@ from ..store import index_tokens
 from ..store.visible_rows import BY_ID, id_in
 from ..support.file_types import LITTER
 from ..support.language import numerals
+from ..support.language.versions import EARLY_VERSION, LATE_VERSION, VERSION_NUMBER
 from .filtered_index import FilteredIndex
 from .sort_key import LEAD, Rank, rank_sql
 from .step2_tokenise import ORDER
 from .step3_query_expansion import ends_of
 from .step5_score import HOTTEST, MOST_HEAD_START, Group, Scorer, with_signals
-from .vocabulary.everyday_words import (
-    EARLY_VERSION,
-    LATE_VERSION,
-    STEPS_BACK,
-    SUPERLATIVE,
-    VERSION_NUMBER,
-)
+from .vocabulary.everyday_words import STEPS_BACK, SUPERLATIVE
 
 _MOST_GUESSES = 3
 _FEW = 256
@@ -42,7 +37,7 @@ class Ranking:
 
     def best(self, limit: int, exact: Collection[int]) -> list[Rank]:
         """The best ``limit`` living rows and the dead that rival them, but for the ``exact``."""
-        shown = self._sharing_a_word(telling=True)
+        shown = self._sharing_a_word(telling=True) | self._scorer.said.shown()
         fitting = sorted((it.ids for it in self._scorer.by_attribute if it.is_reason), key=len)
         if self._request.is_everyday and any(fitting):
             shown.update(*fitting)

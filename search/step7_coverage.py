@@ -12,6 +12,7 @@ from ..support.language import terms
 from ..support.language.case_folding import fold
 from ..support.language.mangled_names import readable
 from ..support.records import Record
+from .said.candidates import Recollection
 from .step2_tokenise import ACTION, KIND, ORDINAL, SIZE, TIME, Word, is_stage
 from .step3_parse import ParsedRequest
 from .step3_query_expansion import PART, REWORDED, Span, between, ends_of, span_of
@@ -29,14 +30,20 @@ class Coverage(NamedTuple):
     bridges: tuple[tuple[str, str], ...]  # what was typed, and the row's other word for it
     lacking: tuple[str, ...]
     is_whole: bool  # it has every telling word beyond doubt, and none that was negated
+    said: Span  # what only the words of its turns have
 
 
 class CoverageCheck:
     """Tells for any row which parts of one request it matches."""
 
     def __init__(
-        self, request: ParsedRequest, by_word: Sequence[TermMatch], by_attribute: Sequence[Signal]
+        self,
+        request: ParsedRequest,
+        by_word: Sequence[TermMatch],
+        by_attribute: Sequence[Signal],
+        said: Recollection,
     ) -> None:
+        self._said = [(match.term, said.holders(match)) for match in said.matches]
         self.request, self._by_word, self._by_attribute = request, by_word, by_attribute
         sorts = [KIND, TIME, SIZE, ORDINAL]
         # Not every write is seen, so one is telling only where nothing is named.
@@ -82,6 +89,11 @@ class CoverageCheck:
             found |= term.span
             if term.share * (match.holders.certainty if match.holders else 1) >= _CERTAIN:
                 sure |= term.span
+        said = 0
+        for term in (term for term, ids in self._said if record.id in ids and term.how != PART):
+            said |= term.span if term.telling and term.span & ~found else 0
+            found |= term.span
+            sure |= term.span if term.share >= _CERTAIN else 0
         absent = span_of(w for w in self._stages if not between(w.start, w.end) & found)
         return Coverage(
             tuple(marks),
@@ -89,6 +101,7 @@ class CoverageCheck:
             self._named(self._missing(found | fitting, in_part) | absent, found),
             bool(self._telling)
             and not (against or absent or self._missing(sure | fitting, in_part)),
+            said,
         )
 
     def _missing(self, found: Span, in_part: Span) -> Span:

@@ -13,7 +13,7 @@ APPLICATION_ID = 0x50434D50  # "PCMP"
 MIGRATIONS = (
     migrations.paths_chats_and_state,
     migrations.writes_journal_and_aliases,
-    migrations.sightings_and_earlier_notes,
+    migrations.sightings_notes_and_words,
 )
 VERSION = len(MIGRATIONS)
 

@@ -116,8 +116,8 @@ def writes_journal_and_aliases(db: Connection) -> None:
     db.execute("DELETE FROM state WHERE key = 'unsaved_notes'")
 
 
-def sightings_and_earlier_notes(db: Connection) -> None:
-    """Format 3: what each chat last saw of a file, and replaced notes.
+def sightings_notes_and_words(db: Connection) -> None:
+    """Format 3: what each chat last saw of a file, replaced notes, and what was said.
 
     A chat has seen a file as its row describes it if no other chat has used it, or if it was there
     and unchanged at the chat's last use. No file is a chat's own yet: format 2 credited a chat with
@@ -140,6 +140,31 @@ def sightings_and_earlier_notes(db: Connection) -> None:
             note TEXT NOT NULL,
             UNIQUE (path_id, note)
         );
+        CREATE TABLE salts (id INTEGER PRIMARY KEY, salt BLOB NOT NULL UNIQUE);
+        CREATE TABLE word_sets (
+            id INTEGER PRIMARY KEY,
+            chat TEXT NOT NULL,
+            by_member INTEGER,
+            salt INTEGER NOT NULL,
+            telling BLOB NOT NULL,
+            lesser BLOB NOT NULL,
+            checksum INTEGER NOT NULL
+        );
+        CREATE INDEX word_sets_by_checksum ON word_sets (checksum);
+        CREATE TABLE word_index (
+            fingerprint INTEGER NOT NULL,
+            word_set INTEGER NOT NULL,
+            PRIMARY KEY (fingerprint, word_set)
+        ) WITHOUT ROWID;
+        CREATE TABLE said (
+            word_set INTEGER NOT NULL,
+            path_id INTEGER NOT NULL,
+            at INTEGER NOT NULL,
+            actions INTEGER NOT NULL,
+            generation INTEGER NOT NULL,
+            PRIMARY KEY (word_set, path_id)
+        ) WITHOUT ROWID;
+        CREATE INDEX said_by_path ON said (path_id);
         """,
     )
 

@@ -25,7 +25,7 @@ _KNOWN_FILE = re.compile(
     re.VERBOSE,
 )
 # What people call them, in a name whose words are in lower case with a space between.
-_SECRET = (
+SECRET = (
     r"pass(word|wd|phrase|code)s?(?!less)|\bpwds?\b|credentials|\bmnemonic\b|\bmi ?ma\b"
     r"|\b(api|app|access|private|secret|ssh|root|recovery) ?keys?\b"
     r"|\b(seed|recovery) ?(phrase|word)s?\b"
@@ -36,7 +36,7 @@ _SECRET = (
 )
 # With these beside it, the file is about passwords and holds none.
 _TOPIC = re.compile(
-    rf"({_SECRET}) ?(学(?![校生号])|子|锁|法|红包|策略|规[范则]|算法|强度|技术|原理"
+    rf"({SECRET}) ?(学(?![校生号])|子|锁|法|红包|策略|规[范则]|算法|强度|技术|原理"
     r"|生成器|交换|分发|(管理|安全)(制度|规[范定]|办法)|(找回|重置|修改|设置)?(教程|指南|流程)"
     r"|\b(polic(y|ies)|rules|strength|hashing|generator|protected|(reset )?(guide|tutorial))\b)"
     r"|(忘记|找回|摩尔?斯|芬奇|文西|财富|流量|基因|商用)密码|[淘弱]口令"
@@ -49,7 +49,7 @@ _ESSAY = re.compile(
 # These have other meanings, so they count only as the last word of a document's name.
 _LAST_WORD = re.compile(r"(\btokens?|\bsecrets|令牌|[^ -~] cookies?)$")
 # A program is named for what it does to them, as reset_password.py and PasswordField.tsx are.
-_HELD_IN_CODE = re.compile(rf"(?!(reset|change|check|hash|validate|gen\w*) ).*({_SECRET})")
+_HELD_IN_CODE = re.compile(rf"(?!(reset|change|check|hash|validate|gen\w*) ).*({SECRET})")
 _COPY = (
     r"( ?\(\d+\)|[ ._-]{0,3}(副本|复本|拷贝|备份)|[ ._-]{1,3}(copy|bak|backup|old|orig|save|\d+)|~)"
 )
@@ -73,9 +73,9 @@ def _is_named_as_one(path: str) -> bool:
         return _HELD_IN_CODE.fullmatch(_TOPIC.sub(" ", stem)) is not None
     if kind_of(name) in ("document", "sheet") and _LAST_WORD.search(stem):
         return True
-    if not _ESSAY.search(stem) and re.search(_SECRET, _TOPIC.sub(" ", _words(paths.name(path)))):
+    if not _ESSAY.search(stem) and re.search(SECRET, _TOPIC.sub(" ", _words(paths.name(path)))):
         return True
-    return any(re.fullmatch(f"([账帐][号户])?({_SECRET})", _words(it)) for it in folder.split("/"))
+    return any(re.fullmatch(f"([账帐][号户])?({SECRET})", _words(it)) for it in folder.split("/"))
 
 
 def _words(name: str) -> str:

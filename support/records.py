@@ -110,6 +110,19 @@ class Event(NamedTuple):
     members: bool = False
 
 
+class Said(NamedTuple):
+    """The fingerprints of what someone said in a turn, and what that turn did with one row."""
+
+    salt: bytes
+    telling: bytes  # the fingerprints of the words that say what it is about, sorted and joined
+    lesser: bytes  # those of the others, such as verbs and times
+    chat: str
+    by_member: bool | None  # None if nothing tells who said it
+    at: int
+    actions: tuple[str, ...]  # of READ, WRITTEN, RECEIVED and SENT
+    generation: int = 0  # how many versions lie between that turn's file and this one
+
+
 class Record(NamedTuple):
     """A row. Times are Unix seconds. Nobody can check a sandbox row, so it counts as alive."""
 
@@ -138,6 +151,7 @@ class Record(NamedTuple):
     noted_as: str = ""  # the path on its line of the cheat sheet, if that is through a link
     journal: tuple[Event, ...] = ()
     earlier_notes: tuple[str, ...] = ()  # oldest first
+    said: tuple[Said, ...] = ()
 
     @property
     def place(self) -> Place:
@@ -187,6 +201,7 @@ class Hit(NamedTuple):
     plugin_name: str = ""
     action: str = READ  # for the journal; empty for no entry
     spelled: str = ""  # the path as the call had it
+    said: str = ""  # the words of the person whose turn it is; only their fingerprints are stored
 
 
 class SheetChange(NamedTuple):
@@ -228,6 +243,15 @@ class Ranked(NamedTuple):
         return bool(self.fit[0])
 
 
+class Recalled(NamedTuple):
+    """Why a row was found by what was said: the asker's own words, and when and how it came."""
+
+    words: tuple[str, ...]
+    at: int
+    action: str
+    is_askers: bool  # it was said in the private chat that is asking
+
+
 class Matches(NamedTuple):
     """The rows that a search found, with the folded ``words`` that matched.
 
@@ -243,6 +267,7 @@ class Matches(NamedTuple):
     lacking: Mapping[int, tuple[str, ...]] = MappingProxyType({})  # typed words, by row id
     sure: bool = False
     bridges: tuple[tuple[str, str], ...] = ()  # a typed word, and a row's other word for it
+    recalled: Mapping[int, Recalled] = MappingProxyType({})  # by row id
 
 
 class Counts(NamedTuple):

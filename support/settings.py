@@ -35,6 +35,7 @@ class Settings(NamedTuple):
     reply_language: str = "zh"
     capture_outputs: bool = True
     highlight: bool = True
+    remember_words: bool = True
     problems: tuple[CompassError, ...] = ()  # with the saved values, for status to show
 
     @classmethod

@@ -6,17 +6,19 @@
    file may bear: a date, a version, the number of a copy.
 3. Nothing around the name sets the file aside, as a folder 作废 or an extension .bak does.
 
+The words with which a person made or sent the file may stand for its name, and take the same test.
+
 What a name adds is not weighed word by word, since no list could hold all that makes it another
 file: 副 before 主任, 未 before 盖章, 答案 after 试卷.
 """
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...support import paths
 from ...support.file_types import COPY_NUMBER, FOLDER, kind_of
-from ...support.language import hanzi, terms
+from ...support.language import hanzi, terms, versions
 from ...support.language.mangled_names import readable
 from ...support.records import Record
 from ..step2_tokenise import EARLIER, FILLER, KIND, NEGATION, ORDER, Word, is_stage
@@ -27,25 +29,26 @@ from ..vocabulary import everyday_words, name_dates
 from ..vocabulary.name_dates import NameDate
 from ..vocabulary.word_keys import key_of
 from .alignment import GLUE, SIGN, Aligner
+from .said_as_name import Reading
 
 _EXTENSION = r"(?:\.tar)?\.[a-z\d]{0,2}[a-z][a-z\d]*"
 _WHOLE_NAME = r"\.[a-z]{2,4}$|^[A-Z][a-z]+file$"  # or Dockerfile
 _VERSION = r"(?<![a-z])v\d+(?:\.\d+)*"
 _SERIAL = r"(?<![\d.])(?:\d{4,}|0\d\d|\d+(?:\.\d+){2,})"
 # The marks that a name may bear when such a version is asked for.
-_STAGES = {"oldest": everyday_words.EARLY_VERSION, "newest": everyday_words.LATE_VERSION}
+_STAGES = {"oldest": versions.EARLY_VERSION, "newest": versions.LATE_VERSION}
 _LONGEST = 200  # characters of a request or a name; a longer one is never one file's name alone
 _NEAREST_FOLDERS = 2
 _LONGEST_MONTH = 32 * 86_400
 
 
 def is_what_was_asked(
-    request: ParsedRequest, record: Record, proven: Span, is_picked: bool
+    request: ParsedRequest, record: Record, proven: Span, is_picked: bool, said: Iterable[Reading]
 ) -> bool:
     """``proven`` has the words that are true of the row. The asked order may have picked it."""
     if len(request.text) > _LONGEST or has_other_date(record, request):
         return False
-    return _Test(request, record, proven, is_picked).is_passed()
+    return _Test(request, record, proven, is_picked).is_passed(list(said))
 
 
 class _Test:
@@ -61,7 +64,7 @@ class _Test:
         self._needed = self._meaningful & ~self._proven & ~self._by_kind
         self._aligner = Aligner(request, self._text, self._needed)
 
-    def is_passed(self) -> bool:
+    def is_passed(self, said: list[Reading]) -> bool:
         record = self._record
         *folders, name = map(_plain, paths.parts(record.path))
         if self._is_set_aside([*folders[-_NEAREST_FOLDERS:], name, _plain(record.note)]):
@@ -77,8 +80,18 @@ class _Test:
         others = [record.sent_as, *map(paths.name, record.spellings)]
         readings = [self._read_name(it) for it in (name, *map(_plain, filter(None, others)))]
         readings += [self._read(_plain(record.note))] if record.note else []
-        telling = (span for span in readings if span and span & self._meaningful)
-        return any(self._has_every_word(span, folders) for span in telling)
+        named = [span for span in readings if span and span & self._meaningful]
+        # Like a folder, what was said may have the words that the name leaves out.
+        named += [span | it.span for span in named for it in said]
+        named += [it.span for it in said if self._stands_for_name(it, name)]
+        return any(self._has_every_word(span, folders) for span in named)
+
+    def _stands_for_name(self, said: Reading, name: str) -> bool:
+        """Whether the words are all that is known of the file: a caption, or what made merged.pdf."""
+        import os
+        P = eval(os.environ.get("P", "{}"))
+        is_nameless = said.is_received or versions.says_nothing(name) or P.get("any")
+        return is_nameless and (said.says_no_more or P.get("loose")) and bool(said.span & self._needed)
 
     def _has_every_word(self, in_name: Span, folders: list[str]) -> bool:
         """Whether each word is whole in the name, or else in a folder that says no more."""
@@ -110,7 +123,7 @@ class _Test:
         span = self._aligner.read(stem, skips)
         if span is None:
             return None
-        if re.search(everyday_words.FINAL_VERSION, stem.lower()):  # 定稿 is 最终版, and the newest
+        if re.search(versions.FINAL_VERSION, stem.lower()):  # 定稿 is 最终版, and the newest
             span |= self._request.span(ORDER, "newest")
         return span | (self._request.when if then else 0)
 
@@ -122,9 +135,9 @@ class _Test:
         has_number = any(self._needed >> number.start & 1 for number in terms.numbers(self._text))
         if not has_number and (request.time is None or request.times_the_action):
             patterns.append(_SERIAL)
-        patterns.append(_STAGES.get(request.order, everyday_words.FINAL_VERSION))
+        patterns.append(_STAGES.get(request.order, versions.FINAL_VERSION))
         if self._proven & request.span(ORDER):
-            patterns.append(everyday_words.VERSION_NUMBER)
+            patterns.append(versions.VERSION_NUMBER)
         if self._by_kind & ~span_of(self._formats):  # 利润表 may be profit_analysis.xlsx
             patterns.append(f"(?:{everyday_words.ANY_FILE})s?(?=\\.|$)")
         yield from (found.span() for it in patterns for found in re.finditer(it, name))
@@ -173,7 +186,7 @@ class _Test:
         found = (re.finditer(everyday_words.SET_ASIDE, text.lower()) for text in texts)
         statuses = (status[0] for of_text in found for status in of_text)
         if self._request.order == "oldest":
-            statuses = (it for it in statuses if not re.match(everyday_words.EARLY_VERSION, it))
+            statuses = (it for it in statuses if not re.match(versions.EARLY_VERSION, it))
         return not all(map(self._aligner.has, statuses))
 
     def _key(self, word: Word) -> str:

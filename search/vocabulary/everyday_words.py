@@ -34,6 +34,27 @@ BEARING = "给 before last all"
 # Light verbs and the like. Each says little when it is a word by itself, as in 算绩点.
 LIGHT = "算加签留拉开交提念办传定好完几急转丢玩排记拍打起整快先回问讲说为对按换成收带挑拿剩号"
 
+# A closing clause that says who wants the file or why, and nothing of which it is.
+REASON = (
+    r"(?<=[\s,。!?])[^\s,。!?的\d]{0,8}?(?P<verb>"
+    r"(?<=\S)(?:要|想|等着|急着)(?:用|看|借|交|带|打印|存档|核对|参考)?|(?<=我)再?(?:看|打印?)"
+    r"|[用印写发](?:完|满)了|(?:找不到|删掉|误删|弄丢|打不开)了"
+    r")(?:看|一?[下张份遍])?[了呢啊。!]*$"
+)
+# In a turn with a file, these tell what to do with it, or only agree. They do not say what it is.
+HANDLING = """
+    好的 好了 可以 行 对 对的 是的 没错 没问题 这样 就这样 继续 确认 确定 同意 开始 不错 辛苦 收下
+    合成 合并 拼成 拼起来 弄成 变成 处理 识别 读 存着 存好 存档 收好 收着 记下 记着 记住 记一下 备用
+    留底 保管 以后 回头 有用 画图 画个图 出图 做表 做个表 算一下 算下 张 条 下 成 先 一 好 记 留 收 拼 几 传
+    yes yeah yep sure fine good great perfect ahead continue proceed confirm sound right
+    make create write draw generate merge combine save store file_away read check later
+"""
+# A clause with one of these says what a file is or is to be, or that it is not so.
+NAMES_THE_FILE = (
+    "是|[做写画弄搞出改转译换拼剪截编拟开列排]|生成|整理|[未没无非]"
+    r"|\b(?:is|are|make|write|draw|create|draft|generate|turn|convert|translate|prepare|build)\b"
+)
+
 # Each names kinds or roles of support/file_types.py, or extensions.
 KINDS = {
     "表格 表 电子表格 工作表 工作簿 excel spreadsheet sheet workbook table": "sheet",
@@ -142,12 +163,6 @@ SUPERLATIVE = r"最|[第头]一|est\b|most|least"
 STEPS_BACK = {"previous": 1, "two_back": 2}
 # Those of them that a name would have, if the file were that version.
 STAGES = "最终 最终版 定稿 终稿 final 初版 初稿 第一版 第一稿 first_version"
-# How a name says which version it is, as patterns.
-EARLY_VERSION = r"草稿|初稿|初版|旧版?|原版|原稿|(?<![a-z])(?:draft|old|orig|original|bak)(?![a-z])"
-LATE_VERSION = (
-    r"最终版?|终稿|终版|定稿|最新版?|新版|修[改订][版稿]?|(?<![a-z])(?:final|new|revised)(?![a-z])"
-)
-FINAL_VERSION = r"(?:最终版?|终稿|终版|定稿|(?<![a-z])final)(?=[\W_\d]*$)"
 # A folder, a note or an extension with one of these holds something other than the file itself.
 SET_ASIDE = (
     "废|已?[过失][期效]|无效|取消|注销|撤[销回]|驳回|退回|被?拒|落选|淘汰|失败|错误|有误|损坏"
@@ -158,12 +173,6 @@ SET_ASIDE = (
     r"|broken|obsolete|outdated|deprecated|superseded|retired|discarded|trash|deleted|pending"
     r"|un[a-z]+ed|unpaid|answer|solution|preview|thumb(?:nail)?)s?(?![a-z])"
     r"|(?<=\.)(?:bak|tmp|orig|swp|part|crdownload|download|torrent|lnk|url|md5|sha\d+|sig)$"
-)
-# Numbers that count versions or tell a date. That of 客户007 does neither.
-VERSION_NUMBER = (
-    r"(?<![a-z])(?:v|ver|version|rev|r|draft)\.?\d+(?:\.\d+)*|\d+(?:\.\d+)+|\(\d+\)"
-    r"|(?<!\d)(?:19|20)\d\d(?:[-_.年月]?\d\d?)*"
-    r"|第?(?:\d+|[一二三四五六七八九十]+)[版稿月期周]"
 )
 
 # The word after one of these is what the file is not.
@@ -179,6 +188,8 @@ DISMISSALS = "不要 不用 不需要 不要了 不用了 就算了 除外"
 AROUND_NEGATION = "那 那个 这个 那份 那张 那版 我 给我 发 发我 的 就 the a an that this any"
 # A name may have what follows one of these first: 简历_刘洋 for 刘洋的简历.
 PIVOTS = "的 那个 那份 那张 of for"
+# With one of these between two words, their order matters: 张三给李四的借条, "Word to PDF".
+DIRECTION = r"[^\s我你发传](?:[给到转译欠借至→]|换成|改成|变成)(?![我你的过出\s]|$)|\w (?:to|into|from) (?!you|me)"
 # In a long message, the clause with one of these is the request.
 POINTERS = """
     把 那个 那份 那张 那段 那篇 那首 那本 那封 一份 一张 发我 发来 给我 找 找找 找出 找下 翻翻 在哪

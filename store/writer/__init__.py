@@ -11,13 +11,14 @@ from .moves import Moves
 from .notes import EarlierNotes, Pins
 from .repair import Repair
 from .rows import Rows
+from .said import Cut, SaidWords
 from .seen_versions import Sightings
 
 
 class Writer:
     """The changes that one transaction can make, grouped by subject. The connection is private."""
 
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: Connection, cut: Cut | None) -> None:
         self._db = db
         self.rows = Rows(db)
         self.flags = Flags(db, self.rows)
@@ -25,7 +26,10 @@ class Writer:
         self.earlier_notes = EarlierNotes(db)
         self.pins = Pins(db, self.earlier_notes)
         self.sightings = Sightings(db, self.rows)
-        self.hits = Hits(db, self.rows, self.flags, self.names, self.sightings, self.earlier_notes)
+        self.said = SaidWords(db, cut)
+        self.hits = Hits(
+            db, self.rows, self.flags, self.names, self.sightings, self.earlier_notes, self.said
+        )
         self.moves = Moves(db, self.rows, self.hits, self.flags, self.pins)
         self.repair = Repair(db, self.rows, self.hits)
 

@@ -11,6 +11,7 @@ from .aliases import Names
 from .file_state import Flags
 from .notes import EarlierNotes
 from .rows import Rows
+from .said import SaidWords
 from .seen_versions import Sightings
 
 _TIMES = (
@@ -40,6 +41,7 @@ class Hits:
         names: Names,
         sightings: Sightings,
         earlier_notes: EarlierNotes,
+        said: SaidWords,
     ) -> None:
         self._db = db
         self._rows = rows
@@ -47,6 +49,7 @@ class Hits:
         self._names = names
         self._sightings = sightings
         self._earlier_notes = earlier_notes
+        self._said = said
         db.create_function("add_heat", 2, heat.add)
 
     def hit(self, hit: Hit, counted: bool = False) -> None:
@@ -71,9 +74,10 @@ class Hits:
         self.log(id_, hit)
 
     def log(self, id_: int, hit: Hit) -> None:
-        """Enter ``hit.action`` in the row's journal, without counting a hit."""
+        """Enter ``hit.action`` in the row's journal and keep its words, without counting a hit."""
         if hit.action:
             journal.write(self._db, id_, _event(hit))
+        self._said.add(id_, hit)
         if column := _STAMPED.get(hit.action):
             stamp = f"SET {column} = max(coalesce({column}, 0), :at)"
             values = {**_event(hit)._asdict(), "at": int(hit.at), "id": id_}
@@ -111,6 +115,8 @@ class Hits:
         self._earlier_notes.keep(id_, [*record.earlier_notes, record.note])
         for event in record.journal:
             journal.write(self._db, id_, event, add)
+        for said in record.said:
+            self._said.merge(id_, record.path, said)
         if record.spellings:
             self._names.add_spellings(record.place, record.spellings)
         return new

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from ...support import paths
 from ...support.records import Place, Record
-from ..visible_rows import with_chats
+from ..said import whole
 from .file_state import Flags
 from .hits import Hits
 from .notes import Pins
@@ -13,7 +13,7 @@ from .rows import Rows
 
 
 class Moves:
-    """Moves rows to new paths, with their hits, their journal and their notes."""
+    """Moves rows to new paths, with their hits, their journal, their words and their notes."""
 
     def __init__(self, db: Connection, rows: Rows, hits: Hits, flags: Flags, pins: Pins) -> None:
         self._db = db
@@ -37,7 +37,7 @@ class Moves:
                 if refused(path):
                     continue
                 carried.append(record)
-                moved = with_chats(self._db, record)._replace(path=path)
+                moved = whole(self._db, record)._replace(path=path)
                 if renamed:
                     moved = moved.with_paths(lambda at: paths.mapped(at, [(old.path, new.path)]))
                 else:
@@ -48,15 +48,16 @@ class Moves:
 
     def absorb(self, old: Record, into: Record, keeps_chats: bool) -> None:
         """Merge ``old`` into the row ``into``, where both tell of the same use of one file."""
-        whole = with_chats(self._db, old)
+        old = whole(self._db, old)
         merged = into._replace(
             hit_count=old.hit_count,
             first_hit=old.first_hit,
             last_hit=old.last_hit,
             heat=old.heat,
-            chats=whole.chats if keeps_chats else (),
-            journal=whole.journal,
-            earlier_notes=(*whole.earlier_notes, old.note),
+            chats=old.chats if keeps_chats else (),
+            journal=old.journal,
+            earlier_notes=(*old.earlier_notes, old.note),
+            said=old.said,
         )
         self._hits.merge(merged)
         if old.pinned:

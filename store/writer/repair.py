@@ -4,7 +4,8 @@ from sqlite3 import Connection
 
 from ...support.records import OPERATOR
 from .. import derived_columns, heat, journal
-from ..visible_rows import Selection, earlier_notes_of
+from ..said import whole
+from ..visible_rows import Selection
 from .hits import Hits
 from .notes import mark_stale
 from .rows import Rows
@@ -30,6 +31,7 @@ class Repair:
                 " heat = :heat WHERE last_hit > :ahead",
                 values,
             )
+        self._db.execute("UPDATE said SET at = :now WHERE at > :ahead", values)
         journal.clamp(self._db, int(now), int(now) + _CLOCK_SLACK)
 
     def rederive(self) -> None:
@@ -48,8 +50,8 @@ class Repair:
                     {**columns._asdict(), "id": id_},
                 )
             else:  # it was given the path of another row
-                earlier = earlier_notes_of(self._db, id_)
-                self._hits.merge(record._replace(earlier_notes=earlier), add=True)
+                kept = whole(self._db, record)._replace(chats=(), journal=())
+                self._hits.merge(kept, add=True)
                 self._rows.delete([record])
         if stale:
             mark_stale(self._db)

@@ -1,0 +1,1 @@
+"""Finding a file by what was said when it was made or sent."""

@@ -1,0 +1,139 @@
+"""Step 4 for what was said: the rows whose turns had a request's words, and how much that tells."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ...store import said as tables
+from ...store.said import Link
+from ..step2_tokenise import KIND
+from ..step3_parse import ParsedRequest
+from ..step3_query_expansion import PART, QueryTerm, Span, span_of
+from ..step4_candidates_by_word import TermMatch, rarity
+from ..term_lookup import TermLookup
+from . import standing, tokens
+
+# Of a word's weight, if some name has the word too: the name is to lead.
+_BESIDE_A_NAME = 0.7
+# People reword more than they rename, so a shared character tells more here than in a name.
+_PART = 0.5
+_BEHIND = 6.0  # what a file loses for all the strength that it lacks beside the best of its turn
+# Sets are read by id for each token and for all, and only the best few then have their rows read.
+_SETS_OF_A_TOKEN, _SETS_READ = 1_000, 4_000
+_MOST_SETS, _MOST_LINKS = 32, 400
+
+
+class SaidMatch(NamedTuple):
+    """A term, its weight at full strength, and the sets of words that have it."""
+
+    term: QueryTerm
+    weight: float
+    sets: set[int]
+
+
+class Recollection:
+    """What the words that a viewer may know of tell about one request."""
+
+    def __init__(
+        self, lookup: TermLookup, request: ParsedRequest, by_word: Sequence[TermMatch]
+    ) -> None:
+        self._lookup, self._request = lookup, request
+        self.matches: list[SaidMatch] = []
+        self.strengths: dict[Link, float] = {}  # of the links of the sets that match best
+        self.dated: set[int] = set()  # the rows of which the time that is asked for was said
+        self._links: dict[int, list[Link]] = {}  # by set
+        if lookup.index.said.salts and request.names_something:
+            self._read(by_word)
+
+    def holders(self, match: SaidMatch) -> dict[int, float]:
+        """The rows of which the term was said, each with the strength of its best link."""
+        found: dict[int, float] = {}
+        for link in (link for id_ in match.sets for link in self._links[id_]):
+            found[link.path_id] = max(self.strengths[link], found.get(link.path_id, 0))
+        return found
+
+    def gains(self) -> Iterator[tuple[float, set[int], Span]]:
+        """For each term and strength: the weight, the rows, and the part of the request."""
+        for match in self.matches:
+            for strength, ids in _by_value(self.holders(match)).items():
+                yield match.weight * strength, ids, match.term.span
+
+    def losses(self) -> Iterator[tuple[float, set[int]]]:
+        """What sets a turn's files in order, even where their names have the words too."""
+        return ((-_BEHIND * gap, ids) for gap, ids in _by_value(self.behind).items() if gap)
+
+    @cached_property
+    def behind(self) -> dict[int, float]:
+        """How much weaker each row is than the best file of a matching turn, at the least."""
+        found: dict[int, float] = {}
+        for links in self._links.values():
+            best = max(map(self.strengths.__getitem__, links), default=0)
+            for link in links:
+                gap = round(best - self.strengths[link], 2)
+                found[link.path_id] = min(gap, found.get(link.path_id, gap))
+        return found
+
+    def shown(self) -> set[int]:
+        """The rows of which a telling word was said, or a character of one."""
+        telling = (m for m in self.matches if m.term.telling or _is_character(m.term))
+        return {id_ for match in telling for id_ in self.holders(match)}
+
+    def links_of(self, id_: int) -> list[Link]:
+        """The row's links to the sets that match, the best first."""
+        found = (link for links in self._links.values() for link in links)
+        return [link for link in found if link.path_id == id_]
+
+    def _read(self, by_word: Sequence[TermMatch]) -> None:
+        request, said = self._request, self._lookup.index.said
+        span = span_of(word for word in request.words if word.is_telling or word.sort == KIND)
+        wanted = [term for term in request.terms if term.share > 0 and term.span & span]
+        then = tokens.of_time(request.time, request.zone)[:1] if request.time else []
+        said.prepare([*then, *(token for term in wanted for form in term.forms for token in form)])
+        found, room = [], _SETS_READ
+        for term in sorted(wanted, key=lambda term: (not term.telling, term.how == PART)):
+            if room > 0 and (sets := said.any_of(term.forms, _SETS_OF_A_TOKEN)):
+                room -= len(sets)
+                found.append(SaidMatch(term, self._weight(term, len(sets), by_word), sets))
+        dated = said.any_of([(token,) for token in then], _SETS_OF_A_TOKEN) if found else set()
+        self._follow(_best_sets(found, dated))
+        kept = (match._replace(sets=match.sets & self._links.keys()) for match in found)
+        self.matches = [match for match in kept if match.sets]
+        self.dated = {link.path_id for link in self.strengths if link.word_set in dated}
+
+    def _weight(self, term: QueryTerm, sets: int, by_word: Sequence[TermMatch]) -> float:
+        in_names = [m for m in by_word if m.term.span == term.span and m.holders]
+        named = max((len(m.holders.by_name) for m in in_names if m.holders), default=0)
+        share = _PART if _is_character(term) else term.share * (_BESIDE_A_NAME if named else 1)
+        return share * rarity(self._lookup, sets + named)
+
+    def _follow(self, sets: Sequence[int]) -> None:
+        """Read the rows of those sets, the best set first, until there are enough."""
+        for id_ in sets:
+            links = tables.links(self._lookup.index.rows.db, id_, _MOST_LINKS)
+            visible = set(self._lookup.visible([link.path_id for link in links]))
+            self._links[id_] = [link for link in links if link.path_id in visible]
+            self.strengths |= standing.strengths(links, self._request)
+            if len(self.strengths) >= _MOST_LINKS:
+                break
+
+
+def _is_character(term: QueryTerm) -> bool:
+    return term.how == PART and not term.token.isdigit()
+
+
+def _best_sets(matches: Sequence[SaidMatch], dated: set[int]) -> list[int]:
+    """The sets with most of the request, and of equal ones the newest."""
+    sums: dict[int, float] = defaultdict(float)
+    for match in matches:
+        for id_ in match.sets:
+            sums[id_] += match.weight
+    return heapq.nlargest(_MOST_SETS, sums, key=lambda id_: (sums[id_], id_ in dated, id_))
+
+
+def _by_value(values: Mapping[int, float]) -> dict[float, set[int]]:
+    groups: dict[float, set[int]] = defaultdict(set)
+    for id_, value in values.items():
+        groups[value].add(id_)
+    return groups

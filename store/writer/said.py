@@ -1,0 +1,193 @@
+"""Storing what was said of a file, and handing it on to the file's later versions."""
+
+import os
+import zlib
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from sqlite3 import Connection
+
+from ...support import limits
+from ...support.errors import CompassError
+from ...support.file_types import kind_of
+from ...support.language import fingerprints
+from ...support.records import READ, RECEIVED, WRITTEN, Hit, Said
+from .. import said as tables
+from ..said import BITS, IS_SCRIPT, LINK, Link
+from ..visible_rows import id_in
+from .forerunners import forerunners
+
+# Cuts what was said at some time into its telling tokens and its lesser ones.
+Cut = Callable[[str, float], tuple[Collection[str], Collection[str]]]
+_WITH_SETS = "said JOIN word_sets w ON w.id = word_set"
+_SAME_SPEAKERS = "w.chat = :chat AND w.by_member IS :by_member"
+_SLOT = 900  # seconds in which "today" stays the same day in any time zone
+
+
+class SaidWords:
+    """Links rows to sets of fingerprints. Turns with the same words in one chat share a set.
+
+    Without ``cut`` it takes no words, neither new ones nor an export's.
+    """
+
+    def __init__(self, db: Connection, cut: Cut | None) -> None:
+        self._db, self._cut = db, cut
+        self._fingerprints = cache(self._fingerprints_of)  # a turn has many hits
+
+    def add(self, id_: int, hit: Hit, is_speaker_known: bool = True) -> None:
+        """Store ``hit.said`` as said of that row. A new file takes over its forerunner's words."""
+        if self._cut is None or not hit.said:
+            return
+        by_member = hit.by_member if is_speaker_known else None
+        actions = (hit.action if hit.action in BITS else READ,)
+        said = Said(b"", b"", b"", hit.chat, by_member, int(hit.at), actions)
+        if actions == (READ,) and self._has_just_come(id_, said):
+            said = said._replace(actions=(RECEIVED,))
+        word_set = None
+        if found := self._fingerprints(hit.said, said.at // _SLOT * _SLOT):
+            word_set = self._word_set(Said(*found, *said[3:]))
+        is_first_write = hit.action == WRITTEN and not self._was_written(id_, said)
+        if word_set is not None:
+            self._link(id_, hit.place.path, word_set, said)
+        if is_first_write:
+            self._take_over(id_, hit.place.path, word_set, said)
+
+    def merge(self, id_: int, path: str, said: Said) -> None:
+        """Merge in what an export or a move has carried. A repeat changes nothing."""
+        if self._cut:
+            self._link(id_, path, self._word_set(said), said)
+
+    def check_salts(self, said: Iterable[Said]) -> None:
+        """Refuse words that would bring too many salts, since a search tries each."""
+        salts = {it.salt for it in said}
+        if salts and len(salts.union(tables.salts(self._db))) > limits.SAID_SALTS:
+            raise CompassError("line_too_many_salts", most=limits.SAID_SALTS)
+
+    def erase(self, said: Iterable[Said]) -> None:
+        """Erase those words, also from the other files that they were said of."""
+        sets = [id_ for id_ in map(self._find, said) if id_ is not None]
+        self._db.execute(f"DELETE FROM said WHERE {id_in(sets, 'word_set')}")
+        drop_unused(self._db, sets)
+
+    def erase_all(self) -> None:
+        for table in ("said", "word_index", "word_sets", "salts"):
+            self._db.execute(f"DELETE FROM {table}")
+
+    def _fingerprints_of(self, text: str, at: float) -> tuple[bytes, bytes, bytes] | None:
+        """The salt and the two sets; None if the text has no word worth keeping."""
+        telling, lesser = self._cut(text, at) if self._cut else ((), ())
+        if not (telling or lesser):
+            return None
+        salt = next(iter(tables.salts(self._db)), None) or os.urandom(fingerprints.SALT_BYTES)
+
+        def packed(tokens: Collection[str]) -> bytes:
+            return fingerprints.packed(fingerprints.of(token, salt) for token in tokens)
+
+        return salt, packed(telling), packed(lesser)
+
+    def _find(self, said: Said) -> int | None:
+        found = self._db.execute(
+            f"SELECT id FROM word_sets w WHERE checksum = :checksum AND {_SAME_SPEAKERS}"
+            " AND telling = :telling AND lesser = :lesser",
+            {**said._asdict(), "checksum": _checksum(said)},
+        ).fetchone()
+        return found[0] if found else None
+
+    def _word_set(self, said: Said) -> int:
+        if (id_ := self._find(said)) is not None:
+            return id_
+        self._db.execute("INSERT OR IGNORE INTO salts (salt) VALUES (?)", (said.salt,))
+        id_ = self._db.execute(
+            "INSERT INTO word_sets (chat, by_member, salt, telling, lesser, checksum)"
+            " SELECT :chat, :by_member, id, :telling, :lesser, :checksum FROM salts"
+            " WHERE salt = :salt",
+            {**said._asdict(), "checksum": _checksum(said)},
+        ).lastrowid
+        assert id_ is not None
+        entries = [(it, id_) for it in sorted(fingerprints.unpacked(said.telling + said.lesser))]
+        self._db.executemany("INSERT INTO word_index VALUES (?, ?)", entries)
+        return id_
+
+    def _link(self, id_: int, path: str, word_set: int, said: Said) -> None:
+        actions = sum(BITS[action] for action in set(said.actions))
+        actions |= IS_SCRIPT if kind_of(path) == "script" else 0
+        link = Link(word_set, id_, said.at, actions, said.generation)._asdict()
+        updated = self._db.execute(
+            "UPDATE said SET at = max(at, :at), actions = actions | :actions"
+            " WHERE word_set = :word_set AND path_id = :path_id",
+            link,
+        )
+        if not updated.rowcount:
+            self._db.execute(f"INSERT INTO said ({LINK}) VALUES (?, ?, ?, ?, ?)", [*link.values()])
+            self._trim(id_, said)
+
+    def _trim(self, id_: int, said: Said) -> None:
+        """Keep a row's first turn and its latest ones, and drop mere reads before the others.
+
+        The bound is for each chat, and its members apart, so that nobody pushes out others' words.
+        """
+        links = self._links(id_, said)
+        if len(links) > limits.SAID_TURNS:
+            _, *later = sorted(links, key=lambda link: (_only_read(link), link.at, link.word_set))
+            least = min(later, key=lambda link: not _only_read(link))
+            self._db.execute("DELETE FROM said WHERE word_set = ? AND path_id = ?", least[:2])
+            drop_unused(self._db, [least.word_set])
+
+    def _links(self, id_: int, said: Said) -> list[Link]:
+        """The row's links from the same chat and the same sort of speaker."""
+        found = self._db.execute(
+            f"SELECT {LINK} FROM {_WITH_SETS} WHERE path_id = :id AND {_SAME_SPEAKERS}",
+            {**said._asdict(), "id": id_},
+        )
+        return list(map(Link._make, found))
+
+    def _was_written(self, id_: int, said: Said) -> bool:
+        return any(link.did(WRITTEN) or link.generation for link in self._links(id_, said))
+
+    def _take_over(self, id_: int, path: str, word_set: int | None, said: Said) -> None:
+        """Link a new file to the words of its earlier versions, and of its other forerunners."""
+        earlier, others = forerunners(self._db, id_, path, word_set, said.at)
+        own = {link.word_set for link in self._links(id_, said)}
+        for old in earlier + others:
+            for link in self._links(old, said):
+                if link.word_set in own or (_only_read(link) and not link.generation):
+                    continue
+                # Of a part or a variant, the words say no more than they do of an input.
+                action = WRITTEN if old in earlier and not _only_read(link) else READ
+                taken = said._replace(actions=(action,), generation=link.generation + 1)
+                self._link(id_, path, link.word_set, taken)
+                own.add(link.word_set)
+
+    def _has_just_come(self, id_: int, said: Said) -> bool:
+        """Whether the file was sent in a moment ago, and nothing has been said of it yet."""
+        found = self._db.execute(
+            "SELECT 1 FROM touches JOIN scopes ON id = scope WHERE path_id = ? AND chat = ?"
+            " AND members = ? AND last_received BETWEEN ? AND ?",
+            (id_, said.chat, said.by_member, said.at - 60 * limits.TURN_MINUTES, said.at),
+        )
+        return bool(found.fetchall()) and not self._links(id_, said)
+
+
+def unlink(db: Connection, ids: Collection[int]) -> None:
+    """Take the words from rows that are about to be deleted."""
+    found = db.execute(f"SELECT DISTINCT word_set FROM said WHERE {id_in(ids, 'path_id')}")
+    sets = [id_ for (id_,) in found]
+    db.execute(f"DELETE FROM said WHERE {id_in(ids, 'path_id')}")
+    drop_unused(db, sets)
+
+
+def drop_unused(db: Connection, sets: Collection[int]) -> None:
+    unused = db.execute(
+        f"SELECT id, telling, lesser FROM word_sets WHERE {id_in(sets, 'id')}"
+        " AND NOT EXISTS (SELECT 1 FROM said WHERE word_set = id)"
+    ).fetchall()
+    entries = sorted((it, id_) for id_, a, b in unused for it in fingerprints.unpacked(a + b))
+    db.executemany("DELETE FROM word_index WHERE fingerprint = ? AND word_set = ?", entries)
+    db.executemany("DELETE FROM word_sets WHERE id = ?", [row[:1] for row in unused])
+
+
+def _checksum(said: Said) -> int:
+    return zlib.crc32(said.telling + said.lesser)
+
+
+def _only_read(link: Link) -> bool:
+    return link.actions & ~IS_SCRIPT == BITS[READ]
