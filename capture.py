@@ -39,6 +39,8 @@ class Call:
     scope: str = ""  # whose hit it is, where ``chat`` spans several groups
     sent_as: str = ""  # the sender's name for a file that is received
     sent_to: str | None = None  # the other chat that it sends files to
+    person: str = ""  # whose turn it is; empty for a run that no message began
+    said: str = ""  # that person's words, once the worker has taken the call
 
     @classmethod
     def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:

@@ -296,8 +296,16 @@ class PathStore:
         with self.selecting(OPERATOR, prefix) as rows:
             cursor = rows.select(rows.columns, tail="ORDER BY p.id")
             return export_lines.write(
-                (said.whole(rows.db, to_record(row)) for row in cursor), Path(dest)
+                (self._whole(rows.db, to_record(row)) for row in cursor), Path(dest)
             )
+
+    def _whole(self, db: Connection, record: Record) -> Record:
+        return said.whole(db, record) if self.remembers_words else with_chats(db, record)
+
+    def has_words(self) -> bool:
+        """Whether the file may hold fingerprints. Their salts are the last to be erased."""
+        with self._reading() as db:
+            return bool(said.salts(db))
 
     # Writing
 
@@ -341,7 +349,7 @@ class PathStore:
 
             if trash is None:
                 return sum(1 for _ in removed())
-            return export_lines.write((said.whole(db, record) for record in removed()), trash)
+            return export_lines.write((self._whole(db, record) for record in removed()), trash)
 
     # Upkeep
 

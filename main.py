@@ -9,6 +9,7 @@ from astrbot.api.star import Context, Star, StarTools
 from .frontends import commands, tool
 from .frontends.host.astrbot_api import Host
 from .frontends.host.event_handlers import Bot
+from .frontends.host.messages_heard import IsForTheBot
 from .frontends.host.worker_threads import off_loop
 from .frontends.page.route_table import Routes
 from .operations import pathsweep
@@ -63,6 +64,7 @@ class PathCompass(Star):
         if self._compass.settings.llm_tool_enabled:
             self.context.get_llm_tool_manager().remove_func(tool.NAME)
         await self._drop_jobs()
+        await self._bot.listener.close()
         await off_loop(self._compass.close)  # as late as can be: the hooks fire until we return
         await off_loop(self._maintenance.stop)
         await self._routes.close()
@@ -82,8 +84,13 @@ class PathCompass(Star):
 
     @filter.on_llm_request()
     async def receives(self, event: AstrMessageEvent, request: Any) -> None:
-        """记下发给 Agent 的文件，不改动请求 / Note the files sent to the agent; changes nothing"""
+        """记下收到的文件和用词指纹，不改动请求 / Note files and words; changes nothing"""
         self._bot.receives(event, request)
+
+    @filter.custom_filter(IsForTheBot)
+    async def overhears(self, event: AstrMessageEvent) -> None:
+        """记下 Agent 工作期间发来的文件 / Note the files sent while the agent is at work"""
+        self._bot.overhears(event)
 
     @filter.on_llm_response()
     async def model_answers(self, event: AstrMessageEvent, response: Any) -> None:

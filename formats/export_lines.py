@@ -8,10 +8,22 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from ..support import error_causes, files, paths
+from ..support import error_causes, files, limits, paths
 from ..support.errors import CompassError
+from ..support.language import fingerprints
 from ..support.pacing import paced
-from ..support.records import ACTIONS, Event, Record, Sighting, Tally
+from ..support.records import (
+    ACTIONS,
+    READ,
+    RECEIVED,
+    SENT,
+    WRITTEN,
+    Event,
+    Record,
+    Said,
+    Sighting,
+    Tally,
+)
 
 # Far from SQLite's 64 bits, so that sums of hits cannot overflow.
 _MOST_HITS = 10**12
@@ -59,6 +71,7 @@ def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
             for event in record.journal
         ],
         "earlier_notes": record.earlier_notes,
+        "said": list(map(_said_fields, record.said)),
     }
     return json.dumps({**fields, **(more or {})}, ensure_ascii=False)
 
@@ -117,7 +130,38 @@ def from_fields(fields: Mapping[str, Any], now: float) -> Record:
         noted_as=_label(fields, "noted_as"),
         journal=tuple(_event(event, now) for event in _items(fields, "journal", dict)),
         earlier_notes=tuple(_items(fields, "earlier_notes", str)),
+        said=said_in(fields, now),
     )
+
+
+def said_in(fields: Mapping[str, Any], now: float) -> tuple[Said, ...]:
+    return tuple(_said(item, now) for item in _items(fields, "said", dict))
+
+
+def _said_fields(said: Said) -> dict[str, object]:
+    as_hex = {key: value.hex() for key, value in said._asdict().items() if isinstance(value, bytes)}
+    return {**said._asdict(), **as_hex, "at": _iso(said.at)}
+
+
+def _said(fields: Mapping[str, Any], now: float) -> Said:
+    try:
+        salt, telling, lesser = (bytes.fromhex(fields[key]) for key in Said._fields[:3])
+    except (KeyError, TypeError, ValueError):
+        raise CompassError("line_bad_field", field="said") from None
+    at, actions = _past(fields, "at", now), _items(fields, "actions", str)
+    is_whole = not (len(telling) % fingerprints.BYTES or len(lesser) % fingerprints.BYTES)
+    is_bounded = 0 < len(telling + lesser) <= fingerprints.BYTES * limits.SAID_WORDS
+    is_known = actions and {*actions} <= {READ, WRITTEN, RECEIVED, SENT}
+    if (
+        at is None
+        or len(salt) != fingerprints.SALT_BYTES
+        or not (is_whole and is_bounded and is_known)
+    ):
+        raise CompassError("line_bad_field", field="said")
+    by_member = None if fields.get("by_member") is None else _flag(fields, "by_member")
+    generation = int(_number(fields, "generation", 0, _MOST_HITS) or 0)
+    chat = _label(fields, "chat")
+    return Said(salt, telling, lesser, chat, by_member, at, tuple(actions), generation)
 
 
 def _chat(tally: Tally) -> dict[str, object]:

@@ -24,7 +24,7 @@ _PARAMETERS = {
     "properties": {
         "query": {
             "type": "string",
-            "description": "User's words, typos fixed, then ' + ' and likely name words in the"
+            "description": "User's words as said, then ' + ' and likely name words in the"
             " other language too. log: a date",
         },
         "action": {

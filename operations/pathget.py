@@ -9,7 +9,7 @@ from ..support import limits, paths
 from ..support.astrbot_data import known_name
 from ..support.credentials import is_credential
 from ..support.errors import CompassError, StorageError
-from ..support.records import OPERATOR, SENT, Hit, Query, Record, Stat, Viewer
+from ..support.records import OPERATOR, SENT, Hit, Query, Recalled, Record, Stat, Viewer
 from .compass import Compass, brief_operation, operation
 from .search import search
 from .search_for_model import contenders
@@ -49,6 +49,7 @@ class Offer(NamedTuple):
     records: list[Record]
     sure: bool
     lacking: Mapping[int, tuple[str, ...]]  # the typed words that a row lacks, by its id
+    recalled: Mapping[int, Recalled]
 
 
 class Pick(NamedTuple):
@@ -79,10 +80,12 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
     wider = query._replace(limit=2 * limits.GUESS_ROWS)
     found = search(compass, viewer, wider, with_tallies=True)
     if found.sure and not _is_strangers(found.records[0], viewer):
-        return as_offer(compass, found.records[:1])._replace(lacking=found.lacking)
+        return Offer(
+            as_offer(compass, found.records[:1]).records, True, found.lacking, found.recalled
+        )
     rows, data = contenders(found), compass.astrbot_data()
     likely = [r for r in rows if not (r.is_dir or is_credential(r.path) or data.is_own(r.path))]
-    return as_offer(compass, likely or rows)._replace(sure=False, lacking=found.lacking)
+    return Offer(as_offer(compass, likely or rows).records, False, found.lacking, found.recalled)
 
 
 def _is_strangers(record: Record, viewer: Viewer) -> bool:
@@ -94,7 +97,7 @@ def as_offer(compass: Compass, rows: Sequence[Record]) -> Offer:
     """Offer the first rows, with their present size and mtime. One row alone is sure."""
     shown = rows[: limits.GUESS_ROWS]
     seen = list(map(_as_seen, shown, present_stats(compass, shown)))
-    return Offer(seen, sure=len(rows) == 1, lacking={})
+    return Offer(seen, sure=len(rows) == 1, lacking={}, recalled={})
 
 
 def _as_seen(row: Record, stat: Stat | None) -> Record:

@@ -191,7 +191,8 @@ def _merge(compass: Compass, rows: list[_Row], report: ImportReport, targets: li
         gate = compass.gate(ignoring=not report.undoing)
         for line, listed, ours, dated, unmapped in paced(rows):
             record = _as_found(listed, None if listed.sandbox else looks[listed.path])
-            if refusal := gate.refusal(record.path, listed.path, wanted=ours or record.pinned):
+            refusal = gate.refusal(record.path, listed.path, wanted=ours or record.pinned)
+            if refusal := refusal or writer.said.refusal(record.said):
                 report.skip(line, refusal)
                 continue
             if is_linked := is_through_link(listed.path, record.path):

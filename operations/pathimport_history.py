@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ..capture import Call, Verdict
+from ..capture import Call, Candidate, Verdict
 from ..readers import tool_table
 from ..support.records import Place, Record
 from .compass import Compass, Progress, operation
 from .intake.batch import extractor_of
+from .intake.past_words import PastTurns, PastWords
 from .pathimport import ImportReport
 
 _BATCH = 2_000
@@ -25,48 +26,63 @@ class Conversation(NamedTuple):
     updated: float
     workspace: str | None
     sandboxed: bool = False
+    chat: str = ""
+
+
+class HistoryReport(NamedTuple):
+    conversations: int
+    rows: ImportReport
+    with_words: int  # the rows of which something was said
 
 
 @operation
 def import_history(
     compass: Compass, conversations: Callable[[], Iterable[Conversation]], progress: Progress
-) -> tuple[int, ImportReport]:
-    """Index the paths of past calls. Returns the number of conversations, and what came of them.
+) -> HistoryReport:
+    """Index the paths of past calls, and keep the words of their turns.
 
-    The rows belong to no chat, since nothing says who made the calls: only admins see them.
+    New rows belong to no chat, since nothing says who made the calls: only admins see them.
     """
-    store = compass.store
     extractor = extractor_of(compass)
     report, done = ImportReport(), 0
     # Counted in full before merging: the merge takes the larger count, not the sum.
     found: dict[Place, Record] = {}
+    words = PastWords(compass)
     for conversation in conversations():
-        store.stop_if_closing()
+        compass.store.stop_if_closing()
         try:
-            readings = [extractor.read(call) for call in _calls(conversation)]
+            calls = _calls(conversation, compass.settings.remember_words)
+            readings = [extractor.read(call) for call in calls]
         except (ValueError, RecursionError):
             report.skipped += 1
             readings = []
         readings = [reading for reading in readings if not reading.sandbox]
         for reading, candidates in zip(readings, extractor.candidates(readings), strict=True):
-            for candidate in candidates:
-                place, stat = candidate.place, candidate.stat
-                wanted = candidate.verdict is Verdict.FILED or place in found
-                if wanted and stat and stat.exists:
-                    first, last = int(conversation.started), int(reading.call.at)
-                    seen = found.get(place) or Record(place.path, hit_count=0, first_hit=first)
-                    found[place] = seen._replace(
-                        hit_count=seen.hit_count + 1,
-                        first_hit=min(seen.first_hit, first),
-                        last_hit=max(seen.last_hit, last),
-                        is_dir=stat.is_dir,
-                        size=stat.size,
-                        mtime=stat.mtime,
-                    )
+            words.note(reading.call, [candidate.place for candidate in candidates])
+            for candidate in candidates if reading.call.name else ():  # a tool's, not a receipt
+                _count(found, candidate, int(conversation.started), int(reading.call.at))
         progress(done := done + 1)
-    records = list(found.values())
+    _merge(compass, list(found.values()), report)
+    return HistoryReport(done, report, words.store())
+
+
+def _count(found: dict[Place, Record], candidate: Candidate, first: int, last: int) -> None:
+    place, stat = candidate.place, candidate.stat
+    if (candidate.verdict is Verdict.FILED or place in found) and stat and stat.exists:
+        seen = found.get(place) or Record(place.path, hit_count=0, first_hit=first)
+        found[place] = seen._replace(
+            hit_count=seen.hit_count + 1,
+            first_hit=min(seen.first_hit, first),
+            last_hit=max(seen.last_hit, last),
+            is_dir=stat.is_dir,
+            size=stat.size,
+            mtime=stat.mtime,
+        )
+
+
+def _merge(compass: Compass, records: list[Record], report: ImportReport) -> None:
     for start in range(0, len(records), _BATCH):
-        with store.writing() as writer:
+        with compass.store.writing() as writer:
             gate = compass.gate()
             for record in records[start : start + _BATCH]:
                 if gate.refuses(record.path):
@@ -74,17 +90,18 @@ def import_history(
                 if known := writer.rows.record(record.place):  # its own times beat a guess
                     record = record._replace(first_hit=known.first_hit, last_hit=0)
                 report.count(writer.hits.merge(record))
-    return done, report
 
 
-def _calls(conversation: Conversation) -> list[Call]:
+def _calls(conversation: Conversation, with_words: bool) -> list[Call]:
     """The calls that were not refused. Those before the last turn get the conversation's start."""
     calls: list[Call | None] = []
     last_turn = 0
+    turns = PastTurns(conversation.chat, conversation.started)
     open_calls: dict[str, int] = {}  # some providers use an id again in a later turn
     for message in _messages(conversation.messages):
         if message.get("role") == "user":
             last_turn = len(calls)
+            calls += turns.hear(message.get("content")) if with_words else ()
         elif message.get("role") == "tool":
             at = open_calls.pop(str(message.get("tool_call_id")), None)
             result = message.get("content")
@@ -95,6 +112,7 @@ def _calls(conversation: Conversation) -> list[Call]:
         elif message.get("role") == "assistant" and isinstance(message.get("tool_calls"), list):
             for request in message["tool_calls"]:
                 if call := _call(request, conversation):
+                    turns.stamp(call)
                     open_calls[str(request.get("id"))] = len(calls)
                     calls.append(call)
     for call in filter(None, calls[:last_turn]):

@@ -47,6 +47,8 @@ def _from_database(compass: Compass, viewer: Viewer) -> Status:
     found = Status(store.totals(viewer), compass.sweeper.last_report(), [*store.shortcomings()])
     if found.last_sweep and found.last_sweep.errors:
         found.warnings.append(CompassError("sweep_errors", count=found.last_sweep.errors))
+    if not store.remembers_words and store.has_words():
+        found.warnings.append(CompassError("words_not_erased"))
     recovery = store.state("recovery")
     if recovery and files.exists(aside := compass.data_dir / recovery["file"]):
         if recovery["snapshot_at"] is None:

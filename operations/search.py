@@ -37,6 +37,10 @@ def search(
     # If what the disk said could not be stored, the lead was judged on old facts.
     as_judged = {(row.record.id, row.record.alive) for row in found.ranked}
     is_current = all((row.record.id, row.record.alive) in as_judged for row in rows)
+    # Words tell of a file as it was, and the disk may just have shown that it has changed.
+    is_current &= not any(
+        row.record.changed and row.record.id in found.recalled for row in rows[:1]
+    )
     return found._replace(
         records=[row.record for row in page],
         ranked=page,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..support import limits
-from ..support.records import SENT, Matches, Query, Ranked, Record, Viewer
+from ..support.records import SENT, Matches, Query, Ranked, Recalled, Record, Viewer
 from .compass import Compass, brief_operation
 from .search import search
 
@@ -25,6 +25,7 @@ class ModelRows(NamedTuple):
     words: tuple[str, ...]  # the folded words that matched
     sizes: Mapping[int, int]  # by row id
     sent: Mapping[int, float]  # when each was last sent, by row id
+    recalled: Mapping[int, Recalled]
 
 
 @brief_operation
@@ -34,16 +35,17 @@ def find(compass: Compass, viewer: Viewer, query: Query) -> ModelRows:
     query = query._replace(limit=min(query.limit, limits.GUESS_ROWS))
     own = search(compass, viewer, query._replace(words=asked))
     records, words, is_sure = contenders(own), own.words, own.sure
+    recalled = own.recalled
     if likely:
         wider = search(compass, viewer, query._replace(words=asked + likely))
-        words += wider.words
+        words, recalled = words + wider.words, {**wider.recalled, **own.recalled}
         is_sure = is_sure and not _has_rival(own, wider)
         records = _merged(own, wider)[: query.limit] if asked else contenders(wider)
     if is_sure:
         records = own.records[:1]
     sent = compass.store.last_times(viewer, [record.id for record in records], SENT)
     is_full = len(records) == query.limit
-    return ModelRows(records, is_sure, is_full, words, _sizes(compass, records), sent)
+    return ModelRows(records, is_sure, is_full, words, _sizes(compass, records), sent, recalled)
 
 
 def _parted(words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:

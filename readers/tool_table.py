@@ -29,7 +29,7 @@ class Tool(NamedTuple):
     weak: bool = False  # the text may be anything, so only what exists counts
     vouches: bool = True  # if it worked, it used every path that it was given
     # "writes" its paths if it works; "makes" files that only the disk can tell of.
-    effect: Literal["reads", "writes", "makes", "receives", "sends"] = "reads"
+    effect: Literal["reads", "writes", "makes", "receives", "describes", "sends"] = "reads"
     replaces: bool = False  # nothing that its file held before stays in it
     body: str = ""  # what it writes into its file, which may be a script
     control: str = ""  # the arguments that say what to do with which running command
@@ -89,6 +89,8 @@ _FAMILIES = {"git": "cwd", "gh": "cwd", "code": "project_dir"}
 UNKNOWN_TOOL = Tool("*", weak=True, vouches=False, effect="makes")
 # Stands in for a tool when someone sends a file to the agent.
 RECEIVING = Tool("path", weak=True, effect="receives")
+# And this when they say afterwards what they have sent.
+DESCRIBING = Tool("path", weak=True, effect="describes")
 _FREE_TEXT = frozenset("content pattern regex query password token secret".split())
 _ABSOLUTE = re.compile(r"/|~[/\\]|[A-Za-z]:[/\\]|\\\\")
 

@@ -66,6 +66,7 @@ def best(index: FilteredIndex, query: Query, own_words: Path) -> Matches:
         lacking={id_: coverage.lacking for id_, coverage in loose.items() if coverage.lacking},
         sure=is_sure,
         bridges=tuple(dict.fromkeys(bridges)),
+        recalled={id_: search.said.recalled(id_, it.said) for id_, it in loose.items() if it.said},
     )
 
 
@@ -78,7 +79,9 @@ def counts(index: FilteredIndex, query: Query, own_words: Path) -> Counts:
 
 
 class _Search:
-    coverage: CoverageCheck  # set once a row that lacks a word has been ranked
+    # Both are set once a row that lacks a word has been ranked.
+    coverage: CoverageCheck
+    said: Recollection
 
     def __init__(self, index: FilteredIndex, query: Query, own_words: Path) -> None:
         self._index, self._query, self._own_words = index, query, own_words
@@ -87,7 +90,6 @@ class _Search:
         self._scores: dict[int, float] = {}  # of the rows that lack a word, by id
         self._picked: set[int] = set()  # the rows that "the newest" or the like has singled out
         self._signals: list[Signal] = []
-        self._said: Recollection | None = None
         self._records: dict[int, Record] = {}
 
     def ranks(self) -> list[Rank]:
@@ -145,7 +147,7 @@ class _Search:
         needs_said = bool(first.missing_words and self.coverage.of(record).said)
         if self._has_rival_by_words(ranks, needs_said):
             return False
-        links = self._said.links_of(first.id) if self._said and needs_said else ()
+        links = self.said.links_of(first.id) if needs_said else ()
         said = readings(self._index.rows, self._request, record, links)
         is_picked = first.id in self._picked
         return is_what_was_asked(self._request, record, self._proven(first), is_picked, said)
@@ -161,11 +163,11 @@ class _Search:
         A script that only served is no rival, and to a name nor are a turn's lesser files.
         """
         first, *others = ranks[: rivals.RIVALS]
-        for rank in others if self._said and first.id not in self._picked else ():
+        for rank in others if first.id not in self._picked else ():
             if not rank.missing_words or self._proven(first) & ~self._proven(rank):
                 continue
             [record] = self.records([rank])
-            coverage, is_lesser = self.coverage.of(record), self._said.behind.get(rank.id)
+            coverage, is_lesser = self.coverage.of(record), self.said.behind.get(rank.id)
             if needs_said:
                 counts = not (is_lesser and kind_of(record.path) == "script")
             else:
@@ -223,7 +225,7 @@ class _Search:
         lookup = TermLookup(self._index)
         # Behind rows that have every word, those with only a common one are not worth reading.
         by_word = term_matches(lookup, request, only_rare=bool(exact))
-        said = self._said = Recollection(lookup, request, by_word)
+        said = self.said = Recollection(lookup, request, by_word)
         by_attribute = list(attribute_signals(lookup, request, by_word, said.dated))
         ranking = Ranking(Scorer(lookup, request, by_word, by_attribute, said))
         self.coverage = CoverageCheck(request, by_word, by_attribute, said)

@@ -1,8 +1,9 @@
 """Step 7: tell which words of a request a row has and which it lacks."""
 
+import operator
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from ..store import index_tokens
@@ -89,11 +90,13 @@ class CoverageCheck:
             found |= term.span
             if term.share * (match.holders.certainty if match.holders else 1) >= _CERTAIN:
                 sure |= term.span
-        said = 0
-        for term in (term for term, ids in self._said if record.id in ids and term.how != PART):
-            said |= term.span if term.telling and term.span & ~found else 0
-            found |= term.span
-            sure |= term.span if term.share >= _CERTAIN else 0
+        heard = [term for term, ids in self._said if record.id in ids]
+        words = [term for term in heard if term.how != PART]
+        # A single character is named only if nothing else tells why the row is there.
+        shown = [term for term in words if term.telling] or ([] if marks else heard)
+        said = _union(term.span for term in shown if term.span & ~found)
+        found |= _union(term.span for term in words)
+        sure |= _union(term.span for term in words if term.share >= _CERTAIN)
         absent = span_of(w for w in self._stages if not between(w.start, w.end) & found)
         return Coverage(
             tuple(marks),
@@ -121,6 +124,10 @@ class CoverageCheck:
         spans.sort(key=lambda span: text[slice(*span)] not in numbers)
         nearest = sorted(spans[:_MOST_LACKING])
         return tuple(dict.fromkeys(text[start:end][:_LONGEST_LACKING] for start, end in nearest))
+
+
+def _union(spans: Iterable[Span]) -> Span:
+    return reduce(operator.or_, spans, 0)
 
 
 def _precedence(match: TermMatch) -> tuple[int, ...]:

@@ -1,12 +1,12 @@
 """Reading what was said: sets of fingerprints, and the rows that each was said of."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from ..support.records import READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
-from .visible_rows import Selection, id_in, with_chats
+from .visible_rows import Selection, with_chats
 
 # The bits of ``said.actions``. The last spares a search the reading of each row.
 BITS = {READ: 1, WRITTEN: 2, RECEIVED: 4, SENT: 8}

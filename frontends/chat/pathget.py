@@ -88,6 +88,8 @@ def _rows(request: Request, found: Offer, rights: list[Right]) -> Iterator[str]:
         if tag := _TAGS.get(rights[n - 1]):
             line += " " + voice.say(tag)
         yield line
+        if how := found.recalled.get(record.id):
+            yield f"  ※ {voice.recalled(record, how)}"
 
 
 def _facts(record: Record, voice: Voice) -> Iterator[str]:

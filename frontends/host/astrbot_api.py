@@ -40,6 +40,7 @@ except ImportError:
 
 T = TypeVar("T")
 
+IS_A_TURN = f"{PLUGIN_NAME}.turn"  # marks an event whose message we have heard
 _HISTORY_PAGE = 5  # the host decodes a whole page on the event loop
 _HOST_WAIT = 60.0
 _IN_GROUP = " in "
@@ -81,6 +82,7 @@ class Host:
             sandboxed=settings.get("computer_use_runtime") == "sandbox",
             sandbox_root=_SANDBOX_ROOTS.get(settings.get("sandbox", {}).get("booter")),
             scope=scope(event),
+            person=person(event),
             plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
         )
         if platform_limits.files_on(event.get_platform_name()).goes_elsewhere:
@@ -140,6 +142,7 @@ class Host:
                         updated,
                         self.workspace(item.user_id),
                         self.runtime(item.user_id) == "sandbox",
+                        item.user_id,
                     )
 
     def wait_for(self, work: Coroutine[Any, Any, T], timeout: float | None = _HOST_WAIT) -> T:
@@ -229,6 +232,15 @@ def scope(event: AstrMessageEvent) -> str:
     chat, group = event.unified_msg_origin, event.get_group_id()
     spans_groups = group and group != event.session_id == event.get_sender_id()
     return f"{chat}{_IN_GROUP}{group}" if spans_groups else chat
+
+
+def person(event: AstrMessageEvent) -> str:
+    """Whose turn it is. A scheduled run is nobody's: its message is the model's own."""
+    return str(event.get_sender_id()) if event.get_extra(IS_A_TURN) else ""
+
+
+def is_a_command(event: AstrMessageEvent) -> bool:
+    return bool(event.get_extra("handlers_parsed_params"))
 
 
 def room(event: AstrMessageEvent) -> str:

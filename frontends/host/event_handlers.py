@@ -11,7 +11,6 @@ from astrbot.api.event import AstrMessageEvent, MessageChain
 from ...operations.compass import Compass, Progress
 from ...operations.intake.call_queue import Recorder
 from ...readers import tool_table
-from ...readers.tool_table import Outcome
 from ...support.errors import CompassError, StorageError
 from ...support.records import Viewer
 from ..chat import dispatch
@@ -19,8 +18,9 @@ from ..chat.file_sender import ChatFileSender
 from ..request import Request
 from ..text import platform_limits
 from ..text.formatting import Voice, find_zone
-from . import astrbot_api, received_files
+from . import astrbot_api
 from .astrbot_api import Host
+from .messages_heard import Listener
 from .open_calls import OpenCalls
 from .worker_threads import off_loop
 
@@ -38,6 +38,7 @@ class Bot:
         self.compass = compass
         self.host = host
         self.open_calls = OpenCalls(compass)
+        self.listener = Listener()
         self._next_sweep = next_sweep
 
     @property
@@ -80,6 +81,7 @@ class Bot:
 
     async def model_answers(self, event: AstrMessageEvent) -> None:
         self.speaks(event)
+        self.listener.run_ends(event)
         await self.open_calls.end(event)  # a call that raised has had no second hook
 
     def speaks(self, event: AstrMessageEvent) -> None:
@@ -87,12 +89,16 @@ class Bot:
         self.compass.shortlists.drop(astrbot_api.room(event))
 
     def receives(self, event: AstrMessageEvent, request: Any) -> None:
-        """Record the files that come to the agent with a message."""
+        """Record a message to the agent, and the files that come with it."""
         self.speaks(event)
         if recorder := self._recorder:
             with recorder.surviving():
-                for call in received_files.files(event, request):
-                    recorder.end(recorder.begin(call), Outcome.WORKED)
+                self.listener.run_begins(recorder, event, request)
+
+    def overhears(self, event: AstrMessageEvent) -> None:
+        if recorder := self._recorder:
+            with recorder.surviving():
+                self.listener.overhears(recorder, event)
 
     def request(self, viewer: Viewer, voice: Voice) -> Request:
         """A request with what only the running AstrBot knows filled in."""

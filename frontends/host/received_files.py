@@ -21,14 +21,14 @@ _SAVED = re.compile(
 )
 
 
-def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
-    """A call for each file that the host has fetched for the agent. Nothing is fetched here."""
+def files(event: AstrMessageEvent, saved: list[str]) -> Iterator[Call]:
+    """A call for each file that the host has fetched, in the message's parts or ``saved``."""
     parts = astrbot_api.parts_of(event)
     sent = [(part.file_, part.name) for part in parts if isinstance(part, File)]
     if event.is_admin():  # a group's stickers would flood the index
         # The request's own pictures are previews, which the host soon deletes.
         pictures = [part.path for part in parts if isinstance(part, Image)]
-        sent += [(path, "") for path in dict.fromkeys([*pictures, *_saved(request)])]
+        sent += [(path, "") for path in dict.fromkeys([*pictures, *saved])]
     for path, name in sent:
         if isinstance(path, str) and 0 < len(path) <= limits.PATH_CHARS:
             yield Call(
@@ -38,13 +38,13 @@ def files(event: AstrMessageEvent, request: Any) -> Iterator[Call]:
                 event.unified_msg_origin,
                 by_member=not event.is_admin(),
                 scope=astrbot_api.scope(event),
+                person=astrbot_api.person(event),
                 sent_as="" if name == paths.name(path) else one_line(name or "")[:_NAME_CHARS],
             )
 
 
-def _saved(request: Any) -> Iterator[str]:
+def saved_for(request: Any) -> list[str]:
     """The paths where the host has saved videos and quoted pictures, which no part gives."""
-    for part in request.extra_user_content_parts or ():
-        text = getattr(part, "text", "")
-        if len(text) <= limits.PATH_CHARS and (saved := _SAVED.fullmatch(text)):
-            yield saved[1]
+    texts = (getattr(part, "text", "") for part in request.extra_user_content_parts or ())
+    found = (_SAVED.fullmatch(text) for text in texts if len(text) <= limits.PATH_CHARS)
+    return [saved[1] for saved in found if saved]

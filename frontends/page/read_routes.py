@@ -45,9 +45,17 @@ def search(request: Request, fields: Fields, saved: SavedState) -> Json:
         total, exact = len(found.records), sum(not row.is_loose for row in found.ranked)
     else:
         total, exact = searching.counts(compass, OPERATOR, query)
-    rows = [_row(record, found.words) for record in found.records]
+
+    def row(record: Record) -> Json:
+        how = found.recalled.get(record.id)
+        return {
+            **_row(record, found.words),
+            "lacking": found.lacking.get(record.id, ()),
+            "recalled": how and request.voice.recalled(record, how),
+        }
+
     return {
-        "rows": [{**row, "lacking": found.lacking.get(row["id"], ())} for row in rows],
+        "rows": [*map(row, found.records)],
         "guesses": found.words if found.approximate else [],
         "more": found.more and page < pages,
         "approximate": found.approximate,

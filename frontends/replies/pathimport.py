@@ -46,5 +46,7 @@ def from_file(
 def from_history(request: Request) -> list[str]:
     from ...operations.pathimport_history import import_history  # it loads every reader
 
-    count, report = import_history(request.compass, request.conversations, request.progress)
-    return [request.voice.say("history_done", count=count, **vars(report))]
+    say = request.voice.say
+    done = import_history(request.compass, request.conversations, request.progress)
+    lines: list[str] = [say("history_done", count=done.conversations, **vars(done.rows))]
+    return [*lines, say("history_words", count=done.with_words)] if done.with_words else lines

@@ -22,7 +22,7 @@ def run(request: Request, args: Arguments) -> list[str]:
     request.keep(viewer, found.records)
     if not found.records:
         return miss(request, viewer, query)
-    rows = voice.rows(found.records, found.words, found.lacking)
+    rows = voice.rows(found.records, found.words, found.lacking, found.recalled)
     lines = [_headline(voice, query.words, found), *rows]
     # To a member, a mere guess may be a miss too.
     is_guess = found.approximate and not found.sure
@@ -46,8 +46,12 @@ def run_in_script(request: Request, args: Arguments) -> list[str]:
     found = searching.search(request.compass, request.viewer, query, with_tallies=True)
     if found.approximate:
         print(*voice.signed([_headline(voice, args.operands, found)]), file=sys.stderr)
-    rows = enumerate(found.records)
-    return [export_lines.to_line(record, {"sure": found.sure and n == 0}) for n, record in rows]
+    lines = []
+    for n, record in enumerate(found.records):
+        how = found.recalled.get(record.id)
+        more = {"sure": found.sure and n == 0, "recalled": how and voice.recalled(record, how)}
+        lines.append(export_lines.to_line(record, more))
+    return lines
 
 
 def miss(request: Request, viewer: Viewer, query: Query) -> list[str]:

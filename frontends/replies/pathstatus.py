@@ -28,6 +28,7 @@ def health(request: Request, viewer: Viewer) -> tuple[Status, list[str], list[st
     sweeping = say("on" if settings.sweep_enabled else "off")
     facts: list[str] = [
         say("status_switches", capture=capture, threshold=settings.min_importance, sweep=sweeping),
+        say("status_words_on" if settings.remember_words else "status_words_off"),
         say("status_database", file=request.compass.store.file),
     ]
     if totals := found.totals:

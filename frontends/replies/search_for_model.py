@@ -55,6 +55,8 @@ def _columns(record: Record, found: ModelRows, voice: Voice) -> Iterator[str]:
     }
     yield from (voice.say(key, when=voice.when(at)) for key, at in times.items() if at)
     yield from (voice.say("row_named", name=name) for name in other_names(record, found.words))
+    if how := found.recalled.get(record.id):
+        yield voice.recalled(record, how)
     if found.records[1:] and len(record.note) > _NOTE_CHARS:
         yield voice.say("row_note", note=f"{record.note[:_NOTE_CHARS]}…")
     elif record.note:

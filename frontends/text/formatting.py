@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ...formats.cheat_sheet import code_span
 from ...support import paths
 from ...support.errors import CompassError
+from ...support.file_types import FOLDER, kind_of
 from ...support.language.case_folding import fold, split_matches
 from ...support.language.mangled_names import readable
-from ...support.records import MOVED, READ, RECEIVED, REMOVED, SENT, USED, WRITTEN, Record
+from ...support.records import MOVED, READ, RECEIVED, REMOVED, SENT, USED, WRITTEN, Recalled, Record
 from ...support.settings import LANGUAGES
 from .messages import LABELS, MESSAGES
 from .page_messages import ON_PAGE
@@ -26,6 +27,24 @@ _ACTIONS = {
     MOVED: "did_move",
     REMOVED: "did_remove",
     USED: "did_use",
+}
+# How a file came, for anyone and for the person with whom it was exchanged.
+_CAME = {
+    RECEIVED: ("came_received", "came_from_you"),
+    SENT: ("came_sent", "came_to_you"),
+    WRITTEN: ("came_written", "came_written"),
+    READ: ("came_read", "came_read"),
+}
+_NOUNS = {
+    "image": "noun_image",
+    "video": "noun_video",
+    "audio": "noun_audio",
+    "sheet": "noun_sheet",
+    "document": "noun_document",
+    "slides": "noun_slides",
+    "archive": "noun_archive",
+    "script": "noun_script",
+    FOLDER: "noun_folder",
 }
 
 
@@ -77,6 +96,7 @@ class Voice(NamedTuple):
         records: Sequence[Record],
         words: Sequence[str] = (),
         lacking: Mapping[int, Sequence[str]] | None = None,
+        recalled: Mapping[int, Recalled] | None = None,
     ) -> list[str]:
         """The rows' lines, with ``words`` marked. ``lacking`` has the typed words each lacks."""
         root = self.shared_folder([record.path for record in records])
@@ -89,7 +109,23 @@ class Voice(NamedTuple):
             if record.note:
                 lines.append(f"  ↳ {self._marked(record.note, words)}")
             lines += [f"  ← {self._marked(name, words)}" for name in other_names(record, words)]
+            if how := (recalled or {}).get(record.id):
+                lines.append(f"  ※ {self.recalled(record, how)}")
         return lines
+
+    def recalled(self, record: Record, how: Recalled) -> Words:
+        """When and how a file came, and which of the asker's words were said of it."""
+        kind = FOLDER if record.is_dir else kind_of(record.path) or kind_of(record.sent_as)
+        key = _CAME[how.action][how.is_askers]
+        came = self.say(key, day=self._day(how.at), kind=self.say(_NOUNS.get(kind, "noun_file")))
+        return Words(f"{came} · {self.literal(' '.join(how.words))}")
+
+    def _day(self, at: float) -> Words:
+        now = time.time() if self.now is None else self.now
+        today, day = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
+        key = "on_day" if day.year == today.year else "on_day_of_year"
+        key = {0: "on_today", 1: "on_yesterday"}.get((today - day).days, key)
+        return self.say(key, year=day.year, month=day.month, day=day.day, name=Words(f"{day:%b}"))
 
     def shared_folder(self, listed: Sequence[str]) -> str:
         """For a brief reply, the folder that is worth a line of its own, if any is."""

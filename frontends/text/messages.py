@@ -22,6 +22,27 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "when": ("时间", "when"),
     "place_workspace": ("工作区", "workspace"),
     "place_received": ("收到的文件", "received files"),
+    # A row that was found by what was said
+    "came_from_you": ("{day}你发来的{kind}", "{kind} you sent {day}"),
+    "came_to_you": ("{day}发给你的{kind}", "{kind} sent to you {day}"),
+    "came_received": ("{day}收到的{kind}", "{kind} received {day}"),
+    "came_sent": ("{day}发出的{kind}", "{kind} sent {day}"),
+    "came_written": ("{day}生成的{kind}", "{kind} made {day}"),
+    "came_read": ("{day}用过的{kind}", "{kind} used {day}"),
+    "on_today": ("今天", "today"),
+    "on_yesterday": ("昨天", "yesterday"),
+    "on_day": ("{month}月{day}日", "on {day} {name}"),
+    "on_day_of_year": ("{year}年{month}月{day}日", "on {day} {name} {year}"),
+    "noun_file": ("文件", "file"),
+    "noun_folder": ("文件夹", "folder"),
+    "noun_image": ("图片", "picture"),
+    "noun_video": ("视频", "video"),
+    "noun_audio": ("音频", "audio"),
+    "noun_sheet": ("表格", "sheet"),
+    "noun_document": ("文档", "document"),
+    "noun_slides": ("幻灯片", "slides"),
+    "noun_archive": ("压缩包", "archive"),
+    "noun_script": ("脚本", "script"),
     # Search and map
     "found": ("命中 {count} 条（{words}）:", "{count} found ({words}):"),
     "found_hottest": ("最近用过的 {count} 条:", "{count} recently used:"),
@@ -338,6 +359,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "捕获：{capture}，阈值：{threshold:.2f}，巡检：{sweep}",
         "Capture: {capture}, threshold: {threshold:.2f}, sweep: {sweep}",
     ),
+    "status_words_on": (
+        "记住用词：开。收发、读写文件时对方说的词会存成加盐指纹，不存原话；"
+        "拿到数据的人能验证某个词是否说过。关闭{remember_words}即清除。",
+        "Words: on. What a person says in a turn with a file is kept as salted fingerprints, not"
+        " as text; whoever holds the data can test for a word. {remember_words} off erases them.",
+    ),
+    "status_words_off": ("记住用词：关，不保存任何用词。", "Words: off, and none are kept."),
+    "words_not_erased": (
+        "{remember_words}已关闭，但以前的指纹还没清除完；机器人运行时会自动清除。",
+        "{remember_words} is off, but earlier fingerprints are not erased yet. The running bot"
+        " erases them.",
+    ),
     "status_database": ("数据库：{file}", "Database: {file}"),
     "status_rows": (
         "记录 {rows}：存活 {alive}，失效 {dead}，变更 {changed}，沙箱 {sandboxed}",
@@ -532,6 +565,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "line_not_in_encoding": ("与 --encoding 指定的编码不符。", "not in the given --encoding."),
     "import_empty": ("文件里没有任何记录。", "The file holds no rows."),
     "skipped_line": ("第 {line} 行：{cause}", "line {line}: {cause}"),
+    "history_words": (
+        "{count} 个文件现在可以按当时说的话找到。",
+        "{count} file{s} can now be found by what was said.",
+    ),
     "history_done": (
         "已读取 {count} 段历史对话：新增 {added}，合并 {merged}，无法读取的对话 {skipped}",
         "Read {count} conversation{s}: added {added}, merged {merged}, unreadable conversations"
@@ -875,6 +912,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "line_bad_json": ("不是完整的一行 JSON 对象。", "not a whole JSON object on one line."),
     "line_no_path": ("缺少 path。", "it has no path."),
     "line_bad_field": ("{field} 的值无法读取。", "its {field} cannot be read."),
+    "line_too_many_salts": (
+        "它的用词指纹来自另一个数据库，而最多只能合并 {most} 个；删掉这行的 said 再导入。",
+        "its words come from one database more than the {most} that can be merged; remove its"
+        " said field.",
+    ),
     "line_bad_path": (
         "路径为空、过长或含有控制字符。",
         "the path is empty, too long, or holds control characters.",
@@ -900,6 +942,7 @@ LABELS = {
     "sweep_cron": ("巡检时间", "Sweep schedule"),
     "resolve_relative": ("解析相对路径", "Resolve relative paths"),
     "capture_outputs": ("收录生成的文件", "Index outputs"),
+    "remember_words": ("记住用词", "Remember words"),
     "ignore_patterns": ("忽略规则", "Ignore patterns"),
     "highlight": ("标出匹配的文字", "Mark what matched"),
     "llm_tool_enabled": ("提供 pathsearch 工具", "Offer the pathsearch tool"),

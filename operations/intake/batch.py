@@ -84,7 +84,9 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
             until = max(ticket.ended, ticket.ended_writing)
             sightings = CallSightings(writer, call, ticket.at_start, ticket.credits, until)
             changes = CallChanges(sightings, compass.disk, gate, reading, looks, stored[ticket])
-            if outcome is None:
+            if call.tool.effect == "describes":
+                changes.describe(wanted)
+            elif outcome is None:
                 changes.begin(wanted)
             elif step.late:
                 changes.add_late(wanted)

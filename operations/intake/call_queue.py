@@ -17,6 +17,7 @@ from ...support.errors import StorageError
 from ..compass import Compass
 from ..maintenance import recovery
 from .batch import Step, Ticket, extractor_of, store_steps
+from .turn_words import Message, TurnWords
 from .written_file_watcher import Exit, OutputWatcher
 
 _BATCH_STEPS = 400
@@ -25,15 +26,16 @@ _RETRY_SECONDS = 1.0
 _READ_WAIT = 1.0
 _LOOK_WAIT = 0.5
 _STOP_WAIT = 5.0
+_TIDY_SECONDS = 60.0
 # An event is set once background commands have been looked at. None stops the worker.
-_Item = Step | Exit | threading.Event | None
+_Item = Step | Exit | Message | threading.Event | None
 
 
 class Recorder:
     """Queues the steps of tool calls, and stores them on a thread of its own.
 
-    ``begin``, ``pair``, ``end`` and ``exited`` are for the hooks: they never wait, and never touch
-    the disk.
+    ``hear``, ``begin``, ``pair``, ``end`` and ``exited`` are for the hooks: they never wait, and
+    never touch the disk.
 
     ``workspace`` finds a chat's working folder, and ``is_on`` tells whether the plugin is switched
     on there. They may be slow, so the worker calls them.
@@ -50,6 +52,8 @@ class Recorder:
         self._is_on = cache(is_on)  # for the length of a batch
         self._extractor = extractor_of(compass)
         self._watcher = OutputWatcher(compass)
+        self._words = TurnWords()
+        compass.on_forget.append(lambda prefixes: self._words.clear())
         self._queue: SimpleQueue[_Item] = SimpleQueue()
         # Each counter has one writer, the hooks or the worker, so the hooks need no lock.
         self._steps_in = self._steps_out = self._chars_in = self._chars_out = 0
@@ -65,6 +69,12 @@ class Recorder:
     @property
     def backlog(self) -> int:
         return self._steps_in - self._steps_out
+
+    def hear(self, message: Message) -> None:
+        """Queue what a person has said, for the calls of their turn."""
+        if self._compass.settings.remember_words and self.backlog < 2 * limits.QUEUE_CALLS:
+            self._steps_in += 1
+            self._queue.put(message._replace(text=message.text[: limits.SAID_CHARS]))
 
     def begin(self, call: Call) -> Ticket:
         """Queue a call. A member's is queued only when it ends, since the host may refuse it."""
@@ -162,37 +172,56 @@ class Recorder:
         running = True
         while running or not self._queue.empty():  # hooks go on firing while it stops
             self._is_on.cache_clear()
-            batch = self._next_batch()
+            batch, described = self._next_batch()
             running = running and None not in batch
             waiting = [item for item in batch if isinstance(item, threading.Event)]
             steps = [item for item in batch if isinstance(item, Step) and item.ticket.reading]
-            steps += self._late_steps(at_once=bool(waiting) or not running)
+            steps += described + self._late_steps(at_once=bool(waiting) or not running)
             if not self._write([step for step in steps if self._is_wanted(step.ticket.call)]):
                 return
             with self._progress:
-                self._steps_out += sum(isinstance(item, Step | Exit) for item in batch)
+                self._steps_out += sum(isinstance(item, Step | Exit | Message) for item in batch)
                 self._progress.notify_all()
             for looked in waiting:
                 looked.set()
 
-    def _next_batch(self) -> list[_Item]:
-        """Take and read a batch of queued items; none if a background command is due a look."""
+    def _next_batch(self) -> tuple[list[_Item], list[Step]]:
+        """Take and read a batch of queued items; none if a background command is due a look.
+
+        With it come the steps that give later words to files.
+        """
         batch: list[_Item] = []
+        described: list[Step] = []
         found = 0
         while len(batch) < _BATCH_STEPS and found < _BATCH_PATHS:
             try:
-                item = self._queue.get(block=not batch, timeout=self._watcher.next_look_in)
+                item = self._queue.get(block=not batch, timeout=self._next_wake())
             except Empty:
+                self._words.drop_old(time.time())
                 break
             batch.append(item)
             if isinstance(item, Exit):
                 with self.surviving():
                     self._watcher.exited(item)
+            elif isinstance(item, Message):
+                described += self._hear(item)
             elif isinstance(item, Step):
                 found += self._read(item.ticket)
                 if item.outcome:
                     self._find_outputs(item)
-        return batch
+        return batch, described
+
+    def _next_wake(self) -> float | None:
+        """In how many seconds a background command is due a look, or old words are to go."""
+        look = self._watcher.next_look_in
+        return _TIDY_SECONDS if look is None and self._words else look
+
+    def _hear(self, message: Message) -> list[Step]:
+        with self.surviving():
+            calls = self._words.hear(message)
+            tickets = [Ticket(call, reading=self._extractor.read(call)) for call in calls]
+            return [Step(ticket, Outcome.WORKED) for ticket in tickets]
+        return []
 
     def _late_steps(self, at_once: bool) -> list[Step]:
         with self.surviving():
@@ -228,6 +257,7 @@ class Recorder:
                 if call.tool.base == "workspace" or call.tool.effect == "makes":
                     call.workspace = self._workspace(call.chat)
                 reading = ticket.reading = self._extractor.read(call)
+                self._words.stamp(call, has_files=bool(reading.sources))
                 self._note_cut(ticket, reading.cut)
                 if self._compass.settings.capture_outputs:
                     self._watcher.begin(ticket, reading)
@@ -247,6 +277,8 @@ class Recorder:
             with self.surviving():  # what the call named is still indexed
                 ticket.outputs, cut = self._watcher.outputs(step, ticket.reading)
                 self._note_cut(ticket, cut)
+                if ticket.outputs:
+                    self._words.note_files(ticket.call)
         self._watcher.end(ticket)
         self._chars_out += len(ticket.result)
         ticket.result = ""

@@ -113,7 +113,16 @@ class CallChanges:
             self._log(move.new, MOVED)
         places = [candidate.place for candidate in candidates]
         if copies := [at for at in places if self._stored.logged.get(at.identity) == WRITTEN]:
-            name_copies(self._writer, [*{*places}.difference(copies)], copies)
+            hits = [self._hit(place, WRITTEN) for place in copies]
+            name_copies(self._writer, [*{*places}.difference(copies)], hits)
+
+    def describe(self, received: list[Candidate]) -> None:
+        """Give the call's words to files that its person has just sent. That is no new use."""
+        for place in (candidate.place for candidate in received):
+            if (id_ := self._writer.rows.find(place)) is not None:
+                self._writer.said.add(
+                    id_, self._hit(place, RECEIVED)._replace(said=self._call.said)
+                )
 
     def add_late(self, outputs: list[Candidate]) -> None:
         """Store what a background command has written since. A growing file is one write."""
@@ -299,7 +308,7 @@ class CallChanges:
 
     def _log(self, place: Place, action: str) -> None:
         if (id_ := self._writer.rows.find(place)) is not None:
-            self._writer.hits.log(id_, self._hit(place, action))
+            self._writer.hits.log(id_, self._hit(place, action)._replace(said=self._call.said))
             self._stored.logged[place.identity] = action
 
     def _place(self, spelling: Spelling) -> Place:

@@ -6,18 +6,22 @@ from ...support import error_causes, files
 from ...support.errors import CompassError
 from ..compass import Compass
 from . import follow_astrbot_move, recovery
+from .erase_words import erase_if_off
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 600.0
 
 
 def start_up(compass: Compass) -> None:
-    """Upgrade and index the database, follow a move of AstrBot, and take a snapshot."""
+    """Upgrade and index the database, erase unwanted words, follow a move, take a snapshot."""
     with error_causes.translated(compass.store.file):
         if not files.exists(compass.store.file):
+            erase_if_off(compass)
             return
 
     def prepare() -> None:
         recovery.clear_leftovers(compass.store)
+        with error_causes.translated(compass.store.file):
+            erase_if_off(compass)
         compass.store.prepare()
         follow_astrbot_move.follow_root(compass)
         compass.sheet.reconsider()

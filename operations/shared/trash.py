@@ -4,14 +4,17 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
+from ...formats import export_lines
 from ...formats.redact_paths import Mentions
 from ...support import files, limits, paths
+from ...support.errors import CompassError
 from ...support.pacing import paced
+from ...support.records import Said
 from ..compass import Compass, operation
 
 TRASH = "trash"
@@ -19,6 +22,7 @@ _KEPT = 10
 # A line can be megabytes long, so only its start is parsed.
 _PATH = re.compile(r'\{"path": ("(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*")')
 _NOTED = re.compile(r'"note": "[^"]|"earlier_notes": \["')
+_SAID = '"said": [{'
 
 
 class Label(NamedTuple):
@@ -125,14 +129,42 @@ def _keep_only_noted(trash: Path) -> None:
             scratch.write_bytes("".join(kept).encode("utf-8", "surrogateescape"))
 
 
+def said_under(compass: Compass, under: Sequence[str]) -> Iterator[Said]:
+    """What was said of the cleaned rows under those prefixes."""
+    for file in trash_files(compass):
+        with _lines(file) as lines:
+            for line in lines:
+                if _SAID in line and paths.is_under_any(_path_in(line), under):
+                    with suppress(ValueError, CompassError):  # edited; it goes with its line
+                        yield from export_lines.said_in(json.loads(line), compass.clock())
+
+
+def erase_words(compass: Compass, only: Collection[bytes] | None = None) -> None:
+    """Take the fingerprints from the cleaned rows: all, or the sets whose bytes are in ``only``."""
+    unwanted = {it.hex() for it in only or ()}
+
+    def without(line: str) -> str:
+        if _SAID not in line:
+            return line
+        try:
+            row = json.loads(line)
+            kept = [it for it in row["said"] if it["telling"] + it["lesser"] not in unwanted]
+        except (ValueError, KeyError, TypeError):  # someone edited it, and no import reads it
+            return line.partition(_SAID)[0] + '"said": []}\n'
+        return json.dumps({**row, "said": kept if only else []}, ensure_ascii=False) + "\n"
+
+    for file in trash_files(compass):
+        with _lines(file) as lines:
+            if all(without(line) == line for line in lines):
+                continue
+        with _rewriting(file) as (old, new):
+            new.writelines(map(without, old))
+
+
 def scrub(file: Path, under: Sequence[str], mentions: Mentions) -> bool:
     """Erase what lies ``under`` those prefixes. True if some note may mention it all the same."""
     doubtful = False
-    with (
-        files.replacing(file) as scratch,
-        _lines(file) as old,
-        scratch.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as new,
-    ):
+    with _rewriting(file) as (old, new):
         for line in old:
             try:
                 row = json.loads(line)
@@ -171,6 +203,16 @@ def _remove(trash: Path) -> None:
 def _lines(trash: Path) -> Iterator[Iterator[str]]:
     with trash.open(encoding="utf-8", errors="surrogateescape") as lines:
         yield paced(lines)
+
+
+@contextmanager
+def _rewriting(trash: Path) -> Iterator[tuple[Iterator[str], TextIO]]:
+    with (
+        files.replacing(trash) as scratch,
+        _lines(trash) as old,
+        scratch.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as new,
+    ):
+        yield old, new
 
 
 def _paths_in(trash: Path) -> list[str]:

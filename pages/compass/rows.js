@@ -24,6 +24,7 @@ export function rowItem(row, { onNote, onRemove }) {
       { className: "what" },
       el("span", { className: "path" }, ...marked(row.path_pieces)),
       row.sent_as ? el("p", { className: "hint" }, t("sent_as", { name: row.sent_as })) : null,
+      row.recalled ? el("p", { className: "hint recalled" }, row.recalled) : null,
       row.note ? el("p", { className: "note" }, ...marked(row.note_pieces)) : null,
     ),
     el(

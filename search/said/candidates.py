@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ...store import said as tables
 from ...store.said import Link
+from ...support.records import READ, RECEIVED, SENT, WRITTEN, Recalled
 from ..step2_tokenise import KIND
 from ..step3_parse import ParsedRequest
-from ..step3_query_expansion import PART, QueryTerm, Span, span_of
+from ..step3_query_expansion import PART, QueryTerm, Span, between, ends_of, span_of
 from ..step4_candidates_by_word import TermMatch, rarity
 from ..term_lookup import TermLookup
 from . import standing, tokens
@@ -84,6 +85,17 @@ class Recollection:
         """The row's links to the sets that match, the best first."""
         found = (link for links in self._links.values() for link in links)
         return [link for link in found if link.path_id == id_]
+
+    def recalled(self, id_: int, span: Span) -> Recalled:
+        """How to tell the asker that those words of their request were said of the row."""
+        request, rows = self._request, self._lookup.index.rows
+        parts = (span & between(word.start, word.end) for word in request.words)
+        words = dict.fromkeys(request.text[slice(*ends_of(part))] for part in parts if part)
+        link = max(self.links_of(id_), key=self.strengths.__getitem__)
+        action = next((it for it in (RECEIVED, SENT, WRITTEN) if link.did(it)), READ)
+        chat = tables.word_set(rows.db, link.word_set).chat
+        is_askers = chat == rows.viewer.chat and ":FriendMessage:" in chat
+        return Recalled(tuple(words), link.at, WRITTEN if link.generation else action, is_askers)
 
     def _read(self, by_word: Sequence[TermMatch]) -> None:
         request, said = self._request, self._lookup.index.said

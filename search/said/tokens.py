@@ -13,7 +13,18 @@ from typing import NamedTuple
 
 from ...support import limits
 from ...support.language import hanzi, terms
-from ..step2_tokenise import EARLIER, FILLER, HINT, KIND, LIGHT, ORDINAL, TELLING, TIME, Word, tokenise
+from ..step2_tokenise import (
+    EARLIER,
+    FILLER,
+    HINT,
+    KIND,
+    LIGHT,
+    ORDINAL,
+    TELLING,
+    TIME,
+    Word,
+    tokenise,
+)
 from ..vocabulary import everyday_words, time_phrases
 from ..vocabulary.glossary import Glossary
 from ..vocabulary.periods import MONTHS, Mention, day_of, unit_of
@@ -38,12 +49,8 @@ class Token(NamedTuple):
 
 def to_keep(said: str, at: float) -> tuple[list[str], list[str]]:
     """The tokens of what was said at that time: those that name the file, and the others."""
-    text = hanzi.simplified(terms.composed(said[: limits.SAID_CHARS]))
-    text = without_secrets(re.sub(_PLACEHOLDER, " ; ", text))
-    times = time_phrases.mentions(text, at, None)
-    phrases = [Word(time.start, time.end, TIME) for time in times]
-    glossary = Glossary()
-    found = list(of_words(text, tokenise(text, pieces_of(text), phrases, glossary), glossary))
+    text, times, words = _read(said, at)
+    found = list(of_words(text, words, Glossary()))
     naming = _naming(text, found)
     timed = [token for time in times for token in (NAMES_A_TIME, *of_time(time, None))]
     # Past the limit, the parts and other forms of words go first.
@@ -53,16 +60,41 @@ def to_keep(said: str, at: float) -> tuple[list[str], list[str]]:
     return kept[: len(naming)], kept[len(naming) :]
 
 
+def telling_words(said: str, at: float) -> int:
+    """How many words of a message could tell what a file is. 好的，就这样 has none."""
+    text, _, words = _read(said, at)
+    starts = {token.start for token in of_words(text, words, Glossary()) if token.is_telling}
+    return sum(not starts.isdisjoint(range(word.start, word.end)) for word in words)
+
+
+def asks_for_a_file(said: str) -> bool:
+    return re.search(everyday_words.ASKS_FOR, hanzi.simplified(said.lower())) is not None
+
+
+def _read(said: str, at: float) -> tuple[str, list[Mention], list[Word]]:
+    """The text as far as it may be kept, with its times and its words."""
+    text = hanzi.simplified(terms.composed(said[: limits.SAID_CHARS]))
+    text = without_secrets(re.sub(_PLACEHOLDER, " ; ", text))
+    times = time_phrases.mentions(text, at, None)
+    phrases = [Word(when.start, when.end, TIME) for when in times]
+    return text, times, tokenise(text, pieces_of(text), phrases, Glossary())
+
+
 def _naming(text: str, found: Sequence[Token]) -> list[str]:
-    """The telling tokens of the first clause with any, and of each that says what a file is."""
+    """The telling tokens of the clauses that say what the file is, or is not.
+
+    Unless a clause says so outright, the first with any telling word is taken to.
+    """
     naming: list[str] = []
+    has_subject = re.search(everyday_words.PRESENTS, text.lower()) is not None
+    patterns = (everyday_words.PRESENTS, everyday_words.MAY_PRESENT, everyday_words.SET_ASIDE)
     for clause in re.finditer(_CLAUSE, text):
-        inside = [it.text for it in found if it.is_telling and clause.start() <= it.start < clause.end()]
+        inside = [it.text for it in found if it.is_telling and it.start in range(*clause.span())]
         is_denial = any(token.startswith(_DENIED) for token in inside)
-        patterns = (everyday_words.NAMES_THE_FILE, everyday_words.SET_ASIDE)
-        if not naming or is_denial or any(re.search(it, clause[0].lower()) for it in patterns):
+        if is_denial or not has_subject or any(re.search(it, clause[0].lower()) for it in patterns):
             naming += inside
-    return list(dict.fromkeys(naming))
+            has_subject = has_subject or bool(inside)
+    return list(dict.fromkeys(naming or [it.text for it in found if it.is_telling]))
 
 
 def of_words(text: str, words: Sequence[Word], glossary: Glossary) -> Iterator[Token]:

@@ -26,7 +26,6 @@ class Reading(NamedTuple):
 
     span: Span
     says_no_more: bool  # the request has every word with which the person named the file
-    is_received: bool
 
 
 def readings(
@@ -41,7 +40,7 @@ def readings(
         # A stranger may say anything of a file.
         is_trusted = said.by_member == (rows.viewer.sight is Sight.MEMBER)
         if is_trusted and _made_it(link, record) and (found := _read(request, text, said)):
-            yield Reading(*found, link.did(RECEIVED))
+            yield found
 
 
 def _made_it(link: Link, record: Record) -> bool:
@@ -52,7 +51,7 @@ def _made_it(link: Link, record: Record) -> bool:
     return not is_rewritten and (record.mtime or 0) <= link.at + 60 * limits.TURN_MINUTES
 
 
-def _read(request: ParsedRequest, text: str, said: WordSet) -> tuple[Span, bool] | None:
+def _read(request: ParsedRequest, text: str, said: WordSet) -> Reading | None:
     """The words that the set has, and whether it names no more. None if it is of another time."""
     telling = fingerprints.unpacked(said.telling)
     every = telling | fingerprints.unpacked(said.lesser)
@@ -76,4 +75,4 @@ def _read(request: ParsedRequest, text: str, said: WordSet) -> tuple[Span, bool]
         if not (then and then <= every):
             return None
         span |= request.when
-    return span, telling <= asked
+    return Reading(span, telling <= asked)

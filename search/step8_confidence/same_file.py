@@ -83,15 +83,8 @@ class _Test:
         named = [span for span in readings if span and span & self._meaningful]
         # Like a folder, what was said may have the words that the name leaves out.
         named += [span | it.span for span in named for it in said]
-        named += [it.span for it in said if self._stands_for_name(it, name)]
+        named += [it.span for it in said if it.says_no_more and it.span & self._needed]
         return any(self._has_every_word(span, folders) for span in named)
-
-    def _stands_for_name(self, said: Reading, name: str) -> bool:
-        """Whether the words are all that is known of the file: a caption, or what made merged.pdf."""
-        import os
-        P = eval(os.environ.get("P", "{}"))
-        is_nameless = said.is_received or versions.says_nothing(name) or P.get("any")
-        return is_nameless and (said.says_no_more or P.get("loose")) and bool(said.span & self._needed)
 
     def _has_every_word(self, in_name: Span, folders: list[str]) -> bool:
         """Whether each word is whole in the name, or else in a folder that says no more."""

@@ -12,7 +12,7 @@ from ...support.file_types import kind_of
 from ...support.language import fingerprints
 from ...support.records import READ, RECEIVED, WRITTEN, Hit, Said
 from .. import said as tables
-from ..said import BITS, IS_SCRIPT, LINK, Link
+from ..said import BITS, IS_SCRIPT, LINK, Link, WordSet
 from ..visible_rows import id_in
 from .forerunners import forerunners
 
@@ -31,60 +31,85 @@ class SaidWords:
 
     def __init__(self, db: Connection, cut: Cut | None) -> None:
         self._db, self._cut = db, cut
+        self._new_salt = os.urandom(fingerprints.SALT_BYTES)
         self._fingerprints = cache(self._fingerprints_of)  # a turn has many hits
 
-    def add(self, id_: int, hit: Hit, is_speaker_known: bool = True) -> None:
-        """Store ``hit.said`` as said of that row. A new file takes over its forerunner's words."""
+    def add(self, id_: int, hit: Hit, is_from_history: bool = False) -> None:
+        """Store ``hit.said`` as said of that row. A new file takes over its forerunners' words."""
         if self._cut is None or not hit.said:
             return
-        by_member = hit.by_member if is_speaker_known else None
-        actions = (hit.action if hit.action in BITS else READ,)
-        said = Said(b"", b"", b"", hit.chat, by_member, int(hit.at), actions)
-        if actions == (READ,) and self._has_just_come(id_, said):
+        said = self._said(hit)._replace(by_member=None if is_from_history else hit.by_member)
+        if said.actions == (READ,) and self._is_folder(id_):  # every turn passes through some
+            return
+        if is_from_history and any(self._find(said._replace(by_member=b)) for b in (False, True)):
+            return  # it was heard at the time, and more is known of it
+        if said.actions == (READ,) and self._has_just_come(id_, said):
             said = said._replace(actions=(RECEIVED,))
-        word_set = None
-        if found := self._fingerprints(hit.said, said.at // _SLOT * _SLOT):
-            word_set = self._word_set(Said(*found, *said[3:]))
         is_first_write = hit.action == WRITTEN and not self._was_written(id_, said)
+        word_set = self._word_set(said) if said.telling or said.lesser else None
         if word_set is not None:
             self._link(id_, hit.place.path, word_set, said)
         if is_first_write:
-            self._take_over(id_, hit.place.path, word_set, said)
+            earlier, others = forerunners(self._db, id_, hit.place.path, word_set, said.at)
+            self._take_over(id_, hit.place.path, said, earlier, others)
+
+    def add_copy(self, id_: int, hit: Hit, original: int) -> None:
+        """Let the copy that ``hit`` has written take over the words of its original."""
+        said = Said(b"", b"", b"", hit.chat, hit.by_member, int(hit.at), ())
+        self._take_over(id_, hit.place.path, said, [original], [])
 
     def merge(self, id_: int, path: str, said: Said) -> None:
         """Merge in what an export or a move has carried. A repeat changes nothing."""
         if self._cut:
             self._link(id_, path, self._word_set(said), said)
 
-    def check_salts(self, said: Iterable[Said]) -> None:
-        """Refuse words that would bring too many salts, since a search tries each."""
-        salts = {it.salt for it in said}
+    def refusal(self, said: Iterable[Said]) -> CompassError | None:
+        """Why those words cannot be merged in: a search tries every salt, so there are few."""
+        salts = {it.salt for it in said} if self._cut else set()
         if salts and len(salts.union(tables.salts(self._db))) > limits.SAID_SALTS:
-            raise CompassError("line_too_many_salts", most=limits.SAID_SALTS)
+            return CompassError("line_too_many_salts", most=limits.SAID_SALTS)
+        return None
 
-    def erase(self, said: Iterable[Said]) -> None:
-        """Erase those words, also from the other files that they were said of."""
-        sets = [id_ for id_ in map(self._find, said) if id_ is not None]
+    def of_rows(self, ids: Collection[int]) -> list[WordSet]:
+        found = self._db.execute(
+            f"SELECT DISTINCT word_set FROM said WHERE {id_in(ids, 'path_id')}"
+        )
+        return [tables.word_set(self._db, id_) for (id_,) in found.fetchall()]
+
+    def erase(self, words: Iterable[Said | WordSet]) -> None:
+        """Erase those words from every file that they were said of."""
+        sets = list(filter(None, map(self._find, words)))
         self._db.execute(f"DELETE FROM said WHERE {id_in(sets, 'word_set')}")
         drop_unused(self._db, sets)
 
     def erase_all(self) -> None:
-        for table in ("said", "word_index", "word_sets", "salts"):
+        for table in ("said", "word_index", "word_sets"):
             self._db.execute(f"DELETE FROM {table}")
 
-    def _fingerprints_of(self, text: str, at: float) -> tuple[bytes, bytes, bytes] | None:
-        """The salt and the two sets; None if the text has no word worth keeping."""
-        telling, lesser = self._cut(text, at) if self._cut else ((), ())
-        if not (telling or lesser):
-            return None
-        salt = next(iter(tables.salts(self._db)), None) or os.urandom(fingerprints.SALT_BYTES)
+    def drop_salts(self) -> None:
+        """Drop the salts that no set has."""
+        self._db.execute("DELETE FROM salts WHERE id NOT IN (SELECT salt FROM word_sets)")
+
+    def _said(self, hit: Hit) -> Said:
+        at, action = int(hit.at), hit.action if hit.action in BITS else READ
+        words = self._fingerprints(hit.said, at // _SLOT * _SLOT)
+        return Said(*words, hit.chat, hit.by_member, at, (action,))
+
+    def _fingerprints_of(self, text: str, at: float) -> tuple[bytes, bytes, bytes]:
+        """The salt, and the two sets of what was said then."""
+        assert self._cut is not None
+        salt = next(iter(tables.salts(self._db)), None) or self._new_salt
 
         def packed(tokens: Collection[str]) -> bytes:
             return fingerprints.packed(fingerprints.of(token, salt) for token in tokens)
 
+        telling, lesser = self._cut(text, at)
         return salt, packed(telling), packed(lesser)
 
-    def _find(self, said: Said) -> int | None:
+    def _is_folder(self, id_: int) -> bool:
+        return bool(self._db.execute("SELECT is_dir FROM paths WHERE id = ?", (id_,)).fetchone()[0])
+
+    def _find(self, said: Said | WordSet) -> int | None:
         found = self._db.execute(
             f"SELECT id FROM word_sets w WHERE checksum = :checksum AND {_SAME_SPEAKERS}"
             " AND telling = :telling AND lesser = :lesser",
@@ -143,9 +168,10 @@ class SaidWords:
     def _was_written(self, id_: int, said: Said) -> bool:
         return any(link.did(WRITTEN) or link.generation for link in self._links(id_, said))
 
-    def _take_over(self, id_: int, path: str, word_set: int | None, said: Said) -> None:
+    def _take_over(
+        self, id_: int, path: str, said: Said, earlier: list[int], others: list[int]
+    ) -> None:
         """Link a new file to the words of its earlier versions, and of its other forerunners."""
-        earlier, others = forerunners(self._db, id_, path, word_set, said.at)
         own = {link.word_set for link in self._links(id_, said)}
         for old in earlier + others:
             for link in self._links(old, said):
@@ -185,7 +211,7 @@ def drop_unused(db: Connection, sets: Collection[int]) -> None:
     db.executemany("DELETE FROM word_sets WHERE id = ?", [row[:1] for row in unused])
 
 
-def _checksum(said: Said) -> int:
+def _checksum(said: Said | WordSet) -> int:
     return zlib.crc32(said.telling + said.lesser)
 
 

@@ -1,0 +1,106 @@
+"""What a person says to the agent, also while it is at work."""
+
+import asyncio
+import time
+from typing import Any
+
+from astrbot.api.event import AstrMessageEvent, filter
+from astrbot.api.message_components import File, Image, Reply, Video
+
+from ...operations.intake.call_queue import Recorder
+from ...operations.intake.turn_words import Message
+from ...readers.tool_table import Outcome
+from ...support import limits
+from . import astrbot_api, received_files
+
+_NAME_THEIR_BOT = ("aiocqhttp", "telegram", "discord", "satori")
+_CLOSE_WAIT = 5.0
+
+
+class IsForTheBot(filter.CustomFilter):
+    """Passes only what has woken the bot, so that our listener wakes it for nothing more."""
+
+    def filter(self, event: AstrMessageEvent, cfg: Any) -> bool:
+        return bool(event.is_at_or_wake_command)
+
+
+class Listener:
+    """Passes messages and their files to the recorder. Use it only on the event loop."""
+
+    def __init__(self) -> None:
+        self._runs: dict[tuple[str, str], float] = {}  # when each person's run began
+        self._fetches: set[asyncio.Task[None]] = set()
+
+    def run_begins(self, recorder: Recorder, event: AstrMessageEvent, request: Any) -> None:
+        """Record the message that the model is about to get, and the files that came with it."""
+        oldest = time.monotonic() - 60 * limits.OPEN_CALL_MINUTES
+        self._runs = {key: since for key, since in self._runs.items() if since > oldest}
+        self._runs[_who(event)] = time.monotonic()
+        event.set_extra(astrbot_api.IS_A_TURN, True)
+        recorder.hear(_message(event))
+        _record(recorder, event, received_files.saved_for(request))
+
+    def run_ends(self, event: AstrMessageEvent) -> None:
+        self._runs.pop(_who(event), None)
+
+    def overhears(self, recorder: Recorder, event: AstrMessageEvent) -> None:
+        """Watch a message that its sender's running agent may take in, with no hook for it."""
+        if _who(event) not in self._runs or astrbot_api.is_a_command(event):
+            return
+
+        def handled(_: object) -> None:
+            if not event.get_extra(astrbot_api.IS_A_TURN):
+                fetch = asyncio.create_task(_take_in(recorder, event))
+                self._fetches.add(fetch)
+                fetch.add_done_callback(self._fetches.discard)
+
+        if task := asyncio.current_task():  # the host has one for each message
+            task.add_done_callback(handled)
+
+    async def close(self) -> None:
+        """Give the files that are being fetched a moment, and then give them up."""
+        if self._fetches:
+            _, late = await asyncio.wait(self._fetches, timeout=_CLOSE_WAIT)
+            for fetch in late:
+                fetch.cancel()
+
+
+async def _take_in(recorder: Recorder, event: AstrMessageEvent) -> None:
+    """Have the host fetch the files that it would have, had the agent been idle."""
+    with recorder.surviving():
+        event.set_extra(astrbot_api.IS_A_TURN, True)
+        videos = []
+        for part in astrbot_api.parts_of(event):
+            if isinstance(part, File):
+                await part.get_file()
+            elif isinstance(part, Video) and event.is_admin():
+                videos.append(await part.convert_to_file_path())
+        recorder.hear(_message(event)._replace(interrupts=True))
+        _record(recorder, event, videos)
+
+
+def _record(recorder: Recorder, event: AstrMessageEvent, saved: list[str]) -> None:
+    for call in received_files.files(event, saved):
+        recorder.end(recorder.begin(call), Outcome.WORKED)
+
+
+def _who(event: AstrMessageEvent) -> tuple[str, str]:
+    return event.unified_msg_origin, event.get_sender_id()
+
+
+def _message(event: AstrMessageEvent) -> Message:
+    quotes = (part for part in event.get_messages() if isinstance(part, Reply))
+    quoted = [quote.message_str or "" for quote in quotes if _is_a_persons(quote, event)]
+    text = "\n".join([event.message_str[: limits.SAID_CHARS], *quoted])
+    has_files = any(isinstance(it, File | Image | Video) for it in astrbot_api.parts_of(event))
+    return Message(astrbot_api.scope(event), event.get_sender_id(), text, time.time(), has_files)
+
+
+def _is_a_persons(quote: Reply, event: AstrMessageEvent) -> bool:
+    """Whether the quoted message is surely not the bot's, which may tell what is inside a file."""
+    sender, me = str(quote.sender_id or ""), event.get_self_id()
+    if sender and sender == event.get_sender_id():
+        return True
+    # Telegram knows the bot by its name. Elsewhere a quote may have another id for it than ``me``.
+    is_told_apart = event.get_platform_name() in _NAME_THEIR_BOT and event.get_group_id()
+    return bool(is_told_apart and sender) and me not in (sender, quote.sender_nickname)
