@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING
 from ..store import search_index
 from ..store.visible_rows import BY_ID, id_in
 from ..support import limits
-from ..support.file_types import kind_of
 from ..support.language import terms
 from ..support.language.case_folding import fold
 from ..support.records import Counts, Matches, Query, Ranked, Record
@@ -144,37 +143,21 @@ class _Search:
         from .step8_confidence.said_as_name import readings
         from .step8_confidence.same_file import is_what_was_asked
 
-        needs_said = bool(first.missing_words and self.coverage.of(record).said)
-        if self._has_rival_by_words(ranks, needs_said):
+        leader, is_picked = self._contender(first), first.id in self._picked
+        others = (rank for rank in ranks[1 : rivals.RIVALS] if rank.missing_words)
+        if not is_picked and rivals.has_rival_by_words(leader, map(self._contender, others)):
             return False
-        links = self.said.links_of(first.id) if needs_said else ()
+        links = self.said.links_of(first.id) if leader.needs_said else ()
         said = readings(self._index.rows, self._request, record, links)
-        is_picked = first.id in self._picked
-        return is_what_was_asked(self._request, record, self._proven(first), is_picked, said)
+        return is_what_was_asked(self._request, record, leader.proven, is_picked, said)
 
-    def _proven(self, rank: Rank) -> int:
-        """The words of the request that are true of the row, beyond doubt."""
-        signals = self._signals if rank.missing_words else ()
-        return sum(signal.proves for signal in signals if rank.id in signal.ids)
-
-    def _has_rival_by_words(self, ranks: Sequence[Rank], needs_said: bool) -> bool:
-        """Whether all that is asked holds of another file too, where either is known by its turn.
-
-        A script that only served is no rival, and to a name nor are a turn's lesser files.
-        """
-        first, *others = ranks[: rivals.RIVALS]
-        for rank in others if first.id not in self._picked else ():
-            if not rank.missing_words or self._proven(first) & ~self._proven(rank):
-                continue
-            [record] = self.records([rank])
-            coverage, is_lesser = self.coverage.of(record), self.said.behind.get(rank.id)
-            if needs_said:
-                counts = not (is_lesser and kind_of(record.path) == "script")
-            else:
-                counts = bool(coverage.said) and not is_lesser
-            if counts and coverage.is_whole:
-                return True
-        return False
+    def _contender(self, rank: Rank) -> rivals.Contender:
+        [record] = self.records([rank])
+        if not rank.missing_words:
+            return rivals.Contender(record)
+        coverage, is_lesser = self.coverage.of(record), bool(self.said.behind.get(rank.id))
+        proven = sum(signal.proves for signal in self._signals if rank.id in signal.ids)
+        return rivals.Contender(record, coverage.is_whole, bool(coverage.said), is_lesser, proven)
 
     def newer_copies(self, first: Rank) -> list[Rank]:
         """The rows that may have replaced the first, ranked right behind it."""

@@ -20,7 +20,7 @@ def is_legacy(db: Connection) -> bool:
 
 def adopt(db: Connection, disk: Disk, banned: Callable[[str], bool], now: float) -> None:
     """Move the old rows into our tables and drop theirs, inside the caller's transaction."""
-    writer = Writer(db)
+    writer = Writer(db, cut=None)
     notes: dict[str, str] = {}
     db.text_factory = lambda raw: raw.decode("utf-8", "surrogateescape")
     cursor = db.execute("SELECT * FROM records ORDER BY last_hit DESC")  # the newest alias leads

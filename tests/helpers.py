@@ -23,6 +23,7 @@ from astrpathcompass.frontends.request import Request
 from astrpathcompass.frontends.text.formatting import Voice
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.intake.call_queue import Recorder
+from astrpathcompass.operations.intake.turn_words import Message
 from astrpathcompass.operations.pathimport_history import Conversation
 from astrpathcompass.readers.tool_table import RECEIVING, Outcome
 from astrpathcompass.support.astrbot_data import workspace_name
@@ -149,6 +150,11 @@ class Bot:
     def receive(self, path, name, chat=PRIVATE, **context):
         call = Call(RECEIVING, {"path": [path]}, time.time(), chat, sent_as=name, **context)
         self.recorder.end(self.recorder.begin(call), Outcome.WORKED)
+        assert self.recorder.flush(30)
+
+    def hear(self, text, chat=PRIVATE, person="1", later=0.0, **more):
+        """A message to the agent, as if ``later`` seconds had passed since the last."""
+        self.recorder.hear(Message(chat, person, text, time.time() + later, **more))
         assert self.recorder.flush(30)
 
     def seed(self, path, hits=1, ago=0.0, alive=True, chat="", member=False):
@@ -301,6 +307,15 @@ def fill(bot, rows):
             hit = Hit(Place(f"/h/{name}"), at, Stat(True))
             for _ in range(int(hits)):
                 writer.hit(hit._replace(action=WRITTEN) if "w" in more else hit)
+
+
+def turn(bot, said, files, ago=0.0, chat=PRIVATE, by_member=False):
+    """Words, and what their turn did to which files under /h: "read a.pdf, sent b.png"."""
+    at = bot.clock() - ago
+    with bot.store.writing() as writer:
+        for action, _, name in (file.partition(" ") for file in files.split(", ")):
+            place = Place(name if os.path.isabs(name) else f"/h/{name}")
+            writer.hit(Hit(place, at, Stat(True), chat, by_member, action=action, said=said))
 
 
 def names(bot, words, *viewer):

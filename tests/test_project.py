@@ -29,7 +29,8 @@ CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def blanks(text):
-    return {name for _, name, _, _ in string.Formatter().parse(text) if name} - {"s", *KEYS}
+    names = (name.partition(".")[0] for _, name, _, _ in string.Formatter().parse(text) if name)
+    return set(names) - {"s", *KEYS}
 
 
 def flatten(tree, above=""):

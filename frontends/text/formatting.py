@@ -125,7 +125,7 @@ class Voice(NamedTuple):
         today, day = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
         key = "on_day" if day.year == today.year else "on_day_of_year"
         key = {0: "on_today", 1: "on_yesterday"}.get((today - day).days, key)
-        return self.say(key, year=day.year, month=day.month, day=day.day, name=Words(f"{day:%b}"))
+        return self.say(key, day=day)
 
     def shared_folder(self, listed: Sequence[str]) -> str:
         """For a brief reply, the folder that is worth a line of its own, if any is."""

@@ -46,7 +46,7 @@ class PastTurns:
         return calls
 
     def stamp(self, call: Call) -> None:
-        call.chat = self._chat
+        call.scope = self._chat
         self._turns.stamp(call, has_files=True)
 
 
@@ -60,8 +60,8 @@ class PastWords:
     def note(self, call: Call, places: Iterable[Place]) -> None:
         action = _ACTIONS.get(call.tool.effect, READ)
         for place in places if call.said else ():
-            turns = self._hits[place, call.chat]
-            hit = Hit(place, call.at, chat=call.chat, action=action, said=call.said)
+            turns = self._hits[place, call.scope]
+            hit = Hit(place, call.at, chat=call.scope, action=action, said=call.said)
             if hit not in turns.setdefault(call.said, []):
                 turns[call.said].append(hit)
             if len(turns) > limits.SAID_TURNS:  # the first stays, as it does in the index

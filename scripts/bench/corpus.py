@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from astrpathcompass.support.language import hanzi
+from project import ROOT
 
 _FOLDERS = "src lib tests docs utils core api models data config scripts static logs build".split()
 _NAMES = "__init__.py index.js README.md main.py utils.py config.yaml models.py setup.py".split()
@@ -35,6 +36,12 @@ _TRANSLATED = (
     "测试 数据 项目 客户 文档 工具 模型 类型 名称 错误 消息 请求 服务器 缓存 密钥 时间 编码 模块"
     " 命令 地址 线程 格式 索引 参数"
 ).split()
+# And to have a file made, with blanks for a word that is asked for and for any other.
+_MESSAGES = (
+    "帮我做一份{}的{}，要有{}和{}，下午给{}看|这是{}发来的{}，看看{}和{}对不对，记到{}里"
+    "|把这几份{}{}合成一个，{}放前面，{}和{}不用改"
+    "|please update the {} {} so that the {} handles {} before the {}"
+).split("|")
 _DEAD_SHARE = 10  # one file in so many is in a folder that has been deleted
 _GONE = "mothballed"
 
@@ -62,6 +69,18 @@ class Corpus:
                 new[n] = path.replace("/home/bot/", f"/home/bot/{_GONE}/")
         self.paths += new
         return new
+
+    def messages(self) -> Iterator[str]:
+        """What was said of each file in turn. No two are alike, which is the costliest case."""
+        pick = random.Random(4)
+        glossary = (ROOT / "search/vocabulary/glossary.txt").read_text("utf-8")
+        chinese = re.findall(r"(?<!\S)[^\x00-\x7f]{2,4}(?!\S)", glossary)
+        while True:
+            if (message := pick.choice(_MESSAGES)).isascii():
+                words = pick.choices(self._words, cum_weights=self._weights, k=5)
+            else:
+                words = [pick.choice([*_CHINESE, *_TRANSLATED]), *pick.sample(chinese, 4)]
+            yield message.format(*words)
 
     def queries(self) -> dict[str, list[tuple[str, ...]]]:
         pick = random.Random(2)

@@ -9,7 +9,7 @@ import random
 import sys
 import time
 import types
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -51,18 +51,19 @@ class Version:
             folder, settings, logging.getLogger("bench")
         )
 
-    def build(self, folder: Path, paths: Sequence[str]) -> Any:
-        """A hit on each path in the past 90 days, then more on favourites in the past week."""
+    def build(self, folder: Path, paths: Sequence[str], messages: Iterator[str]) -> Any:
+        """A hit with words on each path in the past 90 days, then more on favourites."""
         compass, pick, now = self.open(folder), random.Random(3), time.time()
-        uses = [(path, now - pick.uniform(0, 90 * _DAY)) for path in paths]
+        uses = [(path, now - pick.uniform(0, 90 * _DAY), next(messages)) for path in paths]
         favourites = pick.sample(paths, len(paths) // 4)
         for n in range(_AGEING_HITS):
             path = favourites[int(len(favourites) * pick.random() ** 4)]
-            uses.append((path, now - 7 * _DAY * (1 - n / _AGEING_HITS)))
+            uses.append((path, now - 7 * _DAY * (1 - n / _AGEING_HITS), ""))
         for start in range(0, len(uses), _BATCH):
             with compass.store.writing() as writer:
-                for path, at in uses[start : start + _BATCH]:
-                    writer.hit(self._hit(path, at, pick))
+                for path, at, said in uses[start : start + _BATCH]:
+                    hit = self._hit(path, at, pick)
+                    writer.hit(hit._replace(said=said) if "said" in hit._fields else hit)
         self.module("operations.pathsweep").sweep(compass)
         return compass
 

@@ -50,7 +50,8 @@ def main(sizes: Sequence[int], against: Path | None = None, only_searches: bool 
             corpus.grow(size)
             folders = (scratch / f"{size}-{n}" for n in range(len(versions)))
             sides = [
-                Side(v, v.build(at, corpus.paths)) for v, at in zip(versions, folders, strict=True)
+                Side(version, version.build(folder, corpus.paths, corpus.messages()))
+                for version, folder in zip(versions, folders, strict=True)
             ]
             os.sync()
             compass = sides[0].compass

@@ -25,7 +25,7 @@ class Side(NamedTuple):
 
 
 def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
-    """Each is our median as a multiple of theirs."""
+    """Each is our size or median time as a multiple of theirs."""
     queries = corpus.queries()
 
     def ratio(time_of: Callable[[Side, Any], float], cases: Sequence[Any]) -> str:
@@ -36,6 +36,8 @@ def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
         ours, theirs = (percentile(times, 0.5) for times in zip(*turns, strict=True))
         return f"{ours / theirs:.2f}"
 
+    ours, theirs = (side.compass.store.file.stat().st_size for side in sides)
+    yield "to the other version: disk", f"{ours / theirs:.2f}"
     for kind in queries:
         yield f"to the other version: {kind}", ratio(_search, queries[kind])
     yield "to the other version: cold script", ratio(cold_script, queries["whole name"][:30])

@@ -1,7 +1,7 @@
 """Step 4 for what was said: the rows whose turns had a request's words, and how much that tells."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -77,9 +77,12 @@ class Recollection:
         return found
 
     def shown(self) -> set[int]:
-        """The rows of which a telling word was said, or a character of one."""
-        telling = (m for m in self.matches if m.term.telling or _is_character(m.term))
-        return {id_ for match in telling for id_ in self.holders(match)}
+        """The rows of which a telling word was said, or else two characters of such words."""
+        shared: Counter[int] = Counter()
+        for match in self.matches:
+            if match.term.telling or _is_character(match.term):
+                shared.update(dict.fromkeys(self.holders(match), 2 if match.term.telling else 1))
+        return {id_ for id_, count in shared.items() if count >= 2}
 
     def links_of(self, id_: int) -> list[Link]:
         """The row's links to the sets that match, the best first."""

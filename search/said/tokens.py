@@ -29,7 +29,7 @@ from ..vocabulary import everyday_words, time_phrases
 from ..vocabulary.glossary import Glossary
 from ..vocabulary.periods import MONTHS, Mention, day_of, unit_of
 from ..vocabulary.word_keys import key_of, pieces_of
-from .secrets import without_secrets
+from .secrets import names_a_secret, without_secrets
 
 NAMES_A_TIME, _DENIED = "0t", "0n"
 # A space parts two clauses of Chinese, but not two words of English.
@@ -52,6 +52,8 @@ def to_keep(said: str, at: float) -> tuple[list[str], list[str]]:
     text, times, words = _read(said, at)
     found = list(of_words(text, words, Glossary()))
     naming = _naming(text, found)
+    if names_a_secret(hanzi.simplified(said[: limits.SAID_CHARS])):
+        naming.insert(0, _DENIED)  # no request has it, so such a file is never sent unasked
     timed = [token for time in times for token in (NAMES_A_TIME, *of_time(time, None))]
     # Past the limit, the parts and other forms of words go first.
     others = sorted(found, key=lambda token: (not token.is_telling, len(token.text) == 1))

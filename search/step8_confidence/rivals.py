@@ -1,17 +1,28 @@
 """Whether another row may be meant as well: one that matches as closely, or a newer copy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from ...store import index_tokens
 from ...store.index_tokens import IN_ALIAS, IN_NAME
 from ...support import paths
-from ...support.file_types import original_of
+from ...support.file_types import kind_of, original_of
 from ...support.language.case_folding import fold
 from ...support.records import Record
 from ..filtered_index import FilteredIndex
 from ..sort_key import EXACT_NAME, LEAD, Rank
 
 RIVALS = 9  # the rows that the first is compared with, itself included
+
+
+class Contender(NamedTuple):
+    """One of the best rows, as far as it matches in other ways than as typed."""
+
+    record: Record
+    is_whole: bool = True
+    needs_said: bool = False  # only the words of its turns have some of the request
+    is_lesser: bool = False  # another file of that turn comes before it
+    proven: int = 0  # the span of the request that is true of it, beyond doubt
 
 
 def clearly_leads(
@@ -31,6 +42,19 @@ def clearly_leads(
     if not rivals[0].missing_words:
         return first.tier < rivals[0].tier
     return first.tier <= EXACT_NAME or not is_whole(rivals[0])
+
+
+def has_rival_by_words(first: Contender, others: Iterable[Contender]) -> bool:
+    """Whether all that is asked holds of another file too, where either is known by its turn.
+
+    A script is no rival to what it made, and to a name nor are the lesser files of a turn.
+    """
+    for other in others:
+        has_served = kind_of(other.record.path) == "script" != kind_of(first.record.path)
+        counts = first.needs_said or (other.needs_said and not other.is_lesser)
+        if counts and other.is_whole and not has_served and not first.proven & ~other.proven:
+            return True
+    return False
 
 
 def newer_copies(index: FilteredIndex, record: Record) -> list[int]:

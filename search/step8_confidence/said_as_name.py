@@ -33,7 +33,8 @@ def readings(
 ) -> Iterator[Reading]:
     """A reading for each turn whose words can be trusted to tell what the file now is."""
     text = hanzi.simplified(request.text)
-    if re.search(everyday_words.DIRECTION, text.lower()) or len(terms.numbers(text)) > 2:
+    numbers = [number for number in terms.numbers(text) if not request.when >> number.start & 1]
+    if re.search(everyday_words.DIRECTION, text.lower()) or numbers[1:]:
         return
     for link in links:
         said = tables.word_set(rows.db, link.word_set)
