@@ -28,7 +28,7 @@ def found(bot, words, viewer=ADMIN):
 
 
 def kept(text):
-    return {*sum(tokens.to_keep(text, time.time()), [])}
+    return set().union(*tokens.to_keep(text, time.time()))
 
 
 # What is kept

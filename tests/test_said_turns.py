@@ -106,13 +106,14 @@ def test_a_short_answer_leans_on_the_turn_before(bot, answer):
 
 
 def test_a_new_task_does_not_nor_does_an_answer_hours_later(bot):
+    bot.hear("今天天气怎么样")
     bot.hear("画只猫")
     write(bot, "1.png")
     bot.hear("画只狗")
     write(bot, "2.png")
     bot.hear("好的", later=7_200)
     write(bot, "3.png")
-    assert (by(bot, "cat"), by(bot, "dog")) == (["1.png"], ["2.png"])
+    assert (by(bot, "cat"), by(bot, "dog")) == (["1.png"], ["2.png"]) and by(bot, "天气") == []
 
 
 def test_what_is_said_while_the_agent_works_joins_its_turn(bot):

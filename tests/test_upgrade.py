@@ -18,6 +18,7 @@ from helpers import (
     paths_in,
     sql,
     symlink,
+    turn,
     write_sheet,
 )
 
@@ -92,6 +93,10 @@ def test_every_released_format_opens_whole(bot, version):
     found = json_lines((bot.data / "exports/now.jsonl").read_text("utf-8"))
     assert as_far_as(expected, found) == expected
     assert paths_in(bot.say("/pathsearch 报告")) == ["/home/bot/文档/报告.md"]
+    for asked in ("体检总结", "nurse", "三月的体检"):  # stored fingerprints cannot be made again
+        assert bool(paths_in(bot.say(f"/pathsearch {asked}"))) == (version >= 3)
+    turn(bot, "这是房租收据", "received /home/bot/app/main.py")
+    assert paths_in(bot.say("/pathsearch 收据")) == ["/home/bot/app/main.py"]
     assert "banned" in bot.say(f"/pathimport {bot.file('list.txt', '/home/bot/secret/a.md')}")
     bot.say("/pathclean /home/bot/app --yes")
     bot.store.verify()

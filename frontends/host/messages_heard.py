@@ -29,7 +29,7 @@ class Listener:
 
     def __init__(self) -> None:
         self._runs: dict[tuple[str, str], float] = {}  # when each person's run began
-        self._fetches: set[asyncio.Task[None]] = set()
+        self._fetches: dict[tuple[str, str], asyncio.Task[None]] = {}  # each person's last
 
     def run_begins(self, recorder: Recorder, event: AstrMessageEvent, request: Any) -> None:
         """Record the message that the model is about to get, and the files that came with it."""
@@ -48,11 +48,13 @@ class Listener:
         if _who(event) not in self._runs or astrbot_api.is_a_command(event):
             return
 
+        message = _message(event)._replace(interrupts=True)
+
         def handled(_: object) -> None:
             if not event.get_extra(astrbot_api.IS_A_TURN):
-                fetch = asyncio.create_task(_take_in(recorder, event))
-                self._fetches.add(fetch)
-                fetch.add_done_callback(self._fetches.discard)
+                self._fetches = {who: it for who, it in self._fetches.items() if not it.done()}
+                taking_in = _take_in(recorder, event, message, self._fetches.get(_who(event)))
+                self._fetches[_who(event)] = asyncio.create_task(taking_in)
 
         if task := asyncio.current_task():  # the host has one for each message
             task.add_done_callback(handled)
@@ -60,22 +62,27 @@ class Listener:
     async def close(self) -> None:
         """Give the files that are being fetched a moment, and then give them up."""
         if self._fetches:
-            _, late = await asyncio.wait(self._fetches, timeout=_CLOSE_WAIT)
+            _, late = await asyncio.wait(self._fetches.values(), timeout=_CLOSE_WAIT)
             for fetch in late:
                 fetch.cancel()
 
 
-async def _take_in(recorder: Recorder, event: AstrMessageEvent) -> None:
+async def _take_in(
+    recorder: Recorder, event: AstrMessageEvent, message: Message, before: asyncio.Task[None] | None
+) -> None:
     """Have the host fetch the files that it would have, had the agent been idle."""
-    with recorder.surviving():
-        event.set_extra(astrbot_api.IS_A_TURN, True)
-        videos = []
-        for part in astrbot_api.parts_of(event):
+    if before:  # a sentence must not overtake the files that it is about
+        await before
+    event.set_extra(astrbot_api.IS_A_TURN, True)
+    videos = []
+    for part in astrbot_api.parts_of(event):
+        with recorder.surviving():
             if isinstance(part, File):
                 await part.get_file()
             elif isinstance(part, Video) and event.is_admin():
                 videos.append(await part.convert_to_file_path())
-        recorder.hear(_message(event)._replace(interrupts=True))
+    with recorder.surviving():
+        recorder.hear(message)
         _record(recorder, event, videos)
 
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from ...capture import Call
 from ...readers import tool_table
-from ...search.said import tokens
+from ...search.said.message_sorts import Sort, sort_of
 from ...support import limits
 
-_FEW_WORDS = 2
 _MOST_PEOPLE, _MOST_FILES = 1_000, 100
 
 
@@ -48,23 +47,23 @@ class TurnWords:
 
     def hear(self, message: Message) -> list[Call]:
         """Begin a turn. Returns the calls that give its words to the files sent just before it."""
-        last = self._turns.pop((message.chat, message.person), None) or _Turn()
-        text, words = message.text, tokens.telling_words(message.text, message.at)
-        is_near = message.at - last.heard_at <= 60 * limits.NEIGHBOUR_MINUTES
-        waiting = last.unexplained if is_near else []
-        turn = self._turns[message.chat, message.person] = _Turn(text, text, message.at, message.at)
+        key, text = (message.chat, message.person), message.text
+        last, sort = self._turns.pop(key, None) or _Turn(), sort_of(text, message.at)
+        turn = self._turns[key] = _Turn(text, text, message.at, message.at)
         if len(self._turns) > _MOST_PEOPLE:
             del self._turns[next(iter(self._turns))]
-        if not words:
+        is_near = message.at - last.heard_at <= 60 * limits.NEIGHBOUR_MINUTES
+        waiting = last.unexplained if is_near else []
+        if sort is Sort.WORDLESS:
             turn.is_bare, turn.unexplained = message.has_files, waiting
-            turn.caption = last.caption if is_near else text
-            turn.said = turn.caption
-        elif not message.has_files and tokens.asks_for_a_file(text):
+            turn.said = turn.caption = last.caption if is_near else text
+        elif sort is Sort.ASKING and not message.has_files:
             turn.caption = ""  # 房租收据发我 does not make the photo beside it one
-        if _leans_on(last, message, words):
+        if _leans_on(last, message, sort):
             turn.said = f"{last.said}\n{text}"[: limits.SAID_CHARS]
-        if message.has_files or not (words and turn.caption):
+        if message.has_files or sort in (Sort.WORDLESS, Sort.ASKING):
             return []
+        turn.has_files = bool(waiting)
         return [replace(call, tool=tool_table.DESCRIBING, said=text) for call in waiting]
 
     def stamp(self, call: Call, has_files: bool) -> None:
@@ -88,11 +87,11 @@ class TurnWords:
         self._turns = {}
 
 
-def _leans_on(last: _Turn, message: Message, words: int) -> bool:
+def _leans_on(last: _Turn, message: Message, sort: Sort) -> bool:
     """Whether the agent's work goes on from the message before, as after 好的，就这样."""
     if message.interrupts:
         return True
-    # A short answer to the agent's question leans too, but 画个狗 does not lean on 画个猫.
-    is_slight = not words or (words <= _FEW_WORDS and not last.has_files)
+    # A brief message after a turn that came to no file answers the agent's question.
+    is_slight = sort is Sort.WORDLESS or (sort is Sort.BRIEF and not last.has_files)
     is_recent = message.at - last.active_at <= 60 * limits.TURN_MINUTES
     return is_slight and is_recent and not message.has_files

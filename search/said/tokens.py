@@ -49,7 +49,7 @@ class Token(NamedTuple):
 
 def to_keep(said: str, at: float) -> tuple[list[str], list[str]]:
     """The tokens of what was said at that time: those that name the file, and the others."""
-    text, times, words = _read(said, at)
+    text, times, words = read(said, at)
     found = list(of_words(text, words, Glossary()))
     naming = _naming(text, found)
     if names_a_secret(hanzi.simplified(said[: limits.SAID_CHARS])):
@@ -62,18 +62,7 @@ def to_keep(said: str, at: float) -> tuple[list[str], list[str]]:
     return kept[: len(naming)], kept[len(naming) :]
 
 
-def telling_words(said: str, at: float) -> int:
-    """How many words of a message could tell what a file is. 好的，就这样 has none."""
-    text, _, words = _read(said, at)
-    starts = {token.start for token in of_words(text, words, Glossary()) if token.is_telling}
-    return sum(not starts.isdisjoint(range(word.start, word.end)) for word in words)
-
-
-def asks_for_a_file(said: str) -> bool:
-    return re.search(everyday_words.ASKS_FOR, hanzi.simplified(said.lower())) is not None
-
-
-def _read(said: str, at: float) -> tuple[str, list[Mention], list[Word]]:
+def read(said: str, at: float) -> tuple[str, list[Mention], list[Word]]:
     """The text as far as it may be kept, with its times and its words."""
     text = hanzi.simplified(terms.composed(said[: limits.SAID_CHARS]))
     text = without_secrets(re.sub(_PLACEHOLDER, " ; ", text))

@@ -60,7 +60,9 @@ PRESENTS = (
     r"这[个张份]?是|(?:[写做画拟]|生成)一?[个份张段封篇]"
     r"|\b(?:this is|here is|here's|(?:make|write|draw|create|draft) (?:me )?an?)\b"
 )
-# And with one of these it may, or may say that the file is not so.
+# A message with one of these begins something new, and is no mere answer.
+SETS_A_TASK = r"[把帮请写画做]|生成|\b(?:please|make|write|draw|create|can you)\b"
+# A clause with one of these may say what a file is, or what it is not.
 MAY_PRESENT = (
     "是|[做写画弄搞出改转译换拼剪截编拟开列排]|生成|整理|[未没无非]"
     r"|\b(?:is|are|make|write|draw|create|draft|generate|turn|convert|translate|prepare|build)\b"

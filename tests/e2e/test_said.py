@@ -78,7 +78,7 @@ def test_three_files_in_a_row_while_the_agent_is_at_work(host, file):
         host.follow_up("/这是购房合同", 43)
         assert paths_in(host.say("/pathsearch 葡萄", group=43)) == []
         file("go")
-    assert host.log().count("Follow-up ticket already consumed") >= 4
-    host.wait(lambda: len(paths_in(host.say("/pathsearch 购房合同", group=43))) == 3)
+    assert host.log.count("Follow-up ticket already consumed") >= 4
+    host.wait(lambda: host.say("/pathsearch 购房合同", group=43).count("· 购房合同") == 3)
     assert len(list((host.root / "data/temp").glob("fileseg_[一二三]_*"))) == 3
     assert paths_in(host.say("/pathsearch 葡萄")) == []
