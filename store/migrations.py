@@ -154,6 +154,7 @@ def sightings_notes_and_words(db: Connection) -> None:
         CREATE TABLE word_index (
             fingerprint INTEGER NOT NULL,
             word_set INTEGER NOT NULL,
+            chat_check INTEGER NOT NULL,
             PRIMARY KEY (fingerprint, word_set)
         ) WITHOUT ROWID;
         CREATE TABLE said (

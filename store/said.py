@@ -1,6 +1,7 @@
 """Reading what was said: sets of fingerprints, and the rows that each was said of."""
 
 import json
+import zlib
 from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -43,6 +44,11 @@ _SETS = "word_sets w JOIN salts ON salts.id = w.salt"
 LINK = ", ".join(Link._fields)
 
 
+def chat_check(chat: str) -> int:
+    """One byte by which a group's search passes over most other chats' sets unread."""
+    return zlib.crc32(chat.encode("utf-8", "replace")) % 128
+
+
 def salts(db: Connection) -> list[bytes]:
     """The salt for new words, and then those that imports have brought."""
     return [salt for (salt,) in db.execute("SELECT salt FROM salts ORDER BY id")]
@@ -64,6 +70,7 @@ def sets_having(rows: Selection, fingerprint: int, most: int) -> list[int]:
     source, where = "word_index", f"fingerprint = {fingerprint}"
     if not rows.viewer.sees_all:
         source += " CROSS JOIN word_sets ON id = word_set"
+        where += f" AND chat_check = {chat_check(rows.viewer.chat)}"
         where += f" AND chat != '' AND chat = {rows.bind(rows.viewer.chat)}"
     if rows.viewer.sight is Sight.MEMBER:
         where += " AND by_member"

@@ -12,7 +12,7 @@ from ...support.file_types import kind_of
 from ...support.language import fingerprints
 from ...support.records import READ, RECEIVED, WRITTEN, Hit, Said
 from .. import said as tables
-from ..said import BITS, IS_SCRIPT, LINK, Link, WordSet
+from ..said import BITS, IS_SCRIPT, LINK, Link, WordSet, chat_check
 from ..visible_rows import id_in
 from .forerunners import forerunners
 
@@ -128,8 +128,9 @@ class SaidWords:
             {**said._asdict(), "checksum": _checksum(said)},
         ).lastrowid
         assert id_ is not None
-        entries = [(it, id_) for it in sorted(fingerprints.unpacked(said.telling + said.lesser))]
-        self._db.executemany("INSERT INTO word_index VALUES (?, ?)", entries)
+        every, check = fingerprints.unpacked(said.telling + said.lesser), chat_check(said.chat)
+        entries = [(fingerprint, id_, check) for fingerprint in sorted(every)]
+        self._db.executemany("INSERT INTO word_index VALUES (?, ?, ?)", entries)
         return id_
 
     def _link(self, id_: int, path: str, word_set: int, said: Said) -> None:
