@@ -41,6 +41,7 @@ class Call:
     sent_to: str | None = None  # the other chat that it sends files to
     person: str = ""  # whose turn it is; empty for a run that no message began
     said: str = ""  # that person's words, once the worker has taken the call
+    said_as: str = ""  # of a received file: RECEIVED if they were surely about it, else MENTIONED
 
     @classmethod
     def of(cls, name: str, args: Mapping[str, Any], at: float, **context: Any) -> Call:

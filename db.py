@@ -575,10 +575,10 @@ class PathStore:
         return Writer(db, _cut if self.remembers_words else None)
 
 
-def _cut(text: str, at: float) -> tuple[list[str], list[str]]:
-    from .search.said.tokens import to_keep  # loads the word tables
+def _cut(text: str, at: float) -> said.CutWords:
+    from .search.said.messages import Speech  # loads the word tables
 
-    return to_keep(text, at)
+    return Speech(text, at).cut()
 
 
 def _open(

@@ -14,6 +14,7 @@ from ..support.language import fingerprints
 from ..support.pacing import paced
 from ..support.records import (
     ACTIONS,
+    MENTIONED,
     READ,
     RECEIVED,
     SENT,
@@ -151,7 +152,7 @@ def _said(fields: Mapping[str, Any], now: float) -> Said:
     at, actions = _past(fields, "at", now), _items(fields, "actions", str)
     is_whole = not (len(telling) % fingerprints.BYTES or len(lesser) % fingerprints.BYTES)
     is_bounded = 0 < len(telling + lesser) <= fingerprints.BYTES * limits.SAID_WORDS
-    is_known = actions and {*actions} <= {READ, WRITTEN, RECEIVED, SENT}
+    is_known = actions and {*actions} <= {READ, WRITTEN, RECEIVED, SENT, MENTIONED}
     if (
         at is None
         or len(salt) != fingerprints.SALT_BYTES

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from ..formats import roots_file
 from ..formats.redact_paths import Mentions, forms_of
-from ..store.said import WordSet
 from ..support import error_causes, files, paths
 from ..support.errors import CompassError, StorageError
-from ..support.records import Said, Viewer
+from ..support.records import Viewer
 from .compass import Compass, operation
 from .pathclean import PREVIEW_ROWS, Preview
 from .shared import trash
@@ -45,16 +44,17 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
     trashed = trash.count_under(compass, under)
     compass.bans.add(under)
     # Words about a forgotten file would still tell of it on the other files of their turn.
-    words: set[Said | WordSet] = set(trash.said_under(compass, under))
+    turns = {said for said in trash.said_under(compass, under) if said.is_about_the_file}
     with compass.sheet.editing() as draft:
         rows = 0
         with store.writing() as writer:
             for chunk in writer.rows.chunks(under):
-                words.update(writer.said.of_rows([row.id for row in chunk]))
+                said = writer.said.of_rows([row.id for row in chunk])
+                turns.update(it for it in said if it.is_about_the_file)
                 writer.rows.delete(chunk)
                 rows += len(chunk)
             writer.names.erase_mentions(under)
-            writer.said.erase(words)
+            writer.said.erase(turns)
         compass.shortlists.clear()
         for listener in compass.on_forget:
             listener(under)
@@ -62,8 +62,8 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
     with store.writing() as writer:  # only now, since the redacted notes have just been replaced
         writer.earlier_notes.redact(lambda note: mentions.redact(note, unclear_too=True))
-    if words:
-        trash.erase_words(compass, {said.telling + said.lesser for said in words})
+    if turns:
+        trash.erase_words(compass, turns)
     doubtful += [file for file in trash.trash_files(compass) if trash.scrub(file, under, mentions)]
     problem = None
     try:

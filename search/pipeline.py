@@ -147,8 +147,7 @@ class _Search:
         others = (rank for rank in ranks[1 : rivals.RIVALS] if rank.missing_words)
         if not is_picked and rivals.has_rival_by_words(leader, map(self._contender, others)):
             return False
-        links = self.said.links_of(first.id) if leader.needs_said else ()
-        said = readings(self._index.rows, self._request, record, links)
+        said = readings(self._index.rows, self._request, record) if leader.needs_said else ()
         return is_what_was_asked(self._request, record, leader.proven, is_picked, said)
 
     def _contender(self, rank: Rank) -> rivals.Contender:

@@ -2,16 +2,25 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from ..support.records import READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
-from .visible_rows import Selection, with_chats
+from ..support.records import MENTIONED, READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
+from .visible_rows import Selection, id_in, with_chats
 
 # The bits of ``said.actions``. The last spares a search the reading of each row.
-BITS = {READ: 1, WRITTEN: 2, RECEIVED: 4, SENT: 8}
-IS_SCRIPT = 16
+BITS = {READ: 1, WRITTEN: 2, RECEIVED: 4, SENT: 8, MENTIONED: 16}
+IS_SCRIPT = 32
+
+
+class CutWords(NamedTuple):
+    """What is kept of a message, before its tokens become fingerprints."""
+
+    telling: Collection[str]
+    lesser: Collection[str]
+    revises: bool  # it wants the last result again, but otherwise
+    is_new_task: bool
 
 
 class Link(NamedTuple):
@@ -27,20 +36,15 @@ class Link(NamedTuple):
         return bool(self.actions & BITS[action])
 
     @property
+    def is_slight(self) -> bool:
+        """Whether the turn only read the file, or the words only stood beside it."""
+        return not any(map(self.did, (WRITTEN, RECEIVED, SENT)))
+
+    @property
     def is_script(self) -> bool:
         return bool(self.actions & IS_SCRIPT)
 
 
-class WordSet(NamedTuple):
-    salt: bytes
-    telling: bytes
-    lesser: bytes
-    chat: str
-    by_member: bool | None
-
-
-_SET = "salts.salt, telling, lesser, chat, by_member"
-_SETS = "word_sets w JOIN salts ON salts.id = w.salt"
 LINK = ", ".join(Link._fields)
 
 
@@ -86,22 +90,32 @@ def links(db: Connection, word_set: int, most: int) -> list[Link]:
     return list(map(Link._make, db.execute(newest, (word_set, most))))
 
 
-def word_set(db: Connection, id_: int) -> WordSet:
-    return WordSet._make(db.execute(f"SELECT {_SET} FROM {_SETS} WHERE w.id = {id_}").fetchone())
+def chat_of(db: Connection, word_set: int) -> str:
+    return str(db.execute(f"SELECT chat FROM word_sets WHERE id = {word_set}").fetchone()[0])
+
+
+def of_rows(db: Connection, ids: Iterable[int]) -> list[Said]:
+    """All that was said of those rows, oldest first, whoever may know of it."""
+    found = db.execute(
+        "SELECT salts.salt, telling, lesser, chat, by_member, at, actions, generation"
+        " FROM said JOIN word_sets w ON w.id = word_set JOIN salts ON salts.id = w.salt"
+        f" WHERE {id_in(ids, 'path_id')} ORDER BY at, chat, telling, lesser"
+    )
+    return [
+        Said(salt, telling, lesser, chat, _flag(by_member), at, _names(actions), generation)
+        for salt, telling, lesser, chat, by_member, at, actions, generation in found
+    ]
+
+
+def last_change(db: Connection, id_: int) -> int:
+    """When the row's file was last written or received, in any chat; 0 if never."""
+    times = db.execute("SELECT last_write, last_received FROM paths WHERE id = ?", (id_,))
+    return max(filter(None, times.fetchone()), default=0)
 
 
 def whole(db: Connection, record: Record) -> Record:
     """``record`` with all that an export, the trash or a move has to carry."""
-    found = db.execute(
-        f"SELECT {_SET}, at, actions, generation FROM {_SETS} JOIN said ON word_set = w.id"
-        " WHERE path_id = ? ORDER BY at, chat, telling, lesser",
-        (record.id,),
-    )
-    said = (
-        Said(salt, telling, lesser, chat, _flag(by_member), at, _names(actions), generation)
-        for salt, telling, lesser, chat, by_member, at, actions, generation in found
-    )
-    return with_chats(db, record)._replace(said=tuple(said))
+    return with_chats(db, record)._replace(said=tuple(of_rows(db, [record.id])))
 
 
 def _flag(value: int | None) -> bool | None:

@@ -35,7 +35,7 @@ SECRET = (
     r"|登[录入陆](信息|凭[据证])|授权码|\b(db|root|admin|wifi|ftp) pass\b"
 )
 # With these beside it, the file is about passwords and holds none.
-_TOPIC = re.compile(
+TOPIC = re.compile(
     rf"({SECRET}) ?(学(?![校生号])|子|锁|法|红包|策略|规[范则]|算法|强度|技术|原理"
     r"|生成器|交换|分发|(管理|安全)(制度|规[范定]|办法)|(找回|重置|修改|设置)?(教程|指南|流程)"
     r"|\b(polic(y|ies)|rules|strength|hashing|generator|protected|(reset )?(guide|tutorial))\b)"
@@ -70,10 +70,10 @@ def _is_named_as_one(path: str) -> bool:
         return True
     stem = _words(name.rpartition(".")[0] or name)
     if role_of(f"/{name}") == "code":
-        return _HELD_IN_CODE.fullmatch(_TOPIC.sub(" ", stem)) is not None
+        return _HELD_IN_CODE.fullmatch(TOPIC.sub(" ", stem)) is not None
     if kind_of(name) in ("document", "sheet") and _LAST_WORD.search(stem):
         return True
-    if not _ESSAY.search(stem) and re.search(SECRET, _TOPIC.sub(" ", _words(paths.name(path)))):
+    if not _ESSAY.search(stem) and re.search(SECRET, TOPIC.sub(" ", _words(paths.name(path)))):
         return True
     return any(re.fullmatch(f"([账帐][号户])?({SECRET})", _words(it)) for it in folder.split("/"))
 

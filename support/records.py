@@ -98,6 +98,7 @@ READ, WRITTEN, RECEIVED, MOVED, REMOVED, SENT = ACTIONS = (
     "sent",
 )
 USED = "used"  # never stored: it stands for a hit of which the journal knows nothing
+MENTIONED = "mentioned"  # only of words: they were said beside the file, perhaps of another
 
 
 class Event(NamedTuple):
@@ -119,8 +120,13 @@ class Said(NamedTuple):
     chat: str
     by_member: bool | None  # None if nothing tells who said it
     at: int
-    actions: tuple[str, ...]  # of READ, WRITTEN, RECEIVED and SENT
+    actions: tuple[str, ...]  # of READ, WRITTEN, RECEIVED, SENT and MENTIONED
     generation: int = 0  # how many versions lie between that turn's file and this one
+
+    @property
+    def is_about_the_file(self) -> bool:
+        """Whether the turn did more than read the file, as it may read any."""
+        return self.actions != (READ,)
 
 
 class Record(NamedTuple):

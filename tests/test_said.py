@@ -8,7 +8,7 @@ from datetime import datetime
 import pytest
 
 from astrpathcompass.operations.search import counts, search
-from astrpathcompass.search.said import tokens
+from astrpathcompass.search.said.messages import Speech
 from astrpathcompass.support import limits
 from astrpathcompass.support.language import fingerprints
 from astrpathcompass.support.records import OPERATOR, Query, Sight, Viewer
@@ -28,7 +28,7 @@ def found(bot, words, viewer=ADMIN):
 
 
 def kept(text):
-    return set().union(*tokens.to_keep(text, time.time()))
+    return set().union(*Speech(text, time.time()).cut()[:2])
 
 
 # What is kept
@@ -63,7 +63,15 @@ def test_a_word_is_found_in_any_form(bot, said, asked):
         ("密碼：芝麻开门，做个二维码", "芝麻 开门"),
         ("做个二维码，密码\nsunshine", "sunshine"),
         ("sunshine 是路由器密码，做个二维码", "sunshine"),
-        ("二维码的 password is correct horse battery staple", "correct horse battery staple"),
+        (
+            "做个二维码\nthe password is correct horse battery staple",
+            "correct horse battery staple",
+        ),
+        ("做个二维码，解压密码“sunshine”", "sunshine"),
+        ("做个二维码，密码我改了，现在是芝麻开门", "芝麻 开门"),
+        ("做个二维码，门锁密码一二三四", "一二 三四"),
+        ("做个二维码, use sunshine as the password", "sunshine"),
+        ("做个二维码 138 - 0013 - 8000 ABCDE-FGHIJ-KLMNO Summer_2024", "138 8000 fghij summer"),
         ("做个二维码 Hunter22 p@ssword qwe123", "hunter 22 ssword qwe 123"),
         ("做个二维码 sk-proj-Ab3dEfGh1jKlMn0pQrStUv", "proj ab ef"),
         (f"做个二维码 ghp_{'abcdef' * 6}", "abcdef" * 6),
@@ -85,7 +93,8 @@ def test_secrets_long_numbers_addresses_and_paths_are_left_out(said, secrets):
 
 
 def test_ordinary_numbers_and_words_stay():
-    assert kept("the key findings of Q3: 302室 500ml, all pass") >= {"key", "finding", "302", "500"}
+    said = "key findings (rent): 302室 500ml Python3 MySQL G1234 macOS 2023-2024学年 [报销] 密码学"
+    assert kept(said) >= {*"key rent 302 500 python mysql 1234 2023 报销 密码".split()}
 
 
 def test_the_tokens_cannot_be_chained_back_into_a_sentence():
@@ -131,7 +140,7 @@ def test_any_text_can_be_said():
     parts += "İ ß ﷺ 😀 ' [ ] @ - to é".split()
     for _ in range(300):
         text = "".join(pick.choices([*parts, " ", "收据", "Word"], k=pick.randrange(12)))
-        telling, lesser = tokens.to_keep(text, time.time())
+        telling, lesser = Speech(text, time.time()).cut()[:2]
         assert len({*telling, *lesser}) == len(telling) + len(lesser) <= limits.SAID_WORDS
 
 
@@ -250,7 +259,17 @@ def test_sure_by_words(bot, said, files, asked):
         ("这是发票", "received a.jpg, received b.jpg", "发票"),
         ("看看这份合同", "received a.pdf, written out.docx, sent out.docx", "合同"),
         ("房租收据发我", "read a.jpg, sent a.jpg", "房租收据"),
-        ("这是钱包的助记词", f"received {PHOTO}", "钱包助记词"),
+        ("做个二维码，密码是sunshine", "written out.png", "二维码"),
+        ("这是北京飞上海的机票", f"received {PHOTO}", "上海飞北京的机票"),
+        ("北京飞上海的", "received 机票.pdf", "上海飞北京的机票"),
+        ("this is the London-Paris ticket", f"received {PHOTO}", "Paris-London ticket"),
+        ("合同 补充协议", f"received {PHOTO}", "合同"),
+        ("这是合同，第二页", f"received {PHOTO}", "合同"),
+        ("这是发票吗？", f"received {PHOTO}", "发票"),
+        ("这是他的简历", f"received {PHOTO}", "我的简历"),
+        ("写个请假条", f"received {PHOTO}", "请假条"),
+        ("请假条发我", "written copy.jpg", "请假条"),
+        ("做一份报价单", "written run.py", "报价单"),
         ("这是合同", f"received 作废/{PHOTO}", "合同"),
     ],
 )
@@ -261,7 +280,26 @@ def test_only_a_guess_by_words(bot, said, files, asked):
 
 def test_what_was_denied_is_not_found(bot):
     turn(bot, "不是发票，是收据", f"received {PHOTO}")
+    turn(bot, "this isn't the invoice", "received b.jpg")
     assert (names(bot, "发票"), names(bot, "收据")) == ([], [PHOTO])
+
+
+@pytest.mark.parametrize(
+    ("then", "first"), [("日期错了，改成周五", "output2.docx"), ("周五那天", "output.docx")]
+)
+def test_what_the_next_turn_makes_may_be_the_same_thing_again(bot, then, first):
+    turn(bot, "写个请假条", "written output.docx, sent output.docx", ago=300)
+    turn(bot, then, "written output2.docx, sent output2.docx")
+    assert names(bot, "请假条")[0] == first and len(names(bot, "请假条")) == 2
+    assert not found(bot, "请假条").sure
+
+
+def test_words_are_sure_only_in_their_own_chat_and_of_the_file_as_it_was(bot):
+    turn(bot, "写个请假条", "written output.docx", ago=300, chat=GROUP)
+    sure = [found(bot, "请假条", viewer).sure for viewer in (ADMIN_IN_GROUP, OPERATOR, ADMIN)]
+    assert sure == [True, True, False]
+    turn(bot, "写一份离婚协议", "written output.docx")
+    assert not found(bot, "请假条", ADMIN_IN_GROUP).sure
 
 
 @pytest.mark.parametrize("then", ["画一只狗", ""])

@@ -12,6 +12,7 @@ from astrpathcompass.support.language import fingerprints
 from helpers import (
     ADMIN,
     ADMIN_IN_GROUP,
+    DAY,
     GROUP,
     MEMBER,
     Bot,
@@ -97,6 +98,15 @@ def test_a_forget_erases_the_turns_words_from_its_other_files_too(bot, photo, cl
     if cleaned == "scripts":
         bot.say(undo)
     assert (by(bot, "离婚协议"), by(bot, "婚礼请柬")) == ([], [script])
+
+
+def test_but_not_from_another_turn_nor_from_one_that_only_read_it(bot):
+    old, new, out = map(bot.file, ("1.jpg", "2.jpg", "out.pdf"))
+    turn(bot, "这是发票", f"received {old}", ago=DAY)
+    turn(bot, "这是发票", f"received {new}")
+    turn(bot, "婚礼请柬", f"read {old}, written {out}")
+    bot.say(f"/pathforget {old} --yes")
+    assert (by(bot, "发票"), by(bot, "婚礼请柬")) == ([new], [out])
 
 
 def test_words_follow_a_move_but_who_may_see_the_file_does_not(bot, photo):

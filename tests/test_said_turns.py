@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import partial
 
 import pytest
 
@@ -65,12 +66,51 @@ def test_files_in_a_row_get_the_words_before_and_after_them(bot):
     assert by(bot, "天气") == [] and set(bot.hits().values()) == {1}
 
 
-def test_words_between_two_files_make_neither_sure(bot, get, file_sender):
-    send(bot, "1.jpg")
-    bot.hear("这是发票")
-    send(bot, "2.jpg")
+@pytest.mark.parametrize("words_first", [False, True])
+def test_files_and_sentences_in_turns(bot, words_first):
+    for n, what in enumerate(("发票", "合同", "简历")):
+        steps = [partial(send, bot, f"{n}.pdf"), partial(bot.hear, f"这是{what}")]
+        for step in steps[::-1] if words_first else steps:
+            step()
+    firsts = [paths_in(bot.say(f"/pathsearch {what}"))[0] for what in ("发票", "合同", "简历")]
+    assert firsts == [bot.path(f"temp/{n}.pdf") for n in range(3)]
+    assert "guess" in bot.say("/pathsearch 合同")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_sent"),
+    [
+        ("这是合同", True),
+        ("这是合同，翻译好发我", False),
+        ("老板发给我的合同", False),
+        ("写个合同", False),
+        ("还有合同", False),
+    ],
+)
+def test_a_sentence_after_a_file_is_sure_only_if_it_presents_it(
+    bot, get, file_sender, text, is_sent
+):
+    send(bot, "1.pdf")
+    bot.hear(text, later=10)
+    get("合同")
+    assert by(bot, "合同") == ["1.pdf"] and bool(file_sender.sent) == is_sent
+
+
+@pytest.mark.parametrize("has_caption", [False, True])
+def test_a_correction(bot, get, file_sender, has_caption):
+    send(bot, "1.jpg", "这是发票" * has_caption)
+    if not has_caption:
+        bot.hear("这是发票")
+    bot.hear("说错了，是收据", later=10)
     get("发票")
-    assert by(bot, "发票") == ["1.jpg", "2.jpg"] and not file_sender.sent
+    assert by(bot, "收据") == ["1.jpg"] and not file_sender.sent
+
+
+def test_a_lone_word_may_be_a_password(bot):
+    bot.hear("解压一下")
+    bot.hear("sunshine")
+    write(bot, "x.txt")
+    assert (by(bot, "sunshine"), by(bot, "解压")) == ([], ["x.txt"])
 
 
 @pytest.mark.parametrize(
@@ -202,6 +242,13 @@ def test_history_gives_words_to_new_rows_and_to_those_that_exist(bot, get, file_
     assert by(bot, "请假条", ADMIN_IN_GROUP) == by(bot, "排班表", MEMBER) == []
     get("水电收据")  # nothing tells who said it
     assert not file_sender.sent
+
+
+def test_history_does_not_bring_back_what_a_forget_has_erased(bot):
+    past = stored(PRIVATE, (["写一份离婚协议"], [bot.file("a.docx"), bot.file("b.py")]))
+    bot.say(f"/pathforget {bot.path('a.docx')} --yes")
+    bot.say("/pathimport --history", conversations=lambda: [past])
+    assert by(bot, "离婚协议") == [] and list(bot.rows()) == [bot.path("b.py")]
 
 
 def test_history_adds_nothing_to_a_turn_that_was_heard(bot):

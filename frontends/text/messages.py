@@ -365,7 +365,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Words: on. What a person says in a turn with a file is kept as salted fingerprints, not"
         " as text; whoever holds the data can test for a word. {remember_words} off erases them.",
     ),
-    "status_words_off": ("记住用词：关，不保存任何用词。", "Words: off, and none are kept."),
+    "status_words_off": (
+        "记住用词：关，不再记录；以前导出的文件里仍带着指纹。",
+        "Words: off, and none are taken. Exports made earlier still have their fingerprints.",
+    ),
     "words_not_erased": (
         "{remember_words}已关闭，但以前的指纹还没清除完；机器人运行时会自动清除。",
         "{remember_words} is off, but earlier fingerprints are not erased yet. The running bot"

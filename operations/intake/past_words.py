@@ -8,7 +8,7 @@ from typing import Any
 from ...capture import Call
 from ...readers import tool_table
 from ...support import limits
-from ...support.records import READ, RECEIVED, SENT, WRITTEN, Hit, Place
+from ...support.records import READ, SENT, WRITTEN, Hit, Place
 from ..compass import Compass
 from .turn_words import Message, TurnWords
 
@@ -19,7 +19,7 @@ _ATTACHED = re.compile(r"\[(?:File|Video|Image) [^\n]*?path ([^\n]+?)(?:; .*)?\]
 _NOT_TYPED = re.compile(r"<(system_reminder|attachment|Quoted Message|image_caption)>.*", re.DOTALL)
 # And the messages that it writes in their name.
 _FROM_THE_HOST = ("[Image from tool", "[SYSTEM NOTICE", "Our previous history", "Output your last")
-_ACTIONS = {"writes": WRITTEN, "sends": SENT, "receives": RECEIVED, "describes": RECEIVED}
+_ACTIONS = {"writes": WRITTEN, "sends": SENT}
 
 
 class PastTurns:
@@ -56,10 +56,14 @@ class PastWords:
     def __init__(self, compass: Compass) -> None:
         self._compass = compass
         self._hits: dict[tuple[Place, str], dict[str, list[Hit]]] = defaultdict(dict)
+        self._is_banned = compass.bans.matcher()
+        self._forgotten: set[tuple[str, str]] = set()  # the turns that a forget has erased
 
     def note(self, call: Call, places: Iterable[Place]) -> None:
-        action = _ACTIONS.get(call.tool.effect, READ)
+        action = call.said_as or _ACTIONS.get(call.tool.effect, READ)
         for place in places if call.said else ():
+            if self._is_banned(place.path):
+                self._forgotten.add((call.scope, call.said))
             turns = self._hits[place, call.scope]
             hit = Hit(place, call.at, chat=call.scope, action=action, said=call.said)
             if hit not in turns.setdefault(call.said, []):
@@ -72,6 +76,7 @@ class PastWords:
         hits = [
             hit for turns in self._hits.values() for of_turn in turns.values() for hit in of_turn
         ]
+        hits = [hit for hit in hits if (hit.chat, hit.said) not in self._forgotten]
         rows = set()
         for start in range(0, len(hits), _BATCH):
             with self._compass.store.writing() as writer:

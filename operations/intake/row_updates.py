@@ -118,11 +118,9 @@ class CallChanges:
 
     def describe(self, received: list[Candidate]) -> None:
         """Give the call's words to files that its person has just sent. That is no new use."""
-        for place in (candidate.place for candidate in received):
-            if (id_ := self._writer.rows.find(place)) is not None:
-                self._writer.said.add(
-                    id_, self._hit(place, RECEIVED)._replace(said=self._call.said)
-                )
+        for candidate in received:
+            if (id_ := self._writer.rows.find(candidate.place)) is not None:
+                self._keep_words(id_, self._hit(candidate.place, RECEIVED))
 
     def add_late(self, outputs: list[Candidate]) -> None:
         """Store what a background command has written since. A growing file is one write."""
@@ -308,8 +306,13 @@ class CallChanges:
 
     def _log(self, place: Place, action: str) -> None:
         if (id_ := self._writer.rows.find(place)) is not None:
-            self._writer.hits.log(id_, self._hit(place, action)._replace(said=self._call.said))
+            self._writer.hits.log(id_, hit := self._hit(place, action))
+            self._keep_words(id_, hit)
             self._stored.logged[place.identity] = action
+
+    def _keep_words(self, id_: int, hit: Hit) -> None:
+        call = self._call
+        self._writer.said.add(id_, hit._replace(said=call.said, action=call.said_as or hit.action))
 
     def _place(self, spelling: Spelling) -> Place:
         return self._reading.place(spelling, self._looks)

@@ -3,13 +3,15 @@
 The words are held in memory, and only for as long as a next message could lean on them.
 """
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...capture import Call
 from ...readers import tool_table
-from ...search.said.message_sorts import Sort, sort_of
+from ...search.said.messages import Sort, Speech
 from ...support import limits
+from ...support.records import MENTIONED, RECEIVED
 
 _MOST_PEOPLE, _MOST_FILES = 1_000, 100
 
@@ -28,12 +30,15 @@ class Message(NamedTuple):
 @dataclass(slots=True)
 class _Turn:
     said: str = ""  # what counts for its tool calls
-    caption: str = ""  # and for the files that come with it, or right after it
     heard_at: float = 0
     active_at: float = 0
+    caption: str = ""  # what counts for the files that are sent
+    caption_as: str = RECEIVED  # how surely, for those that come with it
+    lends_as: str = MENTIONED  # and for those that come right after it
     is_bare: bool = False  # its message was only files
     has_files: bool = False  # some call of it has used one
     unexplained: list[Call] = field(default_factory=list)  # the files that came without words
+    last_files: list[Call] = field(default_factory=list)  # those that a correction may be about
 
 
 class TurnWords:
@@ -47,32 +52,38 @@ class TurnWords:
 
     def hear(self, message: Message) -> list[Call]:
         """Begin a turn. Returns the calls that give its words to the files sent just before it."""
-        key, text = (message.chat, message.person), message.text
-        last, sort = self._turns.pop(key, None) or _Turn(), sort_of(text, message.at)
-        turn = self._turns[key] = _Turn(text, text, message.at, message.at)
+        key, speech = (message.chat, message.person), Speech(message.text, message.at)
+        last = self._turns.pop(key, None) or _Turn()
+        is_near = message.at - last.heard_at <= 60 * limits.NEIGHBOUR_MINUTES
+        before = last if is_near else _Turn()
+        # A lone word after the agent's question may be a password.
+        is_lone = re.fullmatch(r"\s*[!-~]+\s*", message.text)
+        text = "" if is_lone and not (message.has_files or before.unexplained) else message.text
+        turn = self._turns[key] = _Turn(text, message.at, message.at, text)
         if len(self._turns) > _MOST_PEOPLE:
             del self._turns[next(iter(self._turns))]
-        is_near = message.at - last.heard_at <= 60 * limits.NEIGHBOUR_MINUTES
-        waiting = last.unexplained if is_near else []
-        if sort is Sort.WORDLESS:
-            turn.is_bare, turn.unexplained = message.has_files, waiting
-            turn.said = turn.caption = last.caption if is_near else text
-        elif sort is Sort.ASKING and not message.has_files:
-            turn.caption = ""  # 房租收据发我 does not make the photo beside it one
-        if _leans_on(last, message, sort):
+        described = []
+        if speech.sort is Sort.WORDLESS and (message.has_files or not speech.corrects):
+            turn.is_bare, turn.said = message.has_files, before.caption
+            turn.caption, turn.caption_as = before.caption, before.lends_as
+            turn.lends_as = before.lends_as
+            turn.unexplained, turn.last_files = before.unexplained, before.last_files
+        elif not message.has_files:
+            described = _lend(turn, before, speech)
+        if _leans_on(last, message, speech.sort):
             turn.said = f"{last.said}\n{text}"[: limits.SAID_CHARS]
-        if message.has_files or sort in (Sort.WORDLESS, Sort.ASKING):
-            return []
-        turn.has_files = bool(waiting)
-        return [replace(call, tool=tool_table.DESCRIBING, said=text) for call in waiting]
+        return described
 
     def stamp(self, call: Call, has_files: bool) -> None:
         """Give a call the words of its turn. Call it while the call still has its arguments."""
-        if turn := self._turns.get((call.owner, call.person)):
-            is_receipt = call.tool is tool_table.RECEIVING
-            call.said = turn.caption if is_receipt else turn.said
-            turn.active_at, turn.has_files = call.at, turn.has_files or has_files
-            if is_receipt and turn.is_bare:
+        if (turn := self._turns.get((call.owner, call.person))) is None:
+            return
+        call.said, turn.active_at = turn.said, call.at
+        turn.has_files |= has_files
+        if call.tool is tool_table.RECEIVING:
+            call.said, call.said_as = turn.caption, turn.caption_as
+            turn.last_files = [*turn.last_files, replace(call)][-_MOST_FILES:]
+            if turn.is_bare:
                 turn.unexplained = [*turn.unexplained, replace(call)][-_MOST_FILES:]
 
     def note_files(self, call: Call) -> None:
@@ -85,6 +96,26 @@ class TurnWords:
 
     def clear(self) -> None:
         self._turns = {}
+
+
+def _lend(turn: _Turn, before: _Turn, speech: Speech) -> list[Call]:
+    """Lend a sentence to the files before it, and say how it goes to those after it.
+
+    Only 这是发票 surely tells of them, and between two files only of the one with no such sentence.
+    """
+    if speech.sort is Sort.ASKING:  # 房租收据发我 does not make the photo beside it one
+        turn.caption = ""
+        return []
+    files = before.last_files if speech.corrects else before.unexplained
+    presents = speech.sort is Sort.PRESENTING
+    is_theirs = (
+        presents and bool(files) and not any(it.said and it.said_as == RECEIVED for it in files)
+    )
+    turn.lends_as = RECEIVED if presents and not is_theirs else MENTIONED
+    turn.has_files, turn.last_files = bool(files), files
+    said_as, at = RECEIVED if is_theirs else MENTIONED, turn.heard_at
+    tool = tool_table.DESCRIBING
+    return [replace(call, tool=tool, at=at, said=turn.said, said_as=said_as) for call in files]
 
 
 def _leans_on(last: _Turn, message: Message, sort: Sort) -> bool:

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -139,19 +140,27 @@ def said_under(compass: Compass, under: Sequence[str]) -> Iterator[Said]:
                         yield from export_lines.said_in(json.loads(line), compass.clock())
 
 
-def erase_words(compass: Compass, only: Collection[bytes] | None = None) -> None:
-    """Take the fingerprints from the cleaned rows: all, or the sets whose bytes are in ``only``."""
-    unwanted = {it.hex() for it in only or ()}
+def erase_words(compass: Compass, turns: Collection[Said] | None = None) -> None:
+    """Take the fingerprints from the cleaned rows: all, or those that came from those ``turns``."""
+    times = defaultdict(list)
+    for turn in turns or ():
+        times[turn.telling, turn.lesser, turn.chat].append(turn.at)
+
+    def stays(said: Said) -> bool:
+        gaps = [abs(at - said.at) for at in times.get((said.telling, said.lesser, said.chat), ())]
+        is_of_a_turn = gaps and (said.generation or min(gaps) <= 60 * limits.TURN_MINUTES)
+        return turns is not None and not is_of_a_turn
 
     def without(line: str) -> str:
         if _SAID not in line:
             return line
         try:
             row = json.loads(line)
-            kept = [it for it in row["said"] if it["telling"] + it["lesser"] not in unwanted]
-        except (ValueError, KeyError, TypeError):  # someone edited it, and no import reads it
+            read = export_lines.said_in(row, math.inf)
+        except (ValueError, CompassError):  # someone edited it, and no import reads it
             return line.partition(_SAID)[0] + '"said": []}\n'
-        return json.dumps({**row, "said": kept if only else []}, ensure_ascii=False) + "\n"
+        kept = [fields for fields, said in zip(row["said"], read, strict=True) if stays(said)]
+        return json.dumps({**row, "said": kept}, ensure_ascii=False) + "\n"
 
     for file in trash_files(compass):
         with _lines(file) as lines:

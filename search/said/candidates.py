@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...store import said as tables
 from ...store.said import Link
-from ...support.records import READ, RECEIVED, SENT, WRITTEN, Recalled
+from ...support.records import MENTIONED, READ, RECEIVED, SENT, WRITTEN, Recalled
 from ..step2_tokenise import KIND
 from ..step3_parse import ParsedRequest
 from ..step3_query_expansion import PART, QueryTerm, Span, between, ends_of, span_of
@@ -17,7 +17,7 @@ from ..term_lookup import TermLookup
 from . import standing, tokens
 
 # Of a word's weight, if some name has the word too: the name is to lead.
-_BESIDE_A_NAME = 0.7
+_BESIDE_A_NAME = 0.8
 # People reword more than they rename, so a shared character tells more here than in a name.
 _PART = 0.5
 _BEHIND = 6.0  # what a file loses for all the strength that it lacks beside the best of its turn
@@ -84,19 +84,16 @@ class Recollection:
                 shared.update(dict.fromkeys(self.holders(match), 2 if match.term.telling else 1))
         return {id_ for id_, count in shared.items() if count >= 2}
 
-    def links_of(self, id_: int) -> list[Link]:
-        """The row's links to the sets that match, the best first."""
-        found = (link for links in self._links.values() for link in links)
-        return [link for link in found if link.path_id == id_]
-
     def recalled(self, id_: int, span: Span) -> Recalled:
         """How to tell the asker that those words of their request were said of the row."""
         request, rows = self._request, self._lookup.index.rows
         parts = (span & between(word.start, word.end) for word in request.words)
         words = dict.fromkeys(request.text[slice(*ends_of(part))] for part in parts if part)
-        link = max(self.links_of(id_), key=self.strengths.__getitem__)
+        links = (link for link in self.strengths if link.path_id == id_)
+        link = max(links, key=self.strengths.__getitem__)
         action = next((it for it in (RECEIVED, SENT, WRITTEN) if link.did(it)), READ)
-        chat = tables.word_set(rows.db, link.word_set).chat
+        action = RECEIVED if link.did(MENTIONED) else action
+        chat = tables.chat_of(rows.db, link.word_set)
         is_askers = chat == rows.viewer.chat and ":FriendMessage:" in chat
         return Recalled(tuple(words), link.at, WRITTEN if link.generation else action, is_askers)
 

@@ -2,55 +2,56 @@
 
 import re
 
-from ...support.credentials import SECRET
+from ...support.credentials import SECRET, TOPIC
+from ..vocabulary import turn_phrases
 
-_NAME = (
-    rf"(?:{SECRET}|验证码|校验码|令牌|暗号|卡号|安全码|取[件款]码|提取码|verification code"
-    r"|(?<![a-z])(?:pw|pin|otp|cvv)(?![a-z]))"
+_NAME = re.compile(
+    rf"{SECRET}|(?:验证|校验|安全|解压|激活|提取|取[件款])码|令牌|暗号|verification code"
+    r"|(?<![a-z])(?:pw|psw|pin|otp|cvv)(?![a-z])"
+    # These have everyday meanings too, so they count only where a value is given.
+    r"|(?<![a-z])(?:(?:pass|token|secret|key|login|code) ?[:=是]|(?:token|key) is )"
 )
-# These have everyday meanings too, so they count only where a value is given.
-_WEAK_NAME = r"(?<![a-z])(?:pass|token|secret|key|login|code)"
-_GIVES = r"[^,;。!?\n]{0,16}?(?:[:=]|是|为|改成|换成|设成|\bis\b|\bto\b)\s*"
-# In letters a secret may have many words, as a seed phrase does.
-_VALUE = r"(?:[ -~]+|[^\s,;。!?]+)"
-_WITH_ITS_NAME = re.compile(
-    rf"{_NAME}{_GIVES}{_VALUE}|{_WEAK_NAME}s? ?(?:[:=]|是|is )\s*{_VALUE}"
-    rf"|{_NAME}(?:(?:\s+[a-z]+){{11,}}|\s*[!-~]+)"
-    rf"|[^\s,;。!?]{{1,40}} ?(?:(?<![这那个张份])是|(?<!this )is (?:the|my) )"
-    rf"[^\s,;。!?]{{0,8}} ?{_NAME}",
-    re.IGNORECASE,
-)
+_CLAUSE = re.compile(r"[^,;!?。\n]+")
 _DIGIT = r"[\d零〇一么二三四五六七八九]"  # 幺 has become 么 by now
-_DATE = re.compile(r"(?:19|20)\d\d([-./]?)(?:1[0-2]|0?[1-9])(?:\1[0-3]?\d)?")
-_LONG_NUMBER = re.compile(rf"{_DIGIT}(?:[-. ]?{_DIGIT}){{4,}}[Xx]?")
+_LONG_NUMBER = re.compile(rf"{_DIGIT}(?:[-./ ]{{0,3}}{_DIGIT}){{4,}}[Xx]?")
+_YEAR = r"(?:19|20)\d\d"
+_DATE = re.compile(rf"{_YEAR}(?:([-./]?)(?:1[0-2]|0?[1-9])(?:\1[0-3]?\d)?|-{_YEAR})")
 _UNSPACED = re.compile(r"[!-~]+")
-# A word, or several with a short number or an extension: Q3, menu_v2.png, don't, 10kg.
-_PLAIN_WORD = r"(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,8}|(?:[A-Z]?[a-z]{3,12}){2,4})"
+_PARTING = re.compile(r"""[-_./,;:'"+&()\[\]<>`!?]""")
+# A word as people capitalise it, or a short code: macOS, Python3, Q3, G1234, FY2024, 500ml.
 _PLAIN_PART = re.compile(
-    rf"{_PLAIN_WORD}|[A-Z]?[a-z][A-Z][a-z]+|[A-Za-z]{{1,3}}\d\d?|\d{{1,3}}[A-Za-z]{{1,2}}|\d+%?"
+    r"(?:[A-Z]{0,8}[a-z]{0,19}[A-Z]{0,4}|(?:[A-Za-z][a-z]{0,11})(?:[A-Z][a-z]{1,11}){1,3})\d?"
+    rf"|[A-Za-z]{{1,3}}\d\d|[A-Z]{{1,3}}\d{{3,4}}|{_YEAR}[QH]\d|\d{{1,3}}[A-Za-z]{{1,2}}|\d+%?"
 )
-_PARTING = re.compile(r"[-_./,;:'+]")
-_AROUND = "\"'`()[]{}<>,.;:!?*~"
-_LONGEST = 40
+# A path, an address, a licence key, or Summer_2024.
+_NOT_PLAIN = re.compile(r"^\W*[~.]?/\w|:[/\\]|[A-Z\d]{4,}(?:-[A-Z\d]{4,}){2}|[a-z][-_.]\d{3,}$")
+_LONGEST_RUN, _LONGEST_PART = 40, 20
 _GAP = " ; "
 
 
 def names_a_secret(text: str) -> bool:
-    return re.search(_NAME, text, re.IGNORECASE) is not None
+    """Whether a simplified text speaks of a password or a key, and not of the subject."""
+    return _NAME.search(TOPIC.sub(" ", text.lower())) is not None
 
 
 def without_secrets(text: str) -> str:
     """The text without long numbers, paths, addresses, and what may be a password or a key."""
-    names_one = names_a_secret(text)
-    text = _WITH_ITS_NAME.sub(_GAP, text)
+    if names_a_secret(text):
+        text = _only_the_task(text)
     text = _UNSPACED.sub(lambda run: run[0] if _is_plain(run[0]) else _GAP, text)
-    text = _LONG_NUMBER.sub(lambda run: run[0] if _DATE.fullmatch(run[0]) else _GAP, text)
-    return re.sub(r"\d{3,}", _GAP, text) if names_one else text
+    return _LONG_NUMBER.sub(lambda run: run[0] if _DATE.fullmatch(run[0]) else _GAP, text)
+
+
+def _only_the_task(text: str) -> str:
+    """The clauses that order a file. The secret may be any word, and stand in any other clause."""
+    clauses = (clause for clause in _CLAUSE.findall(text) if not names_a_secret(clause))
+    task = _GAP.join(it for it in clauses if re.search(turn_phrases.ORDERS_ONE, it.lower()))
+    return re.sub(r"\d+" if task.isascii() else "[!-~]+", _GAP, task)
 
 
 def _is_plain(run: str) -> bool:
     """Whether characters with no space between are ordinary words and numbers."""
-    if re.search(r"^\W*[~.]?/\w|:[/\\]", run) or len(run) > _LONGEST:
+    if len(run) > _LONGEST_RUN or _NOT_PLAIN.search(run):
         return False
-    parts = filter(None, _PARTING.split(run.strip(_AROUND)))
-    return all(len(part) <= 20 and _PLAIN_PART.fullmatch(part) for part in parts)
+    parts = _PARTING.split(run.strip("*~"))
+    return all(len(part) <= _LONGEST_PART and _PLAIN_PART.fullmatch(part) for part in parts)

@@ -8,9 +8,9 @@ from ...support.records import RECEIVED, SENT, WRITTEN
 from ..step3_parse import ParsedRequest
 
 # What came of the turn; what else it wrote; what it was given; what it read or wrote to run.
-_RESULT, _WRITTEN, _INPUT, _SERVED = 1.0, 0.9, 0.8, 0.7
+_RESULT, _WRITTEN, _INPUT, _SERVED = 1.0, 0.9, 0.8, 0.6
 _EARLIER_VERSION = 0.9  # of its strength
-_FEW_FILES = 4  # a turn with more says less of each
+_FEW_FILES = 3  # a turn with more says less of each
 _CODE = {"script", "code", ".py", ".sh", ".js"}
 
 

@@ -6,13 +6,11 @@ spelling of a token is part of the stored format.
 """
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
-from ...support import limits
-from ...support.language import hanzi, terms
+from ...support.language import terms
 from ..step2_tokenise import (
     EARLIER,
     FILLER,
@@ -23,21 +21,15 @@ from ..step2_tokenise import (
     TELLING,
     TIME,
     Word,
-    tokenise,
 )
-from ..vocabulary import everyday_words, time_phrases
+from ..vocabulary import turn_phrases
 from ..vocabulary.glossary import Glossary
 from ..vocabulary.periods import MONTHS, Mention, day_of, unit_of
 from ..vocabulary.word_keys import key_of, pieces_of
-from .secrets import names_a_secret, without_secrets
 
-NAMES_A_TIME, _DENIED = "0t", "0n"
-# A space parts two clauses of Chinese, but not two words of English.
-_CLAUSE = r"(?:[^\s,;!?。.]|\.(?=\S)|(?<=[!-~]) | (?=[!-~]))+"
-_HANDLING = frozenset(map(key_of, everyday_words.HANDLING.split()))
+NAMES_A_TIME, DENIED = "0t", "0n"
+_HANDLING = frozenset(map(key_of, turn_phrases.HANDLING.split()))
 _LONGEST_UNKNOWN = 4  # characters; a longer run that the glossary lacks may be half a sentence
-# What a platform puts into the text for a picture, a face or a mention.
-_PLACEHOLDER = r"\[[^\[\]\n]{1,12}\]|(?<![!-~])@[^\s@(]{1,32}(?:\(\d+\))?"
 
 
 class Token(NamedTuple):
@@ -47,54 +39,13 @@ class Token(NamedTuple):
     is_telling: bool  # it says what the file is, as a word of its name would
 
 
-def to_keep(said: str, at: float) -> tuple[list[str], list[str]]:
-    """The tokens of what was said at that time: those that name the file, and the others."""
-    text, times, words = read(said, at)
-    found = list(of_words(text, words, Glossary()))
-    naming = _naming(text, found)
-    if names_a_secret(hanzi.simplified(said[: limits.SAID_CHARS])):
-        naming.insert(0, _DENIED)  # no request has it, so such a file is never sent unasked
-    timed = [token for time in times for token in (NAMES_A_TIME, *of_time(time, None))]
-    # Past the limit, the parts and other forms of words go first.
-    others = sorted(found, key=lambda token: (not token.is_telling, len(token.text) == 1))
-    kept = list(dict.fromkeys([*naming, *timed, *(token.text for token in others)]))
-    del kept[limits.SAID_WORDS :]
-    return kept[: len(naming)], kept[len(naming) :]
-
-
-def read(said: str, at: float) -> tuple[str, list[Mention], list[Word]]:
-    """The text as far as it may be kept, with its times and its words."""
-    text = hanzi.simplified(terms.composed(said[: limits.SAID_CHARS]))
-    text = without_secrets(re.sub(_PLACEHOLDER, " ; ", text))
-    times = time_phrases.mentions(text, at, None)
-    phrases = [Word(when.start, when.end, TIME) for when in times]
-    return text, times, tokenise(text, pieces_of(text), phrases, Glossary())
-
-
-def _naming(text: str, found: Sequence[Token]) -> list[str]:
-    """The telling tokens of the clauses that say what the file is, or is not.
-
-    Unless a clause says so outright, the first with any telling word is taken to.
-    """
-    naming: list[str] = []
-    has_subject = re.search(everyday_words.PRESENTS, text.lower()) is not None
-    patterns = (everyday_words.PRESENTS, everyday_words.MAY_PRESENT, everyday_words.SET_ASIDE)
-    for clause in re.finditer(_CLAUSE, text):
-        inside = [it.text for it in found if it.is_telling and it.start in range(*clause.span())]
-        is_denial = any(token.startswith(_DENIED) for token in inside)
-        if is_denial or not has_subject or any(re.search(it, clause[0].lower()) for it in patterns):
-            naming += inside
-            has_subject = has_subject or bool(inside)
-    return list(dict.fromkeys(naming or [it.text for it in found if it.is_telling]))
-
-
 def of_words(text: str, words: Sequence[Word], glossary: Glossary) -> Iterator[Token]:
     """The tokens of the words of a message or a request."""
     handling = _handling(text, words)
     for word, after in itertools.zip_longest(words, words[1:]):
         typed = text[word.start : word.end]
         if word.is_negated:  # 不是发票 must not be found by 发票, and says something all the same
-            yield Token(f"{_DENIED}{key_of(typed)}", word.start, word.end, True)
+            yield Token(f"{DENIED}{key_of(typed)}", word.start, word.end, True)
         elif word.sort not in (FILLER, EARLIER, TIME):
             is_telling = word.sort in (TELLING, HINT, ORDINAL, LIGHT) and word not in handling
             for token, start, end, spells in _of_word(typed, word.is_known):

@@ -81,10 +81,27 @@ class _Test:
         readings = [self._read_name(it) for it in (name, *map(_plain, filter(None, others)))]
         readings += [self._read(_plain(record.note))] if record.note else []
         named = [span for span in readings if span and span & self._meaningful]
-        # Like a folder, what was said may have the words that the name leaves out.
-        named += [span | it.span for span in named for it in said]
-        named += [it.span for it in said if it.says_no_more and it.span & self._needed]
-        return any(self._has_every_word(span, folders) for span in named)
+        spans = [*named, *self._with_words(named, said)]
+        return any(self._has_every_word(span, folders) for span in spans)
+
+    def _with_words(self, named: list[Span], said: list[Reading]) -> Iterator[Span]:
+        """What the words of its turn account for, beside its name or in place of it.
+
+        A set has no order. So it gives one word beside a name, and alone a word with its modifier:
+        with more, 北京飞上海的机票 could be 上海飞北京的机票.
+        """
+
+        def words(span: Span) -> int:
+            needed = span & self._needed
+            return sum(bool(between(w.start, w.end) & needed) for w in self._request.words)
+
+        # A script or a setting is seldom what a turn was for, even if it made nothing else.
+        may_be_meant = self._record.role == "misc" or self._by_kind
+        for reading in said:
+            yield from (span | reading.span for span in named if words(reading.span & ~span) <= 1)
+            is_short = words(reading.span & ~self._request.when) in (1, 2)
+            if reading.says_no_more and is_short and may_be_meant:
+                yield reading.span
 
     def _has_every_word(self, in_name: Span, folders: list[str]) -> bool:
         """Whether each word is whole in the name, or else in a folder that says no more."""

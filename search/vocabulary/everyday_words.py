@@ -41,32 +41,6 @@ REASON = (
     r"|[用印写发](?:完|满)了|(?:找不到|删掉|误删|弄丢|打不开)了"
     r")(?:看|一?[下张份遍])?[了呢啊。!]*$"
 )
-# In a turn with a file, these tell what to do with it, or only agree. They do not say what it is.
-HANDLING = """
-    好的 好了 可以 行 对 对的 是的 没错 没问题 这样 就这样 继续 确认 确定 同意 开始 不错 辛苦 收下
-    合成 合并 拼成 拼起来 弄成 变成 处理 识别 读 存着 存好 存档 收好 收着 记下 记着 记住 记一下 备用
-    留底 保管 以后 回头 有用 画图 画个图 出图 做表 做个表 算一下 算下
-    张 条 下 成 先 一 好 记 留 收 拼 几 传
-    yes yeah yep sure fine good great perfect ahead continue proceed confirm sound right
-    make create write draw generate merge combine save store file_away read check later
-"""
-# A message with one of these wants a file, and does not describe the one sent beside it.
-ASKS_FOR = (
-    r"[发传]给?我|给我[发传]|再?[发传]一?[下遍次]|找|在哪|还[在有].{0,2}[吗不么]|呢\W*$"
-    r"|\b(?:find|where|resend|send (?:me|it|the|that)|give me)\b"
-)
-# A clause with one of these says outright what a file is, or is to be.
-PRESENTS = (
-    r"这[个张份]?是|(?:[写做画拟]|生成)一?[个份张段封篇]"
-    r"|\b(?:this is|here is|here's|(?:make|write|draw|create|draft) (?:me )?an?)\b"
-)
-# A message with one of these begins something new, and is no mere answer.
-SETS_A_TASK = r"[把帮请写画做]|生成|\b(?:please|make|write|draw|create|can you)\b"
-# A clause with one of these may say what a file is, or what it is not.
-MAY_PRESENT = (
-    "是|[做写画弄搞出改转译换拼剪截编拟开列排]|生成|整理|[未没无非]"
-    r"|\b(?:is|are|make|write|draw|create|draft|generate|turn|convert|translate|prepare|build)\b"
-)
 
 # Each names kinds or roles of support/file_types.py, or extensions.
 KINDS = {
@@ -201,11 +175,6 @@ DISMISSALS = "不要 不用 不需要 不要了 不用了 就算了 除外"
 AROUND_NEGATION = "那 那个 这个 那份 那张 那版 我 给我 发 发我 的 就 the a an that this any"
 # A name may have what follows one of these first: 简历_刘洋 for 刘洋的简历.
 PIVOTS = "的 那个 那份 那张 of for"
-# With one of these between two words, their order matters: 张三给李四的借条, "Word to PDF".
-DIRECTION = (
-    r"[^\s我你发传](?:[给到转译欠借至→]|换成|改成|变成)(?![我你的过出\s]|$)"
-    r"|\w (?:to|into|from) (?!you|me)"
-)
 # In a long message, the clause with one of these is the request.
 POINTERS = """
     把 那个 那份 那张 那段 那篇 那首 那本 那封 一份 一张 发我 发来 给我 找 找找 找出 找下 翻翻 在哪

@@ -4,13 +4,14 @@ from sqlite3 import Connection
 
 from ...support import limits, paths
 from ...support.language import versions
-from ...support.records import WRITTEN
+from ...support.records import WRITTEN, Said
 from ..said import BITS
 
 _MOST = 64
+_TURN = 60 * limits.TURN_MINUTES
 
 
-def forerunners(
+def by_name(
     db: Connection, id_: int, path: str, word_set: int | None, at: int
 ) -> tuple[list[int], list[int]]:
     """The rows that are its earlier versions, and those that it is a variant or a merger of."""
@@ -23,6 +24,21 @@ def forerunners(
     if len(sources) == 1:
         return earlier + sources, varied
     return earlier, varied + sources
+
+
+def just_made(db: Connection, path: str, word_set: int | None, said: Said) -> list[int]:
+    """The files of its format that the same speakers' last turn wrote, if that was a moment ago."""
+    found = db.execute(
+        "SELECT p.id, p.path, word_set FROM paths p INDEXED BY paths_by_write"
+        " CROSS JOIN said ON path_id = p.id CROSS JOIN word_sets w ON w.id = word_set"
+        " WHERE last_write BETWEEN :since AND :at + :seconds AND at BETWEEN :since AND :at"
+        f" AND actions & {BITS[WRITTEN]} AND NOT generation AND word_set IS NOT :word_set"
+        " AND chat = :chat AND by_member IS :by_member"
+        f" ORDER BY at DESC, word_set DESC LIMIT {_MOST}",
+        {**said._asdict(), "word_set": word_set, "since": said.at - _TURN, "seconds": _TURN},
+    ).fetchall()
+    last = ((old, old_path) for old, old_path, its_set in found if its_set == found[0][2])
+    return [old for old, old_path in last if paths.extension(old_path) == paths.extension(path)]
 
 
 def _beside(db: Connection, id_: int, path: str) -> dict[int, str]:
@@ -44,6 +60,6 @@ def _inputs(db: Connection, id_: int, word_set: int | None, at: int) -> dict[int
         "SELECT id, path, sent_as FROM said JOIN paths ON id = path_id"
         f" WHERE word_set = ? AND at > ? AND id != ? AND NOT actions & {BITS[WRITTEN]}"
         f" AND NOT generation ORDER BY path_id DESC LIMIT {_MOST}",
-        (word_set, at - 60 * limits.TURN_MINUTES, id_),
+        (word_set, at - _TURN, id_),
     )
     return {old: sent_as or paths.name(path) for old, path, sent_as in found}

@@ -6,18 +6,18 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from sqlite3 import Connection
 
-from ...support import limits
+from ...support import limits, paths
 from ...support.errors import CompassError
 from ...support.file_types import kind_of
 from ...support.language import fingerprints
+from ...support.language.versions import says_nothing
 from ...support.records import READ, RECEIVED, WRITTEN, Hit, Said
 from .. import said as tables
-from ..said import BITS, IS_SCRIPT, LINK, Link, WordSet, chat_check
-from ..visible_rows import id_in
-from .forerunners import forerunners
+from ..said import BITS, IS_SCRIPT, LINK, CutWords, Link, chat_check
+from . import forerunners
+from .said_removal import drop_unused
 
-# Cuts what was said at some time into its telling tokens and its lesser ones.
-Cut = Callable[[str, float], tuple[Collection[str], Collection[str]]]
+Cut = Callable[[str, float], CutWords]  # of what was said at that time
 _WITH_SETS = "said JOIN word_sets w ON w.id = word_set"
 _SAME_SPEAKERS = "w.chat = :chat AND w.by_member IS :by_member"
 _SLOT = 900  # seconds in which "today" stays the same day in any time zone
@@ -30,15 +30,15 @@ class SaidWords:
     """
 
     def __init__(self, db: Connection, cut: Cut | None) -> None:
-        self._db, self._cut = db, cut
+        self._db, self._cut = db, cut and cache(cut)  # a turn has many hits
         self._new_salt = os.urandom(fingerprints.SALT_BYTES)
-        self._fingerprints = cache(self._fingerprints_of)  # a turn has many hits
 
     def add(self, id_: int, hit: Hit, is_from_history: bool = False) -> None:
         """Store ``hit.said`` as said of that row. A new file takes over its forerunners' words."""
         if self._cut is None or not hit.said:
             return
-        said = self._said(hit)._replace(by_member=None if is_from_history else hit.by_member)
+        words = self._cut(hit.said, hit.at // _SLOT * _SLOT)
+        said = self._said(hit, words)._replace(by_member=None if is_from_history else hit.by_member)
         if said.actions == (READ,) and self._is_folder(id_):  # every turn passes through some
             return
         if is_from_history and any(self._find(said._replace(by_member=b)) for b in (False, True)):
@@ -50,7 +50,11 @@ class SaidWords:
         if word_set is not None:
             self._link(id_, hit.place.path, word_set, said)
         if is_first_write:
-            earlier, others = forerunners(self._db, id_, hit.place.path, word_set, said.at)
+            earlier, others = forerunners.by_name(self._db, id_, hit.place.path, word_set, said.at)
+            if words.revises:
+                earlier += forerunners.just_made(self._db, hit.place.path, word_set, said)
+            elif not words.is_new_task and says_nothing(paths.name(hit.place.path)):
+                others += forerunners.just_made(self._db, hit.place.path, word_set, said)
             self._take_over(id_, hit.place.path, said, earlier, others)
 
     def add_copy(self, id_: int, hit: Hit, original: int) -> None:
@@ -70,17 +74,18 @@ class SaidWords:
             return CompassError("line_too_many_salts", most=limits.SAID_SALTS)
         return None
 
-    def of_rows(self, ids: Collection[int]) -> list[WordSet]:
-        found = self._db.execute(
-            f"SELECT DISTINCT word_set FROM said WHERE {id_in(ids, 'path_id')}"
-        )
-        return [tables.word_set(self._db, id_) for (id_,) in found.fetchall()]
+    def of_rows(self, ids: Collection[int]) -> list[Said]:
+        return tables.of_rows(self._db, ids)
 
-    def erase(self, words: Iterable[Said | WordSet]) -> None:
-        """Erase those words from every file that they were said of."""
-        sets = list(filter(None, map(self._find, words)))
-        self._db.execute(f"DELETE FROM said WHERE {id_in(sets, 'word_set')}")
-        drop_unused(self._db, sets)
+    def erase(self, turns: Iterable[Said]) -> None:
+        """Erase those turns' words from their other files, and from later versions."""
+        for said in turns:
+            if word_set := self._find(said):
+                self._db.execute(
+                    "DELETE FROM said WHERE word_set = ? AND (generation OR abs(at - ?) <= ?)",
+                    (word_set, said.at, 60 * limits.TURN_MINUTES),
+                )
+                drop_unused(self._db, [word_set])
 
     def erase_all(self) -> None:
         for table in ("said", "word_index", "word_sets"):
@@ -90,26 +95,19 @@ class SaidWords:
         """Drop the salts that no set has."""
         self._db.execute("DELETE FROM salts WHERE id NOT IN (SELECT salt FROM word_sets)")
 
-    def _said(self, hit: Hit) -> Said:
-        at, action = int(hit.at), hit.action if hit.action in BITS else READ
-        words = self._fingerprints(hit.said, at // _SLOT * _SLOT)
-        return Said(*words, hit.chat, hit.by_member, at, (action,))
-
-    def _fingerprints_of(self, text: str, at: float) -> tuple[bytes, bytes, bytes]:
-        """The salt, and the two sets of what was said then."""
-        assert self._cut is not None
+    def _said(self, hit: Hit, words: CutWords) -> Said:
         salt = next(iter(tables.salts(self._db)), None) or self._new_salt
-
-        def packed(tokens: Collection[str]) -> bytes:
-            return fingerprints.packed(fingerprints.of(token, salt) for token in tokens)
-
-        telling, lesser = self._cut(text, at)
-        return salt, packed(telling), packed(lesser)
+        telling, lesser = (
+            fingerprints.packed(fingerprints.of(token, salt) for token in tokens)
+            for tokens in (words.telling, words.lesser)
+        )
+        action = hit.action if hit.action in BITS else READ
+        return Said(salt, telling, lesser, hit.chat, hit.by_member, int(hit.at), (action,))
 
     def _is_folder(self, id_: int) -> bool:
         return bool(self._db.execute("SELECT is_dir FROM paths WHERE id = ?", (id_,)).fetchone()[0])
 
-    def _find(self, said: Said | WordSet) -> int | None:
+    def _find(self, said: Said) -> int | None:
         found = self._db.execute(
             f"SELECT id FROM word_sets w WHERE checksum = :checksum AND {_SAME_SPEAKERS}"
             " AND telling = :telling AND lesser = :lesser",
@@ -153,8 +151,8 @@ class SaidWords:
         """
         links = self._links(id_, said)
         if len(links) > limits.SAID_TURNS:
-            _, *later = sorted(links, key=lambda link: (_only_read(link), link.at, link.word_set))
-            least = min(later, key=lambda link: not _only_read(link))
+            _, *later = sorted(links, key=lambda link: (link.is_slight, link.at, link.word_set))
+            least = min(later, key=lambda link: not link.is_slight)
             self._db.execute("DELETE FROM said WHERE word_set = ? AND path_id = ?", least[:2])
             drop_unused(self._db, [least.word_set])
 
@@ -176,10 +174,10 @@ class SaidWords:
         own = {link.word_set for link in self._links(id_, said)}
         for old in earlier + others:
             for link in self._links(old, said):
-                if link.word_set in own or (_only_read(link) and not link.generation):
+                if link.word_set in own or (link.is_slight and not link.generation):
                     continue
                 # Of a part or a variant, the words say no more than they do of an input.
-                action = WRITTEN if old in earlier and not _only_read(link) else READ
+                action = WRITTEN if old in earlier and not link.is_slight else READ
                 taken = said._replace(actions=(action,), generation=link.generation + 1)
                 self._link(id_, path, link.word_set, taken)
                 own.add(link.word_set)
@@ -194,27 +192,5 @@ class SaidWords:
         return bool(found.fetchall()) and not self._links(id_, said)
 
 
-def unlink(db: Connection, ids: Collection[int]) -> None:
-    """Take the words from rows that are about to be deleted."""
-    found = db.execute(f"SELECT DISTINCT word_set FROM said WHERE {id_in(ids, 'path_id')}")
-    sets = [id_ for (id_,) in found]
-    db.execute(f"DELETE FROM said WHERE {id_in(ids, 'path_id')}")
-    drop_unused(db, sets)
-
-
-def drop_unused(db: Connection, sets: Collection[int]) -> None:
-    unused = db.execute(
-        f"SELECT id, telling, lesser FROM word_sets WHERE {id_in(sets, 'id')}"
-        " AND NOT EXISTS (SELECT 1 FROM said WHERE word_set = id)"
-    ).fetchall()
-    entries = sorted((it, id_) for id_, a, b in unused for it in fingerprints.unpacked(a + b))
-    db.executemany("DELETE FROM word_index WHERE fingerprint = ? AND word_set = ?", entries)
-    db.executemany("DELETE FROM word_sets WHERE id = ?", [row[:1] for row in unused])
-
-
-def _checksum(said: Said | WordSet) -> int:
+def _checksum(said: Said) -> int:
     return zlib.crc32(said.telling + said.lesser)
-
-
-def _only_read(link: Link) -> bool:
-    return link.actions & ~IS_SCRIPT == BITS[READ]
