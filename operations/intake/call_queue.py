@@ -172,6 +172,7 @@ class Recorder:
         running = True
         while running or not self._queue.empty():  # hooks go on firing while it stops
             self._is_on.cache_clear()
+            self._words.drop_old(time.time())
             batch, described = self._next_batch()
             running = running and None not in batch
             waiting = [item for item in batch if isinstance(item, threading.Event)]
@@ -197,7 +198,6 @@ class Recorder:
             try:
                 item = self._queue.get(block=not batch, timeout=self._next_wake())
             except Empty:
-                self._words.drop_old(time.time())
                 break
             batch.append(item)
             if isinstance(item, Exit):

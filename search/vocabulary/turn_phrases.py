@@ -8,7 +8,7 @@ HANDLING = """
     好的 好了 可以 行 对 对的 是的 没错 没问题 这样 就这样 继续 确认 确定 同意 开始 不错 辛苦 收下
     合成 合并 拼成 拼起来 弄成 变成 处理 识别 读 存着 存好 存档 收好 收着 记下 记着 记住 记一下 备用
     留底 保管 以后 回头 有用 画图 画个图 出图 做表 做个表 算一下 算下
-    张 条 下 成 先 一 好 记 留 收 拼 几 传
+    张 条 下 成 先 一 好 记 留 收 拼 几 传 拍
     yes yeah yep sure fine good great perfect ahead continue proceed confirm sound right
     make create write draw generate merge combine save store file_away read check later
 """
