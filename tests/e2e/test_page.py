@@ -119,6 +119,14 @@ def test_search_as_you_type_by_keyboard_with_names_as_text(host, file, visit):
 
 
 @pytest.mark.portable
+def test_a_row_found_by_what_was_said_tells_why(host, visit):
+    data = {"url": host.offer_download(b"x"), "file_name": "1.pdf", "file": "1.pdf"}
+    host.say("这是房租收据", attach=[{"type": "file", "data": data}])
+    page = visit()
+    page.fill("#query", "rent receipt")
+    expect(page.locator("#rows .recalled")).to_have_text(["file received today · rent receipt"])
+
+
 def test_paging_and_the_treemap(host, file, visit):
     many = [file(f"big/{n}.py") for n in range(28)]
     small = [file(f"small/{n}.log") for n in range(4)]
