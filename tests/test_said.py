@@ -352,6 +352,7 @@ def test_words_match_where_they_were_said_or_for_one_who_sees_every_row(bot):
         for viewer in (OPERATOR, ADMIN, ADMIN_IN_GROUP, MEMBER, other)
     }
     assert list(known.values()) == [[*words], [*words], ["budget", "picnic"], ["picnic"], []]
+    assert names(bot, "divorce --all", ADMIN_IN_GROUP) == ["a.pdf"]
 
 
 def test_private_words_change_nothing_that_a_group_is_told(bot):

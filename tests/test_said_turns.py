@@ -130,6 +130,14 @@ def test_words_that_are_not_about_the_file_beside_them(bot, text, how):
     assert by(bot, "发票") == []
 
 
+def test_a_caption_that_gives_only_a_time_adds_it_to_the_sentence_before(bot):
+    bot.hear("下面是水电账单")
+    send(bot, "1.jpg", "2024年3月的")
+    bot.hear("下面是水电账单", later=600)
+    send(bot, "2.jpg", "2024年4月的", later=600)
+    assert paths_in(bot.say("/pathsearch 2024年3月的水电账单"))[0] == bot.path("temp/1.jpg")
+
+
 def test_a_caption_is_about_its_own_file(bot):
     send(bot, "1.jpg")
     send(bot, "2.jpg", "这是发票")

@@ -57,21 +57,22 @@ class TurnWords:
         is_near = message.at - last.heard_at <= 60 * limits.NEIGHBOUR_MINUTES
         before = last if is_near else _Turn()
         # A lone word after the agent's question may be a password.
-        is_lone = re.fullmatch(r"\s*[!-~]+\s*", message.text)
-        text = "" if is_lone and not (message.has_files or before.unexplained) else message.text
+        text, is_lone = message.text, re.fullmatch(r"\s*[!-~]+\s*", message.text)
+        if is_lone and not (message.has_files or before.unexplained):
+            text = ""
         turn = self._turns[key] = _Turn(text, message.at, message.at, text)
         if len(self._turns) > _MOST_PEOPLE:
             del self._turns[next(iter(self._turns))]
         described = []
         if speech.sort is Sort.WORDLESS and (message.has_files or not speech.corrects):
-            turn.is_bare, turn.said = message.has_files, before.caption
-            turn.caption, turn.caption_as = before.caption, before.lends_as
-            turn.lends_as = before.lends_as
+            turn.is_bare = message.has_files
+            turn.said = turn.caption = _joined(before.caption, text)
+            turn.caption_as = turn.lends_as = before.lends_as
             turn.unexplained, turn.last_files = before.unexplained, before.last_files
         elif not message.has_files:
             described = _lend(turn, before, speech)
         if _leans_on(last, message, speech.sort):
-            turn.said = f"{last.said}\n{text}"[: limits.SAID_CHARS]
+            turn.said = _joined(last.said, text)
         return described
 
     def stamp(self, call: Call, has_files: bool) -> None:
@@ -96,6 +97,10 @@ class TurnWords:
 
     def clear(self) -> None:
         self._turns = {}
+
+
+def _joined(earlier: str, text: str) -> str:
+    return f"{earlier}\n{text}".strip()[: limits.SAID_CHARS]
 
 
 def _lend(turn: _Turn, before: _Turn, speech: Speech) -> list[Call]:

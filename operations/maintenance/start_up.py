@@ -12,7 +12,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 600.0
 
 
 def start_up(compass: Compass) -> None:
-    """Upgrade and index the database, erase unwanted words, follow a move, take a snapshot."""
+    """Upgrade and index the database, follow a move, erase unwanted words, take a snapshot."""
     with error_causes.translated(compass.store.file):
         if not files.exists(compass.store.file):
             erase_if_off(compass)
@@ -20,12 +20,12 @@ def start_up(compass: Compass) -> None:
 
     def prepare() -> None:
         recovery.clear_leftovers(compass.store)
-        with error_causes.translated(compass.store.file):
-            erase_if_off(compass)
         compass.store.prepare()
         follow_astrbot_move.follow_root(compass)
         compass.sheet.reconsider()
         compass.catch_up()
+        with error_causes.translated(compass.store.file):
+            erase_if_off(compass)
         recovery.refresh_snapshot(compass.store)
 
     recovery.recovering(compass.store, compass.log, prepare)
