@@ -19,7 +19,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_ON_ONE_HOST = re.compile(r"e2e/test_(commands|groups|made_and_sent|mcp|said|sending|webchat)\.py")
+_ON_ONE_HOST = re.compile(
+    r"e2e/test_(by_words|commands|groups|made_and_sent|mcp|sending|webchat)\.py"
+)
 
 
 class ByHost(LoadFileScheduling):

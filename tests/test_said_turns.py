@@ -160,7 +160,7 @@ def test_a_new_task_does_not_nor_does_an_answer_hours_later(bot):
     bot.hear("画只狗")
     write(bot, "2.png")
     bot.hear("好的", later=7_200)
-    write(bot, "3.png")
+    write(bot, "3.txt")
     assert (by(bot, "cat"), by(bot, "dog")) == (["1.png"], ["2.png"]) and by(bot, "天气") == []
 
 
