@@ -207,7 +207,7 @@ class _Search:
         lookup = TermLookup(self._index)
         # Behind rows that have every word, those with only a common one are not worth reading.
         by_word = term_matches(lookup, request, only_rare=bool(exact))
-        said = self.said = Recollection(lookup, request, by_word)
+        said = self.said = Recollection(lookup, request, by_word, is_behind=bool(exact))
         by_attribute = list(attribute_signals(lookup, request, by_word, said.dated))
         ranking = Ranking(Scorer(lookup, request, by_word, by_attribute, said))
         self.coverage = CoverageCheck(request, by_word, by_attribute, said)

@@ -1,6 +1,5 @@
 """Step 4 for what was said: the rows whose turns had a request's words, and how much that tells."""
 
-import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -22,8 +21,8 @@ _BESIDE_A_NAME = 0.8
 _PART = 0.5
 _BEHIND = 6.0  # what a file loses for all the strength that it lacks beside the best of its turn
 # Sets are read by id for each token and for all, and only the best few then have their rows read.
-_SETS_OF_A_TOKEN, _SETS_READ = 1_000, 4_000
-_MOST_SETS, _MOST_LINKS = 32, 400
+_MANY_SETS, _SOME_SETS, _SETS_READ = 1_000, 200, 4_000
+_MOST_SETS, _SETS_BEHIND, _MOST_LINKS = 32, 12, 400
 
 
 class SaidMatch(NamedTuple):
@@ -38,15 +37,20 @@ class Recollection:
     """What the words that a viewer may know of tell about one request."""
 
     def __init__(
-        self, lookup: TermLookup, request: ParsedRequest, by_word: Sequence[TermMatch]
+        self,
+        lookup: TermLookup,
+        request: ParsedRequest,
+        by_word: Sequence[TermMatch],
+        is_behind: bool,
     ) -> None:
+        """``is_behind`` if rows that have every word lead, and few others are worth reading."""
         self._lookup, self._request = lookup, request
         self.matches: list[SaidMatch] = []
         self.strengths: dict[Link, float] = {}  # of the links of the sets that match best
         self.dated: set[int] = set()  # the rows of which the time that is asked for was said
         self._links: dict[int, list[Link]] = {}  # by set
         if lookup.index.said.salts and request.names_something:
-            self._read(by_word)
+            self._read(by_word, is_behind)
 
     def holders(self, match: SaidMatch) -> dict[int, float]:
         """The rows of which the term was said, each with the strength of its best link."""
@@ -97,7 +101,7 @@ class Recollection:
         is_askers = chat == rows.viewer.chat and ":FriendMessage:" in chat
         return Recalled(tuple(words), link.at, WRITTEN if link.generation else action, is_askers)
 
-    def _read(self, by_word: Sequence[TermMatch]) -> None:
+    def _read(self, by_word: Sequence[TermMatch], is_behind: bool) -> None:
         request, said = self._request, self._lookup.index.said
         span = span_of(word for word in request.words if word.is_telling or word.sort == KIND)
         wanted = [term for term in request.terms if term.share > 0 and term.span & span]
@@ -105,11 +109,13 @@ class Recollection:
         said.prepare([*then, *(token for term in wanted for form in term.forms for token in form)])
         found, room = [], _SETS_READ
         for term in sorted(wanted, key=lambda term: (not term.telling, term.how == PART)):
-            if room > 0 and (sets := said.any_of(term.forms, _SETS_OF_A_TOKEN)):
-                room -= len(sets)
+            most = _MANY_SETS if term.telling and not is_behind else _SOME_SETS
+            sets = said.any_of(term.forms, most) if room > 0 else set()
+            room -= len(sets)
+            if sets and (term.telling or len(sets) < most):  # a common character says nothing
                 found.append(SaidMatch(term, self._weight(term, len(sets), by_word), sets))
-        dated = said.any_of([(token,) for token in then], _SETS_OF_A_TOKEN) if found else set()
-        self._follow(_best_sets(found, dated))
+        dated = said.any_of([(token,) for token in then], _MANY_SETS) if found else set()
+        self._follow(_best_sets(found, dated)[: _SETS_BEHIND if is_behind else _MOST_SETS])
         kept = (match._replace(sets=match.sets & self._links.keys()) for match in found)
         self.matches = [match for match in kept if match.sets]
         self.dated = {link.path_id for link in self.strengths if link.word_set in dated}
@@ -141,7 +147,8 @@ def _best_sets(matches: Sequence[SaidMatch], dated: set[int]) -> list[int]:
     for match in matches:
         for id_ in match.sets:
             sums[id_] += match.weight
-    return heapq.nlargest(_MOST_SETS, sums, key=lambda id_: (sums[id_], id_ in dated, id_))
+    keys = [(total, id_ in dated, id_) for id_, total in sums.items()]
+    return [id_ for _, _, id_ in sorted(keys, reverse=True)[:_MOST_SETS]]
 
 
 def _by_value(values: Mapping[int, float]) -> dict[float, set[int]]:
