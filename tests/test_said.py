@@ -234,6 +234,7 @@ def test_a_time_that_was_said_counts_as_a_date_in_a_name_does(bot):
             "written run.py, written output.docx, sent output.docx",
             "请假条发我 老板要",
         ),
+        ("写个请假条", "read venv2/bin/python3.12, read py.exe, written out.docx", "请假条"),
         ("简历，投宁德的实习", "written resume.pdf", "宁德那份简历"),
     ],
 )

@@ -1,6 +1,7 @@
 """Storing what was said of a file, and handing it on to the file's later versions."""
 
 import os
+import re
 import zlib
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
@@ -20,6 +21,7 @@ from .said_removal import drop_unused
 Cut = Callable[[str, float], CutWords]  # of what was said at that time
 _WITH_SETS = "said JOIN word_sets w ON w.id = word_set"
 _SAME_SPEAKERS = "w.chat = :chat AND w.by_member IS :by_member"
+_PROGRAM = re.compile(r"/s?bin/[^/]+$|\.exe$")
 _SLOT = 900  # seconds in which "today" stays the same day in any time zone
 
 
@@ -39,7 +41,7 @@ class SaidWords:
             return
         words = self._cut(hit.said, hit.at // _SLOT * _SLOT)
         said = self._said(hit, words)._replace(by_member=None if is_from_history else hit.by_member)
-        if said.actions == (READ,) and self._is_folder(id_):  # every turn passes through some
+        if said.actions == (READ,) and self._is_passed_through(id_, hit.place.path):
             return
         if is_from_history and any(self._find(said._replace(by_member=b)) for b in (False, True)):
             return  # it was heard at the time, and more is known of it
@@ -104,8 +106,10 @@ class SaidWords:
         action = hit.action if hit.action in BITS else READ
         return Said(salt, telling, lesser, hit.chat, hit.by_member, int(hit.at), (action,))
 
-    def _is_folder(self, id_: int) -> bool:
-        return bool(self._db.execute("SELECT is_dir FROM paths WHERE id = ?", (id_,)).fetchone()[0])
+    def _is_passed_through(self, id_: int, path: str) -> bool:
+        """Whether it is a folder or a program, which any turn may name whatever it is about."""
+        [(is_dir,)] = self._db.execute("SELECT is_dir FROM paths WHERE id = ?", (id_,))
+        return bool(is_dir or _PROGRAM.search(paths.key(path)))
 
     def _find(self, said: Said) -> int | None:
         found = self._db.execute(
