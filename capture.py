@@ -15,7 +15,7 @@ from .readers.found_paths import UNKNOWN, ExhaustedError, Found, Move, Spelling
 from .support import limits, paths
 from .support.disk_probe import Look
 from .support.exclusions import Gate, Noise
-from .support.records import Place, Stat
+from .support.records import Place, Stat, is_one_to_one
 from .support.settings import Settings
 
 _MOST_FOLDERS = 3
@@ -58,7 +58,7 @@ class Call:
     @property
     def is_private(self) -> bool:
         """Whether an admin made the call in a chat that no one else reads."""
-        return ":FriendMessage:" in self.chat and not self.by_member
+        return is_one_to_one(self.chat) and not self.by_member
 
     @property
     def runs_in_sandbox(self) -> bool:

@@ -79,13 +79,15 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
     # More than are listed, since what would be refused gives way to what would not.
     wider = query._replace(limit=2 * limits.GUESS_ROWS)
     found = search(compass, viewer, wider, with_tallies=True)
-    if found.sure and not _is_strangers(found.records[0], viewer):
-        return Offer(
-            as_offer(compass, found.records[:1]).records, True, found.lacking, found.recalled
-        )
-    rows, data = contenders(found), compass.astrbot_data()
+    is_sure = found.sure and not _is_strangers(found.records[0], viewer)
+    rows = found.records[:1] if is_sure else _likely(compass, contenders(found))
+    return Offer(as_offer(compass, rows).records, is_sure, found.lacking, found.recalled)
+
+
+def _likely(compass: Compass, rows: list[Record]) -> list[Record]:
+    data = compass.astrbot_data()
     likely = [r for r in rows if not (r.is_dir or is_credential(r.path) or data.is_own(r.path))]
-    return Offer(as_offer(compass, likely or rows).records, False, found.lacking, found.recalled)
+    return likely or rows
 
 
 def _is_strangers(record: Record, viewer: Viewer) -> bool:

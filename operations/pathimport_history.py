@@ -59,7 +59,9 @@ def import_history(
         readings = [reading for reading in readings if not reading.sandbox]
         for reading, candidates in zip(readings, extractor.candidates(readings), strict=True):
             words.note(reading.call, [candidate.place for candidate in candidates])
-            for candidate in candidates if reading.call.name else ():  # a tool's, not a receipt
+            if not reading.call.name:  # no tool's call: a received file gets words, but no row
+                continue
+            for candidate in candidates:
                 _count(found, candidate, int(conversation.started), int(reading.call.at))
         progress(done := done + 1)
     _merge(compass, list(found.values()), report)
@@ -101,7 +103,8 @@ def _calls(conversation: Conversation, with_words: bool) -> list[Call]:
     for message in _messages(conversation.messages):
         if message.get("role") == "user":
             last_turn = len(calls)
-            calls += turns.hear(message.get("content")) if with_words else ()
+            if with_words:
+                calls += turns.hear(message.get("content"))
         elif message.get("role") == "tool":
             at = open_calls.pop(str(message.get("tool_call_id")), None)
             result = message.get("content")

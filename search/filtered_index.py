@@ -1,12 +1,11 @@
 """Queries of the search index, narrowed to the viewer's rows that pass a search's filters."""
 
-import json
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from sqlite3 import Connection, Cursor
 
 from ..store import index_tokens, search_index
-from ..store.visible_rows import BY_ID, PINS, Selection, id_in
+from ..store.visible_rows import BY_ID, PINS, Selection, concatenated_ids, id_in
 from ..support.file_types import FOLDER, kind_of
 from ..support.language.case_folding import fold
 from ..support.records import Query, Viewer
@@ -88,7 +87,7 @@ class FilteredIndex:
         if not self._indexed:
             return found
         sql = "SELECT group_concat(rowid) FROM term_index WHERE term_index MATCH ?"
-        return _numbers(self.rows.db.execute(sql, (" OR ".join(wanted),))) + found
+        return concatenated_ids(self.rows.db.execute(sql, (" OR ".join(wanted),))) + found
 
     def how_many(self, wanted: Sequence[str]) -> dict[str, int]:
         """How many rows have each token, at a fraction of the cost of listing them."""
@@ -112,13 +111,13 @@ class FilteredIndex:
 
     def ids(self, sql: str) -> list[int]:
         """The ids that ``sql`` lists, fetched as one text since that is three times as quick."""
-        return _numbers(
+        return concatenated_ids(
             self.rows.db.execute(f"SELECT group_concat(id) FROM ({sql})", self.rows.values)
         )
 
     def where(self, condition: str, source: str = "") -> list[int]:
         """The ids of the ``rows`` that meet an SQL condition."""
-        return _numbers(self.rows.select("group_concat(p.id)", condition, "", source))
+        return concatenated_ids(self.rows.select("group_concat(p.id)", condition, "", source))
 
     def covering(self, probe: str) -> set[int]:
         """All the ids that ``probe`` and the filters both list."""
@@ -207,9 +206,3 @@ class FilteredIndex:
         if len(ids) < reach:
             ids.update(id_ for (id_,) in cursor.fetchmany(reach - len(ids)))
         return ids if len(ids) < reach else None
-
-
-def _numbers(cursor: Cursor) -> list[int]:
-    [(listed,)] = cursor
-    numbers: list[int] = json.loads(f"[{listed}]") if listed else []
-    return numbers

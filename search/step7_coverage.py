@@ -44,7 +44,8 @@ class CoverageCheck:
         by_attribute: Sequence[Signal],
         said: Recollection,
     ) -> None:
-        self._said = [(match.term, said.holders(match)) for match in said.matches]
+        self._said = said.matches
+        self._known: dict[int, Coverage] = {}  # by id: step 8 and the reply ask of the same rows
         self.request, self._by_word, self._by_attribute = request, by_word, by_attribute
         sorts = [KIND, TIME, SIZE, ORDINAL]
         # Not every write is seen, so one is telling only where nothing is named.
@@ -60,6 +61,11 @@ class CoverageCheck:
         self._needed = span_of(self._telling) & ~gaps
 
     def of(self, record: Record) -> Coverage:
+        if record.id not in self._known:
+            self._known[record.id] = self._check(record)
+        return self._known[record.id]
+
+    def _check(self, record: Record) -> Coverage:
         request = self.request
         texts = [record.path, record.note, record.sent_as, *record.spellings]
         parts = [part for text in texts for part in re.split(r"[/\\]", text) if part]
@@ -90,7 +96,7 @@ class CoverageCheck:
             found |= term.span
             if term.share * (match.holders.certainty if match.holders else 1) >= _CERTAIN:
                 sure |= term.span
-        heard = [term for term, ids in self._said if record.id in ids]
+        heard = [match.term for match in self._said if record.id in match.holders]
         words = [term for term in heard if term.how != PART]
         # A single character is named only if nothing else tells why the row is there.
         shown = [term for term in words if term.telling] or ([] if marks else heard)

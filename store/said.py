@@ -1,13 +1,12 @@
 """Reading what was said: sets of fingerprints, and the rows that each was said of."""
 
-import json
 import zlib
 from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from ..support.records import MENTIONED, READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
-from .visible_rows import Selection, id_in, with_chats
+from .visible_rows import Selection, concatenated_ids, id_in, with_chats
 
 # The bits of ``said.actions``. The last spares a search the reading of each row.
 BITS = {READ: 1, WRITTEN: 2, RECEIVED: 4, SENT: 8, MENTIONED: 16}
@@ -20,7 +19,7 @@ class CutWords(NamedTuple):
     telling: Collection[str]
     lesser: Collection[str]
     revises: bool  # it wants the last result again, but otherwise
-    is_new_task: bool
+    sets_a_task: bool
 
 
 class Link(NamedTuple):
@@ -79,9 +78,8 @@ def sets_having(rows: Selection, fingerprint: int, most: int) -> list[int]:
     if rows.viewer.sight is Sight.MEMBER:
         where += " AND by_member"
     newest = f"SELECT word_set FROM {source} WHERE {where} ORDER BY word_set DESC LIMIT {most}"
-    [(listed,)] = rows.db.execute(f"SELECT group_concat(word_set) FROM ({newest})", rows.values)
-    ids: list[int] = json.loads(f"[{listed or ''}]")
-    return ids
+    listed = rows.db.execute(f"SELECT group_concat(word_set) FROM ({newest})", rows.values)
+    return concatenated_ids(listed)
 
 
 def links(db: Connection, word_set: int, most: int) -> list[Link]:

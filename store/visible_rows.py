@@ -1,5 +1,6 @@
 """The SQL that decides which rows a viewer may see. Every read starts from here."""
 
+import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection, Cursor
 from typing import Any
@@ -95,6 +96,13 @@ class Selection:
 def id_in(ids: Iterable[int], column: str = "p.id") -> str:
     """A condition with the ids spelled out, since they may be more than SQLite binds."""
     return f"{column} IN ({','.join(map(str, ids))})"
+
+
+def concatenated_ids(cursor: Cursor) -> list[int]:
+    """The ids in the one ``group_concat`` that a query has selected."""
+    [(listed,)] = cursor
+    ids: list[int] = json.loads(f"[{listed}]") if listed else []
+    return ids
 
 
 def to_record(row: Sequence[Any]) -> Record:

@@ -34,6 +34,11 @@ class Viewer(NamedTuple):
 OPERATOR = Viewer(Sight.EVERYTHING)
 
 
+def is_one_to_one(chat: str) -> bool:
+    """Whether the chat's id is that of one person's chat with the bot."""
+    return ":FriendMessage:" in chat
+
+
 class Place(NamedTuple):
     """Where a row is. ``sandbox`` is the chat whose container holds it; empty on the host."""
 

@@ -22,7 +22,7 @@ from ...operations.compass import PLUGIN_NAME
 from ...operations.pathimport_history import Conversation
 from ...readers import free_text, tool_table
 from ...support.errors import CompassError, StorageError
-from ...support.records import Sight, Viewer
+from ...support.records import Sight, Viewer, is_one_to_one
 from ..text import platform_limits
 
 try:
@@ -266,7 +266,7 @@ def viewer(event: AstrMessageEvent) -> Viewer:
     if not event.is_admin():
         return Viewer(Sight.MEMBER, chat, bool(event.get_group_id()) and _is_personal(event))
     # A scheduled run has an event of its own making, so the chat's id must agree.
-    private = event.is_private_chat() and ":FriendMessage:" in chat
+    private = event.is_private_chat() and is_one_to_one(chat)
     # WeCom's AI bot can be set to post every reply to its webhook's group.
     if getattr(event, "only_use_webhook_url_to_send", False):
         private = False

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Mapping, Sequence
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import NamedTuple
 
 from ...formats.cheat_sheet import code_span
@@ -121,10 +121,9 @@ class Voice(NamedTuple):
         return Words(f"{came} · {self.literal(' '.join(how.words))}")
 
     def _day(self, at: float) -> Words:
-        now = time.time() if self.now is None else self.now
-        today, day = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
-        key = "on_day" if day.year == today.year else "on_day_of_year"
-        key = {0: "on_today", 1: "on_yesterday"}.get((today - day).days, key)
+        day = self._date(at)
+        key = "on_day" if day.year == self._today.year else "on_day_of_year"
+        key = {0: "on_today", 1: "on_yesterday"}.get(self._days_since(at), key)
         return self.say(key, day=day)
 
     def shared_folder(self, listed: Sequence[str]) -> str:
@@ -156,9 +155,14 @@ class Voice(NamedTuple):
 
     def _days_since(self, at: float) -> int:
         """The calendar days since then, so that last night is one day ago."""
-        now = time.time() if self.now is None else self.now
-        today, then = (datetime.fromtimestamp(moment, self.zone).date() for moment in (now, at))
-        return (today - then).days
+        return (self._today - self._date(at)).days
+
+    @property
+    def _today(self) -> date:
+        return self._date(time.time() if self.now is None else self.now)
+
+    def _date(self, at: float) -> date:
+        return datetime.fromtimestamp(at, self.zone).date()
 
     def done(self, actions: Mapping[str, int]) -> str:
         """What was done to a file, as in "[read✕2, written]"."""
@@ -169,7 +173,7 @@ class Voice(NamedTuple):
         """A date or, for today and yesterday, that word and the time: a model may know neither."""
         if key := {0: "today_at", 1: "yesterday_at"}.get(self._days_since(at)):
             return self.say(key, clock=Words(self.clock(at)))
-        return Words(datetime.fromtimestamp(at, self.zone).date())
+        return Words(self._date(at))
 
     def clock(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).strftime("%H:%M")

@@ -8,7 +8,7 @@ from typing import Any
 from ...capture import Call
 from ...readers import tool_table
 from ...support import limits
-from ...support.records import READ, SENT, WRITTEN, Hit, Place
+from ...support.records import READ, SENT, WRITTEN, Hit, Place, is_one_to_one
 from ..compass import Compass
 from .turn_words import Message, TurnWords
 
@@ -36,7 +36,7 @@ class PastTurns:
             return []
         text = _NOT_TYPED.sub("", first)
         attached = [found[1] for it in others if (found := _ATTACHED.fullmatch(it))]
-        if ":FriendMessage:" not in self._chat:  # in a group, the last one may be someone else's
+        if not is_one_to_one(self._chat):  # in a group, the last one may be someone else's
             self._turns.clear()
         said = Message(self._chat, "", text[: limits.SAID_CHARS], self._at, bool(attached))
         calls = self._turns.hear(said)

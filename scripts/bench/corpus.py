@@ -71,7 +71,7 @@ class Corpus:
         return new
 
     def messages(self) -> Iterator[str]:
-        """What was said of each file in turn. No two are alike, which is the costliest case."""
+        """What was said of each file in turn. No two are alike, so no two rows share a set."""
         pick = random.Random(4)
         glossary = (ROOT / "search/vocabulary/glossary.txt").read_text("utf-8")
         chinese = re.findall(r"(?<!\S)[^\x00-\x7f]{2,4}(?!\S)", glossary)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...store import said as tables
 from ...store.said import Link
-from ...support.records import MENTIONED, READ, RECEIVED, SENT, WRITTEN, Recalled
+from ...support.records import MENTIONED, READ, RECEIVED, SENT, WRITTEN, Recalled, is_one_to_one
 from ..step2_tokenise import KIND
 from ..step3_parse import ParsedRequest
 from ..step3_query_expansion import PART, QueryTerm, Span, between, ends_of, span_of
@@ -26,8 +26,14 @@ _MOST_SETS, _SETS_BEHIND, _MOST_LINKS = 32, 12, 400
 
 
 class SaidMatch(NamedTuple):
-    """A term, its weight at full strength, and the sets of words that have it."""
+    """A term, its weight at full strength, and the rows of which it was said."""
 
+    term: QueryTerm
+    weight: float
+    holders: dict[int, float]  # each with the strength of its best link
+
+
+class _TermSets(NamedTuple):
     term: QueryTerm
     weight: float
     sets: set[int]
@@ -52,17 +58,10 @@ class Recollection:
         if lookup.index.said.salts and request.names_something:
             self._read(by_word, is_behind)
 
-    def holders(self, match: SaidMatch) -> dict[int, float]:
-        """The rows of which the term was said, each with the strength of its best link."""
-        found: dict[int, float] = {}
-        for link in (link for id_ in match.sets for link in self._links[id_]):
-            found[link.path_id] = max(self.strengths[link], found.get(link.path_id, 0))
-        return found
-
     def gains(self) -> Iterator[tuple[float, set[int], Span]]:
         """For each term and strength: the weight, the rows, and the part of the request."""
         for match in self.matches:
-            for strength, ids in _by_value(self.holders(match)).items():
+            for strength, ids in _by_value(match.holders).items():
                 yield match.weight * strength, ids, match.term.span
 
     def losses(self) -> Iterator[tuple[float, set[int]]]:
@@ -85,7 +84,7 @@ class Recollection:
         shared: Counter[int] = Counter()
         for match in self.matches:
             if match.term.telling or _is_character(match.term):
-                shared.update(dict.fromkeys(self.holders(match), 2 if match.term.telling else 1))
+                shared.update(dict.fromkeys(match.holders, 2 if match.term.telling else 1))
         return {id_ for id_, count in shared.items() if count >= 2}
 
     def recalled(self, id_: int, span: Span) -> Recalled:
@@ -98,7 +97,7 @@ class Recollection:
         action = next((it for it in (RECEIVED, SENT, WRITTEN) if link.did(it)), READ)
         action = RECEIVED if link.did(MENTIONED) else action
         chat = tables.chat_of(rows.db, link.word_set)
-        is_askers = chat == rows.viewer.chat and ":FriendMessage:" in chat
+        is_askers = chat == rows.viewer.chat and is_one_to_one(chat)
         return Recalled(tuple(words), link.at, WRITTEN if link.generation else action, is_askers)
 
     def _read(self, by_word: Sequence[TermMatch], is_behind: bool) -> None:
@@ -113,16 +112,23 @@ class Recollection:
             sets = said.any_of(term.forms, most) if room > 0 else set()
             room -= len(sets)
             if sets and (term.telling or len(sets) < most):  # a common character says nothing
-                found.append(SaidMatch(term, self._weight(term, len(sets), by_word), sets))
+                found.append(_TermSets(term, self._weight(term, len(sets), by_word), sets))
         dated = said.any_of([(token,) for token in then], _MANY_SETS) if found else set()
-        self._follow(_best_sets(found, dated)[: _SETS_BEHIND if is_behind else _MOST_SETS])
-        kept = (match._replace(sets=match.sets & self._links.keys()) for match in found)
-        self.matches = [match for match in kept if match.sets]
+        self._follow(_best_sets(found, dated, _SETS_BEHIND if is_behind else _MOST_SETS))
+        for term, weight, sets in found:
+            if followed := sets & self._links.keys():
+                self.matches.append(SaidMatch(term, weight, self._holders(followed)))
         self.dated = {link.path_id for link in self.strengths if link.word_set in dated}
 
+    def _holders(self, sets: set[int]) -> dict[int, float]:
+        found: dict[int, float] = {}
+        for link in (link for id_ in sets for link in self._links[id_]):
+            found[link.path_id] = max(self.strengths[link], found.get(link.path_id, 0))
+        return found
+
     def _weight(self, term: QueryTerm, sets: int, by_word: Sequence[TermMatch]) -> float:
-        in_names = [m for m in by_word if m.term.span == term.span and m.holders]
-        named = max((len(m.holders.by_name) for m in in_names if m.holders), default=0)
+        in_names = (match.holders for match in by_word if match.term.span == term.span)
+        named = max((len(holders.by_name) for holders in in_names if holders), default=0)
         share = _PART if _is_character(term) else term.share * (_BESIDE_A_NAME if named else 1)
         return share * rarity(self._lookup, sets + named)
 
@@ -141,14 +147,14 @@ def _is_character(term: QueryTerm) -> bool:
     return term.how == PART and not term.token.isdigit()
 
 
-def _best_sets(matches: Sequence[SaidMatch], dated: set[int]) -> list[int]:
+def _best_sets(matches: Sequence[_TermSets], dated: set[int], most: int) -> list[int]:
     """The sets with most of the request, and of equal ones the newest."""
     sums: dict[int, float] = defaultdict(float)
     for match in matches:
         for id_ in match.sets:
             sums[id_] += match.weight
     keys = [(total, id_ in dated, id_) for id_, total in sums.items()]
-    return [id_ for _, _, id_ in sorted(keys, reverse=True)[:_MOST_SETS]]
+    return [id_ for _, _, id_ in sorted(keys, reverse=True)[:most]]
 
 
 def _by_value(values: Mapping[int, float]) -> dict[float, set[int]]:

@@ -75,24 +75,19 @@ class Speech:
         marks = list(self._marks()) if self._tokens or self.corrects else []
         every = dict.fromkeys([*marks, *naming, *timed, *(token.text for token in others)])
         kept = list(every)[: limits.SAID_WORDS]
-        telling, lesser = (
-            [it for it in kept if it in naming],
-            [it for it in kept if it not in naming],
-        )
+        telling = [token for token in kept if token in naming]
+        lesser = [token for token in kept if token not in naming]
         revises = self._has(turn_phrases.REVISES) and not self._has(turn_phrases.ORDERS_ONE)
-        return CutWords(
-            telling, lesser, revises, self._has(turn_phrases.SETS_A_TASK) and not revises
-        )
+        return CutWords(telling, lesser, revises, self._has(turn_phrases.SETS_A_TASK))
 
     def _marks(self) -> Iterator[str]:
         presenting = (it for it in self._clauses if re.search(turn_phrases.PRESENTS, it[0].lower()))
         subject = next(presenting, None) or next(iter(self._clauses), None)
         is_question = subject and re.search(turn_phrases.QUESTION, subject[0])
         is_task = self._has(turn_phrases.SETS_A_TASK)
+        only_asks = self.sort is Sort.ASKING or (is_question and not is_task)
         marks = {
-            IN_DOUBT: self._names_a_secret
-            or self.sort is Sort.ASKING
-            or (is_question and not is_task),
+            IN_DOUBT: self._names_a_secret or only_asks,
             ORDERS: self.sort is not Sort.PRESENTING and self._has(turn_phrases.ORDERS_ONE),
             CORRECTS: self.corrects,
             tokens.NAMES_A_TIME: self._times,

@@ -61,10 +61,11 @@ def of_time(time: Mention, zone: tzinfo | None) -> list[str]:
         return []
     day = day_of(time.exact.start, zone)
     units = (unit for unit in ("day", *MONTHS) if unit_of(unit, day, zone) == time.exact)
-    for unit in units:
-        token = f"{NAMES_A_TIME}{unit}{day:%m%d}"
-        return [token, f"{token}{day:%Y}"][unit == "year" :]
-    return []
+    if (unit := next(units, None)) is None:
+        return []
+    token = f"{NAMES_A_TIME}{unit}{day:%m%d}"
+    with_year = f"{token}{day:%Y}"
+    return [with_year] if unit == "year" else [token, with_year]
 
 
 def _of_word(typed: str, is_known: bool) -> Iterator[Token]:

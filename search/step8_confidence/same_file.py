@@ -48,7 +48,7 @@ def is_what_was_asked(
     """``proven`` has the words that are true of the row. The asked order may have picked it."""
     if len(request.text) > _LONGEST or has_other_date(record, request):
         return False
-    return _Test(request, record, proven, is_picked).is_passed(list(said))
+    return _Test(request, record, proven, is_picked).is_passed(said)
 
 
 class _Test:
@@ -64,7 +64,7 @@ class _Test:
         self._needed = self._meaningful & ~self._proven & ~self._by_kind
         self._aligner = Aligner(request, self._text, self._needed)
 
-    def is_passed(self, said: list[Reading]) -> bool:
+    def is_passed(self, said: Iterable[Reading]) -> bool:
         record = self._record
         *folders, name = map(_plain, paths.parts(record.path))
         if self._is_set_aside([*folders[-_NEAREST_FOLDERS:], name, _plain(record.note)]):
@@ -84,7 +84,7 @@ class _Test:
         spans = [*named, *self._with_words(named, said)]
         return any(self._has_every_word(span, folders) for span in spans)
 
-    def _with_words(self, named: list[Span], said: list[Reading]) -> Iterator[Span]:
+    def _with_words(self, named: list[Span], said: Iterable[Reading]) -> Iterator[Span]:
         """What the words of its turn account for, beside its name or in place of it.
 
         A set has no order. So it gives one word beside a name, and alone a word with its modifier:

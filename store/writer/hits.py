@@ -72,12 +72,12 @@ class Hits:
         if hit.spelled and is_through_link(hit.spelled, hit.place.path):
             self._names.add_spellings(hit.place, [paths.normalise(hit.spelled)])
         self.log(id_, hit)
+        self._said.add(id_, hit)
 
     def log(self, id_: int, hit: Hit) -> None:
-        """Enter ``hit.action`` in the row's journal and keep its words, without counting a hit."""
+        """Enter ``hit.action`` in the row's journal, without counting a hit."""
         if hit.action:
             journal.write(self._db, id_, _event(hit))
-        self._said.add(id_, hit)
         if column := _STAMPED.get(hit.action):
             stamp = f"SET {column} = max(coalesce({column}, 0), :at)"
             values = {**_event(hit)._asdict(), "at": int(hit.at), "id": id_}

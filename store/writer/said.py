@@ -33,7 +33,6 @@ class SaidWords:
 
     def __init__(self, db: Connection, cut: Cut | None) -> None:
         self._db, self._cut = db, cut and cache(cut)  # a turn has many hits
-        self._new_salt = os.urandom(fingerprints.SALT_BYTES)
 
     def add(self, id_: int, hit: Hit, is_from_history: bool = False) -> None:
         """Store ``hit.said`` as said of that row. A new file takes over its forerunners' words."""
@@ -55,7 +54,7 @@ class SaidWords:
             earlier, others = forerunners.by_name(self._db, id_, hit.place.path, word_set, said.at)
             if words.revises:
                 earlier += forerunners.just_made(self._db, hit.place.path, word_set, said)
-            elif not words.is_new_task and says_nothing(paths.name(hit.place.path)):
+            elif not words.sets_a_task and says_nothing(paths.name(hit.place.path)):
                 others += forerunners.just_made(self._db, hit.place.path, word_set, said)
             self._take_over(id_, hit.place.path, said, earlier, others)
 
@@ -98,7 +97,7 @@ class SaidWords:
         self._db.execute("DELETE FROM salts WHERE id NOT IN (SELECT salt FROM word_sets)")
 
     def _said(self, hit: Hit, words: CutWords) -> Said:
-        salt = next(iter(tables.salts(self._db)), None) or self._new_salt
+        salt = next(iter(tables.salts(self._db)), None) or os.urandom(fingerprints.SALT_BYTES)
         telling, lesser = (
             fingerprints.packed(fingerprints.of(token, salt) for token in tokens)
             for tokens in (words.telling, words.lesser)

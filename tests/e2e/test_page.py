@@ -127,6 +127,7 @@ def test_a_row_found_by_what_was_said_tells_why(host, visit):
     expect(page.locator("#rows .recalled")).to_have_text(["file received today · rent receipt"])
 
 
+@pytest.mark.portable
 def test_paging_and_the_treemap(host, file, visit):
     many = [file(f"big/{n}.py") for n in range(28)]
     small = [file(f"small/{n}.log") for n in range(4)]
