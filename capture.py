@@ -39,6 +39,7 @@ class Call:
     scope: str = ""  # whose hit it is, where ``chat`` spans several groups
     sent_as: str = ""  # the sender's name for a file that is received
     sent_to: str | None = None  # the other chat that it sends files to
+    is_confirmed: bool = True  # the platform would tell of a send that failed
     person: str = ""  # whose turn it is; empty for a run that no message began
     said: str = ""  # that person's words, once the worker has taken the call
     said_as: str = ""  # of a received file: RECEIVED if they were surely about it, else MENTIONED
@@ -258,6 +259,10 @@ def _locate(
     look = looks[spelling.path]
     if look.exists or look.stat is None:
         return Place(look.path), look.stat, look.exists
-    if call.sandboxed and call.tool.side == "either" and certain:
-        return Place(paths.normalise(spelling.path), call.chat), None, True
+    if call.sandboxed and call.tool.side == "either":
+        if certain:
+            return Place(paths.normalise(spelling.path), call.chat), None, True
+        if worked and call.workspace and call.sandbox_root:
+            inside = paths.mapped(spelling.path, [(call.workspace, call.sandbox_root)])
+            return Place(paths.normalise(inside), call.chat), None, inside != spelling.path
     return Place(look.path), look.stat, certain and (named or look.has_parent)

@@ -32,7 +32,7 @@ def _slash_command(name: str) -> Any:
 
     # The host keeps an operator's changes to a command under this name, and shows the docstring.
     handler.__name__, handler.__doc__ = name, command.title
-    filter.command(name)(handler)
+    filter.command(name, alias={command.alias} if command.alias else None)(handler)
     if not command.public:
         filter.permission_type(ADMIN)(handler)
     return handler
@@ -88,14 +88,14 @@ class PathCompass(Star):
         self._bot.receives(event, request)
 
     @filter.custom_filter(IsForTheBot)
-    async def overhears(self, event: AstrMessageEvent) -> None:
-        """记下 Agent 工作期间发来的文件 / Note the files sent while the agent is at work"""
-        self._bot.overhears(event)
+    async def hears(self, event: AstrMessageEvent) -> None:
+        """回应序号和要文件的话，记下中途发来的文件 / Take picks, requests and late files"""
+        await self._bot.hears(event)
 
     @filter.on_llm_response()
     async def model_answers(self, event: AstrMessageEvent, response: Any) -> None:
         """模型回复后，之前列表的序号作废 / After the model's reply, a number picks nothing"""
-        await self._bot.model_answers(event)
+        await self._bot.model_answers(event, response)
 
     @filter.after_message_sent()
     async def has_spoken(self, event: AstrMessageEvent) -> None:

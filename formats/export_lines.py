@@ -15,6 +15,7 @@ from ..support.pacing import paced
 from ..support.records import (
     ACTIONS,
     MENTIONED,
+    PICKED,
     READ,
     RECEIVED,
     SENT,
@@ -152,7 +153,7 @@ def _said(fields: Mapping[str, Any], now: float) -> Said:
     at, actions = _past(fields, "at", now), _items(fields, "actions", str)
     is_whole = not (len(telling) % fingerprints.BYTES or len(lesser) % fingerprints.BYTES)
     is_bounded = 0 < len(telling + lesser) <= fingerprints.BYTES * limits.SAID_WORDS
-    is_known = actions and {*actions} <= {READ, WRITTEN, RECEIVED, SENT, MENTIONED}
+    is_known = actions and {*actions} <= {READ, WRITTEN, RECEIVED, SENT, MENTIONED, PICKED}
     if (
         at is None
         or len(salt) != fingerprints.SALT_BYTES

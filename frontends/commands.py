@@ -12,7 +12,6 @@ from .request import Request
 from .text.formatting import Voice
 
 FILTERS = "[--role ROLE] [--under DIR] [--here] [--since 3d] [--kind KIND] [--written]"
-_ROLES, _KINDS = " ".join(ROLES), " ".join(KINDS)
 
 
 class Command(NamedTuple):
@@ -24,6 +23,7 @@ class Command(NamedTuple):
     zh: Sequence[str]
     en: Sequence[str]
     title: str = ""  # its line in the console's list of commands
+    alias: str = ""  # its name in Chinese
     public: bool = False  # members may use it
     prints_data: bool = False  # it may print JSON or YAML, so the script adds no prefix
     may_create: bool = False  # the script runs it even if the data folder is not there yet
@@ -42,13 +42,14 @@ class Command(NamedTuple):
         handler = getattr(importlib.import_module(f".{module}", __package__), function)
         return list(handler(request, args))
 
-    def usage(self, called: str) -> str:
-        return f"{called} {self.syntax.usage}".rstrip()
+    def usage(self, called: str, voice: Voice) -> str:
+        return f"{called} {voice.usage(self.syntax.usage)}".rstrip()
 
     def help_lines(self, called: str, voice: Voice) -> list[str]:
         """The reply to ``--help``, with those examples that this front end has the options for."""
         summary, *examples = self.help[voice.language]
-        usage = voice.say("help_usage", usage=self.usage(called))
+        usage = voice.say("help_usage", usage=self.usage(called, voice))
+        summary = summary.format(roles=voice.values(ROLES), kinds=voice.values(KINDS))
         lines = [summary, usage, voice.say("help_examples")]
         for example in examples:
             options = (word[2:] for word in example.split() if word.startswith("--"))
@@ -63,17 +64,18 @@ COMMANDS = {
         "replies.pathsearch:run",
         Syntax(f"[words] {FILTERS} [--all]", most=None),
         public=True,
+        alias="找文件",
         title="搜索用过的路径 / Search the paths used before",
         zh=(
             "用平常的话找文件；不带词则列出最近用过的。"
-            f"类别（--role）：{_ROLES}。类型（--kind）：{_KINDS}。",
+            "类别（--role）：{roles}。类型（--kind）：{kinds}。",
             "上次那个报销表",
             "*.yaml --under ~/app",
-            "--kind image --written --since 昨天",
+            "--kind 图片 --written --since 昨天",
         ),
         en=(
-            f"Finds a file from everyday words; with none, lists recent files. Roles: {_ROLES}."
-            f" Kinds: {_KINDS}.",
+            "Finds a file from everyday words; with none, lists recent files. Roles: {roles}."
+            " Kinds: {kinds}.",
             "the expense sheet",
             "*.yaml --under ~/app",
             "--kind image --written --since yesterday",
@@ -81,20 +83,23 @@ COMMANDS = {
     ),
     "pathget": Command(
         "chat.pathget:run",
-        Syntax(f"<words or number> {FILTERS} [--all]", most=None),
+        Syntax(f"<words or numbers> [--original] {FILTERS} [--all]", most=None),
+        alias="发文件",
         title="把文件发到这个会话 / Send a file to this chat",
         zh=(
-            "把文件发到这个会话，不经过模型。拿不准是哪个就列出几个，再用序号挑；"
-            "序号也可以是刚才 /pathsearch 结果里的第几条。",
+            "把文件发到这个会话，不经过模型。拿不准是哪个就列出几个，直接回复序号即可；"
+            "多个写 1 3、1-3 或 全部。图片要不压缩的，就加上“原图”。",
             "上次那个利润表",
-            "2",
-            "--kind image --since 昨天",
+            "我发你的那张发票 原图",
+            "昨天的三张图",
+            "--kind 图片 --since 昨天",
         ),
         en=(
             "Sends the file to this chat, without the model. If it is not sure which, it lists a"
-            " few to pick by number. A number also picks a row of your last /pathsearch.",
+            " few, and you answer with a number, or with 1 3, 1-3 or all. --original sends a"
+            " picture uncompressed.",
             "the profit sheet",
-            "2",
+            "the invoice I sent you --original",
             "--kind image --since yesterday",
         ),
     ),

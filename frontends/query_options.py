@@ -12,6 +12,7 @@ from ..support.records import Query
 from . import arguments
 from .arguments import Arguments, UsageError
 from .request import Request
+from .text.messages import SORTS
 
 if TYPE_CHECKING:
     from ..search.vocabulary.periods import Period
@@ -43,6 +44,9 @@ def _one_of(known: Sequence[str], typed: str | None) -> str | None:
         return typed and typed.lower()
     from ..search.vocabulary.everyday_words import KINDS as WORDS
 
+    labels = {SORTS[name][0]: name for name in known}
+    if typed in labels:
+        return labels[typed]
     meant = " ".join(kinds for words, kinds in WORDS.items() if typed in words.split())
     return next((kind for kind in meant.split() if kind in known), typed)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..operations import search as searching
 from ..operations.compass import Compass, Progress, no_progress, operation
 from ..operations.shared.group_rights import present_stats
-from ..operations.shared.numbered_lists import Listed, Screen
+from ..operations.shared.numbered_lists import Listed, Screen, Shortlist
 from ..operations.shared.typed_paths import meant
 from ..support import paths
 from ..support.errors import CompassError
@@ -18,7 +18,7 @@ from .arguments import Arguments
 from .text.formatting import Voice
 
 if TYPE_CHECKING:
-    from ..operations.pathget import FileSender
+    from ..operations.pathget.send import FileSender
     from ..operations.pathimport_history import Conversation
     from .text.short_paths import ShortPaths
 
@@ -47,6 +47,8 @@ class Request(NamedTuple):
     file_sender: FileSender | None = None
     room: str = ""  # where the reply is read, if that is not just the asker's chat
     screen: Screen | None = None
+    # Given what was asked and what was sent, it lets the model know of them.
+    tell_model: Callable[[str, str], None] | None = None
 
     def path(self, text: str | None) -> str | None:
         """A path that the asker typed, made absolute."""
@@ -63,14 +65,24 @@ class Request(NamedTuple):
         named = {folder: word for folder, word in words.items() if paths.parts(folder)}
         return ShortPaths(named, inboxes, self.voice.say("place_received"))
 
-    def keep(self, viewer: Viewer, shown: Sequence[Record]) -> list[Listed]:
+    def keep(self, viewer: Viewer, shown: Sequence[Record], words: str = "") -> Shortlist:
         """Remember the rows as the chat's list, so that an admin can pick one by its number."""
-        if self.screen is None or viewer.sight is Sight.MEMBER:
-            return []
-        stats = present_stats(self.compass, shown)
-        rows = [Listed(row.place, stat) for row, stat in zip(shown, stats, strict=True)]
-        self.screen.show(rows, viewer)
-        return rows
+        shortlist = Shortlist([], viewer, self.person, words)
+        if self.screen and viewer.sight is not Sight.MEMBER:
+            stats = present_stats(self.compass, shown)
+            shortlist.rows = [Listed(it.place, stat) for it, stat in zip(shown, stats, strict=True)]
+            self.screen.show(shortlist)
+        return shortlist
+
+    @property
+    def can_get_files(self) -> bool:
+        if self.file_sender is None or self.viewer.sight is Sight.MEMBER:
+            return False
+        try:
+            self.file_sender.check_platform()
+        except CompassError:
+            return False
+        return True
 
     def viewer_for(self, args: Arguments) -> Viewer:
         """The asker, seeing every row if they gave ``--all`` and may."""

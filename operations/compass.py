@@ -82,7 +82,8 @@ class Compass:
         return Gate(Noise(os.path.realpath(self.data_dir), patterns), self.bans.matcher())
 
     def astrbot_data(self) -> AstrBotData:
-        return AstrBotData(self.astrbot_root or str(self.data_dir.parent.parent.parent))
+        root = self.astrbot_root or str(self.data_dir.parent.parent.parent)
+        return AstrBotData(root, str(self.data_dir))
 
     def catch_up(self) -> None:
         """Let a read see the calls, the hand edits and the changes of rules made before it."""

@@ -21,6 +21,7 @@ class Preview(NamedTuple):
     rows: int
     sample: list[Record]
     trashed: int = 0  # those that a forget would take from the trash as well
+    kept: int = 0  # the kept files that it would delete
 
 
 class Cleaned(NamedTuple):

@@ -12,7 +12,7 @@ from ..support.errors import CompassError, StorageError
 from ..support.records import Viewer
 from .compass import Compass, operation
 from .pathclean import PREVIEW_ROWS, Preview
-from .shared import trash
+from .shared import kept_files, trash
 
 _BLOCK = 1_048_576
 # What an import reads by itself, and the code pages that --encoding is mostly given for.
@@ -22,6 +22,7 @@ _ENCODINGS = "utf-8 utf-16-le utf-16-be utf-32-le utf-32-be gb18030 big5 shift_j
 class Forgotten(NamedTuple):
     rows: int
     trashed: int  # paths that were erased from the trash
+    kept: int  # files that a note had kept, and that were deleted
     copies: list[Path]  # other files in the data folder that may still hold the text
     problem: StorageError | None  # why the snapshot is among them
 
@@ -31,7 +32,8 @@ def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
     """Count all that a forget would erase, and sample the rows that ``viewer`` may see."""
     under = _spellings(compass, prefix)
     rows, sample = compass.store.count_and_sample(viewer, under, PREVIEW_ROWS)
-    return Preview(rows, sample, trash.count_under(compass, under))
+    kept = len(kept_files.under(compass, under))
+    return Preview(rows, sample, trash.count_under(compass, under), kept)
 
 
 @operation
@@ -62,6 +64,9 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
         doubtful = [compass.sheet.file] if draft.redact(mentions) else []
     with store.writing() as writer:  # only now, since the redacted notes have just been replaced
         writer.earlier_notes.redact(lambda note: mentions.redact(note, unclear_too=True))
+    kept = kept_files.under(compass, under)
+    for file in kept:
+        files.remove(file)
     if turns:
         trash.erase_words(compass, turns)
     doubtful += [file for file in trash.trash_files(compass) if trash.scrub(file, under, mentions)]
@@ -72,13 +77,13 @@ def forget(compass: Compass, prefix: str) -> Forgotten:
         if error.key != "in_use":
             raise
         problem, doubtful = error, [store.snapshot, *doubtful]
-    return Forgotten(rows, trashed, doubtful + _copies(compass, under), problem)
+    return Forgotten(rows, trashed, len(kept), doubtful + _copies(compass, under), problem)
 
 
 @operation
 def lift_ban(compass: Compass, prefix: str) -> CompassError | None:
     """Lift the prefix's ban, and return what keeps it out all the same, if anything does."""
-    spellings = compass.store.spellings(prefix)
+    spellings = kept_files.with_kept(compass, compass.store.spellings(prefix))
     was_banned = compass.bans.lift(roots_file.with_former(spellings, compass.former_roots.moves()))
     is_banned = compass.bans.matcher()
     # The outermost, since lifting any other would not be enough either.
@@ -99,7 +104,8 @@ def is_forgotten(compass: Compass, path: str) -> bool:
 
 def _spellings(compass: Compass, prefix: str) -> list[str]:
     """Each spelling of the prefix, also under AstrBot's former roots, which old rows still have."""
-    return compass.former_roots.with_former(compass.store.spellings(prefix))
+    spellings = kept_files.with_kept(compass, compass.store.spellings(prefix))
+    return compass.former_roots.with_former(spellings)
 
 
 def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
@@ -113,7 +119,8 @@ def _copies(compass: Compass, under: Sequence[str]) -> list[Path]:
     scrubbed = {store.file, *store.journals, store.snapshot, compass.sheet.file}
     scrubbed.update(trash.trash_files(compass))
     scrubbed.add(compass.former_roots.file)  # it names only AstrBot's folders, and bans need it
-    others = (file for file in _files_below(compass.data_dir) if file not in scrubbed)
+    scrubbed.update(files.below(Path(compass.astrbot_data().kept)))  # no file's contents are read
+    others = (file for file in files.below(compass.data_dir) if file not in scrubbed)
     return sorted(file for file in others if _holds(file, needles))
 
 
@@ -123,15 +130,6 @@ def _encoded(text: str) -> Iterator[bytes]:
         encoded = text.encode(encoding, "ignore")
         if encoded.decode(encoding) == text:
             yield encoded
-
-
-def _files_below(folder: Path) -> Iterator[Path]:
-    """Yield every file below a folder. One that cannot be listed raises: it may hold a copy."""
-    for entry in folder.iterdir():
-        if files.is_file(entry):
-            yield entry
-        elif files.is_folder(entry) and not entry.is_symlink():
-            yield from _files_below(entry)
 
 
 def _holds(file: Path, needles: set[bytes]) -> bool:

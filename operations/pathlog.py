@@ -10,7 +10,7 @@ from ..search.vocabulary.periods import Period
 from ..store import journal
 from ..support import paths
 from ..support.file_types import FOLDER, kind_of
-from ..support.records import ACTIONS, READ, REMOVED, SENT, USED, WRITTEN, Event, Record, Viewer
+from ..support.records import ACTIONS, READ, REMOVED, SENDS, USED, WRITTEN, Event, Record, Viewer
 from .compass import Compass, operation
 
 ENTRIES = 5_000  # the most that one answer reads
@@ -101,7 +101,7 @@ def _is_scratch(row: Record, events: Sequence[Event]) -> bool:
     # An entry of several writes has the time of the last.
     was_made = first.action == WRITTEN and (first.times > 1 or first.at - row.first_hit <= 1)
     is_for_people = kind_of(row.path) not in ("", "script")
-    return was_made and SENT not in done and (REMOVED in done or not is_for_people)
+    return was_made and done.isdisjoint(SENDS) and (REMOVED in done or not is_for_people)
 
 
 def of_kinds(log: Log, kinds: Collection[str]) -> Log:

@@ -11,7 +11,7 @@ from ..search.step2_tokenise import ACTION, EARLIER, FILLER, KIND, TIME, Word
 from ..search.vocabulary import everyday_words, time_phrases
 from ..search.vocabulary.periods import Period
 from ..support.language import hanzi
-from ..support.records import MOVED, READ, RECEIVED, REMOVED, SENT, WRITTEN
+from ..support.records import MOVED, READ, RECEIVED, REMOVED, SENDS, SENT, WRITTEN
 
 # What a word asks for. In a search, 做 would be a write and 删 part of a name.
 _DOINGS = {
@@ -24,8 +24,8 @@ _DOINGS = {
     "读 读过 读取 看了 看过 打开了 打开过 read opened viewed": (READ,),
     "新 新的 新增 new": (WRITTEN, RECEIVED),
     "收 收到 接收 receive": (RECEIVED,),
-    "发出": (SENT,),
-    "发了 发过 发送 传了 send sent": (SENT, RECEIVED),  # whoever sent it
+    "发出": SENDS,
+    "发了 发过 发送 传了 send sent": (*SENDS, RECEIVED),  # whoever sent it
     "移 移动 挪 改名 重命名 move moved rename renamed": (MOVED,),
     "删 删除 删掉 移除 delete deleted remove removed": (REMOVED,),
     "做 干 弄 搞 动 动过 碰 发生 处理 操作 记录 历史 动态 活动 事 事情 所有 全部 到底 一共 机器人"
@@ -106,7 +106,7 @@ def _parts(text: str, words: Iterable[Word], times: dict[int, Period]) -> Iterat
             taken = doing[0]
             part = part._replace(end=left[taken - 1].end, actions=_ASKS[doing[1]])
         elif first.sort == ACTION:
-            part = part._replace(actions=(first.meaning,))
+            part = part._replace(actions=SENDS if first.meaning == SENT else (first.meaning,))
         elif first.sort == TIME:
             part = part._replace(period=times[first.start])
         elif first.sort == KIND:

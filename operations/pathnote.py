@@ -8,6 +8,7 @@ from ..support import limits, paths
 from ..support.errors import CompassError
 from ..support.records import OPERATOR, Hit, Place, Stat
 from .compass import Compass, operation
+from .shared import kept_files
 from .shared.cheat_sheet_editor import Draft
 
 _MOST_SPACES = 12
@@ -26,6 +27,7 @@ def note(
     """Pin ``place`` with ``text``. Without text, just index it: a hit, whatever its score.
 
     ``seen`` is the note that the asker knows of. If it is another by now, nothing changes.
+    A received file is moved to where it lasts, so the place that is returned may be a new one.
     """
     spelled = place.path
     place, stat = _resolve(compass, place)
@@ -42,7 +44,10 @@ def note(
         if seen is not None and draft.note_at(place) not in (seen, text):
             raise CompassError("note_changed")
         draft.put(place, text, spelled)
-    return place, stat
+    try:
+        return kept_files.keep(compass, place), stat
+    except CompassError as error:
+        raise CompassError("note_not_kept", cause=error) from error
 
 
 @operation

@@ -4,7 +4,7 @@ from ..support.errors import CompassError
 from ..sweeper import SweepReport
 from .compass import Compass, Progress, no_progress, operation
 from .maintenance import follow_renames, recovery
-from .shared import trash
+from .shared import kept_files, trash
 
 # The start of 2025. A clock that says less has been reset, and must not drag every row back.
 _PLAUSIBLE = 1_735_689_600
@@ -21,6 +21,7 @@ def sweep(compass: Compass, progress: Progress = no_progress) -> SweepReport:
         report = report._replace(dead=max(report.dead - not_dead, 0))
         with compass.store.writing() as writer:
             writer.set_state("last_sweep", report._asdict())
+    kept_files.keep_all(compass)
     _keep_time(compass)
     recovery.clear_leftovers(compass.store)
     compass.store.prepare()

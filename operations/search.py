@@ -68,9 +68,9 @@ def _checked(compass: Compass, viewer: Viewer, query: Query) -> Query:
     if any(paths.CONTROL.search(word) for word in words):
         raise CompassError("bad_query")
     if query.role is not None and query.role not in ROLES:
-        raise CompassError("bad_role", role=query.role, roles=" ".join(ROLES))
+        raise CompassError("bad_role", role=query.role, roles=ROLES)
     if query.kind is not None and query.kind not in KINDS:
-        raise CompassError("bad_kind", kind=query.kind, kinds=" ".join(KINDS))
+        raise CompassError("bad_kind", kind=query.kind, kinds=KINDS)
     if query.here and not viewer.chat:
         raise CompassError("no_chat")
     return query._replace(words=words, now=compass.clock() if query.now is None else query.now)

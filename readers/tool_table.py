@@ -30,6 +30,7 @@ class Tool(NamedTuple):
     vouches: bool = True  # if it worked, it used every path that it was given
     # "writes" its paths if it works; "makes" files that only the disk can tell of.
     effect: Literal["reads", "writes", "makes", "receives", "describes", "sends"] = "reads"
+    sent_if: str = ""  # what its result says if it has sent; without that, it has only read
     replaces: bool = False  # nothing that its file held before stays in it
     body: str = ""  # what it writes into its file, which may be a script
     control: str = ""  # the arguments that say what to do with which running command
@@ -49,7 +50,7 @@ _TABLE = {
     ),
     "astrbot_execute_python astrbot_execute_ipython": _astrbot(code="code", effect="makes"),
     "astrbot_upload_file": Tool("local_path", base="process"),
-    "astrbot_download_file": _astrbot("remote_path"),
+    "astrbot_download_file": _astrbot("remote_path", effect="sends", sent_if="and sent to user as"),
     "send_message_to_user": _astrbot("messages.path", side="either", vouches=False, effect="sends"),
     "http_get http_post web_fetch fetch fetch_url tavily_extract_web_page"
     " firecrawl_extract_web_page exa_get_contents deepseek_fetch_web_page": Tool(

@@ -59,7 +59,7 @@ def main() -> int:
         print(project.build_zip(ROOT / "dist", options.repo))
         return 0
     if options.command == "bench":
-        python = _environment() if rest[:1] == ["cost"] else sys.executable
+        python = _environment() if rest[:1] in (["cost"], ["trial"]) else sys.executable
         return _run(python, "-m", "bench", *rest, cwd=Path.cwd())
     if options.command == "crash":
         return _run(sys.executable, "scripts/crash.py", *rest)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..store import search_index
+from ..store.said import IS_A_PICK
 from ..store.visible_rows import BY_ID, id_in
 from ..support import limits
 from ..support.language import terms
@@ -36,17 +37,24 @@ _HALF_A_TIER = 0.25
 def best(index: FilteredIndex, query: Query, own_words: Path) -> Matches:
     """The first ``query.limit`` rows, and the best dead row beyond them."""
     # Enough rows are ranked that whether the first is sure does not depend on the limit.
-    search = _Search(index, query._replace(limit=max(query.limit, rivals.RIVALS)), own_words)
+    wider = query._replace(limit=max(query.limit, rivals.RIVALS))
+    search = _Search(index, wider, own_words)
     every = search.ranks()
     search.records(every[: query.limit])  # in one query, for the steps below
     is_sure = bool(every and query.words) and search.is_sure(every)
     if is_sure and (copies := search.newer_copies(every[0])):
         ids = {copy.id for copy in copies}
         is_sure, every = False, sorted(copies + [rank for rank in every if rank.id not in ids])
-    ranks = every[: query.limit] + [rank for rank in every[query.limit :] if rank.dead][:1]
+    order = every
+    if every and query.words and index.said.has(IS_A_PICK):
+        order = search.with_picks_first(every)
+        is_sure = is_sure and _is_sure_without_picks(index, wider, own_words, order[0])
+    shown = [n for n in range(len(order)) if n < query.limit or order[n].dead][: query.limit + 1]
+    records = search.records([order[n] for n in shown])
+    # A row that a pick has moved takes the sort key of its new place.
     ranked = [
-        Ranked(record, rank.if_alive, search.fit(rank))
-        for rank, record in zip(ranks, search.records(ranks), strict=True)
+        Ranked(record, every[n].if_alive, search.fit(order[n]))
+        for n, record in zip(shown, records, strict=True)
     ]
     loose: dict[int, Coverage] = {}
     if search.corrected:
@@ -67,6 +75,16 @@ def best(index: FilteredIndex, query: Query, own_words: Path) -> Matches:
         bridges=tuple(dict.fromkeys(bridges)),
         recalled={id_: search.said.recalled(id_, it.said) for id_, it in loose.items() if it.said},
     )
+
+
+def _is_sure_without_picks(
+    index: FilteredIndex, query: Query, own_words: Path, first: Rank
+) -> bool:
+    """A pick may be a slip of the thumb, so it can take certainty away but never give it."""
+    index.said.leave_out_picks()
+    search = _Search(index, query, own_words)
+    ranks = search.ranks()
+    return bool(ranks) and ranks[0].id == first.id and search.is_sure(ranks)
 
 
 def counts(index: FilteredIndex, query: Query, own_words: Path) -> Counts:
@@ -157,6 +175,13 @@ class _Search:
         coverage, is_lesser = self.coverage.of(record), bool(self.said.behind.get(rank.id))
         proven = sum(signal.proves for signal in self._signals if rank.id in signal.ids)
         return rivals.Contender(record, coverage.is_whole, bool(coverage.said), is_lesser, proven)
+
+    def with_picks_first(self, ranks: Sequence[Rank]) -> list[Rank]:
+        from .said.picks import picked_before
+
+        best = self.records(ranks[: 2 * limits.SEND_FILES])
+        ids = picked_before(self._index.rows, self._query, best)
+        return sorted(ranks, key=lambda rank: rank.id not in ids)
 
     def newer_copies(self, first: Rank) -> list[Rank]:
         """The rows that may have replaced the first, ranked right behind it."""

@@ -57,7 +57,7 @@ def attribute_signals(
     def done(period: Period) -> Collection[int]:
         """The rows to which the request's action was done then, or which were used then."""
         if request.action == SENT:  # only the journal knows of that
-            return listed(journal.ids_done(rows, SENT, period))
+            return listed(journal.ids_sent(rows, period))
         column = _COLUMNS.get(request.action, "last_hit")
         return listed(f"{own} {_within(index, column, period)}")
 

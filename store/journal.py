@@ -1,12 +1,11 @@
 """The journal: what was done to which row, when, and in which chat."""
 
-import math
 from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from ..support import limits, paths
-from ..support.records import READ, RECEIVED, USED, WRITTEN, Event, Record, Sight
+from ..support.records import READ, RECEIVED, SENDS, USED, WRITTEN, Event, Record, Sight
 from . import metadata, trusted_time
 from .visible_rows import Selection, to_record
 
@@ -82,9 +81,9 @@ def ids_in(rows: Selection, start: float, end: float) -> str:
     return f"SELECT path_id FROM journal j WHERE {slots} AND {_may_know(rows)}"
 
 
-def ids_done(rows: Selection, action: str, period: tuple[float, float] = (0, math.inf)) -> str:
-    """SQL for the rows to which the viewer may know that ``action`` was done in ``period``."""
-    where = f"j.action = {rows.bind(action)} AND {seen(rows, *period)}"
+def ids_sent(rows: Selection, period: tuple[float, float]) -> str:
+    """SQL for the rows that the viewer may know to have been sent in ``period``."""
+    where = f"j.action IN ({', '.join(map(rows.bind, SENDS))}) AND {seen(rows, *period)}"
     return f"SELECT path_id AS id FROM journal j WHERE {where}"
 
 

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from ..support.records import MENTIONED, READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
+from ..support.records import MENTIONED, PICKED, READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
 from .visible_rows import Selection, concatenated_ids, id_in, with_chats
 
-# The bits of ``said.actions``. The last spares a search the reading of each row.
-BITS = {READ: 1, WRITTEN: 2, RECEIVED: 4, SENT: 8, MENTIONED: 16}
+# The bits of ``said.actions``. IS_SCRIPT spares a search the reading of each row.
+BITS = {READ: 1, WRITTEN: 2, RECEIVED: 4, SENT: 8, MENTIONED: 16, PICKED: 64}
 IS_SCRIPT = 32
+# A token that keeps the words of a pick apart from the same words in a turn.
+IS_A_PICK = "0mpick"
 
 
 class CutWords(NamedTuple):

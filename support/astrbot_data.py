@@ -9,6 +9,7 @@ from .file_types import kind_of
 from .language.mangled_names import unzipped
 from .records import Record
 
+KEPT = "kept"  # in the plugin's folder: the received files that a note has saved from data/temp
 # The name under which the host saves a file that it has fetched.
 _FETCHED = re.compile(r"fileseg_(.+)_[0-9a-f]{8}(\.[^.]*)?")
 # These count wherever they are: a copy, or another AstrBot's, holds the same keys.
@@ -21,12 +22,13 @@ _OWN_NAME = re.compile(
 class AstrBotData:
     """The folders in AstrBot's ``data/``. Making one asks the disk, since any may be a link."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, own_folder: str) -> None:
         def real(*names: str) -> list[str]:
             return [os.path.realpath(os.path.join(root, "data", name)) for name in names]
 
         [self._data, self.temp, self.workspaces] = real("", "temp", "workspaces")
-        self.inboxes = [self.temp, *real("attachments")]
+        self.kept = os.path.join(os.path.realpath(own_folder), KEPT)
+        self.inboxes = [self.temp, *real("attachments"), self.kept]
         self._peoples = [*self.inboxes, self.workspaces]
         self._closed = real("config", "backups", "knowledge_base", "logs")
         self._plugins = real("plugins", "plugin_data")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from . import paths
+from .astrbot_data import KEPT
 from .errors import CompassError
 from .file_types import is_litter
 
@@ -24,7 +25,7 @@ class Noise:
     """Knows the built-in list of paths not worth indexing, and the ``ignore_patterns`` setting."""
 
     def __init__(self, data_dir: str, patterns: Iterable[str]) -> None:
-        self._data_dir = data_dir
+        self._data_dir, self._kept = data_dir, paths.join(data_dir, KEPT)
         # A list typed into one box counts as its items, and as one name that has commas in it.
         patterns = [item.strip() for text in patterns for item in {text, *_LIST.split(text)}]
         globs = [os.path.expanduser(glob).replace("\\", "/").rstrip("/") for glob in patterns]
@@ -40,7 +41,7 @@ class Noise:
         """Whether ``path`` is litter, or lies in a cache, a device folder or the plugin's files."""
         if _NOISE.search(paths.key(path)) or is_litter(path):
             return True
-        return paths.is_under(path, self._data_dir)
+        return paths.is_under(path, self._data_dir) and not paths.is_under(path, self._kept)
 
     def is_listed(self, path: str) -> bool:
         """Whether the ``ignore_patterns`` setting covers ``path``."""

@@ -115,6 +115,15 @@ def matching(folder: Path, pattern: str) -> list[Path]:
     return sorted(folder / name for name in names if Path(name).match(pattern))
 
 
+def below(folder: Path) -> Iterator[Path]:
+    """Yield every file below a folder. One that cannot be listed raises."""
+    for entry in matching(folder, "*"):
+        if is_file(entry):
+            yield entry
+        elif is_folder(entry) and not entry.is_symlink():
+            yield from below(entry)
+
+
 def read_if_present(path: Path) -> bytes:
     try:
         return path.read_bytes()

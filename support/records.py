@@ -94,16 +94,19 @@ class Tally(NamedTuple):
     seen: Sighting | None = None
 
 
-READ, WRITTEN, RECEIVED, MOVED, REMOVED, SENT = ACTIONS = (
+READ, WRITTEN, RECEIVED, MOVED, REMOVED, SENT, UNCONFIRMED = ACTIONS = (
     "read",
     "written",
     "received",
     "moved",
     "removed",
     "sent",
+    "sent_unconfirmed",  # the platform did not tell whether it arrived
 )
+SENDS = (SENT, UNCONFIRMED)
 USED = "used"  # never stored: it stands for a hit of which the journal knows nothing
 MENTIONED = "mentioned"  # only of words: they were said beside the file, perhaps of another
+PICKED = "picked"  # only of words: they were a request, and the file was picked from its list
 
 
 class Event(NamedTuple):
@@ -125,7 +128,7 @@ class Said(NamedTuple):
     chat: str
     by_member: bool | None  # None if nothing tells who said it
     at: int
-    actions: tuple[str, ...]  # of READ, WRITTEN, RECEIVED, SENT and MENTIONED
+    actions: tuple[str, ...]  # of READ, WRITTEN, RECEIVED, SENT, MENTIONED and PICKED
     generation: int = 0  # how many versions lie between that turn's file and this one
 
     @property

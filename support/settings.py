@@ -36,6 +36,7 @@ class Settings(NamedTuple):
     capture_outputs: bool = True
     highlight: bool = True
     remember_words: bool = True
+    plain_requests: bool = True
     problems: tuple[CompassError, ...] = ()  # with the saved values, for status to show
 
     @classmethod

@@ -24,8 +24,10 @@ from astrpathcompass.frontends.text.formatting import Voice
 from astrpathcompass.operations.compass import Compass
 from astrpathcompass.operations.intake.call_queue import Recorder
 from astrpathcompass.operations.intake.turn_words import Message
+from astrpathcompass.operations.pathget.send import Arrival, Receipt
 from astrpathcompass.operations.pathimport_history import Conversation
 from astrpathcompass.readers.tool_table import RECEIVING, Outcome
+from astrpathcompass.support import limits
 from astrpathcompass.support.astrbot_data import workspace_name
 from astrpathcompass.support.file_times import TICK
 from astrpathcompass.support.records import (
@@ -60,7 +62,8 @@ class FileSender:
     """Takes every file. ``before`` runs once the row is chosen, and ``during`` while it is sent."""
 
     def __init__(self):
-        self.sent, self.confirms, self.goes_elsewhere = [], True, False
+        self.sent, self.originals, self.goes_elsewhere = [], [], False
+        self.most_files, self.arrival = limits.SEND_FILES, Arrival.CONFIRMED
         self.before = self.during = lambda: None
 
     def check_platform(self):
@@ -69,10 +72,18 @@ class FileSender:
     def check_allowed(self, path):
         self.before()
 
-    def send(self, parcel):
+    def fetch(self, place, name, to):
+        return False
+
+    def send(self, file):
         self.during()
-        self.sent.append((parcel.path, parcel.name))
-        return self.confirms
+        self.sent.append((file.path, file.name))
+        self.originals += [file.name] * file.as_original
+        return Receipt(self.arrival, file.name.endswith(".jpg") and not file.as_original)
+
+    @property
+    def names(self):
+        return [name for _, name in self.sent]
 
 
 class Bot:
@@ -242,7 +253,7 @@ def paths_in(reply):
 
 def listed(reply):
     """The names in a list of /pathget."""
-    return re.findall(r"^\d\. (.*?) · ", reply, re.MULTILINE)
+    return re.findall(r"^\d+\. (.*?) · ", reply, re.MULTILINE)
 
 
 def written(bot, viewer=OPERATOR):
@@ -326,3 +337,8 @@ def sweep_on_day(bot, days):
     """Set the clock that far ahead, and sweep."""
     bot.clock = lambda: time.time() + days * DAY
     assert "Sweep done" in bot.say("/pathsweep")
+
+
+def without_time_and_size(line):
+    """A line of the journal."""
+    return re.sub(r"(?<!\S)\d\d:\d\d | · [\d.]+ [KM]?B", "", line)

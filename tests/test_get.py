@@ -63,9 +63,9 @@ def test_a_guess_is_listed_and_never_sent(bot, get, file_sender):
     bot.read(*(bot.file(f"a/b/c/report{n}.pdf", "x" * 2_000) for n in range(7)))
     bot.read(bot.file("reports/x.md").removesuffix("x.md"))
     head, *rows, hint = get("report --under ~").splitlines()
-    assert head == "[Compass] Not sure which (report), so none was sent:" and "/pathget 1" in hint
+    assert head == "[Compass] Not sure which (report), so none was sent:" and "a number" in hint
     assert len(rows) == 5 and not file_sender.sent
-    assert re.fullmatch(r"1\. report6\.pdf · …/b/c · 2\.0 KB · today \d\d:\d\d", rows[0])
+    assert re.fullmatch(r"1\. report6\.pdf · today \d\d:\d\d · 2\.0 KB · …/c", rows[0])
     assert "Sent report5.pdf" in get("2") and "Sent report6.pdf" in get("1")
 
 
@@ -79,7 +79,7 @@ def test_the_list_has_the_disks_size_and_date_and_tells_namesakes_apart(bot, get
     bot.read(old, new)
     bot.file(old, "x" * 3_000_000)
     os.utime(old, (1_750_000_000, 1_750_000_000))
-    assert "2. a.md · …/2025/x/y · 2.9 MB · 2025-06-1" in get("a.md").replace("~/", "…/")
+    assert re.search(r"2\. a\.md · 1\d Jun 2025 \S+ · 2\.9 MB · ~/2025/x/y", get("a.md"))
 
 
 def test_filters_and_no_words(bot, get, file_sender):
@@ -88,7 +88,6 @@ def test_filters_and_no_words(bot, get, file_sender):
     assert listed(get("--kind pdf")) == ["plan.pdf"] and not file_sender.sent
     get("plan --kind sheet")
     assert file_sender.sent == [(sheet, "plan.xlsx")]
-    assert get("zzz").startswith("[Compass] Nothing found (zzz).\nTry other words")
 
 
 @pytest.mark.parametrize(
@@ -105,7 +104,7 @@ def test_what_is_no_pick(bot, get, file_sender):
     bot.read(bot.file("2024.md"), bot.file("007.md"))
     bot.say("/pathsearch .md")
     assert "has 2 rows" in get("3") and "has 2 rows" in get("0")
-    assert "one number" in get("1 2") and "one number" in get("1，2")
+    assert "has 2 rows" in get("1 3")
     assert not file_sender.sent
     assert "Sent 2024.md" in get("2024") and "Sent 007.md" in get("007")
 

@@ -42,7 +42,8 @@ def steps(bot, words, viewer=ADMIN_IN_GROUP):
     """What it takes for the file to arrive."""
     file_sender = FileSender()
     for step, typed in ((AT_ONCE, words), (ON_A_PICK, "1"), (WITH_ALL, "1 --all")):
-        bot.say(f"/pathget {typed}", viewer, file_sender=file_sender)
+        if "Nothing found" in bot.say(f"/pathget {typed}", viewer, file_sender=file_sender):
+            break  # what it offers instead is another file
         if file_sender.sent:
             return step
     return NEVER

@@ -11,13 +11,24 @@ import yaml
 import project
 from astrpathcompass.readers.tool_table import Outcome
 from astrpathcompass.support import limits
-from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, WRITE, sql, sweep_on_day
+from helpers import (
+    ADMIN,
+    ADMIN_IN_GROUP,
+    DAY,
+    GROUP,
+    MEMBER,
+    SEND,
+    WRITE,
+    sql,
+    sweep_on_day,
+    without_time_and_size,
+)
 
 
 def log(bot, words="", viewer=ADMIN):
     """Each entry without its time and the home folder."""
     lines = bot.say(f"/pathlog {words}", viewer).splitlines()
-    entries = [line[6:] for line in lines if re.match(r"\d\d:\d\d ", line)]
+    entries = [without_time_and_size(line) for line in lines if re.search(r"\d:\d\d \[", line)]
     return [entry.replace(str(bot.home), "~").replace("\\", "/") for entry in entries]
 
 
@@ -30,14 +41,14 @@ def test_what_was_done_newest_first_with_repeats_folded(bot, late):
     bot.run("mv old.md moved.md", late=late)
     bot.run("rm removed.md", late=late)
     bot.receive(bot.file("sent.md"), "合同.md")
-    assert log(bot)[0] == "✓ [received] ~/sent.md"
+    assert log(bot)[0] == "sent.md · [received] · ~"
     assert sorted(log(bot)[1:]) == [
-        "✓ [read, moved] ~/moved.md",
-        "✓ [read✕2] ~/read.md",
-        "✓ [written] ~/new.md",
-        "✗ [read, removed] ~/removed.md",
+        "moved.md · [read, moved] · ~",
+        "new.md · [written] · ~",
+        "read.md · [read✕2] · ~",
+        "removed.md · [read, removed] · gone · ~",
     ]
-    assert log(bot, "--written") == ["✓ [written] ~/new.md"]
+    assert log(bot, "--written") == ["new.md · [written] · ~"]
     assert bot.path("new.md") in bot.script("log", "today").stdout
 
 
@@ -57,7 +68,7 @@ def test_when_and_where(bot):
         f"{earlier.month}月{earlier.day}日": ["earlier"],
         "--under /x/b": ["earlier"],
     }.items():
-        assert [entry.rpartition("/")[2] for entry in log(bot, words)] == names, words
+        assert [entry.partition(" · ")[0] for entry in log(bot, words)] == names, words
     assert f"\n{earlier:%Y-%m-%d}\n" in bot.say("/pathlog")
     assert "Usage: /pathlog" in bot.say("/pathlog 2026-02-30")
 
@@ -67,13 +78,13 @@ def test_who_sees_what(bot):
     bot.read(shared, secret)
     bot.call(WRITE, {"path": shared}, chat=GROUP)
     bot.read(shared, chat=GROUP, by_member=True)
-    assert log(bot, viewer=MEMBER) == ["✓ [read] ~/shared.md"]
-    assert log(bot, viewer=ADMIN_IN_GROUP) == ["✓ [read, written] ~/shared.md"]
+    assert log(bot, viewer=MEMBER) == ["shared.md · [read] · ~"]
+    assert log(bot, viewer=ADMIN_IN_GROUP) == ["shared.md · [read, written] · ~"]
     assert log(bot, "--written", MEMBER) == [] and len(log(bot, "--all", ADMIN_IN_GROUP)) == 2
     bot.run("mv shared.md private.md")
     assert log(bot, viewer=MEMBER) == log(bot, viewer=ADMIN_IN_GROUP) == []
     bot.read(bot.home / "private.md", chat=GROUP, by_member=True)
-    assert log(bot, viewer=MEMBER) == ["✓ [read] ~/private.md"]
+    assert log(bot, viewer=MEMBER) == ["private.md · [read] · ~"]
 
 
 def test_clean_undo_export_and_forget_reach_it(bot):
@@ -134,7 +145,7 @@ def test_the_map_keeps_a_file_under_each_day_of_its_use(bot):
 def test_its_marks_are_those_of_the_disk(bot):
     bot.read(path := bot.file("a.md"))
     os.unlink(path)
-    assert log(bot) == ["✗ [read] ~/a.md"]
+    assert log(bot) == ["a.md · [read] · gone · ~"]
 
 
 def import_rows(bot, *rows):
@@ -160,15 +171,15 @@ def test_a_row_without_a_journal_is_listed_by_its_own_times(bot):
         {"path": bot.file("b.md"), "first_hit": 200, "last_received": 200, "last_hit": 200},
         {"path": bot.path("gone.md"), "last_hit": 3},
     )
-    assert log(bot, day(12)) == log(bot, day(20)) == ["✓ [used] ~/a.md"]
-    assert log(bot, day(15)) == log(bot, "--written") == ["✓ [written] ~/a.md"]
-    assert log(bot, day(200)) == ["✓ [received] ~/b.md"]
-    assert log(bot, day(3)) == ["✗ [used] ~/gone.md"]
+    assert log(bot, day(12)) == log(bot, day(20)) == ["a.md · [used] · ~"]
+    assert log(bot, day(15)) == log(bot, "--written") == ["a.md · [written] · ~"]
+    assert log(bot, day(200)) == ["b.md · [received] · ~"]
+    assert log(bot, day(3)) == ["gone.md · [used] · gone · ~"]
     assert log(bot, day(13)) == [] and len(log(bot)) == 4
     assert bot.path("a.md") in bot.script("log", day(12)).stdout
     bot.read(bot.path("a.md"))
-    assert log(bot, "today") == ["✓ [read] ~/a.md"]
-    assert log(bot, day(15)) == ["✓ [written] ~/a.md"]
+    assert log(bot, "today") == ["a.md · [read] · ~"]
+    assert log(bot, day(15)) == ["a.md · [written] · ~"]
 
 
 def test_own_times_are_those_that_the_reader_may_know(bot):
@@ -181,15 +192,16 @@ def test_own_times_are_those_that_the_reader_may_know(bot):
         {"path": bot.file("ours.md"), "last_hit": 2, "last_write": 2, "chats": chats},
         {"path": bot.file("secret.md"), "last_hit": 7},
     )
-    assert log(bot, viewer=MEMBER) == log(bot, day(7), MEMBER) == ["✓ [used] ~/ours.md"]
-    assert log(bot, day(5), ADMIN_IN_GROUP) == ["✓ [written] ~/ours.md"]
+    assert log(bot, viewer=MEMBER) == log(bot, day(7), MEMBER) == ["ours.md · [used] · ~"]
+    assert log(bot, day(5), ADMIN_IN_GROUP) == ["ours.md · [written] · ~"]
     assert log(bot, day(2), ADMIN_IN_GROUP) == []
 
 
 def test_a_database_of_release_1_0_0_has_activity(bot):
     shutil.copy(project.ROOT / "tests/fixtures/format-1.db", bot.store.file)
     row = next(row for row in bot.rows().values() if row.size is not None)
-    assert row.path in bot.say(f"/pathlog {datetime.fromtimestamp(row.last_hit):%Y-%m-%d}")
+    reply = bot.say(f"/pathlog {datetime.fromtimestamp(row.last_hit):%Y-%m-%d}")
+    assert f"{row.path.rpartition('/')[2]} · " in reply
 
 
 def test_a_file_that_the_agent_sends(bot):
@@ -197,5 +209,5 @@ def test_a_file_that_the_agent_sends(bot):
     bot.read(sent, chat=GROUP, by_member=True)
     bot.call(SEND, {"messages": [{"type": "file", "path": sent}]})
     bot.call(SEND, {"messages": [{"type": "file", "path": refused}]}, outcome=Outcome.REFUSED)
-    assert sorted(log(bot)) == ["✓ [read, sent] ~/sent.md", "✓ [used] ~/refused.md"]
-    assert log(bot, viewer=MEMBER) == log(bot, viewer=ADMIN_IN_GROUP) == ["✓ [read] ~/sent.md"]
+    assert sorted(log(bot)) == ["refused.md · [used] · ~", "sent.md · [read, sent] · ~"]
+    assert log(bot, viewer=MEMBER) == log(bot, viewer=ADMIN_IN_GROUP) == ["sent.md · [read] · ~"]

@@ -14,9 +14,9 @@ def files(bot):
 @pytest.mark.parametrize(
     "command",
     [
-        *("/pathlog", "/pathmap", "/pathstatus", "/pathclean ~", "/pathsearch zzz"),
+        *("/pathlog", "/pathmap", "/pathstatus", "/pathclean ~"),
         *("/pathsearch a --role nope", "/pathsearch --nope", "/pathsearch --help"),
-        *("/pathget zzz", "/pathget --kind nope", f"/pathsearch {'字' * 2_000}"),
+        *("/pathget --kind nope", f"/pathsearch {'字' * 2_000}"),
     ],
     ids=lambda command: command[:30].encode("ascii", "replace").decode(),
 )
@@ -57,4 +57,4 @@ def test_the_list_marks_such_a_row(get):
     reply = get("xlsx --all", ADMIN_IN_GROUP)
     assert listed(reply) == ["菜单.xlsx", "裁员名单.xlsx"]
     assert ["not this group's" in line for line in reply.splitlines()[1:3]] == [False, True]
-    assert "number: /pathget 1\n" in reply and "/pathget 2 --all" in reply
+    assert "with 1 to get it" in reply and "/pathget 2 --all" in reply

@@ -11,7 +11,18 @@ from hypothesis import strategies as st
 from astrpathcompass.operations import pathlog_question
 from astrpathcompass.support import limits
 from astrpathcompass.support.records import Sight, Viewer
-from helpers import ADMIN, ADMIN_IN_GROUP, DAY, GROUP, MEMBER, SEND, WRITE, paths_in, shell_call
+from helpers import (
+    ADMIN,
+    ADMIN_IN_GROUP,
+    DAY,
+    GROUP,
+    MEMBER,
+    SEND,
+    WRITE,
+    paths_in,
+    shell_call,
+    without_time_and_size,
+)
 
 
 @pytest.fixture
@@ -25,7 +36,7 @@ def say(bot, workspace):
 
     def say(message, viewer=ADMIN):
         reply = bot.say(message, viewer, workspace=lambda: str(workspace)).replace("\\", "/")
-        lines = (re.sub(r"^\d\d:\d\d ", "", line) for line in reply.splitlines())
+        lines = map(without_time_and_size, reply.splitlines())
         return [line for line in lines if not re.fullmatch(r"\d{4}-\d\d-\d\d", line)]
 
     return say
@@ -48,9 +59,9 @@ def test_the_workspace_and_received_files_go_by_those_words(bot, say, workspace)
     receive(bot, "租房 合同.docx")
     bot.read(bot.file(bot.root / "data/temp/tool_output.txt"))
     assert say("/pathlog")[1:] == [
-        f"✓ [读取] {bot.root.as_posix()}/data/temp/tool_output.txt",
-        "✓ [收到] 收到的文件/租房 合同.docx",
-        "✓ [写入] 工作区/out/报表.xlsx",
+        "tool_output.txt · [读取] · …/temp",
+        "租房 合同.docx · [收到] · 收到的文件",
+        "报表.xlsx · [写入] · 工作区/out",
     ]
     assert "已备注" in say('/pathnote "收到的文件/租房 合同.docx" 押金')[0]
     assert "已备注" in say("/pathnote 工作区/out/报表.xlsx 十一月")[0]
@@ -60,7 +71,7 @@ def test_the_workspace_and_received_files_go_by_those_words(bot, say, workspace)
     assert say("/pathmap 工作区")[0] == "[罗盘] 路径地图（工作区）:"
     assert say("/pathmap 收到的文件")[0] == "[罗盘] 路径地图（收到的文件）:"
     for command in ("/pathlog 工作区", "/pathlog --under 工作区/out"):
-        assert say(command)[1:] == ["✓ [写入] 工作区/out/报表.xlsx"]
+        assert say(command)[1:] == ["报表.xlsx · [写入] · 工作区/out"]
     assert say("/pathlog 收到的文件/租房 合同.docx")[1:] == [
         "✓ 收到的文件/租房 合同.docx",
         "[收到]",
@@ -71,7 +82,7 @@ def test_a_senders_name_is_shown_only_where_it_may_be(bot, say):
     path = bot.file(bot.root / "data/attachments/20261201.pdf")
     bot.receive(path, "离婚协议.pdf")
     bot.read(path, chat=GROUP, by_member=True)
-    assert "received files/离婚协议.pdf" in say("/pathlog")[1]
+    assert say("/pathlog")[1] == "离婚协议.pdf · [read, received] · received files"
     for viewer in (MEMBER, ADMIN_IN_GROUP):
         shown = "".join(say("/pathlog", viewer) + say("/pathmap", viewer))
         assert "离婚" not in shown and "20261201.pdf" in shown
@@ -83,33 +94,30 @@ def test_a_long_folder_is_written_once(bot, say):
     for n in range(17):
         project = ("/srv/games/minecraft/survival/src", "/mnt/backup/customers/2026/src")[n % 2]
         bot.seed(f"{project}/{'plugins/' * (n % 3 == 0)}f{n}.yml", ago=n * DAY / 4)
-    for command in ("/pathlog", "/pathmap", "/pathmap --days 9"):
+    for command in ("/pathmap", "/pathmap --days 9"):
         reply = "\n".join(say(command))
         assert reply.count("/srv/games") == reply.count("/mnt/backup") == 1, reply
-    _, *legend, first = say("/pathlog")[:4]
-    names = dict(line.split(" = ") for line in legend)
-    assert names == {
-        "src": "/srv/games/minecraft/survival/src",
-        "2026/src": "/mnt/backup/customers/2026/src",
-    }
-    assert first == "✓ [read] src/plugins/f0.yml"
+    assert say("/pathlog")[1:3] == [
+        "f0.yml · [read] · …/survival/src/plugins",
+        "f1.yml · [read] · …/2026/src",
+    ]
     for command in ("/pathlog 2026/src", "/pathmap 2026/src"):
         head, *lines = say(command)
         assert head.endswith("/mnt/backup/customers/2026/src:") and "/mnt" not in "".join(lines)
 
 
 def test_a_sandboxs_paths_get_none_of_the_hosts_names(bot, say):
-    bot.read(path := "/workspace/a.py", sandboxed=True)
+    bot.read("/workspace/a.py", sandboxed=True)
     reply = bot.say("/pathlog", workspace=lambda: "/workspace")
-    assert reply.endswith(f"? [read] {path}")
+    assert reply.endswith("[read] · in the sandbox, unchecked · /workspace")
 
 
 def test_one_calls_many_files_take_a_line(bot, say):
     bot.read(script := bot.file("render.py"))
     shell_call(bot, f"python {script}", lambda: [bot.file(f"frames/{n:02}.png") for n in range(12)])
     assert say("/pathlog")[1:] == [
-        "✓ [written] 12 files in ~/frames: 00.png, 01.png…",
-        "✓ [read✕2] ~/render.py",
+        "00.png, 01.png… (12 files) · [written] · ~/frames",
+        "render.py · [read✕2] · ~",
     ]
     assert sum(".png" in line for line in say("/pathlog frames")) == 12
     assert bot.script("log").stdout.count(".png") == 12
@@ -128,7 +136,7 @@ def test_scratch_files_that_are_gone_are_left_out(bot, say):
     os.unlink(bot.path("report.xlsx"))
     for command in ("/pathlog", "/pathlog --written"):
         *lines, last = say(command)[1:]
-        assert {line.rpartition("/")[2] for line in lines} == {
+        assert {line.partition(" · ")[0] for line in lines} == {
             "report.xlsx",
             "sent.pdf",
             "kept.py",
@@ -175,14 +183,14 @@ def test_a_history_by_other_words_says_if_it_is_a_guess(bot, say):
     bot.read(bot.file("shop/profit_analysis.xlsx"), bot.file("a/f.md"), bot.file("b/f.md"))
     assert say("/pathlog 利润表")[:2] == ["[Compass] Activity:", "✓ ~/shop/profit_analysis.xlsx"]
     assert "only a guess" in say("/pathlog 利润 预算")[0]
-    assert say("/pathlog f.md")[1:] == ["✓ [read] ~/b/f.md", "✓ [read] ~/a/f.md"]
+    assert say("/pathlog f.md")[1:] == ["f.md · [read] · ~/b", "f.md · [read] · ~/a"]
     assert say("/pathlog .md")[0] == "[Compass] Activity of the files with .md:"
     assert "zzz is neither a time nor a file" in say("/pathlog zzz")[0]
 
 
 def test_a_name_that_reads_as_a_question_is_a_name(bot, say):
     bot.read(bot.file("下载/a.zip"), bot.file("My Notes.txt"), bot.file("Notes.txt"))
-    assert say("/pathlog 下载") == ["[Compass] Activity in ~/下载:", "✓ [read] ~/下载/a.zip"]
+    assert say("/pathlog 下载") == ["[Compass] Activity in ~/下载:", "a.zip · [read] · ~/下载"]
     assert say("/pathlog My Notes.txt")[1] == "✓ ~/My Notes.txt"
 
 
@@ -192,8 +200,11 @@ def test_what_changed_today(bot, say):
     write(bot, "new.md")
     bot.run("rm old.md")
     for words in ("what changed today", "今天改了什么？", "今天都改了些啥"):
-        assert say(f"/pathlog {words}")[1:] == ["✗ [removed] ~/old.md", "✓ [written] ~/new.md"]
-    assert say("/pathlog 今天删了什么")[1:] == ["✗ [removed] ~/old.md"]
+        assert say(f"/pathlog {words}")[1:] == [
+            "old.md · [removed] · gone · ~",
+            "new.md · [written] · ~",
+        ]
+    assert say("/pathlog 今天删了什么")[1:] == ["old.md · [removed] · gone · ~"]
     assert len(say("/pathlog 今天做了什么")[1:]) == len(say("/pathlog 最近一小时")[1:]) == 3
 
 
@@ -201,7 +212,7 @@ def test_a_question_about_a_kind_or_a_folder(bot, say):
     for name in ("店铺/a.png", "店铺/b.xlsx", "c.jpg"):
         write(bot, name)
     bot.run("cd 店铺")
-    a, b, c = (f"✓ [written] ~/{name}" for name in ("店铺/a.png", "店铺/b.xlsx", "c.jpg"))
+    a, b, c = "a.png · [written] · ~/店铺", "b.xlsx · [written] · ~/店铺", "c.jpg · [written] · ~"
     assert say("/pathlog") == ["[Compass] Activity:", c, b, a]
     assert say("/pathlog 今天生成了哪些图片") == ["[Compass] Activity:", c, a]
     for words in ("店铺今天改了什么", "今天店铺改了什么", "店铺 1小时内"):
@@ -213,7 +224,7 @@ def test_a_question_about_a_kind_or_a_folder(bot, say):
     [
         ("what did I do today", True, "", ""),
         ("files deleted last week", True, "removed", ""),
-        ("上周你发给我的文件", True, "sent", ""),
+        ("上周你发给我的文件", True, "sent sent_unconfirmed", ""),
         ("今天收到了哪些", True, "received", ""),
         ("今天改了什麼", True, "moved removed written", ""),
         ("what happened to .env", False, "", ".env"),
@@ -279,8 +290,8 @@ def test_namesakes_of_a_note_are_the_new_list(bot):
     bot.read(bot.file("other.md"), bot.file("a/f.md"), bot.file("b/f.md"), named := bot.file("7"))
     assert bot.say("/pathnote 7 with no list, a name").endswith(named)
     bot.say("/pathsearch other")
-    first = paths_in(bot.say("/pathnote f.md x"))[0]
-    assert bot.say("/pathnote 1 x").endswith(first)
+    assert bot.say("/pathnote f.md x").splitlines()[1].endswith("b")
+    assert bot.say("/pathnote 1 x").endswith(bot.path("b/f.md"))
 
 
 def test_a_note_in_a_group_says_where_it_is_searched(bot):

@@ -117,7 +117,7 @@ def test_every_chat_command_has_a_title_for_the_console():
 def test_the_archive_is_small_reproducible_and_complete(tmp_path):
     first = project.build_zip(tmp_path / "a")
     assert first.read_bytes() == project.build_zip(tmp_path / "b").read_bytes()
-    assert first.stat().st_size < 1_100_000
+    assert first.stat().st_size < 1_200_000
     with zipfile.ZipFile(first) as archive:
         assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
         names = {name.removeprefix(f"{project.NAME}/") for name in archive.namelist()}

@@ -103,7 +103,7 @@ def test_a_note_by_name(bot):
     bot.read(only, first, second, bot.file("a/旧报销.xlsx"))
     assert bot.say("/pathnote 报销.xlsx 十一月").endswith(only)
     assert "2 rows are named f.md" in (reply := bot.say("/pathnote f.md x"))
-    assert sorted(paths_in(reply)) == [first, second]
+    assert [line[-1] for line in reply.splitlines()[1:]] == ["b", "a"] and "[misc]" not in reply
     assert bot.say("/pathnote b/f.md x").endswith(second)
     assert "Removed the note" in bot.say("/pathnote 报销.xlsx --remove")
     for viewer, name in ((ADMIN_IN_GROUP, "f.md"), (ADMIN_IN_GROUP, "报销.xlsx")):

@@ -26,7 +26,7 @@ def test_a_users_temp_folder_is_a_system_folder():
 def test_a_drive_without_its_slash(bot):
     bot.seed(r"D:\a\b.md", alive=False)
     assert paths_in(bot.say("/pathsearch --under d:")) == [r"D:\a\b.md"]
-    assert "No rows" in bot.say("/pathmap d:") and r"D:\a\b.md" in bot.say("/pathlog d:")
+    assert "No rows" in bot.say("/pathmap d:") and bot.say("/pathlog d:").endswith(r"D:\a")
     assert "Removed 1 row" in bot.say("/pathclean D: --yes")
 
 

@@ -1,129 +1,85 @@
 """The reply to /pathget: the file itself, or a list to pick it from."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
-from ...operations import pathget
-from ...operations.pathget import FileSender, Offer, Pick
-from ...operations.shared.group_rights import Right, Rights
-from ...operations.shared.numbered_lists import Listed
+from ...operations.pathget import offer, send, wording
+from ...operations.pathget.offer import Offer
+from ...operations.shared.group_rights import Right
 from ...operations.shared.typed_paths import is_name
 from ...search.step1_exact_matches import is_glob
+from ...support import paths
 from ...support.errors import CompassError
 from ...support.language.case_folding import fold
-from ...support.records import Query, Record, Viewer
+from ...support.records import Query, Viewer
 from .. import query_options
 from ..arguments import Arguments
 from ..replies.pathsearch import miss
 from ..request import Request
-from ..text.formatting import Voice, Words, file_size
-from . import names_and_numbers
+from . import deliveries, file_list, names_and_numbers, picks
 
-_YEAR_2500 = 16_725_225_600  # a file can claim a time that no calendar has
-_TAGS = {
-    Right.CHANGED: "tag_changed_elsewhere",
-    Right.UNSEEN: "tag_unseen",
-    Right.NONE: "tag_other_chats",
-}
+_A_FOLDER = r"(?:文件夹|目录| folder)?(?:[里下中]面?的(?:文件)?)?$"
 
 
 def run(request: Request, args: Arguments) -> list[str]:
     viewer, query = request.viewer_for(args), query_options.query(request, args)
-    file_sender = request.file_sender
-    if file_sender is None:
-        raise CompassError("get_platform_cannot")
-    file_sender.check_platform()
-    words = " ".join(query.words)
-    numbers = [names_and_numbers.number(word) for word in re.findall(r"[^\s,，、和]+", words)]
-    if numbers and None not in numbers and not query_options.is_filtered(query):
-        if numbers[1:]:
-            raise CompassError("one_at_a_time")
-        return _send_picked(request, file_sender, numbers[0] or 0, with_all=viewer.sees_all)
+    deliveries.sender_of(request).check_platform()
+    words, as_original = " ".join(query.words), args.has("original")
+    choice = None if query_options.is_filtered(query) else picks.choice(words)
+    if choice and (choice.numbers or _has_list(request)):
+        choice = choice._replace(wants_original=choice.wants_original or as_original)
+        return _picked(request, choice, with_all=viewer.sees_all)
     found = _offer(request, viewer, query)
+    found = found._replace(wants_original=found.wants_original or as_original)
+    if folder := _folder_meant(request, viewer, found, words):
+        return _folder(request, viewer, query, folder, found.wants_original)
     if not found.records:
         return miss(request, viewer, query)
-    listed = request.keep(viewer, found.records)
+    shortlist = request.keep(viewer, found.records, words)
     # With --all in a group, the asker must see which file is about to reach everyone there.
     if found.sure and viewer == request.viewer:
-        with suppress(pathget.WithheldError):  # then it is listed
-            return _send(request, file_sender, found.records[0], None)
+        with suppress(send.WithheldError):  # then it is listed
+            return deliveries.at_once(request, found, shortlist, f"/pathget {words}")
+    rights = file_list.rights_to(request, found.records, shortlist)
     hints = [] if found.sure else request.hints(viewer, False)
-    return _list(request, file_sender, found, listed, words) + hints
+    head = _heading(request, found, words, rights)
+    return [head, *file_list.offered(request, found, shortlist), *hints]
 
 
-def _list(
-    request: Request, file_sender: FileSender, found: Offer, listed: list[Listed], words: str
-) -> list[str]:
-    """The numbered list to pick from. It notes which warnings the admin has now been shown."""
-    say = request.voice.say
-    held = Rights(request.compass, request.viewer, found.records)
-    rights = [held.to(record, row.stat) for record, row in zip(found.records, listed, strict=True)]
-    for row, right in zip(listed, rights, strict=True):
-        row.told_of_change, row.told_of_detour = right is Right.CHANGED, True
-    if not words:
-        head = say("found_hottest", count=len(found.records))
-    elif found.sure and rights == [Right.SEEN]:
-        head = say("get_named_first", words=words)
-    else:
-        head = say("found_sure" if found.sure else "get_guess", words=words)
-    lines = [head, *_rows(request, found, rights)]
-    plain = [n for n, right in enumerate(rights, 1) if not right.needs_all]
-    marked = [n for n, right in enumerate(rights, 1) if right.needs_all]
-    if plain:
-        lines.append(say("get_pick", number=plain[0]))
-    if marked:
-        lines.append(say("get_pick_with_all", number=marked[0]))
-    return lines + _who_gets_it(request, file_sender)
-
-
-def _rows(request: Request, found: Offer, rights: list[Right]) -> Iterator[str]:
-    voice, places = request.voice, request.places()
-    folders = places.brief_folders(found.records)
-    for n, (record, folder) in enumerate(zip(found.records, folders, strict=True), 1):
-        facts = [voice.literal(places.name(record)), voice.literal(folder), *_facts(record, voice)]
-        line = f"{n}. {' · '.join(facts)}"
-        if lacking := found.lacking.get(record.id):
-            line += " " + voice.say("tag_lacking", words=" ".join(lacking))
-        if tag := _TAGS.get(rights[n - 1]):
-            line += " " + voice.say(tag)
-        yield line
-        if how := found.recalled.get(record.id):
-            yield f"  ※ {voice.recalled(record, how)}"
-
-
-def _facts(record: Record, voice: Voice) -> Iterator[str]:
-    """A row's size or why it cannot be sent, and then when it was last changed or used."""
-    if record.sandbox:
-        yield voice.say("row_sandbox")
-    elif not record.alive:
-        yield voice.say("row_gone")
-    elif record.is_dir:
-        yield voice.say("row_folder")
-    elif record.size is not None:
-        yield file_size(record.size)
-    if record.is_from_member:
-        yield voice.say("row_from_member")
-    changed = record.mtime or 0
-    yield voice.when(changed if 0 < changed < _YEAR_2500 else record.last_hit)
-
-
-def _who_gets_it(request: Request, file_sender: FileSender) -> list[str]:
-    if file_sender.goes_elsewhere:
-        return [request.voice.say("get_goes_to_webhook")]
-    return [] if request.viewer.sees_all else [request.voice.say("get_goes_to_all")]
-
-
-def _send_picked(request: Request, file_sender: FileSender, nth: int, with_all: bool) -> list[str]:
-    listed, record = names_and_numbers.picked(request, nth)
+def if_sure(request: Request, sentence: str, words: str) -> list[str]:
+    """Answer a plain sentence with its file. Anything less is left to the model, with no reply."""
+    if not (request.can_get_files and wording.only_describes(words, request.compass.clock())):
+        return []
+    query = Query(tuple(words.split()), zone=request.voice.zone)
     try:
-        return _send(request, file_sender, record, Pick(listed, with_all))
-    except pathget.WithheldError as cause:
-        listed.told_of_change |= cause.key == "get_changed"
-        listed.told_of_detour = True
-        command = f"/pathget {nth} --all" if cause.right.needs_all else f"/pathget {nth}"
-        confirm = request.voice.say("get_confirm", cause=cause, command=Words(command))
-        return [confirm, *_who_gets_it(request, file_sender)]
+        found = offer.offer(request.compass, request.viewer, query)
+        if not found.sure:
+            return []
+        shortlist = request.keep(request.viewer, found.records)
+        return deliveries.at_once(request, found, shortlist, sentence)
+    except CompassError as error:
+        request.compass.log.warning(f"Path Compass leaves a request to the model: {error.key}")
+        return []
+
+
+def _has_list(request: Request) -> bool:
+    return bool(request.screen and request.screen.has_list)
+
+
+def _picked(request: Request, choice: picks.Choice, with_all: bool) -> list[str]:
+    shortlist = names_and_numbers.list_on_screen(request)
+    numbers = choice.among(shortlist)
+    if not numbers:
+        raise CompassError("no_picture_sent")
+    if not all(1 <= nth <= len(shortlist.rows) for nth in numbers):
+        raise CompassError("not_in_list", count=len(shortlist.rows))
+    if len(numbers) > (most := deliveries.sender_of(request).most_files):
+        raise CompassError("too_many_files", most=most, count=len(numbers))
+    as_original = choice.wants_original or shortlist.wants_original
+    if len(numbers) == 1 and (row := names_and_numbers.picked(request, numbers[0])).is_dir:
+        query = Query(zone=request.voice.zone)
+        return _folder(request, shortlist.viewer, query, row.path, as_original)
+    return deliveries.picked(request, shortlist, numbers, with_all, as_original)
 
 
 def _offer(request: Request, viewer: Viewer, query: Query) -> Offer:
@@ -132,18 +88,44 @@ def _offer(request: Request, viewer: Viewer, query: Query) -> Offer:
     if "/" in fold(typed) and not is_glob(fold(typed)):
         rows = names_and_numbers.rows_meant(request, viewer, typed)
         if rows or not is_name(typed):
-            return pathget.as_offer(request.compass, rows)
-    return pathget.offer(request.compass, viewer, query)
+            return offer.named(request.compass, rows)
+    return offer.offer(request.compass, viewer, query)
 
 
-def _send(
-    request: Request, file_sender: FileSender, record: Record, pick: Pick | None
+def _folder_meant(request: Request, viewer: Viewer, found: Offer, words: str) -> str | None:
+    """The folder whose files are wanted, whether or not it has a row of its own."""
+    if found.sure:
+        return found.records[0].path if found.records[0].is_dir else None
+    if not (name := re.sub(_A_FOLDER, "", words, count=1)):
+        return None
+    if not is_name(name):
+        folders = names_and_numbers.folder_at(request, viewer, name)
+        return folders[0] if folders and not found.records else None
+    folders = list(names_and_numbers.folders_named(request, viewer, name))
+    if len(folders) != 1:
+        return None
+    # A file elsewhere that has the word too may be the one.
+    is_all_there = all(paths.is_under(row.path, folders[0]) for row in found.records)
+    return folders[0] if is_all_there or name != words else None
+
+
+def _folder(
+    request: Request, viewer: Viewer, query: Query, folder: str, as_original: bool
 ) -> list[str]:
-    say = request.voice.say
-    [folder] = request.places().brief_folders([record])
-    sent = pathget.send(request.compass, request.viewer, record, file_sender, pick)
-    key = "get_sent" if sent.is_confirmed else "get_handed_over"
-    if file_sender.goes_elsewhere:
-        key = "get_sent_to_webhook"
-    line = say(key, name=sent.file.name, folder=folder, size=Words(file_size(sent.file.size)))
-    return [line, say("get_unrecorded", cause=sent.unrecorded)] if sent.unrecorded else [line]
+    found = offer.in_folder(request.compass, viewer, query, folder)
+    if not found.records:
+        raise CompassError("get_folder_empty", name=paths.name(folder))
+    head = request.voice.say("get_in_folder", name=paths.name(folder))
+    found = found._replace(wants_original=as_original)
+    return [head, *file_list.offered(request, found, request.keep(viewer, found.records))]
+
+
+def _heading(request: Request, found: Offer, words: str, rights: list[Right]) -> str:
+    say, count = request.voice.say, len(found.records)
+    if not words:
+        return say("found_hottest", count=count)
+    if found.is_several:
+        return say("get_several", count=count, words=words)
+    if found.sure and rights == [Right.SEEN]:
+        return say("get_named_first", words=words)
+    return say("found_sure" if found.sure else "get_guess", words=words)

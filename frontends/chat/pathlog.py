@@ -2,8 +2,9 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -12,17 +13,18 @@ from ...operations.pathlog import Line, shared_folder
 from ...operations.pathlog_question import Question
 from ...operations.search import check_length, search
 from ...operations.search_for_model import contenders
+from ...operations.shared import kept_files
 from ...operations.shared.typed_paths import is_name
 from ...search.vocabulary.periods import EVER, Period
-from ...support import limits, paths
+from ...support import limits
 from ...support.errors import CompassError
 from ...support.records import Query, Record, Viewer
 from .. import query_options
 from ..arguments import Arguments, UsageError
 from ..request import Request
 from ..text.formatting import Voice, Words, mark, size_of
-from ..text.short_paths import ShortPaths
-from . import names_and_numbers
+from ..text.short_paths import ShortPaths, shortest
+from . import file_list, names_and_numbers
 from .pathmap import which_folder
 
 _DURATION = re.compile(r"\d+[mhdw]")
@@ -75,9 +77,8 @@ def run(request: Request, args: Arguments) -> list[str]:
     again = " ".join(["/pathlog", *args.without("page"), "--page", str(page + 1)])
     turn = voice.say("log_next", command=again)
     budget = limits.MAP_CHARS - size_of(voice.signed([*head, turn, *hints]))
-    if under and not ids:
-        places = places.inside(under)
-    pages = _pages(lines, budget, None if is_of_one else places, voice)
+    cleared = kept_files.cleared(compass, viewer, [line.records[0] for line in lines])
+    pages = _pages(lines, budget, partial(_page, voice, None if is_of_one else places, cleared))
     turned = list(itertools.islice(pages, page))
     if len(turned) < page:
         raise CompassError("log_no_page", count=len(turned))
@@ -158,40 +159,43 @@ def _heading(
 
 
 def _pages(
-    lines: Sequence[Line], budget: int, places: ShortPaths | None, voice: Voice
+    lines: Sequence[Line], budget: int, write: Callable[[Sequence[Line]], list[str]]
 ) -> Iterator[tuple[list[str], bool]]:
-    """Yield each page, and whether another follows. Without ``places``, no line names a file."""
+    """Yield each page, and whether another follows."""
     while lines:
         count = min(len(lines), limits.LOG_LINES)
-        while size_of(page := _page(lines[:count], places, voice)) > budget and count > 1:
+        while size_of(page := write(lines[:count])) > budget and count > 1:
             count -= 1
         lines = lines[count:]
         yield page, bool(lines)
 
 
-def _page(lines: Sequence[Line], places: ShortPaths | None, voice: Voice) -> list[str]:
-    page = []
-    if places:
-        places = places.explaining((shared_folder(line.records), line.records) for line in lines)
-        page += places.legend(voice)
-    for day, of_day in itertools.groupby(lines, lambda line: line.day):
+def _page(
+    voice: Voice, places: ShortPaths | None, cleared: set[int], lines: Sequence[Line]
+) -> list[str]:
+    """Without ``places``, no line names a file."""
+    page: list[str] = []
+    wholes = [_folder(line, places) for line in lines]
+    ends = dict(zip(wholes, shortest(wholes), strict=True))
+    for day, of_day in itertools.groupby(zip(lines, wholes, strict=True), lambda it: it[0].day):
         page.append(str(day))
-        for line in of_day:
-            when, done = voice.clock(line.at), voice.done(line.actions)
+        for line, folder in of_day:
+            facts = [f"{voice.clock(line.at)} {voice.done(line.actions)}"]
             if places:
-                page.append(f"{when} {mark(line.records[0])} {done} {_files(line, places, voice)}")
-            else:
-                page.append(f"{when} {done}")
+                first, *others = line.records
+                state = () if others and first.alive else file_list.state(first, voice, cleared)
+                facts = [_names(line, places, voice), *facts, *state, voice.literal(ends[folder])]
+            page.append(" · ".join(filter(None, facts)))
     return page
 
 
-def _files(line: Line, places: ShortPaths, voice: Voice) -> str:
-    first, *others = records = line.records
-    if not others:
-        ending = paths.separator(first.path) if first.is_dir else ""
-        return voice.literal(places.file(first) + ending)
-    names = Words(", ".join(voice.literal(places.name(record)) for record in records[:_NAMES]))
-    if folder := shared_folder(records):
-        where = places.folder(folder, records)
-        return voice.say("log_files_in", count=len(records), folder=where, names=names)
-    return voice.say("log_files", count=len(records), names=names)
+def _folder(line: Line, places: ShortPaths | None) -> str:
+    folder = shared_folder(line.records)
+    return places.folder(folder, line.records) if places and folder else ""
+
+
+def _names(line: Line, places: ShortPaths, voice: Voice) -> str:
+    names = [voice.literal(places.name(record)) for record in line.records[:_NAMES]]
+    if len(line.records) == 1:
+        return names[0]
+    return voice.say("log_files", count=len(line.records), names=Words(", ".join(names)))

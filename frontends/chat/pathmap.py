@@ -85,7 +85,7 @@ def _folder(voice: Voice, places: ShortPaths, folder: Folder) -> list[str]:
     summary = voice.say(
         "map_folder",
         count=sum(folder.roles.values()),
-        roles=Words(", ".join(f"{role} {count}" for role, count in folder.roles.items())),
+        roles=Words(", ".join(f"{voice.value(role)} {n}" for role, n in folder.roles.items())),
         names=Words(", ".join(voice.literal(places.name(row)) for row in folder.hottest)),
     )
     return [f"▸ {tag}{voice.literal(places.folder(folder.path, folder.hottest))}", f"  {summary}"]

@@ -5,8 +5,6 @@ import os
 import re
 import time
 from collections.abc import Callable, Coroutine, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -45,7 +43,6 @@ _HISTORY_PAGE = 5  # the host decodes a whole page on the event loop
 _HOST_WAIT = 60.0
 _IN_GROUP = " in "
 _RESULT_PARTS = 8
-_WARNING = 30  # the log's level
 # Shipyard Neo has the model give paths relative to this folder.
 _SANDBOX_ROOTS = {"shipyard_neo": "/workspace"}
 _FILESYSTEM_SERVER = re.compile(r"server-filesystem(@[^/\\]+|\.cmd|[/\\]dist[/\\]index\.js)?$")
@@ -80,12 +77,16 @@ class Host:
             chat=chat,
             by_member=not event.is_admin(),
             sandboxed=settings.get("computer_use_runtime") == "sandbox",
-            sandbox_root=_SANDBOX_ROOTS.get(settings.get("sandbox", {}).get("booter")),
+            sandbox_root=self.sandbox_root(chat),
             scope=scope(event),
             person=person(event),
             plugin_name=self._owner(getattr(tool, "handler_module_path", None)),
         )
-        if platform_limits.files_on(event.get_platform_name()).goes_elsewhere:
+        way = files_of(event)
+        # Another session may be on another platform.
+        is_same_platform = (call.sent_to or chat).partition(":")[0] == chat.partition(":")[0]
+        call.is_confirmed = way.confirms and is_same_platform
+        if way.goes_elsewhere:
             call.sent_to = ""
         if call.tool.base == "server":
             call.workspace = _server_folder(tool)
@@ -127,6 +128,44 @@ class Host:
             logger.exception("Path Compass cannot tell which files this AstrBot allows to be sent")
             raise CompassError("get_cannot_tell") from error
 
+    def would_run(self, event: AstrMessageEvent, command: str, alias: str) -> bool:
+        """Whether the host would run our command for that person, were it typed as ``alias``."""
+        handler = _handler(command)
+        if handler is None or not handler.enabled:
+            return False
+        config = self._context.get_config(event.unified_msg_origin)
+        return all(
+            alias in it.alias if hasattr(it, "alias") else it.filter(event, config)
+            for it in handler.event_filters
+        )
+
+    async def add_turn(self, event: AstrMessageEvent, asked: str, answered: str) -> None:
+        """Append an exchange to the chat's conversation, as the host does after a turn."""
+        from astrbot.core.utils.session_lock import session_lock_manager
+
+        chat, manager = event.unified_msg_origin, self._context.conversation_manager
+        if not self._provider_settings(chat).get("enable", True):
+            return
+        async with session_lock_manager.acquire_lock(chat):  # a running agent would write over it
+            current = await manager.get_curr_conversation_id(chat)
+            if not (current and await manager.get_conversation(chat, current)):
+                current = await manager.new_conversation(chat, event.get_platform_id())
+            await manager.add_message_pair(
+                current,
+                {"role": "user", "content": asked},
+                {"role": "assistant", "content": answered},
+            )
+
+    async def living_sandbox(self, chat: str) -> Any:
+        """The chat's sandbox, if it is running. The host's own getter would boot a new one."""
+        from astrbot.core.computer.computer_client import session_booter
+
+        booter = session_booter.get(chat)
+        return booter if booter and await booter.available() else None
+
+    def sandbox_root(self, chat: str) -> str | None:
+        return _SANDBOX_ROOTS.get(self._provider_settings(chat).get("sandbox", {}).get("booter"))
+
     def conversations(self) -> Iterator[Conversation]:
         """Yield each stored conversation once, though pages shift as chats go on. Blocks."""
         seen: set[str] = set()
@@ -149,8 +188,8 @@ class Host:
         """Run ``work`` on the event loop, and block until it is done."""
         try:
             return asyncio.run_coroutine_threadsafe(work, self._loop).result(timeout)
-        except TimeoutError:
-            raise StorageError("busy") from None
+        except TimeoutError as error:
+            raise StorageError("busy") from error
 
     def _history_page(self, page: int) -> list[Any]:
         manager = self._context.conversation_manager
@@ -202,26 +241,38 @@ def on_exit(session: str, report: Callable[[bool], object]) -> None:
         task.add_done_callback(lambda _: report(not task.cancelled() and task.result() == 0))
 
 
-@contextmanager
-def complaints() -> Iterator[list[str]]:
-    """The warnings and errors that the host logs for this task, and for those that it starts.
+def loggers() -> list[Any]:
+    """The host's log, and each plugin's own, to which an adapter from that plugin writes."""
+    from astrbot.core.log import LogManager
+    from astrbot.core.star.star import star_map
 
-    Several adapters tell of a failed send in no other way.
-    """
-    heard: list[str] = []
-    is_ours = ContextVar("is_ours", default=False)
-    is_ours.set(True)
+    of_plugin = getattr(LogManager, "get_plugin_logger", None)  # earlier hosts have one log
+    own = [of_plugin(star.name) for star in star_map.values() if star.name] if of_plugin else []
+    return [astrbot.logger, *own]
 
-    def listen(record: Any) -> bool:
-        if is_ours.get() and record.levelno >= _WARNING:
-            heard.append(record.getMessage())
-        return True
 
-    astrbot.logger.addFilter(listen)
-    try:
-        yield heard
-    finally:
-        astrbot.logger.removeFilter(listen)
+def _handler(command: str) -> Any:
+    from astrbot.core.star.star_handler import star_handlers_registry
+
+    plugin = __name__.removesuffix(".frontends.host.astrbot_api")
+    return star_handlers_registry.get_handler_by_full_name(f"{plugin}.main_{command}")
+
+
+def is_disabled(command: str) -> bool:
+    """Whether the operator has switched one of our commands off in the console."""
+    handler = _handler(command)
+    return handler is not None and not handler.enabled
+
+
+def _is_in_guild(event: AstrMessageEvent) -> bool:
+    is_official = event.get_platform_name().startswith("qq_official")
+    return is_official and bool(getattr(event.message_obj.raw_message, "guild_id", None))
+
+
+def files_of(event: AstrMessageEvent) -> platform_limits.Files:
+    """How files are sent to the event's chat."""
+    way = platform_limits.files_on(event.get_platform_name())
+    return way._replace(takes_files=False) if _is_in_guild(event) else way
 
 
 def scope(event: AstrMessageEvent) -> str:

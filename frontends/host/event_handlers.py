@@ -1,5 +1,7 @@
 """The running plugin as chat, tool and page meet it: events in, requests made, replies sent."""
 
+import asyncio
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
@@ -18,7 +20,7 @@ from ..chat.file_sender import ChatFileSender
 from ..request import Request
 from ..text import platform_limits
 from ..text.formatting import Voice, find_zone
-from . import astrbot_api
+from . import astrbot_api, ways_in
 from .astrbot_api import Host
 from .messages_heard import Listener
 from .open_calls import OpenCalls
@@ -40,6 +42,8 @@ class Bot:
         self.open_calls = OpenCalls(compass)
         self.listener = Listener()
         self._next_sweep = next_sweep
+        self._asked_back: set[str] = set()  # the chats where the model's last reply has a question
+        self._tellings: set[asyncio.Task[None]] = set()
 
     @property
     def _recorder(self) -> Recorder | None:
@@ -79,7 +83,10 @@ class Bot:
                     astrbot_api.on_exit(running, exited)
         await self.open_calls.end(event, running)
 
-    async def model_answers(self, event: AstrMessageEvent) -> None:
+    async def model_answers(self, event: AstrMessageEvent, response: Any) -> None:
+        self._asked_back.discard(event.unified_msg_origin)
+        if re.search("[?？]", getattr(response, "completion_text", None) or ""):
+            self._asked_back.add(event.unified_msg_origin)
         self.speaks(event)
         self.listener.run_ends(event)
         await self.open_calls.end(event)  # a call that raised has had no second hook
@@ -95,10 +102,32 @@ class Bot:
             with recorder.surviving():
                 self.listener.run_begins(recorder, event, request)
 
-    def overhears(self, event: AstrMessageEvent) -> None:
-        if recorder := self._recorder:
+    async def hears(self, event: AstrMessageEvent) -> None:
+        """Answer a message that is ours though it is no command, or else watch it go by."""
+        if astrbot_api.is_a_command(event):
+            return
+        if joined := ways_in.joined_command(event, self.host):
+            await self.command(joined[0], event, joined[1])
+            return
+        if event.is_admin() and not astrbot_api.is_disabled("pathget"):
+            room, chat = astrbot_api.room(event), astrbot_api.scope(event)
+            shortlist = self.compass.shortlists.last_of(room, chat, event.get_sender_id())
+            if shortlist and ways_in.is_pick(event, shortlist):
+                await self.command("pathget", event, f"pathget {event.message_str}")
+                return
+            if await self._answers_sentence(event):
+                return
+        if (recorder := self._recorder) and event.is_at_or_wake_command:
             with recorder.surviving():
                 self.listener.overhears(recorder, event)
+
+    async def _answers_sentence(self, event: AstrMessageEvent) -> bool:
+        if not self.compass.settings.plain_requests or self.listener.is_at_work_for(event):
+            return False
+        words = ways_in.file_asked_for(event, event.unified_msg_origin in self._asked_back)
+        if words is None:
+            return False
+        return await self._reply(event, partial(dispatch.answer_if_sure, event.message_str, words))
 
     def request(self, viewer: Viewer, voice: Voice) -> Request:
         """A request with what only the running AstrBot knows filled in."""
@@ -122,26 +151,52 @@ class Bot:
             workspace=cache(partial(self.host.workspace, viewer.chat)) if viewer.chat else None,
         )
 
-    async def command(self, name: str, event: AstrMessageEvent) -> None:
-        """Answer a slash command."""
+    async def command(self, name: str, event: AstrMessageEvent, message: str = "") -> None:
+        """Answer a command. ``message`` is how it would have been typed, if it was not."""
         event.should_call_llm(True)  # despite its name, this keeps the model from answering too
+        answer = partial(dispatch.answer, name, message or event.message_str)
+        await self._reply(event, answer, name == "pathimport" and event.is_admin())
+
+    async def _reply(
+        self,
+        event: AstrMessageEvent,
+        answer: Callable[[Request], list[str]],
+        attached: bool = False,
+    ) -> bool:
+        """Send what ``answer`` gives, and return whether it gave anything."""
         settings, platform = self.compass.settings, platform_limits.named(event.get_platform_name())
         voice = Voice(settings.reply_language, None, platform.markdown, settings.highlight)
+        exchanges: list[tuple[str, str]] = []
         try:
-            request = self.request(astrbot_api.viewer(event), voice)
-            if name == "pathimport" and event.is_admin():
-                request = request._replace(attachment=await astrbot_api.attachment(event))
-            request = request._replace(
+            request = self.request(astrbot_api.viewer(event), voice)._replace(
+                attachment=await astrbot_api.attachment(event) if attached else None,
                 progress=self._progress(event, voice),
                 person=event.get_sender_id(),
                 room=astrbot_api.room(event),
-                file_sender=ChatFileSender(self.compass, self.host, event),
+                tell_model=lambda asked, answered: exchanges.append((asked, answered)),
             )
-            lines = await off_loop(lambda: dispatch.answer(name, event.message_str, request))
+            if not astrbot_api.is_disabled("pathget"):
+                sender = ChatFileSender(self.compass, self.host, event)
+                request = request._replace(file_sender=sender)
+            lines = await off_loop(lambda: answer(request))
         except Exception as error:  # noqa: BLE001 - the host would echo its text to strangers
             lines = [explain_failure(error, voice)]
+        if not lines:
+            return False
+        event.should_call_llm(True)
+        for exchange in exchanges:  # in the background, since it waits for a running agent
+            task = asyncio.create_task(self._tell_model(event, *exchange))
+            self._tellings.add(task)
+            task.add_done_callback(self._tellings.discard)
         if not await _send(event, lines, voice):
             self.speaks(event)  # a list that did not arrive is none to pick from
+        return True
+
+    async def _tell_model(self, event: AstrMessageEvent, asked: str, answered: str) -> None:
+        try:
+            await self.host.add_turn(event, asked, answered)
+        except Exception:
+            logger.exception("Path Compass could not add a sent file to the conversation")
 
     def _progress(self, event: AstrMessageEvent, voice: Voice) -> Progress:
         due = time.monotonic() + _PROGRESS_SECONDS / 2

@@ -11,17 +11,19 @@ from ...operations.intake.call_queue import Recorder
 from ...operations.intake.turn_words import Message
 from ...readers.tool_table import Outcome
 from ...support import limits
-from . import astrbot_api, received_files
+from . import astrbot_api, received_files, ways_in
 
 _NAME_THEIR_BOT = ("aiocqhttp", "telegram", "discord", "satori")
 _CLOSE_WAIT = 5.0
 
 
 class IsForTheBot(filter.CustomFilter):
-    """Passes only what has woken the bot, so that our listener wakes it for nothing more."""
+    """Passes what has woken the bot, and a private chat's number, which needs no prefix."""
 
     def filter(self, event: AstrMessageEvent, cfg: Any) -> bool:
-        return bool(event.is_at_or_wake_command)
+        if event.is_at_or_wake_command:
+            return True
+        return bool(event.is_private_chat()) and ways_in.looks_like_a_pick(event)
 
 
 class Listener:
@@ -42,6 +44,9 @@ class Listener:
 
     def run_ends(self, event: AstrMessageEvent) -> None:
         self._runs.pop(_who(event), None)
+
+    def is_at_work_for(self, event: AstrMessageEvent) -> bool:
+        return _who(event) in self._runs
 
     def overhears(self, recorder: Recorder, event: AstrMessageEvent) -> None:
         """Watch a message that its sender's running agent may take in, with no hook for it."""

@@ -69,6 +69,7 @@ def _forget(request: Request, fields: Fields) -> Work:
     found = pathforget.preview(request.compass, OPERATOR, prefix)
     _expect(fields, found.rows)
     _expect(fields, found.trashed, "trashed")
+    _expect(fields, found.kept, "kept")
     return lambda request: forget(request, prefix)
 
 

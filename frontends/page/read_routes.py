@@ -121,7 +121,8 @@ def preview(request: Request, fields: Fields) -> Json:
         found = pathforget.preview(request.compass, OPERATOR, prefix_of(request, fields))
     else:
         found = pathclean.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
-    return {"count": found.rows, "rows": [*map(_row, found.sample)], "trashed": found.trashed}
+    sample = [*map(_row, found.sample)]
+    return {"count": found.rows, "rows": sample, "trashed": found.trashed, "kept": found.kept}
 
 
 def prefix_of(request: Request, fields: Fields) -> str:

@@ -18,16 +18,19 @@ def run(request: Request, args: Arguments) -> list[str]:
     preview = pathforget.preview(request.compass, request.viewer, prefix)
     head = say("forget_preview", count=preview.rows, prefix=prefix)
     trashed = [say("forget_trash", count=preview.trashed)] if preview.trashed else []
-    return [head, *sample_rows(request, preview), *trashed, say("forget_confirm")]
+    kept = [say("forget_kept", count=preview.kept)] if preview.kept else []
+    return [head, *sample_rows(request, preview), *trashed, *kept, say("forget_confirm")]
 
 
 def forget(request: Request, prefix: str) -> list[str]:
     say = request.voice.say
-    count, trashed, copies, problem = pathforget.forget(request.compass, prefix)
+    count, trashed, kept, copies, problem = pathforget.forget(request.compass, prefix)
     undo = f"/pathforget {quote(prefix)} --undo"
     lines: list[str] = [say("forgotten", count=count, undo=undo)]
     if trashed:
         lines.append(say("forgotten_trash", count=trashed))
+    if kept:
+        lines.append(say("forgotten_kept", count=kept))
     if copies and not request.viewer.sees_all:  # an export may be named for what it holds
         lines.append(say("forgotten_copies_in_group", count=len(copies)))
     elif copies:

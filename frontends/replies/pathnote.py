@@ -3,12 +3,13 @@
 from ...formats.cheat_sheet import one_line
 from ...operations import pathnote
 from ...operations.compass import absolute
+from ...operations.pathget.offer import Offer
 from ...operations.shared.typed_paths import is_name, meant
 from ...support import paths
 from ...support.errors import CompassError
 from ...support.records import Place
 from ..arguments import Arguments, UsageError, quote
-from ..chat import names_and_numbers
+from ..chat import file_list, names_and_numbers, picks
 from ..request import Request
 
 
@@ -42,12 +43,17 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
         place = whole
     old = "" if text is None else pathnote.stored(request.compass, place)
     real, stat = pathnote.note(request.compass, place, text, old)
-    shown = _shown_path(request, place, real)
+    data = request.compass.astrbot_data()
+    is_kept = paths.is_under(real.path, data.kept)
+    shown = real.path if is_kept else _shown_path(request, place, real)
     lines: list[str] = [say("indexed" if text is None else "noted", path=shown)]
+    if is_kept and text is not None:
+        lines.append(say("note_kept"))
     if old != one_line(text or ""):
         lines += _old_note(request, shown, old)
     if stat and not stat.exists:
-        lines.append(say("indexed_missing"))
+        is_cleared = paths.is_under(real.path, data.temp)
+        lines.append(say("note_too_late" if is_cleared else "indexed_missing"))
     if text and not request.viewer.sees_all:
         lines.append(say("note_in_group"))
     return lines
@@ -82,7 +88,7 @@ def _old_note(request: Request, path: str, old: str) -> list[str]:
 def _place(request: Request, typed: str) -> Place | list[str]:
     """Where a path, a row's number or its name points, or else a reply that lists namesakes."""
     if (nth := _number(request, typed)) is not None:
-        return names_and_numbers.picked(request, nth)[1].place
+        return names_and_numbers.picked(request, nth).place
     if request.cwd is None and is_name(typed):
         named = names_and_numbers.rows_meant(request, request.viewer, typed)
         if not named:
@@ -91,8 +97,11 @@ def _place(request: Request, typed: str) -> Place | list[str]:
             return named[0].place
         shown = named[: request.compass.settings.search_limit]
         request.keep(request.viewer, shown)
-        key = "name_ambiguous_pick" if request.person else "name_ambiguous"
-        return [request.voice.say(key, count=len(named), name=typed), *request.voice.rows(shown)]
+        if not request.person:
+            head = request.voice.say("name_ambiguous", count=len(named), name=typed)
+            return [head, *request.voice.rows(shown)]
+        head = request.voice.say("name_ambiguous_pick", count=len(named), name=typed)
+        return [head, *file_list.rows(request, Offer(shown))]
     path = meant(request.compass, typed, request.cwd)
     may_be_boxed = request.sandbox and typed.startswith("/")
     if may_be_boxed and pathnote.is_in_sandbox(request.compass, typed, request.sandbox):
@@ -102,7 +111,7 @@ def _place(request: Request, typed: str) -> Place | list[str]:
 
 def _number(request: Request, typed: str) -> int | None:
     """The pick that a text is, if any. With no list, a row that is named so comes first."""
-    nth = names_and_numbers.number(typed) if request.person else None
+    nth = picks.number(typed) if request.person else None
     if nth is None or (request.screen and request.screen.list_to_pick_from()):
         return nth
     return None if names_and_numbers.rows_meant(request, request.viewer, typed) else nth

@@ -19,7 +19,7 @@ def run(request: Request, args: Arguments) -> list[str]:
     voice, viewer = request.voice, request.viewer_for(args)
     query = query_options.query(request, args)
     found = searching.search(request.compass, viewer, query)
-    request.keep(viewer, found.records)
+    shortlist = request.keep(viewer, found.records, " ".join(query.words))
     if not found.records:
         return miss(request, viewer, query)
     rows = voice.rows(found.records, found.words, found.lacking, found.recalled)
@@ -35,6 +35,10 @@ def run(request: Request, args: Arguments) -> list[str]:
         lines.append(voice.say("first_is_guess"))
     if found.more:
         hints.append(_how_many_match(request, viewer, query))
+    if request.can_get_files:
+        from ..chat import file_list
+
+        hints += file_list.numbers_of(request, found.records, shortlist)
     return lines + hints
 
 
@@ -61,6 +65,10 @@ def miss(request: Request, viewer: Viewer, query: Query) -> list[str]:
     if not voice.detailed:
         return [head, *hints]
     advice = [] if voice.say("empty_hint") in hints else [_what_to_try(voice, viewer, query)]
+    if advice and request.file_sender:
+        from ..chat import file_list
+
+        advice = [*file_list.instead(request, query), *advice]
     return [head, *advice, *hints, *_unread_words(request, viewer)]
 
 

@@ -54,7 +54,7 @@ def main(argv: Sequence[str]) -> int:
             lines = _run(command, words[1:], compass, voice)
     except UsageError as error:
         if command:
-            usage = command.usage(f"pathsearch.py {name}")
+            usage = command.usage(f"pathsearch.py {name}", voice)
         else:
             usage = f"pathsearch.py [--data-dir DIR] {'|'.join(SUBCOMMANDS)}"
         return _fail(voice, voice.say("usage", cause=error, usage=usage), 2)
@@ -139,7 +139,7 @@ def _asks_for_help(words: list[str], syntax: Syntax) -> bool:
 
 
 def _help() -> list[str]:
-    usages = [f"  {command.usage(name)}" for name, command in SUBCOMMANDS.items()]
+    usages = [f"  {name} {command.syntax.usage}".rstrip() for name, command in SUBCOMMANDS.items()]
     return ["pathsearch.py [--data-dir DIR] …", *usages]
 
 

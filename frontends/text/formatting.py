@@ -1,6 +1,7 @@
 """Turning messages and rows into text for one reader."""
 
 import os
+import re
 import time
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, tzinfo
@@ -12,9 +13,21 @@ from ...support.errors import CompassError
 from ...support.file_types import FOLDER, kind_of
 from ...support.language.case_folding import fold, split_matches
 from ...support.language.mangled_names import readable
-from ...support.records import MOVED, READ, RECEIVED, REMOVED, SENT, USED, WRITTEN, Recalled, Record
+from ...support.records import (
+    MOVED,
+    PICKED,
+    READ,
+    RECEIVED,
+    REMOVED,
+    SENT,
+    UNCONFIRMED,
+    USED,
+    WRITTEN,
+    Recalled,
+    Record,
+)
 from ...support.settings import LANGUAGES
-from .messages import LABELS, MESSAGES
+from .messages import BLANKS, LABELS, MESSAGES, SORTS
 from .page_messages import ON_PAGE
 
 _ECHO_CHARS = 300
@@ -24,6 +37,7 @@ _ACTIONS = {
     WRITTEN: "did_write",
     RECEIVED: "did_receive",
     SENT: "did_send",
+    UNCONFIRMED: "did_hand_over",
     MOVED: "did_move",
     REMOVED: "did_remove",
     USED: "did_use",
@@ -34,6 +48,7 @@ _CAME = {
     SENT: ("came_sent", "came_to_you"),
     WRITTEN: ("came_written", "came_written"),
     READ: ("came_read", "came_read"),
+    PICKED: ("came_picked", "came_picked"),
 }
 _NOUNS = {
     "image": "noun_image",
@@ -73,6 +88,22 @@ class Voice(NamedTuple):
         shown = {name: self._show(name, value) for name, value in values.items()}
         shown |= {name: self._setting(name) for name in LABELS if f"{{{name}}}" in template}
         return Words(template.format(**shown, s="" if values.get("count") == 1 else "s"))
+
+    def values(self, roles_or_kinds: Sequence[str]) -> Words:
+        return Words(" ".join(map(self.value, roles_or_kinds)))
+
+    def value(self, role_or_kind: str) -> str:
+        """A role or a kind, as this reader may type it."""
+        return self.sort(role_or_kind) if self.language == "zh" else role_or_kind
+
+    def sort(self, role_or_kind: str) -> Words:
+        return Words(SORTS[role_or_kind][LANGUAGES.index(self.language)])
+
+    def usage(self, syntax: str) -> str:
+        """A command's syntax, with what stands for its arguments in this reader's language."""
+        if self.language != "zh":
+            return syntax
+        return re.sub(r"(?<![-\w])[A-Za-z]+(?: [a-z]+)*", lambda it: BLANKS[it[0]], syntax)
 
     def error(self, error: CompassError) -> Words:
         """The error's message. A long text that someone typed is echoed only in part."""
@@ -164,10 +195,23 @@ class Voice(NamedTuple):
     def _date(self, at: float) -> date:
         return datetime.fromtimestamp(at, self.zone).date()
 
+    def action(self, action: str) -> Words:
+        return self.say(_ACTIONS[action])
+
     def done(self, actions: Mapping[str, int]) -> str:
         """What was done to a file, as in "[read✕2, written]"."""
-        done = (self.say(_ACTIONS[a]) + (f"✕{n}" if n > 1 else "") for a, n in actions.items())
-        return f"[{', '.join(done)}]"
+        return f"[{', '.join(self._times(action, n) for action, n in actions.items())}]"
+
+    def _times(self, action: str, count: int) -> str:
+        if count == 1:
+            return self.action(action)
+        if self.detailed and not self.brief:
+            return self.say("times", action=self.action(action), count=count)
+        return f"{self.action(action)}✕{count}"  # programs parse the script's output
+
+    def moment(self, at: float) -> Words:
+        """The day and the time, as a person says them."""
+        return Words(f"{self._day(at).removeprefix('on ')} {self.clock(at)}")
 
     def when(self, at: float) -> Words:
         """A date or, for today and yesterday, that word and the time: a model may know neither."""
@@ -190,6 +234,8 @@ class Voice(NamedTuple):
     def _show(self, name: str, value: object) -> object:
         if isinstance(value, CompassError):
             return self.error(value)
+        if name in ("roles", "kinds") and isinstance(value, tuple):
+            return self.values(value)
         if name == "setting":
             return self._setting(str(value))
         if name == "at" and isinstance(value, int | float):
@@ -219,6 +265,11 @@ def file_size(count: int) -> str:
         if size >= 999.5:
             size, unit = size / 1_024, larger
     return f"{size:.1f} {unit}" if unit != "B" and size < 9.95 else f"{size:.0f} {unit}"
+
+
+def clipped(text: str, most: int) -> str:
+    """The text or, if it is longer, its two ends."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
 
 
 def size_of(lines: Sequence[str]) -> int:

@@ -3,6 +3,8 @@
 ``{s}`` is the English plural of ``count``. A setting's key in braces gives its label and its key.
 """
 
+from .sending_messages import SENDING
+
 MESSAGES: dict[str, tuple[str, str]] = {
     # Tags and small words
     "prefix": ("[罗盘]", "[Compass]"),
@@ -29,6 +31,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "came_sent": ("{day}发出的{kind}", "{kind} sent {day}"),
     "came_written": ("{day}生成的{kind}", "{kind} made {day}"),
     "came_read": ("{day}用过的{kind}", "{kind} used {day}"),
+    "came_picked": ("{day}挑过的{kind}", "{kind} picked {day}"),
     "on_today": ("今天", "today"),
     "on_yesterday": ("昨天", "yesterday"),
     "on_day": ("{day.month}月{day.day}日", "on {day.day} {day:%b}"),
@@ -133,148 +136,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "map_choice": ("{folder}（{count} 个文件）", "{folder} ({count} file{s})"),
     "map_choices_left": ("……还有 {count} 个。", "…and {count} more."),
-    # Sending a file
-    "get_sent": ("已发送 {name}（{folder}，{size}）", "Sent {name} ({folder}, {size})"),
-    "get_handed_over": (
-        "已把 {name}（{folder}，{size}）交给平台；它不回报是否送达。",
-        "Handed {name} ({folder}, {size}) to the platform, which does not tell if it arrived.",
-    ),
-    "get_unrecorded": ("没能记入文件动态：{cause}", "It is not in the journal: {cause}"),
-    "get_guess": (
-        "拿不准是哪个（{words}），没有发送:",
-        "Not sure which ({words}), so none was sent:",
-    ),
-    "get_sent_to_webhook": (
-        "已把 {name}（{folder}，{size}）发到消息推送 Webhook 所在的群。",
-        "Sent {name} ({folder}, {size}) to the group of the push webhook.",
-    ),
-    "get_named_first": (
-        "找到了（{words}），但不能确定它是本群生成的，请先确认:",
-        "Found it ({words}), but it is not known to be this group's own, so please confirm:",
-    ),
-    "get_pick": (
-        "要哪个就发它的序号，如 /pathget {number}",
-        "To get one, give its number: /pathget {number}",
-    ),
-    "get_pick_with_all": (
-        "标了 ⚠ 的，序号后还要加 --all，如 /pathget {number} --all",
-        "One marked ⚠ takes --all after its number: /pathget {number} --all",
-    ),
-    "get_goes_to_all": ("群里所有人都会收到。", "Everyone here will receive it."),
-    "get_goes_to_webhook": (
-        "注意：文件会发到消息推送 Webhook 所在的群，不一定是本群，那里所有人都会收到。",
-        "It will go to the group of this bot's push webhook, which may not be this one. Everyone"
-        " there will receive it.",
-    ),
-    "tag_changed_elsewhere": (
-        "⚠ 本群见过之后，已在别处被改动",
-        "⚠ changed elsewhere since this group saw it",
-    ),
-    "tag_unseen": ("⚠ 本群没有打开过它", "⚠ not opened in this group"),
-    "tag_other_chats": ("⚠ 不是本群的文件", "⚠ not this group's"),
-    "get_confirm": (
-        "{cause}仍要发送，请再发 {command}",
-        "{cause} To send it all the same, now give {command}",
-    ),
-    "get_needs_pick": ("{name} 还没有发送。", "{name} has not been sent yet."),
-    "get_changed": (
-        "{name} 已在别处被改动，不再是这里见过的那份，没有发送。",
-        "{name} has been changed elsewhere since it was seen here, so it was not sent.",
-    ),
-    "get_not_this_chats": (
-        "{name} 没有在本群打开过，没有发送。",
-        "{name} has not been opened in this group, so it was not sent.",
-    ),
-    "get_replaced": (
-        "{name} 已不是刚才列出的那个文件，没有发送。请重新搜索。",
-        "{name} is no longer the file that was listed, so it was not sent. Search again.",
-    ),
-    "no_list": (
-        "没有可挑的列表：序号只认你刚列出的那份，{minutes} 分钟内、且之后没有别的回复才有效。"
-        "请先搜索；要找名字里的数字，就再加个词。",
-        "There is no list to pick from: yours lasts {minutes} minutes, or until the next reply"
-        " here. Search first, or add a word if the number is part of a name.",
-    ),
-    "not_in_list": ("刚才的列表只有 {count} 条。", "Your last list has {count} row{s}."),
-    "left_the_list": (
-        "第 {number} 条已被移动或清理，请重新搜索。",
-        "Row {number} has been moved or cleaned since; search again.",
-    ),
-    "one_at_a_time": ("一次只能挑一个序号。", "Pick one number at a time."),
-    "get_folder": (
-        "{name} 是目录，不能发送。可以让 Agent 先打包，"
-        "或用 /pathget --under 目录名 挑里面已收录的文件。",
-        "{name} is a folder, which cannot be sent. The agent can zip it, or /pathget --under with"
-        " its name lists those of its files that are indexed.",
-    ),
-    "get_sandbox": (
-        "{name} 在沙箱里，插件取不到；请让 Agent 发送。",
-        "{name} is in a sandbox, out of the plugin's reach; ask the agent to send it.",
-    ),
-    "get_gone": ("{name} 已不存在，没有发送。", "{name} is gone, so nothing was sent."),
-    "get_relinked": (
-        "{name} 的路径现在是指向别处的链接，没有发送。",
-        "The path of {name} is now a link to elsewhere, so nothing was sent.",
-    ),
-    "get_credential": (
-        "{name} 像是密钥或凭据文件，不能发送。如果它不是，可以让 Agent 发送。",
-        "{name} looks like a key or a credential file, and those are never sent. If it is none, the"
-        " agent can send it.",
-    ),
-    "get_astrbots": (
-        "{name} 属于 AstrBot 或插件自己的配置和数据，不能发送。",
-        "{name} is among AstrBot's or a plugin's own settings and data, which are never sent.",
-    ),
-    "get_too_large": (
-        "{name} 超过了 {most} MB 的上限，没有发送。",
-        "{name} is over the limit of {most} MB, so it was not sent.",
-    ),
-    "get_empty": (
-        "{name} 是空文件，这个平台不收。",
-        "{name} is empty, and this platform takes no empty file.",
-    ),
-    "get_not_allowed": (
-        "AstrBot 只允许你在这里发送工作区和临时目录里的文件。别处的需要“使用电脑能力”为 local，"
-        "且管理员可访问整个环境。",
-        "AstrBot lets you send only files in this chat's workspace or its temp folder. Others need"
-        " Computer Use set to local, with admins' file access to the entire environment.",
-    ),
-    "get_cannot_tell": (
-        "无法确认 AstrBot 是否允许你发送这个文件，所以没有发送。详情见 AstrBot 日志。",
-        "Whether AstrBot lets you send this file cannot be told, so it was not sent. AstrBot's log"
-        " has the details.",
-    ),
-    "get_platform_cannot": (
-        "这个平台的这类会话不能发送文件。",
-        "This kind of chat on this platform cannot be sent files.",
-    ),
-    "get_needs_callback": (
-        "这个平台要先在 AstrBot 配置里设置 {option} 才能发送文件。",
-        "This platform can be sent files only once {option} is set in AstrBot's configuration.",
-    ),
-    "get_needs_webhook": (
-        "企业微信智能机器人要先配置消息推送 Webhook 才能发送文件。",
-        "WeCom's AI bot can send files only once its push webhook is set.",
-    ),
-    "get_webhook_is_groups": (
-        "企业微信智能机器人只能把文件推送到 Webhook 所在的群，不能发到私聊。",
-        "WeCom's AI bot can post a file only to its webhook's group, not to a private chat.",
-    ),
-    "get_failed": (
-        "{name} 发送失败，详情见 AstrBot 日志。",
-        "{name} could not be sent; AstrBot's log has the details.",
-    ),
-    "get_onebot_failed": (
-        "{name} 发送失败。常见原因是 NapCat 等协议端在另一个容器里，读不到这个路径："
-        "请在 AstrBot 配置里把 {option} 设为协议端能访问的地址。详情见日志。",
-        "{name} could not be sent. Usually the OneBot client, such as NapCat, is in another"
-        " container: set {option} in AstrBot's configuration to an address that it can reach."
-        " The log has the details.",
-    ),
-    "get_probably_failed": (
-        "{name} 很可能没有送达：发送时平台报了错，详情见 AstrBot 日志。",
-        "{name} probably did not arrive: the platform reported a fault. See AstrBot's log.",
-    ),
+    **SENDING,
     # A model's search
     "find_sure": ("确定是这个:", "Sure it is this one:"),
     "find_guess": ("只是猜测，最像的是:", "Only a guess; the likeliest:"),
@@ -296,6 +158,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "It may have been moved or renamed; search the disk.",
     ),
     "row_gone": ("已不存在", "gone"),
+    "row_cleared": ("已被 AstrBot 清理", "cleared away by AstrBot"),
     "row_sandbox": ("在沙箱里，未核实", "in the sandbox, unchecked"),
     "row_from_member": ("普通成员发来的", "sent by a member"),
     "row_folder": ("目录", "folder"),
@@ -330,11 +193,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         " week or 2026-03-09.",
     ),
     "log_moved_from": ("原先是 {path}", "It was {path}"),
-    "log_files": ("{count} 个文件：{names}…", "{count} files: {names}…"),
-    "log_files_in": (
-        "{folder} 里的 {count} 个文件：{names}…",
-        "{count} files in {folder}: {names}…",
-    ),
+    "log_files": ("{names} 等 {count} 个文件", "{names}… ({count} files)"),
     "log_scratch": (
         "（略去 {count} 个已删除的临时文件）",
         "(Left out: {count} scratch file{s}, now gone)",
@@ -345,6 +204,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "did_write": ("写入", "written"),
     "did_receive": ("收到", "received"),
     "did_send": ("发出", "sent"),
+    "did_hand_over": ("发出但未确认", "sent but unconfirmed"),
+    "times": ("{action} {count} 次", "{action}✕{count}"),
     "did_move": ("移动", "moved"),
     "did_remove": ("删除", "removed"),
     "did_use": ("用过", "used"),
@@ -608,10 +469,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Wildcards do not work here, so nothing was done. Name a file or a folder, such as"
         " {folder}; to keep a kind of file out, use {ignore_patterns}.",
     ),
+    "forget_kept": (
+        "还会删除因备注而保存下来的 {count} 个文件，别处可能没有副本。",
+        "It would also delete {count} file{s} that a note has kept. There may be no other copy.",
+    ),
+    "forgotten_kept": (
+        "保存下来的 {count} 个文件也已删除。",
+        "Also deleted: {count} kept file{s}.",
+    ),
     "forget_confirm": (
-        "加 --yes 执行。其他备注里提到它的地方也会抹去，且都无法恢复；文件不受影响。",
+        "加 --yes 执行。其他备注里提到它的地方也会抹去，且都无法恢复；你自己的文件不受影响。",
         "Add --yes to go ahead. Mentions in other notes go too, and nothing can be brought back;"
-        " files are not touched.",
+        " your own files are not touched.",
     ),
     "forgotten": (
         "已抹去 {count} 条记录，今后不再收录。要解除禁止，请发送 {undo}",
@@ -665,6 +534,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The note has been changed elsewhere meanwhile, so nothing was done.",
     ),
     "noted": ("已备注并置顶 {path}", "Noted and pinned {path}"),
+    "note_kept": (
+        "它已从临时目录移到这里，不会再被 AstrBot 清理。",
+        "It has moved there from the temp folder, so AstrBot will not clear it away.",
+    ),
+    "note_not_kept": (
+        "备注已保存，但没能把文件移出临时目录，它仍可能被清理：{cause}",
+        "The note is saved, but the file is still in the temp folder, and may be cleared: {cause}",
+    ),
+    "note_too_late": (
+        "它已不在临时目录里，多半是被 AstrBot 清理了，标为 ✗。",
+        "It is no longer in the temp folder, which AstrBot clears, so it is marked ✗.",
+    ),
     "indexed": ("已收录 {path}", "Indexed {path}"),
     "indexed_missing": (
         "这个路径目前不存在，标为 ✗。",
@@ -946,8 +827,58 @@ LABELS = {
     "resolve_relative": ("解析相对路径", "Resolve relative paths"),
     "capture_outputs": ("收录生成的文件", "Index outputs"),
     "remember_words": ("记住用词", "Remember words"),
+    "plain_requests": ("直接回应要文件的话", "Answer plain requests"),
     "ignore_patterns": ("忽略规则", "Ignore patterns"),
     "highlight": ("标出匹配的文字", "Mark what matched"),
     "llm_tool_enabled": ("提供 pathsearch 工具", "Offer the pathsearch tool"),
     "reply_language": ("回复语言", "Reply language"),
+}
+
+# What stands for an argument in a command's usage, in Chinese.
+BLANKS = {
+    "words": "词",
+    "words or numbers": "词或序号",
+    "likely words": "可能的词",
+    "when": "时间",
+    "when or name": "时间或名字",
+    "path": "路径",
+    "path or number": "路径或序号",
+    "prefix": "路径",
+    "dir": "目录",
+    "file": "文件",
+    "text": "备注",
+    "command": "命令",
+    "DIR": "目录",
+    "KIND": "类型",
+    "ROLE": "类别",
+    "NAME": "名称",
+    "N": "数字",
+    "OLD": "旧目录",
+    "NEW": "新目录",
+}
+
+# Each kind and role, for several files.
+SORTS = {
+    "sheet": ("表格", "sheets"),
+    "document": ("文档", "documents"),
+    "slides": ("幻灯片", "slides"),
+    "pdf": ("PDF", "PDFs"),
+    "image": ("图片", "pictures"),
+    "video": ("视频", "videos"),
+    "audio": ("音频", "audio"),
+    "archive": ("压缩包", "archives"),
+    "ebook": ("电子书", "e-books"),
+    "subtitles": ("字幕", "subtitles"),
+    "installer": ("安装包", "installers"),
+    "font": ("字体", "fonts"),
+    "script": ("脚本", "scripts"),
+    "webpage": ("网页", "web pages"),
+    "folder": ("目录", "folders"),
+    "file": ("文件", "files"),
+    "code": ("代码", "code"),
+    "config": ("配置", "settings"),
+    "log": ("日志", "logs"),
+    "db": ("数据库", "databases"),
+    "skill": ("技能", "skills"),
+    "misc": ("其他", "others"),
 }

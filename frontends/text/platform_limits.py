@@ -33,8 +33,9 @@ PLATFORMS = {
     "qq_official_webhook": _QQ_OFFICIAL,
 }
 
-# What a chat must have before a file can be sent to it.
-IMPOSSIBLE, CALLBACK, WEBHOOK, NO_GUILD = "impossible", "callback", "webhook", "no guild"
+# What a chat must have before anything but text can be sent to it.
+CALLBACK, WEBHOOK, UPLOADS = "callback", "webhook", "uploads"
+_MB = 2**20
 
 
 class Files(NamedTuple):
@@ -42,10 +43,13 @@ class Files(NamedTuple):
 
     confirms: bool = False  # a failed send raises, and is not just logged
     needs: str = ""
+    most_bytes: int = _ANY
+    most_files: int = _ANY  # in answer to one message
+    takes_files: bool = True  # otherwise only pictures
+    recompresses: bool = True  # a picture, unless it goes as a file
     takes_name: bool = True  # otherwise it uses the name on the disk
-    takes_empty: bool = True
+    takes_bytes: bool = False  # it is given a path, but takes the contents if it cannot reach that
     deletes_temp: bool = False  # a file in data/temp is removed once it is uploaded
-    failure: str = "get_failed"  # the key of the message for a failed send
 
     @property
     def goes_elsewhere(self) -> bool:
@@ -53,17 +57,25 @@ class Files(NamedTuple):
         return self.needs == WEBHOOK
 
 
-_QQ_OFFICIAL_FILES = Files(needs=NO_GUILD)  # AstrBot 4.27 only logs a failed upload
+_QQ_OFFICIAL_FILES = Files(most_files=_QQ_OFFICIAL.messages)  # 4.27 only logs a failed upload
 FILES = {
-    **dict.fromkeys("telegram webchat mattermost weixin_oc".split(), Files(confirms=True)),
-    **dict.fromkeys("lark kook wecom".split(), Files(takes_name=False)),
-    "aiocqhttp": Files(confirms=True, failure="get_onebot_failed"),
+    "aiocqhttp": Files(confirms=True, takes_bytes=True),
+    "dingtalk": Files(most_bytes=20 * _MB),
+    "discord": Files(most_bytes=10 * _MB, recompresses=False),
+    "kook": Files(takes_name=False),
+    "lark": Files(most_bytes=30 * _MB, takes_name=False),
+    "line": Files(needs=CALLBACK, takes_files=False),
+    "mattermost": Files(confirms=True, recompresses=False),
+    "misskey": Files(needs=UPLOADS, deletes_temp=True),
     "qq_official": _QQ_OFFICIAL_FILES,
     "qq_official_webhook": _QQ_OFFICIAL_FILES,
-    "line": Files(needs=CALLBACK, takes_empty=False),
-    "misskey": Files(deletes_temp=True),
-    "wecom_ai_bot": Files(confirms=True, needs=WEBHOOK, takes_name=False),
-    "weixin_official_account": Files(needs=IMPOSSIBLE),
+    "slack": Files(recompresses=False),
+    "telegram": Files(confirms=True, most_bytes=50 * _MB),
+    "webchat": Files(confirms=True, recompresses=False),
+    "wecom": Files(most_bytes=20 * _MB, takes_name=False),
+    "wecom_ai_bot": Files(confirms=True, needs=WEBHOOK, most_bytes=20 * _MB, takes_name=False),
+    "weixin_oc": Files(confirms=True),
+    "weixin_official_account": Files(most_files=1, takes_files=False),
 }
 
 

@@ -15,7 +15,6 @@ from ...support.records import Record
 from .formatting import Voice
 
 _WORTH_A_LINE, _WORTH_A_NAME = 20, 10  # characters that each must save
-_BRIEF_PARTS = 2
 
 
 class ShortPaths(NamedTuple):
@@ -48,13 +47,8 @@ class ShortPaths(NamedTuple):
         return _joined(names[named], paths.relative(path, named), path)
 
     def brief_folders(self, records: Sequence[Record]) -> list[str]:
-        """The end of each row's folder: as little as keeps different folders apart."""
-        whole = [self.folder(paths.parent(record.path), [record]) for record in records]
-        for most in itertools.count(_BRIEF_PARTS):
-            brief = [_end_of(folder, most) for folder in whole]
-            if len(set(brief)) == len(set(whole)):
-                break
-        return brief
+        """The end of each row's folder: as little as keeps it apart from the others."""
+        return shortest([self.folder(paths.parent(record.path), [record]) for record in records])
 
     def inside(self, folder: str) -> ShortPaths:
         """A copy that calls the folder by its name, for a reply whose heading has its path."""
@@ -118,13 +112,26 @@ class ShortPaths(NamedTuple):
         return folder if start is None else paths.separator(folder).join(parts[start:])
 
 
+def shortest(folders: Sequence[str]) -> list[str]:
+    """The shortest end of each folder that none of the others has."""
+
+    def end_of(folder: str) -> str:
+        others = set(folders) - {folder}
+        for most in itertools.count(1):
+            last = _parts(folder)[-most:]
+            if all(_parts(other)[-most:] != last for other in others) or last == _parts(folder):
+                break
+        # One part more is no longer than the "…" that would stand for it.
+        is_whole = len(_parts(folder)) <= most + 1
+        return folder if is_whole else ("\\" if "\\" in folder else "/").join(["…", *last])
+
+    return list(map(end_of, folders))
+
+
+def _parts(folder: str) -> list[str]:
+    return folder.split("\\" if "\\" in folder else "/")
+
+
 def _joined(folder: str, rest: str, like: str) -> str:
     separator = paths.separator(like)
     return folder.removesuffix(separator) + separator + rest
-
-
-def _end_of(folder: str, most: int) -> str:
-    separator = "\\" if "\\" in folder else "/"
-    parts = folder.split(separator)
-    # One more is no longer than the "…" that would stand for it.
-    return folder if len(parts) <= most + 1 else separator.join(["…", *parts[-most:]])

@@ -8,11 +8,13 @@ from ...capture import Call, Extractor, Reading, Verdict
 from ...readers.file_effects import Effects
 from ...readers.found_paths import Spelling
 from ...readers.tool_table import Outcome
+from ...support import paths
 from ...support.disk_probe import Disk, Look
 from ...support.errors import CompassError
 from ...support.file_times import Window
 from ...support.records import Stat
 from ..compass import Compass
+from ..shared import sandbox_copies
 from .file_ownership import CallSightings, Credit, credits_for
 from .row_updates import CallChanges, Stored
 from .written_file_scan import Leads, written_among
@@ -38,6 +40,7 @@ class Ticket:
     result: str = ""  # the two ends of its text, kept until the worker has looked for outputs
     outputs: Mapping[str, float] | None = None  # None if they were not looked for
     credits: dict[str, Credit] = field(default_factory=dict)  # for each output, by real path
+    copies: Mapping[str, Stat] = field(default_factory=dict)  # of a sandbox's files, by name
     stored: Stored = field(default_factory=Stored)
 
     @property
@@ -57,6 +60,19 @@ class Step(NamedTuple):
 
 def extractor_of(compass: Compass) -> Extractor:
     return Extractor(compass.store, compass.settings, compass.astrbot_root)
+
+
+def copies_left_by(compass: Compass, ticket: Ticket) -> dict[str, Stat]:
+    """The host's copies of the files that a call has taken out of its sandbox, by their names."""
+    call, window = ticket.call, Window(ticket.call.at, ticket.ended)
+    takes_out = call.tool.effect == "sends" or call.tool.sent_if
+    if not (ticket.reading and call.sandboxed and takes_out):
+        return {}
+    found = {
+        paths.name(it.path): sandbox_copies.made_by_call(compass, it.path, window, ticket.result)
+        for it in ticket.reading.sources
+    }
+    return {name: stat for name, stat in found.items() if stat}
 
 
 def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -> None:
@@ -92,6 +108,8 @@ def store_steps(compass: Compass, extractor: Extractor, steps: Sequence[Step]) -
                 changes.add_late(wanted)
             else:
                 changes.end(wanted, outcome, written[step])
+                for place in (it.place for it in wanted if it.place.sandbox):
+                    writer.flags.settle_at(place, ticket.copies.get(paths.name(place.path)))
             has_moved |= changes.has_moved
         writer.hits.trim_journal(compass.clock())
     for ticket in stored:

@@ -16,7 +16,7 @@ from ...support import limits
 from ...support.errors import StorageError
 from ..compass import Compass
 from ..maintenance import recovery
-from .batch import Step, Ticket, extractor_of, store_steps
+from .batch import Step, Ticket, copies_left_by, extractor_of, store_steps
 from .turn_words import Message, TurnWords
 from .written_file_watcher import Exit, OutputWatcher
 
@@ -93,7 +93,9 @@ class Recorder:
         call, step = ticket.call, Step(ticket, outcome)
         ticket.ended = time.time()
         may_have_made = self._extractor.looks_for_outputs(call)
-        if may_have_made:
+        if call.tool.sent_if not in result:
+            call.tool = call.tool._replace(effect="reads")
+        if may_have_made or call.tool.sent_if:
             ticket.result = free_text.bounded(result)
         if ticket.admitted:
             self._put(step)
@@ -279,6 +281,9 @@ class Recorder:
                 self._note_cut(ticket, cut)
                 if ticket.outputs:
                     self._words.note_files(ticket.call)
+        if step.outcome is Outcome.WORKED:
+            with self.surviving():
+                ticket.copies = copies_left_by(self._compass, ticket)
         self._watcher.end(ticket)
         self._chars_out += len(ticket.result)
         ticket.result = ""

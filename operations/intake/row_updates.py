@@ -19,6 +19,7 @@ from ...support.records import (
     RECEIVED,
     REMOVED,
     SENT,
+    UNCONFIRMED,
     WRITTEN,
     Hit,
     Place,
@@ -186,11 +187,12 @@ class CallChanges:
         """Log a send in the chat that got the file. If that is another, this one logs a read."""
         call = self._call
         chat = call.owner if call.sent_to is None else call.sent_to
+        action = SENT if call.is_confirmed else UNCONFIRMED
         if call.sent_to is None:
-            self._log(place, SENT)
+            self._log(place, action)
         else:
             self._log(place, READ)
-            sent = self._hit(place, SENT)._replace(chat=chat, by_member=False)
+            sent = self._hit(place, action)._replace(chat=chat, by_member=False)
             self._writer.hit(sent, counted=True)
         if not call.by_member:  # a member can have the tool given a path that it passes over
             self._sightings.shared(place, stat, chat)

@@ -34,12 +34,17 @@ class Rights:
     """What the chat has seen of some rows. ``viewer`` is the asker as they are without --all."""
 
     def __init__(self, compass: Compass, viewer: Viewer, rows: Sequence[Record]) -> None:
+        self._chat = viewer.chat
         self._seen = None if viewer.sees_all else _sightings(compass, viewer.chat, rows)
 
     def to(self, row: Record, stat: Stat | None) -> Right:
         if self._seen is None:  # an admin in private may have any file
             return Right.OWN
-        return _right(self._seen[row.id], stat) if row.id in self._seen else Right.NONE
+        if row.id not in self._seen:
+            return Right.NONE
+        if row.sandbox:  # nothing tells what has become of it, and only this chat may have done it
+            return Right.SEEN if row.sandbox == self._chat else Right.NONE
+        return _right(self._seen[row.id], stat)
 
 
 @brief_operation

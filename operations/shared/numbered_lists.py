@@ -1,9 +1,8 @@
 """The last list on each chat's screen, so that a number can pick one of its rows."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from ...support import limits
 from ...support.records import Place, Stat, Viewer
@@ -19,12 +18,18 @@ class Listed:
     told_of_detour: bool = False  # that the file will go to another chat
 
 
-class Shortlist(NamedTuple):
-    """A numbered list, and whom it was shown to."""
+@dataclass
+class Shortlist:
+    """A numbered list, whom it was shown to, and what they had asked for."""
 
     rows: list[Listed]
     viewer: Viewer  # as they saw it, so with --all if they gave that
     person: str
+    words: str = ""
+    is_offered: bool = False  # its reply said that a number gets the file
+    wants_original: bool = False
+    pictures: list[int] = field(default_factory=list)  # the numbers last sent as pictures
+    replies: list[str] = field(default_factory=list)  # its own, and those to picks from it
 
 
 class Shortlists:
@@ -40,10 +45,12 @@ class Shortlists:
             self._drop_old()
             self._lists[room] = shortlist, self._clock()
 
-    def last(self, room: str) -> Shortlist | None:
+    def last_of(self, room: str, chat: str, person: str) -> Shortlist | None:
+        """The room's last list, if it was shown to that person."""
         with self._lock:
             self._drop_old()
-            return self._lists[room][0] if room in self._lists else None
+            last = self._lists[room][0] if room in self._lists else None
+        return last if last and (last.viewer.chat, last.person) == (chat, person) else None
 
     def drop(self, room_or_chat: str) -> None:
         with self._lock:
@@ -68,18 +75,23 @@ class Screen:
         self._shown: Shortlist | None = None
         self._is_picking = False
 
-    def show(self, rows: list[Listed], viewer: Viewer) -> None:
-        self._shown = Shortlist(rows, viewer, self._asker[1]) if rows else None
+    def show(self, shortlist: Shortlist) -> None:
+        self._shown = shortlist if shortlist.rows else None
+
+    @property
+    def has_list(self) -> bool:
+        return self._lists.last_of(self._room, *self._asker) is not None
 
     def list_to_pick_from(self) -> Shortlist | None:
         """The room's last list, if it is the asker's own. Asking for it keeps it alive."""
         self._is_picking = True
-        last = self._lists.last(self._room)
-        return last if last and (last.viewer.chat, last.person) == self._asker else None
+        return self._lists.last_of(self._room, *self._asker)
 
-    def settle(self) -> None:
+    def settle(self, reply: Sequence[str]) -> None:
         """Once the reply is ready, keep its list or end the one before."""
         if self._shown:
             self._lists.keep(self._room, self._shown)
         elif not self._is_picking:
             self._lists.drop(self._room)
+        if current := self._lists.last_of(self._room, *self._asker):
+            current.replies += reply

@@ -55,17 +55,18 @@ function dropPreview() {
 async function preview() {
   const fields = tidyFields();
   try {
-    const { count, rows, trashed } = await post("preview", fields);
+    const { count, rows, trashed, kept } = await post("preview", fields);
     if (JSON.stringify(fields) !== JSON.stringify(tidyFields())) return;
     const line = (row) => `${stateOf(row)[0]} ${row.path}${row.sandbox && ` (${row.sandbox})`}`;
     $("#preview").replaceChildren(
       el("p", {}, t("preview_count", { count })),
       ...rows.map((row) => el("p", { className: "path" }, ...breakable(line(row)))),
       trashed ? el("p", { className: "warning" }, t("preview_trashed", { count: trashed })) : "",
+      kept ? el("p", { className: "warning" }, t("preview_kept", { count: kept })) : "",
       fields.kind === "forget" ? el("p", { className: "warning" }, t("forget_warning")) : "",
     );
     if (!count && fields.kind === "clean") return;
-    previewed = { ...fields, previewed: count, trashed };
+    previewed = { ...fields, previewed: count, trashed, kept };
     $("#confirm").textContent = t(`confirm_${fields.kind}`, { count: count + trashed });
     $("#confirm").hidden = false;
     $("#show-preview").hidden = true;

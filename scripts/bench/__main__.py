@@ -29,8 +29,15 @@ def main() -> None:
     lookups.add_argument("--model", metavar="NAME", help="the model to ask there")
     lookups.add_argument("--arms", nargs="+", choices=_ARMS, help="none is without the plugin")
     lookups.add_argument("--sample", type=Path, default=_SAMPLE, metavar="DIR")
+    asking = commands.add_parser("trial", help="how often a request ends with the file in hand")
+    asking.add_argument("sample", type=Path, metavar="DIR", help="turns.jsonl and requests.jsonl")
+    asking.add_argument("--transcript", type=Path, metavar="FILE", help="save each reply there")
     options = parser.parse_args()
-    if options.command == "cost":
+    if options.command == "trial":
+        from . import trial  # the benchmarks of speed and ranking run without AstrBot's packages
+
+        trial.run(options.sample, options.transcript)
+    elif options.command == "cost":
         _cost(lookups, options)
     elif options.command == "speed":
         speed.main(options.rows, options.against, options.searches)

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from ...store import said as tables
 from ...store.said import Link
-from ...support.records import MENTIONED, READ, RECEIVED, SENT, WRITTEN, Recalled, is_one_to_one
+from ...support.records import (
+    MENTIONED,
+    PICKED,
+    READ,
+    RECEIVED,
+    SENT,
+    WRITTEN,
+    Recalled,
+    is_one_to_one,
+)
 from ..step2_tokenise import KIND
 from ..step3_parse import ParsedRequest
 from ..step3_query_expansion import PART, QueryTerm, Span, between, ends_of, span_of
@@ -93,8 +102,8 @@ class Recollection:
         parts = (span & between(word.start, word.end) for word in request.words)
         words = dict.fromkeys(request.text[slice(*ends_of(part))] for part in parts if part)
         links = (link for link in self.strengths if link.path_id == id_)
-        link = max(links, key=self.strengths.__getitem__)
-        action = next((it for it in (RECEIVED, SENT, WRITTEN) if link.did(it)), READ)
+        link = max(links, key=lambda link: (not link.did(PICKED), self.strengths[link]))
+        action = next((it for it in (RECEIVED, SENT, WRITTEN, PICKED) if link.did(it)), READ)
         action = RECEIVED if link.did(MENTIONED) else action
         chat = tables.chat_of(rows.db, link.word_set)
         is_askers = chat == rows.viewer.chat and is_one_to_one(chat)

@@ -7,6 +7,8 @@ from ...store import said as tables
 from ...store.visible_rows import Selection
 from ...support.language import fingerprints
 
+_ALL = -1
+
 
 class SaidLookup:
     """Finds sets by their tokens. Make one for each search."""
@@ -15,6 +17,7 @@ class SaidLookup:
         self._rows, self._is_on = rows, is_on
         self._stored: dict[str, list[int]] = {}  # each token's fingerprints that some set has
         self._sets: dict[str, set[int]] = {}
+        self._left_out: set[int] = set()
 
     @cached_property
     def salts(self) -> list[bytes]:
@@ -37,7 +40,12 @@ class SaidLookup:
         for form in forms:
             if all(map(self._stored.__getitem__, form)):
                 found |= set.intersection(*(self._having(token, most) for token in form))
-        return found
+        return found - self._left_out
+
+    def leave_out_picks(self) -> None:
+        """From now on, answer as if nobody had picked a file from a list."""
+        self.prepare([tables.IS_A_PICK])
+        self._left_out = self._having(tables.IS_A_PICK, _ALL)
 
     def _having(self, token: str, most: int) -> set[int]:
         if token not in self._sets:

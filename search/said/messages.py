@@ -16,7 +16,8 @@ from . import secrets, tokens
 
 # Tokens that mark a message: it tells nothing for certain; it orders a file and presents none;
 # it takes something back.
-IN_DOUBT, ORDERS, CORRECTS = "0mdoubt", "0morders", "0mcorrects"
+MARK = "0m"
+IN_DOUBT, ORDERS, CORRECTS = f"{MARK}doubt", f"{MARK}orders", f"{MARK}corrects"
 # A space parts two clauses of Chinese, but not two words of English.
 _CLAUSE = r"(?:[^\s,;!?。.]|\.(?=\S)|(?<=[!-~]) | (?=[!-~]))+\??"
 # What a platform puts into the text for a picture, a file or a mention.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ...store.said import Link
-from ...support.records import RECEIVED, SENT, WRITTEN
+from ...support.records import PICKED, RECEIVED, SENT, WRITTEN
 from ..step3_parse import ParsedRequest
 
 # What came of the turn; what else it wrote; what it was given; what it read or wrote to run.
@@ -39,7 +39,7 @@ def _is_asked_for(link: Link, request: ParsedRequest) -> bool:
 
 
 def _standing(link: Link, has_output: bool) -> float:
-    if link.did(SENT):
+    if link.did(SENT) or link.did(PICKED):
         return _RESULT
     if link.did(RECEIVED):
         return _INPUT if has_output else _RESULT

@@ -3,7 +3,7 @@
 import os
 import re
 import zlib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from sqlite3 import Connection
 
@@ -12,9 +12,9 @@ from ...support.errors import CompassError
 from ...support.file_types import kind_of
 from ...support.language import fingerprints
 from ...support.language.versions import says_nothing
-from ...support.records import READ, RECEIVED, WRITTEN, Hit, Said
+from ...support.records import PICKED, READ, RECEIVED, SENDS, SENT, WRITTEN, Hit, Record, Said
 from .. import said as tables
-from ..said import BITS, IS_SCRIPT, LINK, CutWords, Link, chat_check
+from ..said import BITS, IS_A_PICK, IS_SCRIPT, LINK, CutWords, Link, chat_check
 from . import forerunners
 from .said_removal import drop_unused
 
@@ -57,6 +57,18 @@ class SaidWords:
             elif not words.sets_a_task and says_nothing(paths.name(hit.place.path)):
                 others += forerunners.just_made(self._db, hit.place.path, word_set, said)
             self._take_over(id_, hit.place.path, said, earlier, others)
+
+    def add_pick(self, rows: Sequence[Record], request: str, chat: str, at: float) -> None:
+        """Let a request lead to the rows that were picked for it, in place of earlier picks."""
+        words = self._cut and self._cut(request, at)
+        if not (words and words.telling and rows):
+            return
+        hit = Hit(rows[0].place, at, chat=chat, action=PICKED)
+        said = self._said(hit, words._replace(lesser=[*words.lesser, IS_A_PICK]))
+        word_set = self._word_set(said)
+        self._db.execute("DELETE FROM said WHERE word_set = ?", (word_set,))
+        for row in rows:
+            self._link(row.id, row.path, word_set, said)
 
     def add_copy(self, id_: int, hit: Hit, original: int) -> None:
         """Let the copy that ``hit`` has written take over the words of its original."""
@@ -102,8 +114,9 @@ class SaidWords:
             fingerprints.packed(fingerprints.of(token, salt) for token in tokens)
             for tokens in (words.telling, words.lesser)
         )
-        action = hit.action if hit.action in BITS else READ
-        return Said(salt, telling, lesser, hit.chat, hit.by_member, int(hit.at), (action,))
+        action = SENT if hit.action in SENDS else hit.action
+        actions = (action if action in BITS else READ,)
+        return Said(salt, telling, lesser, hit.chat, hit.by_member, int(hit.at), actions)
 
     def _is_passed_through(self, id_: int, path: str) -> bool:
         """Whether it is a folder or a program, which any turn may name whatever it is about."""

@@ -43,6 +43,15 @@ class Sightings:
         values = {**seen._asdict(), "id": id_, "chat": chat}
         self._db.execute(f"{_SET} WHERE path_id = :id AND {_OF_CHAT} AND seen_size IS NULL", values)
 
+    def carry(self, place: Place, was: Stat | None, now: Stat | None) -> None:
+        """Let the chats that had seen a file as it ``was`` keep it through a move of our own."""
+        if was and now:
+            self._db.execute(
+                "UPDATE touches SET seen_mtime = ?, seen_ctime = ? WHERE path_id = ?"
+                " AND seen_mtime = ? AND seen_ctime = ?",
+                (now.mtime, now.ctime, self._rows.find(place), was.mtime, was.ctime),
+            )
+
     def accept_copy(self, id_: int) -> None:
         """Stop comparing the file's ctime, which it lost by being copied along with AstrBot."""
         self._db.execute("UPDATE touches SET seen_ctime = NULL WHERE path_id = ?", (id_,))

@@ -1,0 +1,131 @@
+"""The rows that a request for a file may mean, and what to offer when there are none."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from ...search import step3_parse
+from ...search.step3_parse import ParsedRequest
+from ...search.vocabulary.glossary import Glossary
+from ...support import limits
+from ...support.credentials import is_credential
+from ...support.file_types import FOLDER, KINDS, kind_of
+from ...support.records import Matches, Query, Recalled, Record, Stat, Viewer
+from ..compass import Compass, brief_operation
+from ..search import search
+from ..search_for_model import contenders
+from ..shared.group_rights import present_stats
+from . import wording
+
+# More are read than listed, since what would be refused gives way to what would not.
+_ROWS_READ = 2 * limits.SEND_FILES
+_NEARLY_AS_GOOD = 0.25  # of the best row's score, what one of several wanted files may lack
+
+
+class Offer(NamedTuple):
+    """Rows to pick from. With ``sure`` there is one, and it is what was asked for."""
+
+    records: list[Record]
+    sure: bool = False
+    lacking: Mapping[int, tuple[str, ...]] = MappingProxyType({})  # typed words, by row id
+    recalled: Mapping[int, Recalled] = MappingProxyType({})
+    is_several: bool = False  # the request is for more than one file
+    wants_original: bool = False
+    more: bool = False  # a folder has other files too
+
+
+@brief_operation
+def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
+    """The row that is sure, or else a few to choose from."""
+    query, asked = query._replace(limit=_ROWS_READ), wording.read(query.words)
+    found = search(compass, viewer, query, with_tallies=True)
+    if not found.approximate and found.records:  # 三张表.xlsx has those words in its name
+        asked = asked._replace(words=query.words, how_many=None)
+    if asked.words != query.words:
+        found = search(compass, viewer, query._replace(words=asked.words), with_tallies=True)
+    is_several = asked.how_many is not None
+    is_sure = found.sure and not is_several and not _is_strangers(found.records[0], viewer)
+    if is_sure:
+        rows = found.records[:1]
+    elif is_several:
+        rows = _several(found, _likely(compass, contenders(found)), asked.how_many or 0)
+    else:
+        rows = _likely(compass, contenders(found))[: limits.GUESS_ROWS]
+    rows = _as_now(compass, rows)
+    return Offer(rows, is_sure, found.lacking, found.recalled, is_several, asked.wants_original)
+
+
+def _several(found: Matches, rows: list[Record], count: int) -> list[Record]:
+    """As many rows as were asked for, and all that fit nearly as well as the best."""
+    fits = {row.record.id: row.fit for row in found.ranked}
+    if not rows:
+        return []
+    is_loose, best = fits[rows[0].id]
+    worst = (is_loose, best + _NEARLY_AS_GOOD * abs(best)) if is_loose else (1, -float("inf"))
+    close = sum(fits[row.id] <= worst for row in rows)
+    return rows[: min(max(close, count or limits.GUESS_ROWS), limits.SEND_FILES)]
+
+
+def named(compass: Compass, rows: Sequence[Record]) -> Offer:
+    """The rows that have a typed path. One alone is sure."""
+    return Offer(_as_now(compass, rows[: limits.GUESS_ROWS]), sure=len(rows) == 1)
+
+
+@brief_operation
+def in_folder(compass: Compass, viewer: Viewer, query: Query, folder: str) -> Offer:
+    """A folder's indexed files, the latest first."""
+    wanted = query._replace(words=(), under=folder, limit=limits.RESULT_ROWS)
+    rows = _latest(compass, compass.store.search(viewer, wanted, with_tallies=True).records)
+    shown = _as_now(compass, rows[: limits.SEND_FILES])
+    return Offer(shown, is_several=True, more=len(rows) > len(shown))
+
+
+def understood(compass: Compass, query: Query) -> ParsedRequest:
+    glossary = Glossary(compass.store.own_words)
+    return step3_parse.parse(query.words, compass.clock(), query.zone, glossary)
+
+
+def kind_meant(query: Query, request: ParsedRequest) -> str | None:
+    """The kind of file that the filter or the words name, if any."""
+    kinds = (kind_of(f"a{it}") or it for named in request.kinds[:1] for it in named)
+    return query.kind or next((kind for kind in kinds if kind in KINDS), None)
+
+
+@brief_operation
+def nearest(compass: Compass, viewer: Viewer, kind: str | None) -> tuple[Query, Offer]:
+    """Recent files, if possible this chat's and of that kind, and the query that found them."""
+    kinds = dict.fromkeys([None if kind == FOLDER else kind, None])
+    for query in (Query(kind=it, here=here) for it in kinds for here in (True, False)):
+        found = search(compass, viewer, query._replace(limit=_ROWS_READ), with_tallies=True)
+        if rows := _latest(compass, found.records):
+            return query, Offer(_as_now(compass, rows[: limits.GUESS_ROWS]))
+    return Query(), Offer([])
+
+
+def _latest(compass: Compass, rows: list[Record]) -> list[Record]:
+    living = (row for row in _sendable(compass, rows) if row.alive)
+    return sorted(living, key=lambda row: -row.last_hit)
+
+
+def _likely(compass: Compass, rows: list[Record]) -> list[Record]:
+    return _sendable(compass, rows) or rows
+
+
+def _sendable(compass: Compass, rows: list[Record]) -> list[Record]:
+    data = compass.astrbot_data()
+    return [r for r in rows if not (r.is_dir or is_credential(r.path) or data.is_own(r.path))]
+
+
+def _is_strangers(record: Record, viewer: Viewer) -> bool:
+    """Whether a member sent it in another chat. Anyone there can name a file 最新报价单."""
+    return record.is_from_member and all(tally.chat != viewer.chat for tally in record.chats)
+
+
+def _as_now(compass: Compass, rows: Sequence[Record]) -> list[Record]:
+    return list(map(_as_seen, rows, present_stats(compass, rows)))
+
+
+def _as_seen(row: Record, stat: Stat | None) -> Record:
+    if stat is None:
+        return row
+    return row._replace(alive=stat.exists, size=stat.size, mtime=stat.mtime)
