@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from . import paths
 
+_YEAR_2500 = 16_725_225_600  # a file can claim a time that no calendar has
+
 
 class Sight(Enum):
     """How much of the index someone may see."""
@@ -170,6 +172,11 @@ class Record(NamedTuple):
     @property
     def place(self) -> Place:
         return Place(self.path, self.sandbox)
+
+    @property
+    def dated(self) -> float:
+        """When the file was last changed or, failing that, used."""
+        return self.mtime if self.mtime and 0 < self.mtime < _YEAR_2500 else self.last_hit
 
     @property
     def is_from_member(self) -> bool:

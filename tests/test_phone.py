@@ -63,13 +63,13 @@ def test_the_workspace_and_received_files_go_by_those_words(bot, say, workspace)
         "租房 合同.docx · [收到] · 收到的文件",
         "报表.xlsx · [写入] · 工作区/out",
     ]
+    assert say("/pathmap 收到的文件")[0] == "[罗盘] 路径地图（收到的文件）:"
     assert "已备注" in say('/pathnote "收到的文件/租房 合同.docx" 押金')[0]
     assert "已备注" in say("/pathnote 工作区/out/报表.xlsx 十一月")[0]
     shown = say("/pathmap")
     assert {"✓ 收到的文件/租房 合同.docx", "▸ 工作区/out", "▸ 收到的文件"} <= set(shown)
     assert "fileseg" not in "".join(shown) and "workspaces" not in "".join(shown)
     assert say("/pathmap 工作区")[0] == "[罗盘] 路径地图（工作区）:"
-    assert say("/pathmap 收到的文件")[0] == "[罗盘] 路径地图（收到的文件）:"
     for command in ("/pathlog 工作区", "/pathlog --under 工作区/out"):
         assert say(command)[1:] == ["报表.xlsx · [写入] · 工作区/out"]
     assert say("/pathlog 收到的文件/租房 合同.docx")[1:] == [

@@ -12,7 +12,6 @@ from ...support.records import Query, Record, Viewer
 from ..request import Request
 from ..text.formatting import Voice, Words, clipped, file_size
 
-_YEAR_2500 = 16_725_225_600  # a file can claim a time that no calendar has
 _NAME_CHARS = 16  # in the line that numbers the rows of a search
 _TAGS = {
     Right.CHANGED: "tag_changed_elsewhere",
@@ -50,11 +49,9 @@ def rights_to(request: Request, records: Sequence[Record], shortlist: Shortlist)
 def rows(request: Request, found: Offer, rights: Sequence[Right] = ()) -> list[str]:
     voice, places, lines = request.voice, request.places(), []
     cleared = kept_files.cleared(request.compass, request.viewer, found.records)
-    for n, (record, folder) in enumerate(
-        zip(found.records, places.brief_folders(found.records), strict=True)
-    ):
-        changed = record.mtime or 0
-        when = voice.moment(changed if 0 < changed < _YEAR_2500 else record.last_hit)
+    folders = places.brief_folders(found.records)
+    for n, (record, folder) in enumerate(zip(found.records, folders, strict=True)):
+        when = voice.moment(record.dated)
         facts = [voice.literal(places.name(record)), when, *state(record, voice, cleared)]
         line = f"{n + 1}. {' · '.join([*facts, voice.literal(folder)])}"
         if record.is_from_member:

@@ -19,6 +19,7 @@ from . import wording
 
 # More are read than listed, since what would be refused gives way to what would not.
 _ROWS_READ = 2 * limits.SEND_FILES
+_HOTTEST = 200
 _NEARLY_AS_GOOD = 0.25  # of the best row's score, what one of several wanted files may lack
 
 
@@ -50,7 +51,10 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
     elif is_several:
         rows = _several(found, _likely(compass, contenders(found)), asked.how_many or 0)
     else:
-        rows = _likely(compass, contenders(found))[: limits.GUESS_ROWS]
+        # If even the best lacks a word, one that is far behind may still be the one.
+        is_weak = found.records and found.records[0].id in found.lacking
+        rows = _likely(compass, found.records if is_weak else contenders(found))
+        rows = rows[: limits.GUESS_ROWS]
     rows = _as_now(compass, rows)
     return Offer(rows, is_sure, found.lacking, found.recalled, is_several, asked.wants_original)
 
@@ -74,8 +78,7 @@ def named(compass: Compass, rows: Sequence[Record]) -> Offer:
 @brief_operation
 def in_folder(compass: Compass, viewer: Viewer, query: Query, folder: str) -> Offer:
     """A folder's indexed files, the latest first."""
-    wanted = query._replace(words=(), under=folder, limit=limits.RESULT_ROWS)
-    rows = _latest(compass, compass.store.search(viewer, wanted, with_tallies=True).records)
+    rows = _latest(compass, viewer, query._replace(words=(), under=folder))
     shown = _as_now(compass, rows[: limits.SEND_FILES])
     return Offer(shown, is_several=True, more=len(rows) > len(shown))
 
@@ -96,15 +99,17 @@ def nearest(compass: Compass, viewer: Viewer, kind: str | None) -> tuple[Query, 
     """Recent files, if possible this chat's and of that kind, and the query that found them."""
     kinds = dict.fromkeys([None if kind == FOLDER else kind, None])
     for query in (Query(kind=it, here=here) for it in kinds for here in (True, False)):
-        found = search(compass, viewer, query._replace(limit=_ROWS_READ), with_tallies=True)
-        if rows := _latest(compass, found.records):
+        rows = _latest(compass, viewer, query)
+        if rows := [row for row in rows if query.kind or kind_of(row.path) != "script"]:
             return query, Offer(_as_now(compass, rows[: limits.GUESS_ROWS]))
     return Query(), Offer([])
 
 
-def _latest(compass: Compass, rows: list[Record]) -> list[Record]:
-    living = (row for row in _sendable(compass, rows) if row.alive)
-    return sorted(living, key=lambda row: -row.last_hit)
+def _latest(compass: Compass, viewer: Viewer, query: Query) -> list[Record]:
+    """The living files among the hottest rows, in the order of the day that a list shows."""
+    found = compass.store.search(viewer, query._replace(limit=_HOTTEST), with_tallies=True)
+    living = (row for row in _sendable(compass, found.records) if row.alive)
+    return sorted(living, key=lambda row: -row.dated)
 
 
 def _likely(compass: Compass, rows: list[Record]) -> list[Record]:

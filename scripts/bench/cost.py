@@ -51,7 +51,7 @@ def _play_arm(arm: str, player: Player, sample: Path) -> list[Lookup]:
     files, requests = home.read_files(sample), home.read_requests(sample)
     plugin = None if arm == "none" else project.ROOT
     # Every request is to reach the model.
-    settings = plugin and {"llm_tool_enabled": arm == "tool", "plain_requests": False}
+    settings = {"llm_tool_enabled": arm == "tool", "plain_requests": False} if plugin else None
     # Not under .cache: a model that hunts leaves out every path with a hidden folder in it.
     scratch = tempfile.TemporaryDirectory(prefix="astrbot-", dir=Path.home())
     with scratch as root, Host(plugin, settings, root) as host:

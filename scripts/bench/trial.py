@@ -80,9 +80,8 @@ class _Person:
         times = []
         for turn in turns:
             hours, minutes = map(int, turn["time"].split(":"))
-            times.append(
-                (midnight + timedelta(-turn["day"], 60 * (60 * hours + minutes))).timestamp()
-            )
+            day = midnight - timedelta(days=turn["day"])
+            times.append(day.replace(hour=hours, minute=minutes).timestamp())
         owed = 0.0
         for turn, (at, then) in zip(turns, itertools.pairwise([*times, time.time()]), strict=True):
             self._take(turn)
