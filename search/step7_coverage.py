@@ -23,7 +23,7 @@ from .vocabulary import name_dates
 
 _WEEKDAY = "周[一二三四五六日]"
 _CERTAIN = 0.8  # a match that is less so is a guess at what was meant
-_MOST_LACKING, _LONGEST_LACKING = 3, 24
+MOST_LACKING, _LONGEST_LACKING = 3, 24
 
 
 class Coverage(NamedTuple):
@@ -128,7 +128,7 @@ class CoverageCheck:
         places = [at for at in range(found.bit_length()) if found >> at & 1] or [0]
         spans.sort(key=lambda span: min(abs(at - span[0]) for at in places))
         spans.sort(key=lambda span: text[slice(*span)] not in numbers)
-        nearest = sorted(spans[:_MOST_LACKING])
+        nearest = sorted(spans[:MOST_LACKING])
         return tuple(dict.fromkeys(text[start:end][:_LONGEST_LACKING] for start, end in nearest))
 
 

@@ -8,7 +8,8 @@ from ...operations.shared import kept_files
 from ...operations.shared.group_rights import Right, Rights
 from ...operations.shared.numbered_lists import Shortlist
 from ...search.step2_tokenise import TIME
-from ...support.records import Query, Record, Viewer
+from ...support import limits
+from ...support.records import Query, Record
 from ..request import Request
 from ..text.formatting import Voice, Words, clipped, file_size
 
@@ -99,8 +100,11 @@ def who_gets_it(request: Request) -> list[str]:
     return [] if request.viewer.sees_all else [request.voice.say("get_goes_to_all")]
 
 
-def instead(request: Request, query: Query) -> list[str]:
-    """After a miss: what was understood and, for whoever can be sent files, some recent ones."""
+def instead(request: Request, query: Query, closest: Sequence[Record] = ()) -> list[str]:
+    """After a miss: what was understood and, for whoever can be sent files, some others.
+
+    ``closest`` are rows that fit the request in all but its telling words.
+    """
     voice, asked = request.voice, offer.understood(request.compass, query)
     kind = offer.kind_meant(query, asked)
     telling = [asked.text[word.start : word.end] for word in asked.words if word.is_telling]
@@ -113,16 +117,14 @@ def instead(request: Request, query: Query) -> list[str]:
     }
     said = [voice.say(key, text=text) for key, text in parts.items() if text]
     lines: list[str] = [voice.say("understood", parts=Words(" · ".join(said)))] if said else []
-    return lines + (_recent(request, request.viewer, query, kind) if request.can_get_files else [])
-
-
-def _recent(request: Request, viewer: Viewer, asked: Query, kind: str | None) -> list[str]:
-    """``viewer`` is without --all, which was for one request and not for whatever is recent."""
-    query, found = offer.nearest(request.compass, viewer, kind)
-    if not found.records:
-        return []
-    say = request.voice.say
-    noun = request.voice.sort(query.kind or "file")
-    shortlist = request.keep(viewer, found.records, " ".join(asked.words))
-    head = say("recent_here" if query.here else "recent_anywhere", kind=noun)
-    return [head, *offered(request, found, shortlist)]
+    if not request.can_get_files:
+        return lines
+    # Without --all, which was given for one request and not for whatever is recent.
+    source, recent = offer.recent(request.compass, request.viewer, kind)
+    others = [*{row.id: row for row in (*closest, *recent)}.values()][: limits.GUESS_ROWS]
+    if not others:
+        return lines
+    head = "recent_here" if source.here else "recent_anywhere"
+    lines.append(voice.say("closest" if closest else head, kind=voice.sort(source.kind or "file")))
+    shortlist = request.keep(request.viewer, others, " ".join(query.words))
+    return lines + offered(request, Offer(others), shortlist)

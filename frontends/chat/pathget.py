@@ -35,6 +35,8 @@ def run(request: Request, args: Arguments) -> list[str]:
         return _folder(request, viewer, query, folder, found.wants_original)
     if not found.records:
         return miss(request, viewer, query)
+    if found.lacking and offer.shares_no_word(found, offer.understood(request.compass, query)):
+        return miss(request, viewer, query, found.records if viewer == request.viewer else ())
     shortlist = request.keep(viewer, found.records, words)
     # With --all in a group, the asker must see which file is about to reach everyone there.
     if found.sure and viewer == request.viewer:

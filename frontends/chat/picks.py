@@ -16,7 +16,7 @@ _POLITELY = r"(?:[发给]+我)?(?:一下)?[吧呗]?(?:,?谢谢|,? please)?[.。!
 _TO = "[-–—~到至]"
 _PART = re.compile(rf"{_ONE}(?:{_TO}{_ONE})?")
 _STRAY_SPACE = rf"\s+(?={_TO}|[个号张])|(?:(?<={_TO})|(?<=第))\s+"
-_BETWEEN = r"(?:[\s,、和跟与+]|\band\b|还有)+"
+_BETWEEN = r"(?:[\s,、和跟与]|\band\b|还有)+"
 _ALL = r"(?:全部|全都|所有|都|全)(?:都?[要发]|给我)?|all|both"
 _ORIGINAL = r"[,的]?\s*(?:原图|\boriginals?\b)\s*"
 _MOST_CHARS = 60

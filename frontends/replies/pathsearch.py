@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...formats import export_lines
 from ...operations import search as searching
 from ...support import limits
-from ...support.records import Matches, Query, Sight, Viewer
+from ...support.records import Matches, Query, Record, Sight, Viewer
 from .. import query_options
 from ..arguments import Arguments
 from ..request import Request
@@ -58,7 +58,9 @@ def run_in_script(request: Request, args: Arguments) -> list[str]:
     return lines
 
 
-def miss(request: Request, viewer: Viewer, query: Query) -> list[str]:
+def miss(
+    request: Request, viewer: Viewer, query: Query, closest: Sequence[Record] = ()
+) -> list[str]:
     """The reply when no row matches."""
     voice, hints = request.voice, request.hints(viewer, True)
     head = _nothing_found(voice, query.words)
@@ -68,7 +70,7 @@ def miss(request: Request, viewer: Viewer, query: Query) -> list[str]:
     if advice and request.file_sender:
         from ..chat import file_list
 
-        advice = [*file_list.instead(request, query), *advice]
+        advice = [*file_list.instead(request, query, closest), *advice]
     return [head, *advice, *hints, *_unread_words(request, viewer)]
 
 

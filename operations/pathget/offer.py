@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...search import step3_parse
 from ...search.step3_parse import ParsedRequest
+from ...search.step7_coverage import MOST_LACKING
 from ...search.vocabulary.glossary import Glossary
 from ...support import limits
 from ...support.credentials import is_credential
@@ -67,7 +68,7 @@ def _several(found: Matches, rows: list[Record], count: int) -> list[Record]:
     is_loose, best = fits[rows[0].id]
     worst = (is_loose, best + _NEARLY_AS_GOOD * abs(best)) if is_loose else (1, -float("inf"))
     close = sum(fits[row.id] <= worst for row in rows)
-    return rows[: min(max(close, count or limits.GUESS_ROWS), limits.SEND_FILES)]
+    return rows[: min(max(close, count or 2), limits.SEND_FILES)]
 
 
 def named(compass: Compass, rows: Sequence[Record]) -> Offer:
@@ -94,15 +95,22 @@ def kind_meant(query: Query, request: ParsedRequest) -> str | None:
     return query.kind or next((kind for kind in kinds if kind in KINDS), None)
 
 
+def shares_no_word(found: Offer, request: ParsedRequest) -> bool:
+    """Whether the rows are there only for their kind, their time or what was done to them."""
+    telling = min(sum(word.is_telling for word in request.words), MOST_LACKING)
+    lacks_all = all(len(found.lacking.get(row.id, ())) >= telling for row in found.records)
+    return bool(telling) and lacks_all and not any(it.id in found.recalled for it in found.records)
+
+
 @brief_operation
-def nearest(compass: Compass, viewer: Viewer, kind: str | None) -> tuple[Query, Offer]:
+def recent(compass: Compass, viewer: Viewer, kind: str | None) -> tuple[Query, list[Record]]:
     """Recent files, if possible this chat's and of that kind, and the query that found them."""
     kinds = dict.fromkeys([None if kind == FOLDER else kind, None])
     for query in (Query(kind=it, here=here) for it in kinds for here in (True, False)):
         rows = _latest(compass, viewer, query)
         if rows := [row for row in rows if query.kind or kind_of(row.path) != "script"]:
-            return query, Offer(_as_now(compass, rows[: limits.GUESS_ROWS]))
-    return Query(), Offer([])
+            return query, _as_now(compass, rows[: limits.GUESS_ROWS])
+    return Query(), []
 
 
 def _latest(compass: Compass, viewer: Viewer, query: Query) -> list[Record]:

@@ -15,8 +15,8 @@ _IN_WORDS = "two three four five six seven eight nine ten".split()
 _HOW_MANY = re.compile(
     r"(?<![第\d十百.])(?P<count>[2-9两兩二三四五六七八九十]|10|[几幾])"
     r"(?:[张張份]|[个個](?![人月班小季星]))|[那这這]些|所有的?|全部的?"
-    rf"|\ball(?: of)?(?: the| my)?\b|\bboth\b|\bthose\b"
-    rf"|\b(?P<word>{'|'.join(_IN_WORDS)})(?= (?:[a-z]+ )?(?:photo|pic|image|file|scan)[a-z]*s\b)",
+    rf"|\ball(?:\sof)?\b|\bboth\b|\bthose\b"
+    rf"|\b(?P<word>{'|'.join(_IN_WORDS)})(?=\s(?:[a-z]+\s)?(?:photo|pic|image|file|scan)[a-z]*s\b)",
     re.IGNORECASE,
 )
 

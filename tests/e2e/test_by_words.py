@@ -43,7 +43,7 @@ def test_a_caption_a_sentence_after_a_file_and_a_scripts_output_outlast_a_restar
     assert "[file merged.pdf]" in host.say("/pathget 体检报告")
     assert "[file scan0042.pdf]" in host.say("/pathget 我发你的劳动合同")
     assert "※ 今天你发来的图片 · 房租 收据" in host.say("/pathsearch 房租收据")
-    assert ("[file " in host.say("/pathget 房租收据")) == KEEPS_PICTURES
+    assert ("[image]" in host.say("/pathget 房租收据")) == KEEPS_PICTURES
     assert paths_in(host.say("/pathsearch guava")) == []
     assert paths_in(host.say("/pathsearch 体检报告", group=42)) == []
     kept = b"".join(it.read_bytes() for it in host.data_dir.rglob("*") if it.is_file())

@@ -1,5 +1,7 @@
 """/pathget through a running AstrBot: to a OneBot client, and in WebChat."""
 
+import base64
+import os
 import random
 from importlib import metadata
 from pathlib import Path
@@ -9,6 +11,7 @@ import httpx
 import pytest
 
 import demo
+from astrpathcompass.support import limits
 from helpers import READ, SEND, WRITE
 
 
@@ -17,14 +20,17 @@ def read(*paths):
 
 
 def content(sent):
+    if sent["file"].startswith("base64://"):
+        return base64.b64decode(sent["file"].removeprefix("base64://"))
     return Path(unquote(urlsplit(sent["file"]).path)).read_bytes()
 
 
 @pytest.fixture(autouse=True)
 def no_files_yet(host):
     host.files.clear()
+    host.pictures.clear()
     yield
-    host.refuses_files = False
+    host.refuses, host.refusal = None, "ENOENT"
 
 
 def test_a_file_in_one_step_and_without_the_model(host, file):
@@ -35,9 +41,10 @@ def test_a_file_in_one_step_and_without_the_model(host, file):
     attached, line = host.say("/pathget 上次那个利润表").splitlines()
     assert attached == "[file profit_analysis.xlsx]" and "已发送 profit_analysis.xlsx" in line
     assert host.files == [{"name": "profit_analysis.xlsx", "file": Path(path).as_uri()}]
-    assert "2. IMG_0001.jpg · ~/" in (reply := host.say("/pathget 照片")) and "4.3 MB" in reply
-    assert "已发送 IMG_0001.jpg" in host.say("/pathget 2") and content(host.files[1]) == photo
-    assert host.say("/pathlog 今天发出了什么").count("[发出]") == 2
+    assert "2. IMG_0001.jpg · 今天" in (reply := host.say("/pathget 照片")) and "4.3 MB" in reply
+    assert "已发送 IMG_0001.jpg" in host.say("2") and content(host.pictures[0]) == photo
+    assert "[file IMG_0001.jpg]" in host.say("原图") and content(host.files[1]) == photo
+    assert host.say("/pathlog 今天发出了什么").count("[发出") == 2
     assert len(host.llm_requests) == asked
 
 
@@ -49,25 +56,43 @@ def test_a_received_file_goes_back_under_its_senders_name(host):
     assert "已发送 租房 合同.docx（收到的文件，4 B）" in host.say("/pathget 租房合同", group=42)
     assert host.files[0]["name"] == "租房 合同.docx" and content(host.files[0]) == b"rent"
     log = host.say("/pathlog", group=42)
-    assert "收到的文件/租房 合同.docx" in log and "工作区/摘要.md" in log and "/data/" not in log
+    assert "4 B · 收到的文件" in log and "1 B · 工作区" in log and "/data/" not in log
     assert "没有找到" in host.say("/pathget 合同", group=43)
 
 
-def test_a_client_that_cannot_reach_the_file_and_the_remedy(host, file):
-    host.agent(read(file("报告.md", "text")))
-    host.refuses_files = True
-    [line] = host.say("/pathget 报告").splitlines()
+def test_a_client_in_another_container_needs_no_setting(host, file):
+    host.agent(read(file("报告 1.md", "text"), film := file("film.mp4")))
+    host.refuses = "file:"
+    assert "已发送 报告 1.md" in host.say("/pathget 报告 1.md")
+    assert [(sent["name"], content(sent)) for sent in host.files] == [("报告 1.md", b"text")]
+    os.truncate(film, limits.INLINE_BYTES + 1)
+    [line] = host.say("/pathget film").splitlines()
     assert "发送失败" in line and "callback_api_base" in line and "ENOENT" not in line
-    assert "发出" not in host.say("/pathlog")
-    host.refuses_files = False
+    assert host.say("/pathlog").count("发出") == 1
     try:
         host.configure({"callback_api_base": host.url})
-        assert "已发送" in host.say("/pathget 报告")
-        assert (
-            httpx.get(host.files[0]["file"], trust_env=False, follow_redirects=True).text == "text"
-        )
+        assert "已发送" in host.say("/pathget 报告 1.md")
+        fetched = httpx.get(host.files[1]["file"], trust_env=False, follow_redirects=True)
+        assert fetched.text == "text"
+        host.refuses = "http"  # an address that the client cannot reach
+        assert "已发送" in host.say("/pathget 报告 1.md") and content(host.files[2]) == b"text"
+        assert "callback_api_base" not in host.say("/pathget film")
     finally:
         host.configure({"callback_api_base": ""})
+    host.refuses, host.refusal = "file:", "Timeout: NTEvent serviceAndMethod:sendMsg"
+    assert "仍可能送达" in host.say("/pathget 报告 1.md") and len(host.files) == 3
+
+
+def test_a_noted_file_outlasts_the_temp_folder_and_is_sent_under_any_runtime(host):
+    data = {"url": host.offer_download(b"rent"), "file_name": "收据.pdf", "file": "x"}
+    host.say("存一下", attach=[{"type": "file", "data": data}])
+    assert "不会再被 AstrBot 清理" in host.say("/pathnote 收据.pdf 押金")
+    assert not list((host.root / "data/temp").glob("*收据*"))
+    try:
+        host.configure({"provider_settings": {"computer_use_runtime": "none"}})
+        assert "已发送 收据.pdf" in host.say("/pathget 押金") and content(host.files[0]) == b"rent"
+    finally:
+        host.configure({"provider_settings": {"computer_use_runtime": "local"}})
 
 
 def scope(name):
@@ -127,7 +152,7 @@ def test_in_webchat(host, file):
     )
     assert "已发送 `报销 单.xlsx`" in reply["plain"]
     assert "2. `a.pdf`" in say("/pathget pdf")["plain"]
-    assert say("/pathget 2")["file"].endswith("|a.pdf")
+    assert say("2")["file"].endswith("|a.pdf")
 
 
 def test_a_member_after_sessions_are_switched(host):
