@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 
 def event_of(platform, module, name, *more, text="", group="", session="s", role="admin", raw=None):
@@ -19,14 +20,19 @@ def event_of(platform, module, name, *more, text="", group="", session="s", role
     return event
 
 
-def command(bot, event, settings=None):
-    """``settings`` are AstrBot's own."""
+def running(bot, settings=None):
+    """The plugin as the host's events meet it. ``settings`` are AstrBot's own. Needs a loop."""
     from astrpathcompass.frontends.host.astrbot_api import Host
     from astrpathcompass.frontends.host.event_handlers import Bot
 
+    context = SimpleNamespace(
+        get_config=lambda umo=None: settings or {}, conversation_manager=AsyncMock()
+    )
+    return Bot(bot.compass, Host(context), lambda: None)
+
+
+def command(bot, event, settings=None):
     async def run():
-        context = SimpleNamespace(get_config=lambda umo=None: settings or {})
-        name = event.message_str.split()[0]
-        await Bot(bot.compass, Host(context), lambda: None).command(name, event)
+        await running(bot, settings).command(event.message_str.split()[0], event)
 
     asyncio.run(run())

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import shutil
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -24,6 +25,8 @@ from ..text import platform_limits
 
 _CALLBACK = "callback_api_base"
 _PICTURES = ("png", "jpg", "jpeg", "gif", "webp")  # what every chat program shows
+_SCRATCH = "pathcompass-"  # how the folders begin that last for one send
+_ADDRESS_SECONDS = 300  # for which the host serves a file by its callback
 _one_in_memory = threading.Lock()
 
 
@@ -62,6 +65,9 @@ class ChatFileSender:
             raise CompassError("get_needs_callback", option=_CALLBACK)
         if needs == platform_limits.UPLOADS and not event.client.enable_file_upload:
             raise CompassError("get_needs_callback", option="misskey_enable_file_upload")
+        mode = "active_send_mode"
+        if needs == platform_limits.ACTIVE_MODE and not event.message_obj.raw_message.get(mode):
+            raise CompassError("get_needs_callback", option=mode)
         if needs == platform_limits.WEBHOOK and not event.webhook_client:
             raise CompassError("get_needs_webhook")
         if needs == platform_limits.WEBHOOK and event.is_private_chat():
@@ -101,7 +107,7 @@ class ChatFileSender:
         way = self._way
         if file.size > way.most_bytes:
             raise CompassError("get_over_platform", name=file.name, most=way.most_bytes // 2**20)
-        is_picture = paths.extension(file.name) in _PICTURES and not way.goes_elsewhere
+        is_picture = paths.extension(file.name) in _PICTURES and way.takes_pictures
         pictures = [_Form.PICTURE] if is_picture and 0 < file.size <= limits.PICTURE_BYTES else []
         files = [_Form.PATH] if way.takes_files else []
         if way.takes_bytes and file.size <= limits.INLINE_BYTES:
@@ -132,20 +138,26 @@ class ChatFileSender:
             with _one_in_memory:
                 yield _Contents(file.name, url=f"base64://{_encoded(file)}")
             return
-        with self._path_of(file) as path:
+        with self._path_of(form, file) as path:
             yield Image.fromFileSystem(path) if form is _Form.PICTURE else File(file.name, path)
 
     @contextmanager
-    def _path_of(self, file: OutgoingFile) -> Iterator[str]:
+    def _path_of(self, form: _Form, file: OutgoingFile) -> Iterator[str]:
         """The file's path or, where the adapter would misname or delete it, that of a hard link."""
         temp = self._compass.astrbot_data().temp
-        is_misnamed = not self._way.takes_name and paths.name(file.path) != file.name
+        is_scratch = paths.name(paths.parent(file.path)).startswith(_SCRATCH)
+        if is_scratch and self._way.needs == platform_limits.CALLBACK:
+            yield _lasting_copy(file, temp)
+            return
+        # A picture carries no name, and where it is kept whole, the one on the disk is shown.
+        ignores_disk = self._way.recompresses if form is _Form.PICTURE else self._way.takes_name
+        is_misnamed = not ignores_disk and paths.name(file.path) != file.name
         is_at_risk = self._way.deletes_temp and paths.is_under(file.path, temp)
         if not (is_misnamed or is_at_risk):
             yield file.path
             return
         os.makedirs(temp, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="pathcompass-", dir=temp) as folder:
+        with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=temp) as folder:
             path = os.path.join(folder, file.name)
             try:
                 os.link(file.path, path)
@@ -155,6 +167,15 @@ class ChatFileSender:
                 logger.warning(f"Path Compass sends a file under its name on disk: {error}")
                 path = file.path
             yield path
+
+
+def _lasting_copy(file: OutgoingFile, temp: str) -> str:
+    """For a platform that is given an address, and opens it only after the send."""
+    folder = tempfile.mkdtemp(prefix=_SCRATCH, dir=temp)
+    removal = threading.Timer(_ADDRESS_SECONDS, shutil.rmtree, [folder], {"ignore_errors": True})
+    removal.daemon = True
+    removal.start()
+    return shutil.copyfile(file.path, os.path.join(folder, file.name))
 
 
 def _encoded(file: OutgoingFile) -> str:

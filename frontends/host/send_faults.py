@@ -10,8 +10,10 @@ from typing import Any
 from . import astrbot_api
 
 _WARNING = 30  # the log's level
-_RETRY = re.compile(r"\bretrying\b|重试", re.IGNORECASE)
+_RETRY = re.compile(r"\bretrying\b|(?<!请)(?<!稍后)重试", re.IGNORECASE)  # 请稍后重试 is a refusal
+_LINE_REPLY = "[LINE] reply message "  # if that fails it pushes, which has an error of its own
 _TIMEOUT = re.compile(r"time[d ]*out|超时", re.IGNORECASE)
+_NEVER_LEFT = re.compile(r"(Connect|Connection|Pool)Timeout(Error)?:")
 _NAMES_A_FILE = re.compile(r"\S*[/\\]\S*")
 
 _heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
@@ -54,7 +56,8 @@ def _listen(record: Any) -> bool:
     if heard is None or record.levelno < _WARNING:
         return True
     text = record.getMessage()
-    if not (record.levelno == _WARNING and _RETRY.search(text)):  # the next try may work
+    is_retry = record.levelno == _WARNING and _RETRY.search(text)
+    if not (is_retry or text.startswith(_LINE_REPLY)):  # the next try may work
         heard.append(text)
     return any(log.name == record.name and _is_written(log, record.levelno) for log in _tapped)
 
@@ -68,4 +71,4 @@ def described(error: BaseException) -> list[str]:
 def is_timeout(faults: list[str], name: str) -> bool:
     """Whether the platform only failed to answer in time. A file may be called timeout.log."""
     texts = (_NAMES_A_FILE.sub("", fault.replace(name, "")) for fault in faults)
-    return any(map(_TIMEOUT.search, texts))
+    return any(map(_TIMEOUT.search, texts)) and not any(map(_NEVER_LEFT.match, faults))

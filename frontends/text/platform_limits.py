@@ -34,7 +34,7 @@ PLATFORMS = {
 }
 
 # What a chat must have before anything but text can be sent to it.
-CALLBACK, WEBHOOK, UPLOADS = "callback", "webhook", "uploads"
+CALLBACK, WEBHOOK, UPLOADS, ACTIVE_MODE = "callback", "webhook", "uploads", "active mode"
 _MB = 2**20
 
 
@@ -46,6 +46,7 @@ class Files(NamedTuple):
     most_bytes: int = _ANY
     most_files: int = _ANY  # in answer to one message
     takes_files: bool = True  # otherwise only pictures
+    takes_pictures: bool = True  # otherwise one goes as a file, or it would be dropped or misnamed
     recompresses: bool = True  # a picture, unless it goes as a file
     takes_name: bool = True  # otherwise it uses the name on the disk
     takes_bytes: bool = False  # it is given a path, but takes the contents if it cannot reach that
@@ -61,21 +62,23 @@ _QQ_OFFICIAL_FILES = Files(most_files=_QQ_OFFICIAL.messages)  # 4.27 only logs a
 FILES = {
     "aiocqhttp": Files(confirms=True, takes_bytes=True),
     "dingtalk": Files(most_bytes=20 * _MB),
-    "discord": Files(most_bytes=10 * _MB, recompresses=False),
+    "discord": Files(most_bytes=10 * _MB, takes_pictures=False),
     "kook": Files(takes_name=False),
     "lark": Files(most_bytes=30 * _MB, takes_name=False),
     "line": Files(needs=CALLBACK, takes_files=False),
-    "mattermost": Files(confirms=True, recompresses=False),
-    "misskey": Files(needs=UPLOADS, deletes_temp=True),
+    "mattermost": Files(confirms=True, takes_pictures=False),
+    "misskey": Files(needs=UPLOADS, takes_pictures=False, deletes_temp=True),
     "qq_official": _QQ_OFFICIAL_FILES,
     "qq_official_webhook": _QQ_OFFICIAL_FILES,
     "slack": Files(recompresses=False),
     "telegram": Files(confirms=True, most_bytes=50 * _MB),
     "webchat": Files(confirms=True, recompresses=False),
     "wecom": Files(most_bytes=20 * _MB, takes_name=False),
-    "wecom_ai_bot": Files(confirms=True, needs=WEBHOOK, most_bytes=20 * _MB, takes_name=False),
+    "wecom_ai_bot": Files(
+        confirms=True, needs=WEBHOOK, most_bytes=20 * _MB, takes_pictures=False, takes_name=False
+    ),
     "weixin_oc": Files(confirms=True),
-    "weixin_official_account": Files(most_files=1, takes_files=False),
+    "weixin_official_account": Files(needs=ACTIVE_MODE, most_files=1, takes_files=False),
 }
 
 
