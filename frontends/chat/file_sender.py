@@ -63,7 +63,9 @@ class ChatFileSender:
         # In each of these cases the adapter would drop the file without a word.
         if needs == platform_limits.CALLBACK and not self._host.has_callback:
             raise CompassError("get_needs_callback", option=_CALLBACK)
-        if needs == platform_limits.UPLOADS and not event.client.enable_file_upload:
+        if needs == platform_limits.UPLOADS and not getattr(
+            event.client, "enable_file_upload", True
+        ):
             raise CompassError("get_needs_callback", option="misskey_enable_file_upload")
         mode = "active_send_mode"
         if needs == platform_limits.ACTIVE_MODE and not event.message_obj.raw_message.get(mode):
