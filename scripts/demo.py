@@ -81,7 +81,7 @@ def _play(host: Host, sheet: str, config: str, scan: str, changes: str) -> None:
     chat("/pathsearch 利润表")
     chat("/pathget 上次那个利润表")
     chat("/pathget pdf")
-    chat("/pathget 2")
+    chat("2")
     chat(f"/pathsearch {config}")
     chat(f"/pathnote scan_0042.pdf {scan}")
     chat(f"/pathsearch {scan}")

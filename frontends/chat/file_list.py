@@ -82,12 +82,15 @@ def state(record: Record, voice: Voice, cleared: set[int]) -> Iterator[str]:
 def numbers_of(request: Request, records: Sequence[Record], shortlist: Shortlist) -> list[str]:
     """For the rows of a search, which have no numbers: what to answer to get each."""
     voice, places = request.voice, request.places()
+    living = {n: places.name(record) for n, record in enumerate(records, 1) if record.alive}
+    if not living:
+        return []
     shortlist.is_offered = True
     if len(records) == 1:
         return [voice.say("get_pick_this", how=_how(request), number=1), *who_gets_it(request)]
-    names = (voice.literal(clipped(places.name(record), _NAME_CHARS)) for record in records)
-    numbered = Words(" · ".join(f"{n}. {name}" for n, name in enumerate(names, 1)))
-    return [voice.say("get_pick_row", how=_how(request), names=numbered), *who_gets_it(request)]
+    names = (f"{n}. {voice.literal(clipped(name, _NAME_CHARS))}" for n, name in living.items())
+    hint = voice.say("get_pick_row", how=_how(request), names=Words(" · ".join(names)))
+    return [hint, *who_gets_it(request)]
 
 
 def _how(request: Request) -> Words:

@@ -34,6 +34,7 @@ def test_the_agent_works_and_an_admin_uses_every_command(host, file):
         f"✓ [code] ✕2 {file.folder}/agent/⟪tool.py⟫",
         f"✓ [code] [变更] ✕1 {file.folder}/weather/my_⟪tool.py⟫",
         f"✗ [code] ✕1 {file.folder}/old/⟪tool.py⟫",
+        "回复序号就发给你：1. tool.py · 2. my_tool.py",
     ]
     status = host.say("/pathstatus")
     assert "存活 3，失效 1，变更 1" in status and "⚠" not in status
@@ -102,7 +103,7 @@ def test_true_state_and_moves(host, file):
     host.agent([(WRITE, {"path": "notes/a.c", "content": body})])
     host.agent([(SHELL, {"command": f"mv notes/a.c {file('x').removesuffix('x')}"})])
     host.say("/pathsweep")
-    assert host.say("/pathsearch a.c").splitlines()[1:] == [
+    assert host.say("/pathsearch a.c").splitlines()[1:-1] == [
         f"✓ [code] [写入] ✕2 {file.folder}/⟪a.c⟫"
     ]
     assert not any(b"hunter2" in f.read_bytes() for f in host.data_dir.rglob("*") if f.is_file())
@@ -262,7 +263,7 @@ def test_the_hosts_own_settings(host, file):
         )
         host.agent(read("/workspace/a.py"))
         host.say("/pathsweep")
-        assert host.say("/pathsearch a.py").endswith("\n? [code] [沙箱] ✕1 /workspace/⟪a.py⟫")
+        assert "\n? [code] [沙箱] ✕1 /workspace/⟪a.py⟫\n" in host.say("/pathsearch a.py")
     finally:
         host.configure({"t2i": False, "provider_settings": {"computer_use_runtime": "local"}})
 
@@ -299,7 +300,7 @@ def test_with_a_session_for_each_person_the_hint_says_so(host, file):
 def test_highlights_can_be_turned_off_and_a_new_time_zone_needs_no_reload(host, file):
     host.agent(read(path := file("a.md")))
     host.set_plugin_config({"highlight": False})
-    assert host.say("/pathsearch a.md").endswith(f" {path}")
+    assert f" {path}\n" in host.say("/pathsearch a.md")
     before = host.say("/pathlog")
     try:
         host.configure({"timezone": "Asia/Kathmandu"})

@@ -66,7 +66,7 @@ def test_misskey_gets_no_message_that_it_would_cut(bot, long_rows):
     async def send_by_session(session, chain):
         sent.append(chain.get_plain_text())
 
-    client = SimpleNamespace(send_by_session=send_by_session)
+    client = SimpleNamespace(send_by_session=send_by_session, enable_file_upload=True)
     kind = ("misskey.misskey_event", "MisskeyPlatformEvent")
     command(bot, event_of("misskey", *kind, client, text="pathsearch"))
     assert max(map(len, sent)) <= 3_000 and len(paths_in("\n".join(sent))) == 20

@@ -101,7 +101,8 @@ def test_a_groups_own_chart_is_one_step_until_it_is_changed_elsewhere(host, grou
     assert "已发送 chart.png" in host.say("/pathget chart", group=group)
     host.agent([(WRITE, {"path": str(chart), "content": "mine"})])
     assert "已在别处被改动" in host.say("/pathget chart", group=group)
-    assert "/pathget 1 --all" in host.say("/pathget 1", group=group) and len(host.files) == 1
+    assert "/pathget 1 --all" in (reply := host.say("/pathget 1", group=group))
+    assert "[image]" not in reply and not host.files
     host.agent([shell("python3 plot.py")], group=group)
     assert "已发送" in host.say("/pathget chart", group=group)
 

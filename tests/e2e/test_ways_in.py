@@ -91,8 +91,10 @@ def test_the_model_then_knows_the_file_and_its_prefix_holds(host, got, file):
 
 def test_a_running_agent_does_not_write_over_it(host, got, file):
     host.agent([(WRITE, {"path": "菜单.md", "content": "x"})], group=43)
-    done = file.folder / "done"
-    with host.meanwhile([(SHELL, {"command": f"until [ -e {done} ]; do sleep 0.1; done"})], 43):
+    began, done = file.folder / "began", file.folder / "go"
+    waits = f"touch {began}; until [ -e {done} ]; do sleep 0.05; done"
+    with host.meanwhile([(SHELL, {"command": waits})], 43):
+        host.wait(began.exists)
         assert got("/发文件 菜单", group=43) == ["菜单.md"]
         done.touch()
     host.say("/把它改成横版", group=43)
