@@ -62,14 +62,14 @@ class ChatFileSender:
         event, needs = self._event, self._way.needs
         # In each of these cases the adapter would drop the file without a word.
         if needs == platform_limits.CALLBACK and not self._host.has_callback:
-            raise CompassError("get_needs_callback", option=_CALLBACK)
+            raise CompassError("get_needs_option", option=_CALLBACK)
         if needs == platform_limits.UPLOADS and not getattr(
             event.client, "enable_file_upload", True
         ):
-            raise CompassError("get_needs_callback", option="misskey_enable_file_upload")
+            raise CompassError("get_needs_option", option="misskey_enable_file_upload")
         mode = "active_send_mode"
         if needs == platform_limits.ACTIVE_MODE and not event.message_obj.raw_message.get(mode):
-            raise CompassError("get_needs_callback", option=mode)
+            raise CompassError("get_needs_option", option=mode)
         if needs == platform_limits.WEBHOOK and not event.webhook_client:
             raise CompassError("get_needs_webhook")
         if needs == platform_limits.WEBHOOK and event.is_private_chat():

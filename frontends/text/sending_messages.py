@@ -192,9 +192,9 @@ SENDING: dict[str, tuple[str, str]] = {
         "这个平台的这类会话不能发送文件。",
         "This kind of chat on this platform cannot be sent files.",
     ),
-    "get_needs_callback": (
-        "这个平台要先在 AstrBot 配置里设置 {option} 才能发送文件。",
-        "This platform can be sent files only once {option} is set in AstrBot's configuration.",
+    "get_needs_option": (
+        "这个平台要先在 AstrBot 配置里设置 {option} 才能发送文字以外的内容。",
+        "Nothing but text can be sent here until {option} is set in AstrBot's configuration.",
     ),
     "get_needs_webhook": (
         "企业微信智能机器人要先配置消息推送 Webhook 才能发送文件。",
