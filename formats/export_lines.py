@@ -216,7 +216,7 @@ def _items(fields: Mapping[str, Any], key: str, kind: type) -> list[Any]:
 
 def _event(fields: Mapping[str, Any], now: float) -> Event:
     at, times = _time(fields, "at"), _number(fields, "times", 1, _MOST_HITS) or 1
-    if at is None or fields.get("action") not in ACTIONS:
+    if at is None or fields.get("action") not in (*ACTIONS, PICKED):
         raise CompassError("line_bad_field", field="journal")
     at = round(max(0, min(at, now)), 3)
     return Event(fields["action"], at, int(times), _label(fields, "chat"), _flag(fields, "members"))

@@ -31,6 +31,8 @@ def note(
     """
     spelled = place.path
     place, stat = _resolve(compass, place)
+    if paths.is_under(place.path, compass.astrbot_data().kept):
+        spelled = place.path  # its old path is no link to it
     if refusal := compass.gate().refusal(place.path, spelled, wanted=True):
         raise refusal
     if text is None:
@@ -106,6 +108,9 @@ def _resolve(compass: Compass, place: Place) -> tuple[Place, Stat | None]:
     if place.sandbox:
         return place._replace(path=paths.normalise(place.path)), None
     look = compass.disk.look([place.path])[0]
+    if not look.exists:  # a note may have moved it
+        [kept] = compass.disk.look([kept_files.kept_path(compass, look.path)])
+        look = kept if kept.exists else look
     if not paths.is_storable(look.path):
         raise CompassError("bad_path")
     return Place(look.path), look.stat

@@ -7,19 +7,20 @@ tables would slow the script's search for a plain name.
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..store import search_index
+from ..store import journal, search_index
 from ..store.said import IS_A_PICK
 from ..store.visible_rows import BY_ID, id_in
 from ..support import limits
 from ..support.language import terms
 from ..support.language.case_folding import fold
-from ..support.records import Counts, Matches, Query, Ranked, Record
+from ..support.records import SENT, Counts, Matches, Query, Ranked, Record
 from .filtered_index import FilteredIndex
 from .sort_key import EXACT_NAME, Rank, rank_sql
 from .step1_exact_matches import ExactMatches, fixed_parts, is_glob, is_numbered, splits_a_number
@@ -158,6 +159,8 @@ class _Search:
             return True
         if first.missing_words and self.coverage.of(record).lacking:
             return False
+        if first.missing_words and self._may_owe_it_to_a_pick(record):
+            return False
         from .step8_confidence.said_as_name import readings
         from .step8_confidence.same_file import is_what_was_asked
 
@@ -167,6 +170,13 @@ class _Search:
             return False
         said = readings(self._index.rows, self._request, record) if leader.needs_said else ()
         return is_what_was_asked(self._request, record, leader.proven, is_picked, said)
+
+    def _may_owe_it_to_a_pick(self, record: Record) -> bool:
+        """Whether "today's" or "that you sent me" may be true of it only since it was picked."""
+        request = self._request
+        if request.action != SENT and (request.action or not request.period):
+            return False
+        return journal.was_picked(self._index.rows, record.id, request.period or (0, math.inf))
 
     def _contender(self, rank: Rank) -> rivals.Contender:
         [record] = self.records([rank])

@@ -10,7 +10,7 @@ from ..store.visible_rows import BY_ID
 from ..support.file_types import FOLDER
 from ..support.language import numerals, terms
 from ..support.language.case_folding import fold
-from ..support.records import RECEIVED, SENT, WRITTEN
+from ..support.records import RECEIVED, SENDS, SENT, WRITTEN
 from .filtered_index import CHAT_ROWS, FilteredIndex
 from .step1_exact_matches import as_glob, fixed_parts
 from .step2_tokenise import ACTION, HINT, KIND, SIZE, TIME
@@ -57,7 +57,7 @@ def attribute_signals(
     def done(period: Period) -> Collection[int]:
         """The rows to which the request's action was done then, or which were used then."""
         if request.action == SENT:  # only the journal knows of that
-            return listed(journal.ids_sent(rows, period))
+            return listed(journal.ids_done(rows, SENDS, period))
         column = _COLUMNS.get(request.action, "last_hit")
         return listed(f"{own} {_within(index, column, period)}")
 

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from ..support import limits, paths
-from ..support.records import READ, RECEIVED, SENDS, USED, WRITTEN, Event, Record, Sight
+from ..support.records import PICKED, READ, RECEIVED, USED, WRITTEN, Event, Record, Sight
 from . import metadata, trusted_time
 from .visible_rows import Selection, to_record
 
@@ -81,10 +81,15 @@ def ids_in(rows: Selection, start: float, end: float) -> str:
     return f"SELECT path_id FROM journal j WHERE {slots} AND {_may_know(rows)}"
 
 
-def ids_sent(rows: Selection, period: tuple[float, float]) -> str:
-    """SQL for the rows that the viewer may know to have been sent in ``period``."""
-    where = f"j.action IN ({', '.join(map(rows.bind, SENDS))}) AND {seen(rows, *period)}"
+def ids_done(rows: Selection, actions: Iterable[str], period: tuple[float, float]) -> str:
+    """SQL for the rows to which the viewer may know that one of ``actions`` was done then."""
+    where = f"j.action IN ({', '.join(map(rows.bind, actions))}) AND {seen(rows, *period)}"
     return f"SELECT path_id AS id FROM journal j WHERE {where}"
+
+
+def was_picked(rows: Selection, id_: int, period: tuple[float, float]) -> bool:
+    sql = f"{ids_done(rows, [PICKED], period)} AND j.path_id = {id_}"
+    return rows.db.execute(sql, rows.values).fetchone() is not None
 
 
 def _may_know(rows: Selection) -> str:

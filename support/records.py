@@ -108,7 +108,9 @@ READ, WRITTEN, RECEIVED, MOVED, REMOVED, SENT, UNCONFIRMED = ACTIONS = (
 SENDS = (SENT, UNCONFIRMED)
 USED = "used"  # never stored: it stands for a hit of which the journal knows nothing
 MENTIONED = "mentioned"  # only of words: they were said beside the file, perhaps of another
-PICKED = "picked"  # only of words: they were a request, and the file was picked from its list
+# Of words: they were a request, and the file was picked from its list. In the journal it stands
+# beside that send, and is not shown.
+PICKED = "picked"
 
 
 class Event(NamedTuple):

@@ -365,7 +365,9 @@ def test_what_a_member_sent_elsewhere_is_listed_first(bot, get, file_sender):
     reply = get("最新的报价单")
     assert len(listed(reply)) == 2 and not file_sender.sent
     assert ["sent by a member" in line for line in reply.splitlines()[1:3]] == [True, False]
-    assert "Sent" in get("1") and "Sent" in get("最新的报价单")
+    assert "Sent" in get("1") and "sent by a member" in get("最新的报价单")
+    bot.read(theirs)
+    assert "Sent" in get("最新的报价单")
     assert "Sent" in get("最新的报价单", ADMIN_IN_GROUP)
     assert {path for path, _ in file_sender.sent} == {theirs}
 

@@ -1,5 +1,6 @@
 """A note keeps a received file, which AstrBot would clear away with its temp folder."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -90,6 +91,27 @@ def test_a_name_that_is_used_again_replaces_nothing(bot, received, kept):
     bot.receive(bot.file(received, "other"), "b.pdf")
     bot.say(f"/pathnote {received} 另一份")
     assert sorted(Path(path).read_text() for path in bot.rows()) == ["other", "rent"]
+    bot.say(f"/pathforget {received} --yes")
+    assert [(Path(path).read_text(), row.note) for path, row in bot.rows().items()] == [
+        ("rent", "押金")
+    ]
+
+
+def test_a_forget_of_a_later_file_at_its_old_path_leaves_it(bot, received, kept):
+    bot.receive(bot.file(received, "other"), "b.pdf")
+    for _ in range(2):
+        bot.say(f"/pathforget {received} --yes")
+    assert [*bot.rows()] == [kept] and os.path.exists(kept)
+
+
+def test_its_old_path_and_its_number_still_lead_to_it(bot, received, get, file_sender):
+    told = []
+    get("pdf")
+    bot.say("/pathnote 1 押金", tell_model=lambda *exchange: told.append(exchange))
+    assert "Sent" in get("1") and "The note was: 押金" in bot.say(f"/pathnote {received} 房租")
+    [(kept, row)] = bot.rows().items()
+    assert row.note == "房租" and file_sender.sent[0][0] == kept and not row.spellings
+    assert [json.dumps(kept) in answer for _, answer in told] == [True]
 
 
 def test_only_what_was_sent_in_to_the_temp_folder_moves(bot):

@@ -39,6 +39,9 @@ from helpers import (
         ),
         *((typed, [1, 2, 3]) for typed in ("1-3", "1 - 3", "1～3", "1到3", "3-1", "前三张")),
         ("1-2 4", [1, 2, 4]),
+        *((typed, [2]) for typed in ("就第二个", "第二张图", "是第二个文件", "第二个就行")),
+        *((typed, [2]) for typed in ("the second one", "number 2", "2 --original")),
+        ("1和3都发我", [1, 3]),
     ],
 )
 def test_picks_as_people_type_them(typed, numbers):
@@ -61,7 +64,10 @@ def files(bot, *names, **context):
     return found[::-1]
 
 
-@pytest.mark.parametrize("typed", ["全部", "都要", "all", "1-3", "1 2 3 3"])
+@pytest.mark.parametrize(
+    "typed",
+    ["全部", "“全部”", "都要", "全部都发给我", "都发过来", "三个都要", "all of them", "1 2 3 3"],
+)
 def test_several_are_sent_and_a_failure_stops_none(bot, get, file_sender, typed):
     _, second, _ = files(bot, "a1.pdf", "a2.pdf", "a3.pdf")
     get("pdf")
@@ -69,6 +75,19 @@ def test_several_are_sent_and_a_failure_stops_none(bot, get, file_sender, typed)
     head, *lines = get(typed).splitlines()
     assert file_sender.names == ["a1.pdf", "a3.pdf"] and head.endswith("did not go: 2")
     assert [line[:10] for line in lines] == ["1. Sent a1", "2. a2.pdf ", "3. Sent a3"]
+
+
+def test_both_of_three_is_none(bot, get, file_sender):
+    files(bot, "a1.pdf", "a2.pdf", "a3.pdf")
+    get("pdf")
+    assert "has 3 rows" in get("两个都要") and not file_sender.sent
+
+
+def test_a_list_says_if_it_is_cut_and_what_one_pick_takes(bot, get, file_sender):
+    files(bot, *(f"{n}x.jpg" for n in range(14)))
+    file_sender.most_files = 4
+    reply = get("今天的十四张图")
+    assert len(listed(reply)) == 10 and "and more" in reply and "up to 4 at a time" in reply
 
 
 def test_past_the_limit_none_is_sent(bot, get, file_sender):
@@ -106,15 +125,18 @@ def test_such_words_may_be_a_name(bot, get, file_sender):
     get("三张表")
     get("logo原图")
     assert file_sender.names == ["三张表.xlsx", "logo原图.png"]
+    files(bot, "草图.png", "房屋所有权证.pdf", "股权证.pdf")
+    get("草原图片"), get("上次那张草原图")
+    assert listed(get("上次那个所有权证"))[0] == "房屋所有权证.pdf" and len(file_sender.sent) == 2
 
 
 def test_a_folder_lists_its_files(bot, get, file_sender):
     names = [f"{n}.pdf" for n in range(100, 112)]
     files(bot, *(f"报销/{name}" for name in names), "报销/.env", "other.pdf")
     files(bot, "报销/ours.pdf", chat=GROUP)
-    for words in ("报销", "报销文件夹", "报销里的文件", bot.path("报销")):
+    for words in ("报销", "那个报销文件夹", "报销里的文件", bot.path("报销")):
         reply = get(words)
-        assert len(listed(reply)) == 10 and "older ones" in reply and "other" not in reply, words
+        assert len(listed(reply)) == 10 and "and more" in reply and "other" not in reply, words
     assert listed(get("报销文件夹", ADMIN_IN_GROUP)) == ["ours.pdf"]
     bot.read(bot.home / "报销")
     assert paths_in(bot.say("/pathsearch 报销"))[0] == bot.path("报销")
@@ -128,6 +150,8 @@ def test_a_search_tells_an_admin_once_what_each_number_gets(bot, get, file_sende
     plain = bot.say("/pathsearch pdf")
     reply = bot.say("/pathsearch pdf", file_sender=file_sender)
     assert reply == f"{plain}\nAnswer a number to get that file: 1. a1.pdf · 2. a2.pdf"
+    files(bot, "x/same.md", "y/same.md")
+    assert re.search(r"1\. same.md \(~.x\)", bot.say("/pathsearch same", file_sender=file_sender))
     assert "number" not in bot.say("/pathsearch pdf", MEMBER, file_sender=file_sender)
 
 
@@ -193,7 +217,10 @@ def test_a_pick_leads_those_words_to_that_file_and_never_surely(bot, get, file_s
     files(bot, "a91f.jpg", "b7c2.jpg")
     pick(get, "物业费收据", "b7c2.jpg")
     for _ in range(3):
-        assert listed(reply := get("物业费收据")) == ["b7c2.jpg"] and "picked today" in reply
+        assert (
+            listed(reply := get("物业费收据")) == ["b7c2.jpg", "a91f.jpg"]
+            and "picked today" in reply
+        )
         get("1")
     assert listed(get("那张物业费的单子"))[0] == "b7c2.jpg" and len(file_sender.sent) == 4
     assert bot.files_holding("物业") == []
@@ -226,6 +253,21 @@ def test_a_wrong_pick_makes_nothing_sure(bot, get, file_sender, names, words):
         assert listed(get(words))
         get("1")
     assert len(file_sender.sent) == 2
+
+
+@pytest.mark.parametrize(
+    "words", ["今天的报价单", "刚才那个报价单", "你发我的报价单", "今天的表格"]
+)
+@pytest.mark.parametrize("remembers", [True, False])
+def test_nor_by_making_a_time_or_a_send_true(bot, get, file_sender, words, remembers):
+    bot.restart(remember_words=remembers)
+    for folder, days in (("客户A", 9), ("客户B", 2)):
+        bot.seed(bot.file(f"{folder}/报价单.xlsx"), ago=days * DAY)
+    get(words)
+    get("2")
+    bot.say(bot.say("/pathclean / --yes").splitlines()[-1])
+    assert listed(get(words)) and len(file_sender.sent) == 1
+    assert "picked" not in bot.say("/pathlog")
 
 
 def test_nor_does_it_renew_what_was_said_of_the_file_as_it_was(bot, get, file_sender):
@@ -320,6 +362,7 @@ def test_a_plain_request_that_is_sure_needs_no_command(ask, file_sender, sentenc
         *("我发你的那张发票多少钱", "我发你的那张发票删了吧", "别把上次那个利润表发我"),
         *("明天把上次那个利润表发我", "不用把那个利润表发我", "把那个利润表发给张三"),
         *("把那个利润表更新下发我", "send me the path of that resume", "那个利润表你发我的吗"),
+        *("把那个利润表晚上发我", "把那个利润表今天发我", "send me that resume today"),
         *("我发你的那张发票呢", "把那个利润表截图发我", "send me that resume rewritten"),
     ],
 )

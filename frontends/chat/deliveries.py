@@ -104,13 +104,19 @@ def _afterwards(
 
 
 def _for_model(request: Request, sent: Delivery) -> str:
-    """Name and path are quoted, since a stranger may have chosen them."""
-    name, path = (
-        Words(json.dumps(text, ensure_ascii=False)) for text in (sent.file.name, sent.record.path)
-    )
-    is_confirmed = sent.receipt.arrival is Arrival.CONFIRMED
-    key = "model_sent" if is_confirmed else "model_handed_over"
-    return request.voice.signed([request.voice.say(key, name=name, path=path)])[0]
+    key = "model_sent" if sent.receipt.arrival is Arrival.CONFIRMED else "model_handed_over"
+    line = request.voice.say(key, name=_quoted(sent.file.name), path=_quoted(sent.record.path))
+    return request.voice.signed([line])[0]
+
+
+def moved(request: Request, path: str) -> str:
+    """What the model is told when a note has kept a file."""
+    return request.voice.signed([request.voice.say("model_moved", path=_quoted(path))])[0]
+
+
+def _quoted(text: str) -> Words:
+    """A stranger may have chosen a file's name, so it must not read as our own words."""
+    return Words(json.dumps(text, ensure_ascii=False))
 
 
 def _learn(request: Request, shortlist: Shortlist, delivered: Sequence[Delivery]) -> list[str]:

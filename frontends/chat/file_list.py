@@ -8,7 +8,6 @@ from ...operations.shared import kept_files
 from ...operations.shared.group_rights import Right, Rights
 from ...operations.shared.numbered_lists import Shortlist
 from ...search.step2_tokenise import TIME
-from ...support import limits
 from ...support.records import Query, Record
 from ..request import Request
 from ..text.formatting import Voice, Words, clipped, file_size
@@ -31,8 +30,11 @@ def offered(request: Request, found: Offer, shortlist: Shortlist) -> list[str]:
     plain = [n for n, right in enumerate(rights, 1) if not right.needs_all]
     marked = [n for n, right in enumerate(rights, 1) if right.needs_all]
     if found.more:
-        lines.append(say("get_folder_has_more"))
-    if len(plain) > 1:
+        lines.append(say("get_has_more"))
+    most = request.file_sender.most_files if request.file_sender else 0
+    if len(plain) > most:
+        lines.append(say("get_pick_some", how=_how(request), number=plain[0], most=most))
+    elif len(plain) > 1:
         key = "get_pick_all" if found.is_several else "get_pick"
         lines.append(say(key, how=_how(request), number=plain[0], other=plain[-1]))
     elif plain:
@@ -88,7 +90,11 @@ def numbers_of(request: Request, records: Sequence[Record], shortlist: Shortlist
     shortlist.is_offered = True
     if len(records) == 1:
         return [voice.say("get_pick_this", how=_how(request), number=1), *who_gets_it(request)]
-    names = (f"{n}. {voice.literal(clipped(name, _NAME_CHARS))}" for n, name in living.items())
+    names, folders = [], places.brief_folders(records)
+    for n, name in living.items():
+        has_namesake = list(living.values()).count(name) > 1
+        where = f" ({voice.literal(folders[n - 1])})" if has_namesake else ""
+        names.append(f"{n}. {voice.literal(clipped(name, _NAME_CHARS))}{where}")
     hint = voice.say("get_pick_row", how=_how(request), names=Words(" · ".join(names)))
     return [hint, *who_gets_it(request)]
 
@@ -124,7 +130,7 @@ def instead(request: Request, query: Query, closest: Sequence[Record] = ()) -> l
         return lines
     # Without --all, which was given for one request and not for whatever is recent.
     source, recent = offer.recent(request.compass, request.viewer, kind)
-    others = [*{row.id: row for row in (*closest, *recent)}.values()][: limits.GUESS_ROWS]
+    others = offer.topped_up(closest, recent)
     if not others:
         return lines
     head = "recent_here" if source.here else "recent_anywhere"

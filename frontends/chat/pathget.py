@@ -6,19 +6,23 @@ from contextlib import suppress
 from ...operations.pathget import offer, send, wording
 from ...operations.pathget.offer import Offer
 from ...operations.shared.group_rights import Right
+from ...operations.shared.numbered_lists import Shortlist
 from ...operations.shared.typed_paths import is_name
 from ...search.step1_exact_matches import is_glob
 from ...support import paths
 from ...support.errors import CompassError
 from ...support.language.case_folding import fold
-from ...support.records import Query, Viewer
+from ...support.records import PICKED, Query, Viewer
 from .. import query_options
 from ..arguments import Arguments
 from ..replies.pathsearch import miss
 from ..request import Request
 from . import deliveries, file_list, names_and_numbers, picks
 
-_A_FOLDER = r"(?:文件夹|目录| folder)?(?:[里下中]面?的(?:文件)?)?$"
+# What stands around a folder's name.
+_A_FOLDER = (
+    r"^(?:上次|之前)?(?:[那这]个|the |that )|(?:文件夹|目录| folder)?(?:[里下中]面?的(?:文件)?)?$"
+)
 
 
 def run(request: Request, args: Arguments) -> list[str]:
@@ -37,14 +41,14 @@ def run(request: Request, args: Arguments) -> list[str]:
         return miss(request, viewer, query)
     if found.lacking and offer.shares_no_word(found, offer.understood(request.compass, query)):
         return miss(request, viewer, query, found.records if viewer == request.viewer else ())
+    found = _with_others(request, found)
     shortlist = request.keep(viewer, found.records, words)
     # With --all in a group, the asker must see which file is about to reach everyone there.
     if found.sure and viewer == request.viewer:
         with suppress(send.WithheldError):  # then it is listed
             return deliveries.at_once(request, found, shortlist, f"/pathget {words}")
-    rights = file_list.rights_to(request, found.records, shortlist)
     hints = [] if found.sure else request.hints(viewer, False)
-    head = _heading(request, found, words, rights)
+    head = _heading(request, found, shortlist)
     return [head, *file_list.offered(request, found, shortlist), *hints]
 
 
@@ -62,6 +66,15 @@ def if_sure(request: Request, sentence: str, words: str) -> list[str]:
     except CompassError as error:
         request.compass.log.warning(f"Path Compass leaves a request to the model: {error.key}")
         return []
+
+
+def _with_others(request: Request, found: Offer) -> Offer:
+    """Add recent files to those that only a pick has found, since that may have been a slip."""
+    ways = (found.recalled.get(row.id) for row in found.records)
+    if found.is_several or not all(how and how.action == PICKED for how in ways):
+        return found
+    _, recent = offer.recent(request.compass, request.viewer, None)
+    return found._replace(records=offer.topped_up(found.records, recent))
 
 
 def _has_list(request: Request) -> bool:
@@ -98,7 +111,7 @@ def _folder_meant(request: Request, viewer: Viewer, found: Offer, words: str) ->
     """The folder whose files are wanted, whether or not it has a row of its own."""
     if found.sure:
         return found.records[0].path if found.records[0].is_dir else None
-    if not (name := re.sub(_A_FOLDER, "", words, count=1)):
+    if not (name := re.sub(_A_FOLDER, "", words)):
         return None
     if not is_name(name):
         folders = names_and_numbers.folder_at(request, viewer, name)
@@ -108,7 +121,7 @@ def _folder_meant(request: Request, viewer: Viewer, found: Offer, words: str) ->
         return None
     # A file elsewhere that has the word too may be the one.
     is_all_there = all(paths.is_under(row.path, folders[0]) for row in found.records)
-    return folders[0] if is_all_there or name != words else None
+    return folders[0] if is_all_there or not words.endswith(name) else None
 
 
 def _folder(
@@ -122,12 +135,12 @@ def _folder(
     return [head, *file_list.offered(request, found, request.keep(viewer, found.records))]
 
 
-def _heading(request: Request, found: Offer, words: str, rights: list[Right]) -> str:
-    say, count = request.voice.say, len(found.records)
+def _heading(request: Request, found: Offer, shortlist: Shortlist) -> str:
+    say, count, words = request.voice.say, len(found.records), shortlist.words
     if not words:
         return say("found_hottest", count=count)
     if found.is_several:
         return say("get_several", count=count, words=words)
-    if found.sure and rights == [Right.SEEN]:
+    if found.sure and file_list.rights_to(request, found.records, shortlist) == [Right.SEEN]:
         return say("get_named_first", words=words)
     return say("found_sure" if found.sure else "get_guess", words=words)

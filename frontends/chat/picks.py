@@ -11,14 +11,19 @@ from ...support.language import hanzi, numerals
 _DIGITS = r"[1-9]\d?|0|[一二三四五六七八九十]{1,3}"
 _UNIT = "[个条份项号张]?"
 _ONE = rf"[#第(]?({_DIGITS}){_UNIT}[.。)]?"
-_WANTS = r"(?:[我就]?要|[发给]我?|选|把|send )?"
-_POLITELY = r"(?:[发给]+我)?(?:一下)?[吧呗]?(?:,?谢谢|,? please)?[.。!~]*"
+_WANTS = r"(?:[我就]?要|[发给]我?|选|把|就?是|就|send )?"
+_POLITELY = (
+    r"(?:文件|图片?|照片)?(?:都?(?:[发给]+我|发过来|发来)|都要)?(?:一下|就[行好])?[吧呗]?"
+    r"(?:,?谢谢|,? please)?[.。!~]*"
+)
+_ORDINALS = "first second third fourth fifth".split()
 _TO = "[-–—~到至]"
 _PART = re.compile(rf"{_ONE}(?:{_TO}{_ONE})?")
 _STRAY_SPACE = rf"\s+(?={_TO}|[个号张])|(?:(?<={_TO})|(?<=第))\s+"
 _BETWEEN = r"(?:[\s,、和跟与]|\band\b|还有)+"
-_ALL = r"(?:全部|全都|所有|都|全)(?:都?[要发]|给我)?|all|both"
-_ORIGINAL = r"[,的]?\s*(?:原图|\boriginals?\b)\s*"
+_ALL = r"(?:全部|全都|所有|都|全)(?:都?[要发])?|all(?: of them)?"
+_ALL_OF = r"([两二三四五六七八九2-9])[个张份]都(?:要|发给?我?)|both(?: of them)?"
+_ORIGINAL = r"[,的]?\s*(?:原图|[-–—]*\boriginals?\b)\s*"
 _MOST_CHARS = 60
 
 
@@ -28,8 +33,11 @@ class Choice(NamedTuple):
     numbers: tuple[int, ...] = ()
     is_all: bool = False
     wants_original: bool = False
+    of: int = 0  # how many rows 两个都要 takes the list to have
 
     def among(self, shortlist: Shortlist) -> list[int]:
+        if self.of not in (0, len(shortlist.rows)):
+            return [0]  # which no list has
         if self.is_all:
             return list(range(1, len(shortlist.rows) + 1))
         numbers = (len(shortlist.rows) if nth == -1 else nth for nth in self.numbers)
@@ -41,9 +49,12 @@ def choice(typed: str) -> Choice | None:
     if len(typed) > _MOST_CHARS:
         return None
     text, originals = re.subn(_ORIGINAL, " ", _plain(typed))
-    rest = re.fullmatch(rf"{_WANTS}\s*(.*?)\s*{_POLITELY}", text.strip(), re.DOTALL)
+    text = text.strip()
+    if counted := re.fullmatch(f"(?:{_ALL_OF})[吧.。!]*", text):
+        return Choice((), True, bool(originals), numerals.value_of(counted[1] or "2"))
+    rest = re.fullmatch(rf"{_WANTS}\s*(.*?)\s*{_POLITELY}", text, re.DOTALL)
     assert rest is not None  # all around the group is optional
-    if re.fullmatch(_ALL, rest[1]):
+    if re.fullmatch(_ALL, rest[1]) or (not rest[1] and text.startswith("都")):
         return Choice((), True, bool(originals))
     numbers = _numbers(rest[1]) if rest[1] else []
     if numbers is None or not (numbers or originals):
@@ -60,7 +71,10 @@ def number(typed: str) -> int | None:
 
 def _plain(typed: str) -> str:
     text = unicodedata.normalize("NFKC", typed).replace("\ufe0f\u20e3", "")  # the keycap 2️⃣
-    return hanzi.simplified(text).lower()
+    text = re.sub('["“”「」]|\\b(?:number|no\\.) ?', "", hanzi.simplified(text).lower())
+    for n, word in enumerate(_ORDINALS, 1):
+        text = re.sub(rf"\b(?:the )?{word} one\b|\bthe {word}\b", str(n), text)
+    return text
 
 
 def _numbers(text: str) -> list[int] | None:

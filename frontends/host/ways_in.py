@@ -15,8 +15,11 @@ from ..chat import picks
 from ..commands import COMMANDS
 from .astrbot_api import Host
 
-# 发文件给张三 and 找文件夹里的重复照片 are tasks for the model.
-_GOES_ON = re.compile("夹|给(?!我)|到[群邮我他她你]|的(?!士)|时[，,]")
+# 发文件给张三, 找文件夹里的重复照片 and 发文件失败了怎么办 are for the model.
+_GOES_ON = re.compile(
+    "夹|给(?!我)|[到至][群邮我他她你]|的(?!士)|时[，,]|并|然后|功能|失败|太.{1,3}了"
+    "|.*(?:怎么|怎样|如何|为什么|为啥|有什么)"
+)
 _WITH_ALL = re.compile(r"\s*(?:[-–—－]{2}|[–—])all\b", re.IGNORECASE)
 
 
@@ -45,9 +48,10 @@ def is_pick(event: AstrMessageEvent, shortlist: Shortlist) -> bool:
     numbers = choice.among(shortlist)
     if not numbers or not all(1 <= nth <= len(shortlist.rows) for nth in numbers):
         return False
-    if not (choice.numbers or choice.is_all):  # 原图, which may quote the picture itself
-        return all(not quote or _is_among(quote, shortlist) for quote in _quotes(event))
-    return shortlist.is_offered and all(_is_among(quote, shortlist) for quote in _quotes(event))
+    names_rows = choice.numbers or choice.is_all  # 原图 alone follows a picture, and needs no list
+    if names_rows and not shortlist.is_offered:
+        return False
+    return all(_is_among(quote, shortlist) for quote in _quotes(event))
 
 
 def file_asked_for(event: AstrMessageEvent, may_be_an_answer: bool) -> str | None:

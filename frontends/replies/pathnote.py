@@ -4,12 +4,13 @@ from ...formats.cheat_sheet import one_line
 from ...operations import pathnote
 from ...operations.compass import absolute
 from ...operations.pathget.offer import Offer
+from ...operations.shared import kept_files
 from ...operations.shared.typed_paths import is_name, meant
 from ...support import paths
 from ...support.errors import CompassError
 from ...support.records import Place
 from ..arguments import Arguments, UsageError, quote
-from ..chat import file_list, names_and_numbers, picks
+from ..chat import deliveries, file_list, names_and_numbers, picks
 from ..request import Request
 
 
@@ -49,10 +50,14 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
     lines: list[str] = [say("indexed" if text is None else "noted", path=shown)]
     if is_kept and text is not None:
         lines.append(say("note_kept"))
+    if is_kept and real != place and request.tell_model:  # it knows the file by its old path
+        request.tell_model(f"/pathnote {quote(place.path)}", deliveries.moved(request, real.path))
     if old != one_line(text or ""):
         lines += _old_note(request, shown, old)
     if stat and not stat.exists:
-        is_cleared = paths.is_under(real.path, data.temp)
+        rows = request.compass.store.rows_at(request.viewer, real)
+        gone = [row._replace(alive=False) for row in rows]
+        is_cleared = kept_files.cleared(request.compass, request.viewer, gone)
         lines.append(say("note_too_late" if is_cleared else "indexed_missing"))
     if text and not request.viewer.sees_all:
         lines.append(say("note_in_group"))

@@ -34,7 +34,8 @@ def health(request: Request, viewer: Viewer) -> tuple[Status, list[str], list[st
     if totals := found.totals:
         facts.append(say("status_rows", rows=totals.rows, **totals._asdict()))
         if totals.roles and not request.voice.on_page:  # the page has its own names for roles
-            roles = Words(", ".join(f"{role} {count}" for role, count in totals.roles.items()))
+            name = request.voice.value if request.voice.detailed else str
+            roles = Words(", ".join(f"{name(role)} {n}" for role, n in totals.roles.items()))
             facts.append(say("status_roles", roles=roles))
         last = found.last_sweep
         facts.append(say("status_last_sweep", at=last.at) if last else say("status_never_swept"))

@@ -21,9 +21,9 @@ SENDING: dict[str, tuple[str, str]] = {
     ),
     "get_several": ("找到 {count} 个（{words}）:", "{count} file{s} ({words}):"),
     "get_in_folder": ("目录 {name} 里已收录的文件:", "The indexed files in {name}:"),
-    "get_folder_has_more": (
-        "……还有更早的，可以加上文件名里的词再找。",
-        "…and older ones; add a word of the name to find those.",
+    "get_has_more": (
+        "……还有更多；加上名字里的词或时间可以找到其余的。",
+        "…and more; add a word of the name, or a time, to find those.",
     ),
     "get_folder_empty": (
         "目录 {name} 里没有已收录、可发送的文件。可以让 Agent 把它打包。",
@@ -46,6 +46,10 @@ SENDING: dict[str, tuple[str, str]] = {
     "get_pick_all": (
         "{how}“全部”就都发给你，也可以只写序号，如 {number} {other}。",
         '{how} "all" to get them, or only some numbers: {number} {other}.',
+    ),
+    "get_pick_some": (
+        "{how}序号就发给你，如 {number}；一次最多 {most} 个。",
+        "{how} a number to get that file, such as {number}; up to {most} at a time.",
     ),
     "get_pick_this": ("{how} {number} 就发给你。", "{how} {number} to get it."),
     "get_pick_row": ("{how}序号就发给你：{names}", "{how} a number to get that file: {names}"),
@@ -131,6 +135,7 @@ SENDING: dict[str, tuple[str, str]] = {
     "get_unlearned": ("没能记住这次的选择：{cause}", "The pick was not remembered: {cause}"),
     # What the model reads in the conversation afterwards
     "model_sent": ("已发送文件 {name}，路径是 {path}", "Sent the file {name}, which is at {path}"),
+    "model_moved": ("这个文件已移到 {path}", "That file has moved to {path}"),
     "model_handed_over": (
         "已发送文件 {name}（平台未确认送达），路径是 {path}",
         "Sent the file {name} (the platform has not confirmed it), which is at {path}",

@@ -11,7 +11,8 @@ from ...search.vocabulary.glossary import Glossary
 from ...support import limits
 from ...support.credentials import is_credential
 from ...support.file_types import FOLDER, KINDS, kind_of
-from ...support.records import Matches, Query, Recalled, Record, Stat, Viewer
+from ...support.language.case_folding import fold
+from ...support.records import PICKED, Matches, Query, Recalled, Record, Stat, Viewer
 from ..compass import Compass, brief_operation
 from ..search import search
 from ..search_for_model import contenders
@@ -33,7 +34,7 @@ class Offer(NamedTuple):
     recalled: Mapping[int, Recalled] = MappingProxyType({})
     is_several: bool = False  # the request is for more than one file
     wants_original: bool = False
-    more: bool = False  # a folder has other files too
+    more: bool = False  # other files would belong in the list too
 
 
 @brief_operation
@@ -41,9 +42,9 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
     """The row that is sure, or else a few to choose from."""
     query, asked = query._replace(limit=_ROWS_READ), wording.read(query.words)
     found = search(compass, viewer, query, with_tallies=True)
-    if not found.approximate and found.records:  # 三张表.xlsx has those words in its name
-        asked = asked._replace(words=query.words, how_many=None)
-    if asked.words != query.words:
+    if _is_in_name(asked.cut, found):
+        asked = asked._replace(how_many=None)
+    elif asked.cut:
         found = search(compass, viewer, query._replace(words=asked.words), with_tallies=True)
     is_several = asked.how_many is not None
     is_sure = found.sure and not is_several and not _is_strangers(found.records[0], viewer)
@@ -56,8 +57,17 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
         is_weak = found.records and found.records[0].id in found.lacking
         rows = _likely(compass, found.records if is_weak else contenders(found))
         rows = rows[: limits.GUESS_ROWS]
-    rows = _as_now(compass, rows)
-    return Offer(rows, is_sure, found.lacking, found.recalled, is_several, asked.wants_original)
+    shown = _as_now(compass, rows[: limits.SEND_FILES])
+    more = len(rows) > len(shown)
+    return Offer(
+        shown, is_sure, found.lacking, found.recalled, is_several, asked.wants_original, more
+    )
+
+
+def _is_in_name(texts: Sequence[str], found: Matches) -> bool:
+    """Whether a row that fits the whole request has those words too, as 三张表.xlsx does."""
+    whole = (row for row in found.records[:1] if row.id not in found.lacking)
+    return any(fold(text) in fold(f"{it.path} {it.sent_as}") for it in whole for text in texts)
 
 
 def _several(found: Matches, rows: list[Record], count: int) -> list[Record]:
@@ -66,9 +76,11 @@ def _several(found: Matches, rows: list[Record], count: int) -> list[Record]:
     if not rows:
         return []
     is_loose, best = fits[rows[0].id]
-    worst = (is_loose, best + _NEARLY_AS_GOOD * abs(best)) if is_loose else (1, -float("inf"))
-    close = sum(fits[row.id] <= worst for row in rows)
-    return rows[: min(max(close, count or 2), limits.SEND_FILES)]
+    if is_loose:
+        close = sum(fits[row.id][1] <= best + _NEARLY_AS_GOOD * abs(best) for row in rows)
+    else:
+        close = sum(not fits[row.id][0] for row in rows)
+    return rows[: max(close, count or 2)]
 
 
 def named(compass: Compass, rows: Sequence[Record]) -> Offer:
@@ -86,7 +98,7 @@ def in_folder(compass: Compass, viewer: Viewer, query: Query, folder: str) -> Of
 
 def understood(compass: Compass, query: Query) -> ParsedRequest:
     glossary = Glossary(compass.store.own_words)
-    return step3_parse.parse(query.words, compass.clock(), query.zone, glossary)
+    return step3_parse.parse(wording.read(query.words).words, compass.clock(), query.zone, glossary)
 
 
 def kind_meant(query: Query, request: ParsedRequest) -> str | None:
@@ -113,6 +125,10 @@ def recent(compass: Compass, viewer: Viewer, kind: str | None) -> tuple[Query, l
     return Query(), []
 
 
+def topped_up(rows: Sequence[Record], others: Sequence[Record]) -> list[Record]:
+    return [*{row.id: row for row in (*rows, *others)}.values()][: limits.GUESS_ROWS]
+
+
 def _latest(compass: Compass, viewer: Viewer, query: Query) -> list[Record]:
     """The living files among the hottest rows, in the order of the day that a list shows."""
     found = compass.store.search(viewer, query._replace(limit=_HOTTEST), with_tallies=True)
@@ -130,8 +146,13 @@ def _sendable(compass: Compass, rows: list[Record]) -> list[Record]:
 
 
 def _is_strangers(record: Record, viewer: Viewer) -> bool:
-    """Whether a member sent it in another chat. Anyone there can name a file 最新报价单."""
-    return record.is_from_member and all(tally.chat != viewer.chat for tally in record.chats)
+    """Whether a member sent it in another chat. Anyone there can name a file 最新报价单.
+
+    It stays so until this chat has used it otherwise than by a pick, which may have been a slip.
+    """
+    uses = sum(it.hit_count for it in record.chats if it.chat == viewer.chat and not it.members)
+    picks = sum(it.times for it in record.journal if (it.chat, it.action) == (viewer.chat, PICKED))
+    return record.is_from_member and uses <= picks
 
 
 def _as_now(compass: Compass, rows: Sequence[Record]) -> list[Record]:

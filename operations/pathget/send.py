@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 from ...support import paths
 from ...support.astrbot_data import known_name
 from ...support.errors import CompassError, StorageError
-from ...support.records import SENT, UNCONFIRMED, Hit, Place, Record, Stat, Viewer
+from ...support.records import PICKED, SENT, UNCONFIRMED, Hit, Place, Record, Stat, Viewer
 from ..compass import Compass, operation
 from ..shared import sandbox_copies
 from ..shared.group_rights import Right, Rights
@@ -126,7 +126,7 @@ def send(
         file = OutgoingFile(path, name, size, as_original)
         sent = Delivery(record, file, file_sender.send(file), copied_at)
     try:
-        _count(compass, "" if file_sender.goes_elsewhere else viewer.chat, sent, stat)
+        _count(compass, "" if file_sender.goes_elsewhere else viewer.chat, sent, stat, bool(pick))
     except StorageError as error:  # the file has gone out all the same
         return sent._replace(unrecorded=error)
     return sent
@@ -171,7 +171,7 @@ def _is_same_file(was: Stat, now: Stat) -> bool:
 
 
 @operation
-def _count(compass: Compass, chat: str, sent: Delivery, stat: Stat | None) -> None:
+def _count(compass: Compass, chat: str, sent: Delivery, stat: Stat | None, is_pick: bool) -> None:
     """Record the send as a hit, and that the chat now has this version of the file."""
     if not compass.settings.capture_enabled:
         return
@@ -183,8 +183,10 @@ def _count(compass: Compass, chat: str, sent: Delivery, stat: Stat | None) -> No
     action = SENT if sent.receipt.arrival is Arrival.CONFIRMED else UNCONFIRMED
     hit = Hit(record.place, compass.clock(), stat, chat, False, record.plugin_name, action)
     with compass.store.writing() as writer:
-        if writer.rows.find(record.place) is not None:  # it may have been forgotten meanwhile
+        if id_ := writer.rows.find(record.place):  # it may have been forgotten meanwhile
             writer.hit(hit)
+            if is_pick:
+                writer.hits.log(id_, hit._replace(action=PICKED))
             writer.sightings.see(record.place, chat, stat, is_own=True)
 
 

@@ -4,17 +4,21 @@ import re
 from typing import NamedTuple
 
 from ...search import step3_parse
-from ...search.step2_tokenise import ACTION, FILLER, LIGHT, NEGATION, Word
+from ...search.step2_tokenise import ACTION, FILLER, LIGHT, NEGATION, TIME, Word
 from ...search.step3_parse import ParsedRequest
-from ...support import limits
 from ...support.language import hanzi, numerals, terms
 
-ORIGINAL = r"原[图圖]|\buncompressed\b"
+# 草原图片 is a picture of grassland, and "the original contract" an earlier version.
+_ORIGINAL = re.compile(
+    r"(?<![草平高太中还還复復病抗雪荒冰])原[图圖](?![片纸紙像])"
+    r"|\buncompressed\b|(?<=\s)(?<!the\s)original$",
+    re.IGNORECASE,
+)
 _IN_WORDS = "two three four five six seven eight nine ten".split()
 # 第三张 is one file, and 三个月 and 两个人 count something else.
 _HOW_MANY = re.compile(
-    r"(?<![第\d十百.])(?P<count>[2-9两兩二三四五六七八九十]|10|[几幾])"
-    r"(?:[张張份]|[个個](?![人月班小季星]))|[那这這]些|所有的?|全部的?"
+    r"前?(?<![第\d十百.])(?P<count>[1-9]\d|[2-9]|十[一二三四五六七八九]?|[两兩二三四五六七八九几幾])"
+    r"(?:[张張份]|[个個](?![人月班小季星]))|[那这這]些|所有(?![权權者人])的?|全部的?"
     rf"|\ball(?:\sof)?\b|\bboth\b|\bthose\b"
     rf"|\b(?P<word>{'|'.join(_IN_WORDS)})(?=\s(?:[a-z]+\s)?(?:photo|pic|image|file|scan)[a-z]*s\b)",
     re.IGNORECASE,
@@ -42,16 +46,21 @@ class Wording(NamedTuple):
     """A request without the words that are about the sending."""
 
     words: tuple[str, ...]
+    cut: tuple[str, ...] = ()  # what was taken out
     wants_original: bool = False
     how_many: int | None = None  # 0 for several
 
 
 def read(words: tuple[str, ...]) -> Wording:
-    text, originals = re.subn(ORIGINAL, "图", "\n".join(words), flags=re.IGNORECASE)
-    count = None
-    if found := _HOW_MANY.search(text):
-        text, count = text.replace(found[0], "\n", 1), _count(found)
-    return Wording(tuple(filter(str.strip, text.split("\n"))), bool(originals), count)
+    text = "\n".join(words)
+    original, several = _ORIGINAL.search(text), _HOW_MANY.search(text)
+    if original:
+        text = text.replace(original[0], "\n图", 1)
+    if several:
+        text = text.replace(several[0], "\n", 1)
+    cut = tuple(found[0] for found in (original, several) if found)
+    rest = tuple(filter(str.strip, text.split("\n")))
+    return Wording(rest, cut, bool(original), _count(several) if several else None)
 
 
 def _count(found: re.Match[str]) -> int:
@@ -59,7 +68,7 @@ def _count(found: re.Match[str]) -> int:
         return _IN_WORDS.index(found["word"].lower()) + 2
     if found["count"] in (None, "几", "幾"):
         return 0
-    return min(numerals.value_of(hanzi.simplified(found["count"])), limits.SEND_FILES)
+    return numerals.value_of(hanzi.simplified(found["count"]))
 
 
 def file_asked_for(sentence: str, may_be_an_answer: bool) -> str | None:
@@ -80,6 +89,10 @@ def file_asked_for(sentence: str, may_be_an_answer: bool) -> str | None:
 def only_describes(words: str, now: float) -> bool:
     """Whether the words set no task, as those of 把那张图改一下发我 do."""
     request = step3_parse.parse([words], now, None)
+    *before, last = request.words or [Word(0, 0)]
+    tells_of_it = before and (before[-1].sort == ACTION or words.lower().count(" from "))
+    if last.sort == TIME and not tells_of_it:  # 把那个表晚上发我 says when to send it
+        return False
     return all(_describes(word, request) for word in request.words)
 
 

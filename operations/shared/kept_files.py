@@ -11,6 +11,7 @@ from ...support.astrbot_data import is_as_received
 from ...support.errors import CompassError
 from ...support.records import OPERATOR, REMOVED, Place, Record, Viewer
 from ..compass import Compass
+from .numbered_lists import Listed
 
 
 def keep(compass: Compass, place: Place) -> Place:
@@ -18,26 +19,34 @@ def keep(compass: Compass, place: Place) -> Place:
     data = compass.astrbot_data()
     if place.sandbox or not paths.is_under(place.path, data.temp):
         return place
-    [look] = compass.disk.look([place.path])
     rows = [row for row in compass.store.rows_at(OPERATOR, place) if is_as_received(row)]
-    if not (rows and look.path == place.path and compass.disk.is_readable_file(place.path)):
+    if not (rows and compass.disk.is_readable_file(place.path)):
         return place
     new = paths.rebase(place.path, data.temp, data.kept)
-    with error_causes.translated(Path(new)), ExitStack() as undo:
-        if files.exists(new):  # some platforms use a name again
-            new = paths.rebase(place.path, data.temp, paths.join(data.kept, files.random_id()))
-        if refusal := compass.gate().refusal(new, wanted=True):
-            raise refusal
-        with compass.store.writing() as writer:
-            writer.moves.move(place, Place(new), lambda _: False, renamed=True)
-            os.makedirs(os.path.dirname(new), exist_ok=True)
-            undo.callback(_take_back, place.path, new)
-            shutil.move(place.path, new)
-            [now] = compass.disk.check([new])
-            writer.sightings.carry(Place(new), look.stat, now)
-        undo.pop_all()
-    compass.sheet.sync(patient=True)
+    if refusal := compass.gate().refusal(new, wanted=True):
+        raise refusal
+    with error_causes.translated(Path(new)):
+        if files.exists(new):  # the name was used before, and now stands for the later file
+            _move(
+                compass, new, paths.rebase(new, data.kept, paths.join(data.kept, files.random_id()))
+            )
+        _move(compass, place.path, new)
     return Place(new)
+
+
+def _move(compass: Compass, old: str, new: str) -> None:
+    [was] = compass.disk.check([old])
+    with ExitStack() as undo:
+        with compass.store.writing() as writer:
+            writer.moves.move(Place(old), Place(new), lambda _: False, renamed=True)
+            os.makedirs(os.path.dirname(new), exist_ok=True)
+            undo.callback(_take_back, old, new)
+            shutil.move(old, new)
+            [now] = compass.disk.check([new])
+            writer.sightings.carry(Place(new), was, now)
+        undo.pop_all()
+    compass.shortlists.follow(Listed(Place(old), was), Listed(Place(new), now))
+    compass.sheet.sync(patient=True)
 
 
 def keep_all(compass: Compass) -> None:
@@ -56,11 +65,15 @@ def _take_back(old: str, new: str) -> None:
         shutil.move(new, old)
 
 
-def with_kept(compass: Compass, prefixes: Sequence[str]) -> list[str]:
-    """The prefixes and, for those in the temp folder, where their files would be kept."""
+def kept_path(compass: Compass, path: str) -> str:
+    """Where a path of the temp folder would be kept, unless another file has that path by now."""
     data = compass.astrbot_data()
-    kept = [paths.mapped(prefix, [(data.temp, data.kept)]) for prefix in prefixes]
-    return list(dict.fromkeys([*prefixes, *kept]))
+    kept = paths.mapped(path, [(data.temp, data.kept)])
+    return path if kept == path or files.is_file(path) else kept
+
+
+def with_kept(compass: Compass, prefixes: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([*prefixes, *(kept_path(compass, it) for it in prefixes)]))
 
 
 def under(compass: Compass, prefixes: Sequence[str]) -> list[Path]:

@@ -58,6 +58,13 @@ class Shortlists:
                 if room_or_chat in (room, shortlist.viewer.chat):
                     del self._lists[room]
 
+    def follow(self, was: Listed, now: Listed) -> None:
+        """Let the lists that show a file go on doing so after a move of our own."""
+        with self._lock:
+            for row in (row for shortlist, _ in self._lists.values() for row in shortlist.rows):
+                if (row.place, row.stat) == (was.place, was.stat):
+                    row.place, row.stat = now.place, now.stat
+
     def clear(self) -> None:
         with self._lock:
             self._lists.clear()

@@ -201,7 +201,7 @@ def _listed(reply: str) -> list[str]:
     if names := re.findall(r"^\d+\. (.*?) · ", reply, re.MULTILINE):
         return names
     if line := re.search(r"：(1\. .*)", reply):
-        return [name.partition(". ")[2] for name in line[1].split(" · ")]  # the dead come last
+        return [re.sub(r"^\d+\. | \([^()]*\)$", "", name) for name in line[1].split(" · ")]
     sent_as = re.findall(r"^  ← (.*)", reply, re.MULTILINE)
     lone = sent_as or re.findall(r"^✓ .*/(.*)", reply, re.MULTILINE)
     return [re.sub("[⟪⟫]", "", name) for name in lone[:1]]

@@ -96,7 +96,9 @@ def test_a_noted_file_outlasts_the_temp_folder_and_is_sent_under_any_runtime(hos
 
 
 def scope(name):
-    return {"computer_use_local_permissions": {"admin": {"filesystem_scope": name}}}
+    policy = {"filesystem_scope": name, "allow_execution": name == "host"}
+    policy["allow_network"] = policy["allow_execution"]
+    return {"computer_use_local_permissions": {"admin": policy}}
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,12 @@ def test_the_aliases_with_and_without_a_space(host, got):
         assert got(typed).count("命中 1 条（利润表）") == 1
     assert "用法：/发文件 <词或序号>" in got("/发文件 --nope")
     assert "没有找到" in got("/找文件利润表", "member", 42)
-    for typed in ("发文件的时候要注意什么", "/找文件夹里的重复照片", "/发文件给张三"):
+    for typed in (
+        "发文件的时候要注意什么",
+        "/找文件夹里的重复照片",
+        "/发文件给张三",
+        "/发文件失败了怎么办",
+    ):
         assert got(typed) == UNSCRIPTED
     assert isinstance(got("/发文件利润表", "member", 42), str)
 
@@ -63,6 +68,7 @@ def test_in_a_group_it_takes_a_mention_or_a_quote_of_that_list(host, got):
         ("admin", [MENTION, other]),
         ("admin", quoting("要哪种？1. 横版 2. 竖版")),
         ("admin", quoting(older)),
+        ("admin", [MENTION, host.quote([{"type": "face", "data": {"id": "1"}}], 42)]),
     ):
         got("/发文件 .md", group=42)
         assert UNSCRIPTED in got("1", who, 42, attach)
