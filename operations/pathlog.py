@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..search.vocabulary.periods import Period
 from ..store import journal
 from ..support import paths
-from ..support.file_types import FOLDER, kind_of
+from ..support.file_types import kind_of
 from ..support.records import ACTIONS, READ, REMOVED, SENDS, USED, WRITTEN, Event, Record, Viewer
 from .compass import Compass, operation
 
@@ -106,13 +106,9 @@ def _is_scratch(row: Record, events: Sequence[Event]) -> bool:
 
 def of_kinds(log: Log, kinds: Collection[str]) -> Log:
     """The log with only the rows of those kinds, roles or extensions."""
-
-    def fits(row: Record) -> bool:
-        names = (row.path, row.sent_as)
-        has = {row.role, *map(kind_of, names), *(f".{paths.extension(name)}" for name in names)}
-        return FOLDER in kinds if row.is_dir else not has.isdisjoint(kinds)
-
-    days = {day: [it for it in listed if fits(it.record)] for day, listed in log.days.items()}
+    days = {
+        day: [it for it in listed if it.record.is_of(kinds)] for day, listed in log.days.items()
+    }
     return log._replace(days=days)
 
 

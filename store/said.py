@@ -90,6 +90,18 @@ def links(db: Connection, word_set: int, most: int) -> list[Link]:
     return list(map(Link._make, db.execute(newest, (word_set, most))))
 
 
+def made_beside(rows: Selection, id_: int) -> list[int]:
+    """The rows, scripts aside, that the asking chat's turns with that row wrote, latest first."""
+    found = rows.db.execute(
+        "SELECT made.path_id FROM said used JOIN word_sets ON id = used.word_set"
+        " JOIN said made ON made.word_set = id WHERE used.path_id = ? AND chat = ?"
+        f" AND made.actions & {BITS[WRITTEN] | IS_SCRIPT} = {BITS[WRITTEN]}"
+        " ORDER BY made.at DESC LIMIT 20",
+        (id_, rows.viewer.chat),
+    )
+    return [id_ for (id_,) in found]
+
+
 def chat_of(db: Connection, word_set: int) -> str:
     return str(db.execute(f"SELECT chat FROM word_sets WHERE id = {word_set}").fetchone()[0])
 

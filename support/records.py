@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import tzinfo
 from enum import Enum
 from types import MappingProxyType
 from typing import NamedTuple
 
 from . import paths
+from .file_types import FOLDER, kind_of
 
 _YEAR_2500 = 16_725_225_600  # a file can claim a time that no calendar has
 
@@ -184,6 +185,12 @@ class Record(NamedTuple):
     def is_from_member(self) -> bool:
         """Whether someone who is no admin sent the file. It needs the row's ``chats``."""
         return any(tally.members and tally.last_received for tally in self.chats)
+
+    def is_of(self, sorts: Collection[str]) -> bool:
+        """Whether it has one of those kinds, roles or extensions, the last with their dot."""
+        names = (self.path, self.sent_as)
+        has = {self.role, *map(kind_of, names), *(f".{paths.extension(name)}" for name in names)}
+        return FOLDER in sorts if self.is_dir else not has.isdisjoint(sorts)
 
     def seen_as(self, stat: Stat | None) -> Record:
         """This row after a check of the disk. ``changed`` stays set until the next hit."""

@@ -170,6 +170,46 @@ def test_a_miss_says_what_was_understood_and_offers_recent_files(bot, get, file_
     assert file_sender.names == ["b.pdf"]
 
 
+def sent_in(bot, name, said, **context):
+    bot.hear(
+        said, has_files=True, later=400 * len(bot.rows()), chat=context.get("chat", ADMIN.chat)
+    )
+    bot.receive(bot.file(bot.root / "data/temp" / name), "", person="1", **context)
+
+
+@pytest.mark.parametrize("command", ["/pathget", "/pathsearch"])
+def test_a_weak_guess_adds_what_was_sent_in_and_never_described(bot, get, file_sender, command):
+    photo, other = (f"media_image_20261231210314429_{tag}.jpg" for tag in ("cd7f", "c610"))
+    sent_in(bot, photo, "")
+    sent_in(bot, other, "这是朵朵幼儿园小猫")
+    sent_in(bot, "CHY-1203.pdf", "房东发来的，改了啥")
+    sent_in(bot, "体检报告.pdf", "")
+    sent_in(bot, "scan0042.pdf", "", chat=GROUP)
+    files(bot, "施工合同.docx", "那张水电合同.docx")
+
+    def others(words, viewer=ADMIN):
+        reply = bot.say(f"{command} {words}", viewer, file_sender=file_sender)
+        return listed(reply.partition("whose names do not tell")[2])
+
+    photo, other = "media_imag…_cd7f.jpg", "media_imag…_c610.jpg"
+    assert others("买房那个合同") == ["CHY-1203.pdf", photo, other]
+    assert others("施工合同") == others("仓库 合同 --kind document") == []
+    assert (
+        "scan0042.pdf" in (reply := get("仓库 合同 --all", ADMIN_IN_GROUP)) and "CHY" not in reply
+    )
+    assert others("我拍的保险 合同") == [photo, other, "CHY-1203.pdf"]
+    get("3")
+    assert file_sender.names[0].endswith("_cd7f.jpg")
+
+
+def test_a_guess_adds_what_was_made_from_its_rows(bot, get):
+    plan, slides, script, theirs = map(bot.file, ("爬山虎_教案.docx", "out.pptx", "a.py", "x.pdf"))
+    turn(bot, "再配个演示", f"read {plan}, written {script}, written {slides}")
+    turn(bot, "排一下版", f"read {plan}, written {theirs}", chat=GROUP)
+    assert listed(get("爬山虎的课件")) == ["爬山虎_教案.docx", "out.pptx"]
+    assert listed(get("爬山虎的课件", ADMIN_IN_GROUP)) == ["爬山虎_教案.docx", "x.pdf"]
+
+
 def test_a_picture_and_then_its_original(bot, get, file_sender):
     files(bot, "发票.jpg", "x1.jpg", "x2.jpg")
     assert '"original"' in get("发票") and not file_sender.originals

@@ -8,11 +8,13 @@ from ...operations.shared import kept_files
 from ...operations.shared.group_rights import Right, Rights
 from ...operations.shared.numbered_lists import Shortlist
 from ...search.step2_tokenise import TIME
-from ...support.records import Query, Record
+from ...support.language.versions import says_nothing
+from ...support.records import PICKED, Matches, Query, Record, Viewer
+from .. import query_options
 from ..request import Request
 from ..text.formatting import Voice, Words, clipped, file_size
 
-_NAME_CHARS = 16  # in the line that numbers the rows of a search
+_NAME_CHARS = 20  # of one that says nothing, and of each in the line that numbers a search's rows
 _TAGS = {
     Right.CHANGED: "tag_changed_elsewhere",
     Right.UNSEEN: "tag_unseen",
@@ -32,7 +34,7 @@ def offered(request: Request, found: Offer, shortlist: Shortlist) -> list[str]:
     if found.more:
         lines.append(say("get_has_more"))
     most = request.file_sender.most_files if request.file_sender else 0
-    if len(plain) > most:
+    if len(plain) > most or (found.long_shots and len(plain) > 1):
         lines.append(say("get_pick_some", how=_how(request), number=plain[0], most=most))
     elif len(plain) > 1:
         key = "get_pick_all" if found.is_several else "get_pick"
@@ -49,13 +51,19 @@ def rights_to(request: Request, records: Sequence[Record], shortlist: Shortlist)
     return [held.to(it, row.stat) for it, row in zip(records, shortlist.rows, strict=True)]
 
 
-def rows(request: Request, found: Offer, rights: Sequence[Right] = ()) -> list[str]:
-    voice, places, lines = request.voice, request.places(), []
+def rows(request: Request, found: Offer, rights: Sequence[Right] = (), start: int = 0) -> list[str]:
+    voice, places = request.voice, request.places()
+    lines: list[str] = []
     cleared = kept_files.cleared(request.compass, request.viewer, found.records)
     folders = places.brief_folders(found.records)
-    for n, (record, folder) in enumerate(zip(found.records, folders, strict=True)):
+    for n in range(start, len(found.records)):
+        record, folder = found.records[n], folders[n]
+        if n == len(found.records) - found.long_shots:
+            lines.append(voice.say("long_shots"))
         when = voice.moment(record.dated)
-        facts = [voice.literal(places.name(record)), when, *state(record, voice, cleared)]
+        name = places.name(record)
+        name = clipped(name, _NAME_CHARS) if says_nothing(name) else name
+        facts = [voice.literal(name), when, *state(record, voice, cleared)]
         line = f"{n + 1}. {' · '.join([*facts, voice.literal(folder)])}"
         if record.is_from_member:
             line += " · " + voice.say("row_from_member")
@@ -81,22 +89,46 @@ def state(record: Record, voice: Voice, cleared: set[int]) -> Iterator[str]:
         yield file_size(record.size)
 
 
-def numbers_of(request: Request, records: Sequence[Record], shortlist: Shortlist) -> list[str]:
-    """For the rows of a search, which have no numbers: what to answer to get each."""
+def widened(request: Request, query: Query, found: Offer, is_miss: bool = False) -> Offer:
+    """A guess, with the files that may be meant though no word leads to them."""
+    if found.sure or found.is_several or query_options.is_filtered(query):
+        return found
+    compass, asked = request.compass, offer.understood(request.compass, query)
+    if not asked.names_something:
+        return found
+    # The asker is taken without --all, which was given for what matches.
+    ways = [found.recalled.get(row.id) for row in found.records]
+    if not is_miss and all(how and how.action == PICKED for how in ways):  # it may have been a slip
+        recent, is_miss = offer.recent(compass, request.viewer, None)[1], True
+        found = found._replace(records=offer.topped_up(found.records, recent))
+    return offer.with_long_shots(compass, request.viewer, asked, found, is_miss)
+
+
+def after_search(request: Request, viewer: Viewer, query: Query, matches: Matches) -> list[str]:
+    """For the rows of a search, which have no numbers: what to answer to get each, and others."""
+    found = Offer(matches.records, matches.sure, matches.lacking, matches.recalled)
+    found = widened(request, query, found) if matches.approximate else found
+    shortlist = request.keep(viewer, found.records, " ".join(query.words))
+    shortlist.is_offered = True
+    others = rows(request, found, start=len(matches.records))
+    if len(found.records) == 1 and found.records[0].alive:
+        lines = [request.voice.say("get_pick_this", how=_how(request), number=1), *others]
+    else:
+        lines = [*_numbers_of(request, matches.records), *others]
+    return lines and lines + who_gets_it(request)
+
+
+def _numbers_of(request: Request, records: Sequence[Record]) -> list[str]:
     voice, places = request.voice, request.places()
     living = {n: places.name(record) for n, record in enumerate(records, 1) if record.alive}
     if not living:
         return []
-    shortlist.is_offered = True
-    if len(records) == 1:
-        return [voice.say("get_pick_this", how=_how(request), number=1), *who_gets_it(request)]
     names, folders = [], places.brief_folders(records)
     for n, name in living.items():
         has_namesake = list(living.values()).count(name) > 1
         where = f" ({voice.literal(folders[n - 1])})" if has_namesake else ""
         names.append(f"{n}. {voice.literal(clipped(name, _NAME_CHARS))}{where}")
-    hint = voice.say("get_pick_row", how=_how(request), names=Words(" · ".join(names)))
-    return [hint, *who_gets_it(request)]
+    return [voice.say("get_pick_row", how=_how(request), names=Words(" · ".join(names)))]
 
 
 def _how(request: Request) -> Words:
@@ -135,5 +167,6 @@ def instead(request: Request, query: Query, closest: Sequence[Record] = ()) -> l
         return lines
     head = "recent_here" if source.here else "recent_anywhere"
     lines.append(voice.say("closest" if closest else head, kind=voice.sort(source.kind or "file")))
-    shortlist = request.keep(request.viewer, others, " ".join(query.words))
-    return lines + offered(request, Offer(others), shortlist)
+    found = widened(request, query, Offer(others), is_miss=True)
+    shortlist = request.keep(request.viewer, found.records, " ".join(query.words))
+    return lines + offered(request, found, shortlist)

@@ -12,7 +12,7 @@ from ...search.step1_exact_matches import is_glob
 from ...support import paths
 from ...support.errors import CompassError
 from ...support.language.case_folding import fold
-from ...support.records import PICKED, Query, Viewer
+from ...support.records import Query, Viewer
 from .. import query_options
 from ..arguments import Arguments
 from ..replies.pathsearch import miss
@@ -41,7 +41,7 @@ def run(request: Request, args: Arguments) -> list[str]:
         return miss(request, viewer, query)
     if found.lacking and offer.shares_no_word(found, offer.understood(request.compass, query)):
         return miss(request, viewer, query, found.records if viewer == request.viewer else ())
-    found = _with_others(request, found)
+    found = file_list.widened(request, query, found)
     shortlist = request.keep(viewer, found.records, words)
     # With --all in a group, the asker must see which file is about to reach everyone there.
     if found.sure and viewer == request.viewer:
@@ -66,15 +66,6 @@ def if_sure(request: Request, sentence: str, words: str) -> list[str]:
     except CompassError as error:
         request.compass.log.warning(f"Path Compass leaves a request to the model: {error.key}")
         return []
-
-
-def _with_others(request: Request, found: Offer) -> Offer:
-    """Add recent files to those that only a pick has found, since that may have been a slip."""
-    ways = (found.recalled.get(row.id) for row in found.records)
-    if found.is_several or not all(how and how.action == PICKED for how in ways):
-        return found
-    _, recent = offer.recent(request.compass, request.viewer, None)
-    return found._replace(records=offer.topped_up(found.records, recent))
 
 
 def _has_list(request: Request) -> bool:

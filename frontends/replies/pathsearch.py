@@ -19,7 +19,7 @@ def run(request: Request, args: Arguments) -> list[str]:
     voice, viewer = request.voice, request.viewer_for(args)
     query = query_options.query(request, args)
     found = searching.search(request.compass, viewer, query)
-    shortlist = request.keep(viewer, found.records, " ".join(query.words))
+    request.keep(viewer, found.records)
     if not found.records:
         return miss(request, viewer, query)
     rows = voice.rows(found.records, found.words, found.lacking, found.recalled)
@@ -38,7 +38,7 @@ def run(request: Request, args: Arguments) -> list[str]:
     if request.can_get_files:
         from ..chat import file_list
 
-        hints += file_list.numbers_of(request, found.records, shortlist)
+        hints += file_list.after_search(request, viewer, query, found)
     return lines + hints
 
 

@@ -34,6 +34,10 @@ SENDING: dict[str, tuple[str, str]] = {
     "understood_kind": ("类型 {text}", "kind: {text}"),
     "understood_time": ("时间 {text}", "time: {text}"),
     "understood_action": ("{text}的", "{text}"),
+    "long_shots": (
+        "也可能是这些，只是从名字看不出来:",
+        "Or one of these, whose names do not tell:",
+    ),
     "closest": ("最接近的是这些:", "These come closest:"),
     "recent_here": ("这个会话最近的{kind}:", "This chat's latest {kind}:"),
     "recent_anywhere": ("别的会话最近的{kind}:", "The latest {kind} from other chats:"),

@@ -22,6 +22,7 @@ from . import wording
 # More are read than listed, since what would be refused gives way to what would not.
 _ROWS_READ = 2 * limits.SEND_FILES
 _HOTTEST = 200
+_SOURCES, _MADE = 3, 2  # rows whose turns are looked at, and files that are taken from those
 _NEARLY_AS_GOOD = 0.25  # of the best row's score, what one of several wanted files may lack
 
 
@@ -35,6 +36,7 @@ class Offer(NamedTuple):
     is_several: bool = False  # the request is for more than one file
     wants_original: bool = False
     more: bool = False  # other files would belong in the list too
+    long_shots: int = 0  # how many of the last rows no word leads to
 
 
 @brief_operation
@@ -109,9 +111,13 @@ def kind_meant(query: Query, request: ParsedRequest) -> str | None:
 
 def shares_no_word(found: Offer, request: ParsedRequest) -> bool:
     """Whether the rows are there only for their kind, their time or what was done to them."""
+    return len(_unrelated(found, request)) == len(found.records)
+
+
+def _unrelated(found: Offer, request: ParsedRequest) -> set[int]:
     telling = min(sum(word.is_telling for word in request.words), MOST_LACKING)
-    lacks_all = all(len(found.lacking.get(row.id, ())) >= telling for row in found.records)
-    return bool(telling) and lacks_all and not any(it.id in found.recalled for it in found.records)
+    lacks_all = (it.id for it in found.records if len(found.lacking.get(it.id, ())) >= telling > 0)
+    return set(lacks_all).difference(found.recalled)
 
 
 @brief_operation
@@ -123,6 +129,25 @@ def recent(compass: Compass, viewer: Viewer, kind: str | None) -> tuple[Query, l
         if rows := [row for row in rows if query.kind or kind_of(row.path) != "script"]:
             return query, _as_now(compass, rows[: limits.GUESS_ROWS])
     return Query(), []
+
+
+@brief_operation
+def with_long_shots(
+    compass: Compass, viewer: Viewer, request: ParsedRequest, found: Offer, is_miss: bool
+) -> Offer:
+    """Add the files that words cannot find. ``is_miss`` if no word has led to the others either."""
+    related = (row.id for row in found.records if row.id not in _unrelated(found, request))
+    best = [] if is_miss else [*related][:_SOURCES]
+    listed = {row.id for row in found.records}
+    made, received = (
+        [row for row in _sendable(compass, rows) if row.id not in listed]
+        for rows in compass.store.long_shots(viewer, request, best)
+    )
+    is_weak = is_miss or found.records[0].id in found.lacking
+    added = [*made[:_MADE], *(received if is_weak else ())]
+    room = min(limits.GUESS_ROWS, max(limits.SEND_FILES - len(listed), _MADE + 1))
+    added = _as_now(compass, [*{row.id: row for row in added}.values()][:room])
+    return found._replace(records=found.records + added, long_shots=len(added))
 
 
 def topped_up(rows: Sequence[Record], others: Sequence[Record]) -> list[Record]:

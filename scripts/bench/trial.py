@@ -198,10 +198,9 @@ def _date_back(db: sqlite3.Connection, id_: int, path: str, seconds: int) -> Non
 
 def _listed(reply: str) -> list[str]:
     """The names that a number picks, from a list of /pathget or the last line of /pathsearch."""
-    if names := re.findall(r"^\d+\. (.*?) · ", reply, re.MULTILINE):
-        return names
+    rows = re.findall(r"^(\d+)\. (.*?) · ", reply, re.MULTILINE)
     if line := re.search(r"：(1\. .*)", reply):
-        return [re.sub(r"^\d+\. | \([^()]*\)$", "", name) for name in line[1].split(" · ")]
-    sent_as = re.findall(r"^  ← (.*)", reply, re.MULTILINE)
-    lone = sent_as or re.findall(r"^✓ .*/(.*)", reply, re.MULTILINE)
-    return [re.sub("[⟪⟫]", "", name) for name in lone[:1]]
+        rows += re.findall(r"(?:^| · )(\d+)\. (.*?)(?: \([^()]*\))?(?= · |$)", line[1])
+    elif lone := re.search(r"^✓ .*/(.*)(?:\n  ← (.*))?", reply, re.MULTILINE):
+        rows.append(("1", re.sub("[⟪⟫]", "", lone[2] or lone[1])))
+    return [name for _, name in sorted(rows, key=lambda row: int(row[0]))]

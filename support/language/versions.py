@@ -24,6 +24,7 @@ _NUMBERED = r"(?<![a-z])(?:v|ver|rev)\.?\d+(?:\.\d+)*|第?[\d一二三四五六�
 _MARKS = rf"(?:[\W_]{{0,3}}(?:{LATE_VERSION}|{_NUMBERED})){{1,4}}$"
 # What programs call a file when they have nothing to say about it.
 _NO_WORDS = (
+    r"^media_[a-z]+_\d+_[0-9a-f]+$|"  # as AstrBot saves a picture or a video
     r"[0-9a-f]{8,}|(?<![a-z])(?:out(?:put)?|result|merged?|combined|converted|compressed|resized"
     r"|cropped|rotated|edited|processed|fixed|final|new|te?mp|untitled|file|doc(?:ument)?|data"
     r"|export|download|scan|page|im(?:age|g)|photo|pic(?:ture)?|screenshot|chart|plot|figure|dsc"
