@@ -198,8 +198,8 @@ def test_a_weak_guess_adds_what_was_sent_in_and_never_described(bot, get, file_s
         "scan0042.pdf" in (reply := get("仓库 合同 --all", ADMIN_IN_GROUP)) and "CHY" not in reply
     )
     assert others("我拍的保险 合同") == [photo, other, "CHY-1203.pdf"]
-    get("3")
-    assert file_sender.names[0].endswith("_cd7f.jpg")
+    get("最后一个")
+    assert file_sender.names == ["CHY-1203.pdf"]
 
 
 def test_a_guess_adds_what_was_made_from_its_rows(bot, get):
