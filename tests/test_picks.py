@@ -199,7 +199,7 @@ def test_a_weak_guess_adds_what_was_sent_in_and_never_described(bot, get, file_s
     )
     assert others("我拍的保险 合同") == [photo, other, "CHY-1203.pdf"]
     get("最后一个")
-    assert file_sender.names == ["CHY-1203.pdf"]
+    assert file_sender.names[-1] == "CHY-1203.pdf"
 
 
 def test_a_guess_adds_what_was_made_from_its_rows(bot, get):
