@@ -40,7 +40,7 @@ from .support.records import (
 )
 
 if TYPE_CHECKING:
-    from .search.step3_parse import ParsedRequest
+    from .search.said.long_shots import Wanted
     from .store.writer import Writer
 
 SOURCES = {"exact": 0.60, "shell": 0.45, "code": 0.35, "url": 0.20}
@@ -134,15 +134,12 @@ class PathStore:
             rows.under(under)
             yield rows
 
-    def long_shots(
-        self, viewer: Viewer, request: ParsedRequest, best: Sequence[int]
-    ) -> tuple[list[Record], list[Record]]:
-        """What the chat made from the ``best`` rows, and what it sent in and never described."""
+    def long_shots(self, viewer: Viewer, wanted: Wanted) -> tuple[list[Record], list[Record]]:
+        """What the chat made from the best rows, and what it sent in and never described."""
         from .search.said import long_shots
 
         with self.selecting(viewer) as rows:
-            made = long_shots.made_from(rows, request, best)
-            return made, long_shots.undescribed(rows, request)
+            return long_shots.made_from(rows, wanted), long_shots.undescribed(rows, wanted)
 
     def totals(self, viewer: Viewer, prefix: str | None = None) -> summaries.Totals:
         with self.selecting(viewer, prefix) as rows:

@@ -202,6 +202,17 @@ def test_a_weak_guess_adds_what_was_sent_in_and_never_described(bot, get, file_s
     assert file_sender.names[-1] == "CHY-1203.pdf"
 
 
+def test_several_that_are_not_all_found_are_a_guess_and_their_batch_is_added(bot, get):
+    for name, hours in (("11", 9), ("21", 5), ("22", 5), ("23", 5), ("31", 2), ("32", 2)):
+        turn(bot, "", f"received {bot.file(f'IMG_00{name}.jpg')}", ago=3_600 * hours)
+    files(bot, "祠堂报告.docx", "祠堂报价.pdf")
+    reply = get("祠堂拍的那三张")
+    assert "Not sure" in reply and '"all"' not in reply
+    others = listed(reply.partition("do not tell")[2])
+    assert sorted(others[:3]) == ["IMG_0021.jpg", "IMG_0022.jpg", "IMG_0023.jpg"]
+    assert "IMG" not in get("全部")
+
+
 def test_a_guess_adds_what_was_made_from_its_rows(bot, get):
     plan, slides, script, theirs = map(bot.file, ("爬山虎_教案.docx", "out.pptx", "a.py", "x.pdf"))
     turn(bot, "再配个演示", f"read {plan}, written {script}, written {slides}")

@@ -26,6 +26,7 @@ def offered(request: Request, found: Offer, shortlist: Shortlist) -> list[str]:
     """The rows, and how to pick one. It notes which warnings the admin has now been shown."""
     say, rights = request.voice.say, rights_to(request, found.records, shortlist)
     shortlist.is_offered, shortlist.wants_original = True, found.wants_original
+    shortlist.long_shots = found.long_shots
     for row, right in zip(shortlist.rows, rights, strict=True):
         row.told_of_change, row.told_of_detour = right is Right.CHANGED, True
     lines = rows(request, found, rights)
@@ -93,15 +94,13 @@ def widened(request: Request, query: Query, found: Offer, is_miss: bool = False)
     """A guess, with the files that may be meant though no word leads to them."""
     if found.sure or found.is_several or query_options.is_filtered(query):
         return found
-    compass, asked = request.compass, offer.understood(request.compass, query)
-    if not asked.names_something:
-        return found
+    compass = request.compass
     # The asker is taken without --all, which was given for what matches.
     ways = [found.recalled.get(row.id) for row in found.records]
     if not is_miss and all(how and how.action == PICKED for how in ways):  # it may have been a slip
         recent, is_miss = offer.recent(compass, request.viewer, None)[1], True
         found = found._replace(records=offer.topped_up(found.records, recent))
-    return offer.with_long_shots(compass, request.viewer, asked, found, is_miss)
+    return offer.with_long_shots(compass, request.viewer, query, found, is_miss)
 
 
 def after_search(request: Request, viewer: Viewer, query: Query, matches: Matches) -> list[str]:
@@ -109,7 +108,7 @@ def after_search(request: Request, viewer: Viewer, query: Query, matches: Matche
     found = Offer(matches.records, matches.sure, matches.lacking, matches.recalled)
     found = widened(request, query, found) if matches.approximate else found
     shortlist = request.keep(viewer, found.records, " ".join(query.words))
-    shortlist.is_offered = True
+    shortlist.is_offered, shortlist.long_shots = True, found.long_shots
     others = rows(request, found, start=len(matches.records))
     if len(found.records) == 1 and found.records[0].alive:
         lines = [request.voice.say("get_pick_this", how=_how(request), number=1), *others]

@@ -36,10 +36,11 @@ class Choice(NamedTuple):
     of: int = 0  # how many rows 两个都要 takes the list to have
 
     def among(self, shortlist: Shortlist) -> list[int]:
-        if self.of not in (0, len(shortlist.rows)):
+        matches = len(shortlist.rows) - shortlist.long_shots
+        if self.of not in (0, matches):
             return [0]  # which no list has
         if self.is_all:
-            return list(range(1, len(shortlist.rows) + 1))
+            return list(range(1, matches + 1))
         numbers = (len(shortlist.rows) if nth == -1 else nth for nth in self.numbers)
         return list(dict.fromkeys(numbers)) or shortlist.pictures
 

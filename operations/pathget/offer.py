@@ -1,10 +1,12 @@
 """The rows that a request for a file may mean, and what to offer when there are none."""
 
+import math
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ...search import step3_parse
+from ...search.said.long_shots import Wanted
 from ...search.step3_parse import ParsedRequest
 from ...search.step7_coverage import MOST_LACKING
 from ...search.vocabulary.glossary import Glossary
@@ -33,7 +35,7 @@ class Offer(NamedTuple):
     sure: bool = False
     lacking: Mapping[int, tuple[str, ...]] = MappingProxyType({})  # typed words, by row id
     recalled: Mapping[int, Recalled] = MappingProxyType({})
-    is_several: bool = False  # the request is for more than one file
+    is_several: bool = False  # the request is for all of these rows
     wants_original: bool = False
     more: bool = False  # other files would belong in the list too
     long_shots: int = 0  # how many of the last rows no word leads to
@@ -48,12 +50,11 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
         asked = asked._replace(how_many=None)
     elif asked.cut:
         found = search(compass, viewer, query._replace(words=asked.words), with_tallies=True)
-    is_several = asked.how_many is not None
-    is_sure = found.sure and not is_several and not _is_strangers(found.records[0], viewer)
-    if is_sure:
-        rows = found.records[:1]
-    elif is_several:
-        rows = _several(found, _likely(compass, contenders(found)), asked.how_many or 0)
+    several = [] if asked.how_many is None else _several(compass, found, asked.how_many)
+    is_sure = found.sure and asked.how_many is None
+    is_sure = is_sure and not _is_strangers(found.records[0], viewer)
+    if is_sure or several:
+        rows = several or found.records[:1]
     else:
         # If even the best lacks a word, one that is far behind may still be the one.
         is_weak = found.records and found.records[0].id in found.lacking
@@ -62,7 +63,7 @@ def offer(compass: Compass, viewer: Viewer, query: Query) -> Offer:
     shown = _as_now(compass, rows[: limits.SEND_FILES])
     more = len(rows) > len(shown)
     return Offer(
-        shown, is_sure, found.lacking, found.recalled, is_several, asked.wants_original, more
+        shown, is_sure, found.lacking, found.recalled, bool(several), asked.wants_original, more
     )
 
 
@@ -72,17 +73,18 @@ def _is_in_name(texts: Sequence[str], found: Matches) -> bool:
     return any(fold(text) in fold(f"{it.path} {it.sent_as}") for it in whole for text in texts)
 
 
-def _several(found: Matches, rows: list[Record], count: int) -> list[Record]:
-    """As many rows as were asked for, and all that fit nearly as well as the best."""
+def _several(compass: Compass, found: Matches, count: int) -> list[Record]:
+    """The files of one kind that fit about as well as the best, if there are as many as asked."""
     fits = {row.record.id: row.fit for row in found.ranked}
+    rows = [row for row in _sendable(compass, found.records) if row.id not in found.lacking]
     if not rows:
         return []
     is_loose, best = fits[rows[0].id]
-    if is_loose:
-        close = sum(fits[row.id][1] <= best + _NEARLY_AS_GOOD * abs(best) for row in rows)
-    else:
-        close = sum(not fits[row.id][0] for row in rows)
-    return rows[: max(close, count or 2)]
+    worst = (is_loose, best + _NEARLY_AS_GOOD * abs(best) if is_loose else math.inf)
+    alike = [
+        it for it in rows if fits[it.id] <= worst and kind_of(it.path) == kind_of(rows[0].path)
+    ]
+    return alike if len(alike) >= max(count, 2) else []
 
 
 def named(compass: Compass, rows: Sequence[Record]) -> Offer:
@@ -133,18 +135,25 @@ def recent(compass: Compass, viewer: Viewer, kind: str | None) -> tuple[Query, l
 
 @brief_operation
 def with_long_shots(
-    compass: Compass, viewer: Viewer, request: ParsedRequest, found: Offer, is_miss: bool
+    compass: Compass, viewer: Viewer, query: Query, found: Offer, is_miss: bool
 ) -> Offer:
     """Add the files that words cannot find. ``is_miss`` if no word has led to the others either."""
-    related = (row.id for row in found.records if row.id not in _unrelated(found, request))
-    best = [] if is_miss else [*related][:_SOURCES]
-    listed = {row.id for row in found.records}
+    request, how_many = understood(compass, query), wording.read(query.words).how_many
+    if not (request.names_something or how_many is not None):
+        return found
+    listed, unrelated = [row.id for row in found.records], _unrelated(found, request)
+    best = [] if is_miss else [id_ for id_ in listed if id_ not in unrelated][:_SOURCES]
+    wanted = Wanted(request, " ".join(query.words), how_many, best)
     made, received = (
         [row for row in _sendable(compass, rows) if row.id not in listed]
-        for rows in compass.store.long_shots(viewer, request, best)
+        for rows in compass.store.long_shots(viewer, wanted)
     )
-    is_weak = is_miss or found.records[0].id in found.lacking
-    added = [*made[:_MADE], *(received if is_weak else ())]
+    if how_many is not None:
+        added = received
+    elif is_miss or listed[0] in found.lacking:
+        added = made[:_MADE] + received
+    else:
+        added = made[:_MADE]
     room = min(limits.GUESS_ROWS, max(limits.SEND_FILES - len(listed), _MADE + 1))
     added = _as_now(compass, [*{row.id: row for row in added}.values()][:room])
     return found._replace(records=found.records + added, long_shots=len(added))

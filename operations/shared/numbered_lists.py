@@ -28,6 +28,7 @@ class Shortlist:
     words: str = ""
     is_offered: bool = False  # its reply said that a number gets the file
     wants_original: bool = False
+    long_shots: int = 0  # how many of the last rows "all" leaves out
     pictures: list[int] = field(default_factory=list)  # the numbers last sent as pictures
     replies: list[str] = field(default_factory=list)  # its own, and those to picks from it
 

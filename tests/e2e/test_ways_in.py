@@ -28,6 +28,7 @@ def test_the_aliases_with_and_without_a_space(host, got):
         assert got(typed) == ["利润表.xlsx"], typed
     for typed in ("/找文件 利润表", "/找文件利润表"):
         assert got(typed).count("命中 1 条（利润表）") == 1
+    assert "[罗盘]" in got("/发文件给老板的利润表")
     assert "用法：/发文件 <词或序号>" in got("/发文件 --nope")
     assert "没有找到" in got("/找文件利润表", "member", 42)
     for typed in (
