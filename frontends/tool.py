@@ -9,7 +9,8 @@ from . import arguments, query_options
 from .arguments import Syntax
 from .commands import COMMANDS, FILTERS
 from .host import astrbot_api
-from .host.event_handlers import Bot, explain_failure
+from .host.chat_replies import explain_failure
+from .host.event_handlers import Bot
 from .host.worker_threads import off_loop
 from .replies import log_for_model, map_for_model, pathnote, search_for_model
 from .request import Request

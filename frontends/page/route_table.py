@@ -15,7 +15,8 @@ from ...support import limits
 from ...support.errors import CompassError, StorageError
 from ...support.records import OPERATOR
 from ...support.settings import LANGUAGES
-from ..host.event_handlers import Bot, explain_failure
+from ..host.chat_replies import explain_failure
+from ..host.event_handlers import Bot
 from ..host.worker_threads import off_loop
 from ..request import Request
 from ..text.formatting import Voice

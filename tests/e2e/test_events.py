@@ -1,11 +1,12 @@
 """Platforms that cannot be reached from here, through the host's own classes."""
 
+import asyncio
 from types import SimpleNamespace
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from events import command, event_of
+from events import command, event_of, running
 from helpers import READ, paths_in
 
 pytestmark = pytest.mark.usefixtures("astrbot_root")
@@ -28,7 +29,7 @@ def long_rows(bot):
 
 @pytest.fixture
 def eager_progress(monkeypatch):
-    monkeypatch.setattr("astrpathcompass.frontends.host.event_handlers._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr("astrpathcompass.frontends.host.chat_replies._PROGRESS_SECONDS", 0)
 
 
 def test_a_wechat_official_account_gets_the_whole_reply(bot, long_rows):
@@ -126,3 +127,17 @@ def test_a_progress_line_that_cannot_be_sent_does_not_end_the_work(bot, eager_pr
     event.send = send
     command(bot, event)
     assert sent == ["[Compass] Import done: added 1, merged 0, skipped 0"]
+
+
+def test_a_fault_of_ours_leaves_a_plain_request_to_the_model(bot, monkeypatch):
+    bot.read(bot.file("利润表.xlsx"))
+    event = dingtalk("", "把上次那个利润表发我", "s", "admin")
+    event.is_at_or_wake_command, event.send = True, AsyncMock()
+    event.message_obj.message_str, event.message_obj.self_id = event.message_str, "bot"
+    monkeypatch.setattr(bot.store, "search", broken := Mock(side_effect=RuntimeError))
+
+    async def hear():
+        await running(bot).hears(event)
+
+    asyncio.run(hear())
+    assert broken.called and not event.send.called and not event.call_llm
