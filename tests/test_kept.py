@@ -3,11 +3,22 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
-from helpers import ADMIN_IN_GROUP, GROUP, MEMBER, listed, paths_in, symlink, write_sheet
+from astrpathcompass.support.file_times import TICK
+from helpers import (
+    ADMIN_IN_GROUP,
+    GROUP,
+    MEMBER,
+    listed,
+    not_under_wine,
+    paths_in,
+    symlink,
+    write_sheet,
+)
 
 NAME = "fileseg_scan_9f3a1c2e.pdf"
 
@@ -41,14 +52,14 @@ def test_it_moves_with_its_row_note_words_and_rights(bot, received, kept, get, f
     assert bot.hits() == {kept: 3}
 
 
+@not_under_wine("Windows' ctime is the time of creation, and tells of no change")
 def test_a_change_from_elsewhere_is_not_washed_out(bot, received, get):
     was = os.stat(received)
-    bot.read(bot.file("pause.md"))
-    bot.run("echo")
+    time.sleep(2 * TICK)
     bot.file(received, "fake")
     os.utime(received, ns=(was.st_atime_ns, was.st_mtime_ns))
     bot.say(f"/pathnote {received} 押金")
-    assert ("changed elsewhere" in get("扫描", ADMIN_IN_GROUP)) == (os.name != "nt")
+    assert "changed elsewhere" in get("扫描", ADMIN_IN_GROUP)
 
 
 @pytest.mark.parametrize("by", ["its path", "its old path", "the temp folder", "after a clean"])

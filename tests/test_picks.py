@@ -28,6 +28,8 @@ from helpers import (
     turn,
 )
 
+pytestmark = pytest.mark.any_system
+
 
 @pytest.mark.parametrize(
     ("typed", "numbers"),
