@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from ..support import limits
 from ..support.records import MENTIONED, PICKED, READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
 from .visible_rows import Selection, concatenated_ids, id_in, with_chats
 
@@ -22,6 +23,12 @@ class CutWords(NamedTuple):
     lesser: Collection[str]
     revises: bool  # it wants the last result again, but otherwise
     sets_a_task: bool
+
+    def of_a_pick(self) -> "CutWords":
+        """These words with the mark of a pick, for which the last may have to make room."""
+        telling = [*self.telling][: limits.SAID_WORDS - 1]
+        lesser = [*self.lesser][: limits.SAID_WORDS - 1 - len(telling)]
+        return self._replace(telling=telling, lesser=[*lesser, IS_A_PICK])
 
 
 class Link(NamedTuple):

@@ -360,6 +360,14 @@ def test_a_picks_words_obey_the_rules_for_words(bot, get):
     assert sql(bot.store.file, "SELECT * FROM word_sets") == []
 
 
+def test_the_pick_of_a_long_request_comes_back_with_an_undo(bot, get):
+    [path, _] = files(bot, "a91f.jpg", "b7c2.jpg")
+    words = "幼儿园春季运动会拔河比赛颁奖典礼家长合影留念班级群通知物业费收据装修合同"
+    pick(get, words, "a91f.jpg")
+    assert "skipped 0" in bot.say(bot.say("/pathclean / --yes").splitlines()[-1])
+    assert paths_in(bot.say(f"/pathsearch {words}"))[0] == path
+
+
 @pytest.mark.parametrize(
     ("words", "settings"),
     [

@@ -26,7 +26,7 @@ def picked_before(rows: Selection, query: Query, best: Sequence[Record]) -> set[
     ]
     if not picks:
         return set()
-    words = Speech(" ".join(query.words), query.now or time.time()).cut()
+    words = Speech(" ".join(query.words), query.now or time.time()).cut().of_a_pick()
     return {id_ for id_, said in picks if _is_same_request(said, words)}
 
 

@@ -14,7 +14,7 @@ from ...support.language import fingerprints
 from ...support.language.versions import says_nothing
 from ...support.records import PICKED, READ, RECEIVED, SENDS, SENT, WRITTEN, Hit, Record, Said
 from .. import said as tables
-from ..said import BITS, IS_A_PICK, IS_SCRIPT, LINK, CutWords, Link, chat_check
+from ..said import BITS, IS_SCRIPT, LINK, CutWords, Link, chat_check
 from . import forerunners
 from .said_removal import drop_unused
 
@@ -64,7 +64,7 @@ class SaidWords:
         if not (words and words.telling and rows):
             return
         hit = Hit(rows[0].place, at, chat=chat, action=PICKED)
-        said = self._said(hit, words._replace(lesser=[*words.lesser, IS_A_PICK]))
+        said = self._said(hit, words.of_a_pick())
         word_set = self._word_set(said)
         self._db.execute("DELETE FROM said WHERE word_set = ?", (word_set,))
         for row in rows:
