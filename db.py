@@ -134,12 +134,19 @@ class PathStore:
             rows.under(under)
             yield rows
 
-    def long_shots(self, viewer: Viewer, wanted: Wanted) -> tuple[list[Record], list[Record]]:
-        """What the chat made from the best rows, and what it sent in and never described."""
+    def made_from(self, viewer: Viewer, wanted: Wanted) -> list[Record]:
+        """What the chat has made from the rows that match best."""
         from .search.said import long_shots
 
         with self.selecting(viewer) as rows:
-            return long_shots.made_from(rows, wanted), long_shots.undescribed(rows, wanted)
+            return long_shots.made_from(rows, wanted)
+
+    def undescribed(self, viewer: Viewer, wanted: Wanted) -> list[Record]:
+        """What was sent in to the chat under a name that says nothing, the likeliest first."""
+        from .search.said import long_shots
+
+        with self.selecting(viewer) as rows:
+            return long_shots.undescribed(rows, wanted)
 
     def totals(self, viewer: Viewer, prefix: str | None = None) -> summaries.Totals:
         with self.selecting(viewer, prefix) as rows:

@@ -27,6 +27,14 @@ def test_any_other_reply_ends_a_list(bot, get, file_sender, command, viewer):
     assert "no list" in get("1 --all", viewer) and not file_sender.sent
 
 
+@pytest.mark.parametrize("command", ["/pathsearch zzz", "/pathget zzz"])
+def test_so_does_a_miss_whose_own_list_takes_its_place(bot, get, file_sender, command):
+    bot.say("/pathsearch 裁员 --all", ADMIN_IN_GROUP)
+    bot.say(command, ADMIN_IN_GROUP, file_sender=file_sender)
+    get("1 --all", ADMIN_IN_GROUP)
+    assert file_sender.names == ["菜单.xlsx"]
+
+
 @pytest.mark.parametrize("other", [ADMIN_IN_GROUP, MEMBER])
 @pytest.mark.parametrize("has_own_chat", [False, True])
 def test_so_does_anyone_elses(bot, get, file_sender, other, has_own_chat):

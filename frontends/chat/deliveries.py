@@ -45,13 +45,14 @@ def picked(
             record, pick = names_and_numbers.picked(request, nth), Pick(listed, with_all)
             sent = send.send(compass, request.viewer, record, file_sender, pick, as_original)
         except send.WithheldError as cause:
-            first, *rest = _to_confirm(request, cause, listed, nth)
-            is_withheld = True
+            told, is_withheld = [_to_confirm(request, cause, listed, nth)], True
         except CompassError as error:
-            first, rest = voice.error(error), []
+            told = [voice.error(error)]
         else:
-            first, *rest = _told(request, delivered.setdefault(nth, sent))
-        lines += [f"{nth}. {first}" if numbers[1:] else first, *rest]
+            told, delivered[nth] = _told(request, sent), sent
+        if numbers[1:]:
+            told[0] = f"{nth}. {told[0]}"
+        lines += told
     if numbers[1:]:
         failed = Words(", ".join(str(nth) for nth in numbers if nth not in delivered))
         key = "get_some_failed" if failed else "get_all_went"
@@ -65,11 +66,11 @@ def picked(
     return lines
 
 
-def _to_confirm(request: Request, cause: send.WithheldError, listed: Listed, nth: int) -> list[str]:
+def _to_confirm(request: Request, cause: send.WithheldError, listed: Listed, nth: int) -> str:
     listed.told_of_change |= cause.key == "get_changed"
     listed.told_of_detour = True
     command = f"/pathget {nth} --all" if cause.right.needs_all else f"/pathget {nth}"
-    return [request.voice.say("get_confirm", cause=cause, command=Words(command))]
+    return request.voice.say("get_confirm", cause=cause, command=Words(command))
 
 
 def _told(request: Request, sent: Delivery) -> list[str]:

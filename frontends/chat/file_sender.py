@@ -15,7 +15,7 @@ from astrbot.api.event import AstrMessageEvent, MessageChain
 from astrbot.api.message_components import File, Image
 
 from ...operations.compass import Compass
-from ...operations.pathget.send import Arrival, OutgoingFile, Receipt
+from ...operations.pathget.send import SCRATCH, Arrival, OutgoingFile, Receipt, scratch_folder
 from ...support import limits, paths
 from ...support.errors import CompassError, StorageError
 from ...support.records import Place
@@ -25,7 +25,6 @@ from ..text import platform_limits
 
 _CALLBACK = "callback_api_base"
 _PICTURES = ("png", "jpg", "jpeg", "gif", "webp")  # what every chat program shows
-_SCRATCH = "pathcompass-"  # how the folders begin that last for one send
 _ADDRESS_SECONDS = 300  # for which the host serves a file by its callback
 _one_in_memory = threading.Lock()
 
@@ -147,7 +146,7 @@ class ChatFileSender:
     def _path_of(self, form: _Form, file: OutgoingFile) -> Iterator[str]:
         """The file's path or, where the adapter would misname or delete it, that of a hard link."""
         temp = self._compass.astrbot_data().temp
-        is_scratch = paths.name(paths.parent(file.path)).startswith(_SCRATCH)
+        is_scratch = paths.name(paths.parent(file.path)).startswith(SCRATCH)
         if is_scratch and self._way.needs == platform_limits.CALLBACK:
             yield _lasting_copy(file, temp)
             return
@@ -158,8 +157,7 @@ class ChatFileSender:
         if not (is_misnamed or is_at_risk):
             yield file.path
             return
-        os.makedirs(temp, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=temp) as folder:
+        with scratch_folder(self._compass) as folder:
             path = os.path.join(folder, file.name)
             try:
                 os.link(file.path, path)
@@ -173,7 +171,7 @@ class ChatFileSender:
 
 def _lasting_copy(file: OutgoingFile, temp: str) -> str:
     """For a platform that is given an address, and opens it only after the send."""
-    folder = tempfile.mkdtemp(prefix=_SCRATCH, dir=temp)
+    folder = tempfile.mkdtemp(prefix=SCRATCH, dir=temp)
     removal = threading.Timer(_ADDRESS_SECONDS, shutil.rmtree, [folder], {"ignore_errors": True})
     removal.daemon = True
     removal.start()

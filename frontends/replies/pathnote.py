@@ -3,14 +3,13 @@
 from ...formats.cheat_sheet import one_line
 from ...operations import pathnote
 from ...operations.compass import absolute
-from ...operations.pathget.offer import Offer
 from ...operations.shared import kept_files
 from ...operations.shared.typed_paths import is_name, meant
 from ...support import paths
 from ...support.errors import CompassError
 from ...support.records import Place
 from ..arguments import Arguments, UsageError, quote
-from ..chat import deliveries, file_list, names_and_numbers, picks
+from ..chat import names_and_numbers, picks
 from ..request import Request
 
 
@@ -51,6 +50,8 @@ def note(request: Request, path: str, text: str | None) -> list[str]:
     if is_kept and text is not None:
         lines.append(say("note_kept"))
     if is_kept and real != place and request.tell_model:  # it knows the file by its old path
+        from ..chat import deliveries  # the script has no use for the word tables that it loads
+
         request.tell_model(f"/pathnote {quote(place.path)}", deliveries.moved(request, real.path))
     if old != one_line(text or ""):
         lines += _old_note(request, shown, old)
@@ -105,6 +106,9 @@ def _place(request: Request, typed: str) -> Place | list[str]:
         if not request.person:
             head = request.voice.say("name_ambiguous", count=len(named), name=typed)
             return [head, *request.voice.rows(shown)]
+        from ...operations.pathget.offer import Offer
+        from ..chat import file_list
+
         head = request.voice.say("name_ambiguous_pick", count=len(named), name=typed)
         return [head, *file_list.rows(request, Offer(shown))]
     path = meant(request.compass, typed, request.cwd)

@@ -19,7 +19,6 @@ def run(request: Request, args: Arguments) -> list[str]:
     voice, viewer = request.voice, request.viewer_for(args)
     query = query_options.query(request, args)
     found = searching.search(request.compass, viewer, query)
-    request.keep(viewer, found.records)
     if not found.records:
         return miss(request, viewer, query)
     rows = voice.rows(found.records, found.words, found.lacking, found.recalled)
@@ -39,6 +38,8 @@ def run(request: Request, args: Arguments) -> list[str]:
         from ..chat import file_list
 
         hints += file_list.after_search(request, viewer, query, found)
+    else:
+        request.keep(viewer, found.records)  # a number still serves /pathnote
     return lines + hints
 
 

@@ -144,16 +144,15 @@ def with_long_shots(
     listed, unrelated = [row.id for row in found.records], _unrelated(found, request)
     best = [] if is_miss else [id_ for id_ in listed if id_ not in unrelated][:_SOURCES]
     wanted = Wanted(request, " ".join(query.words), how_many, best)
-    made, received = (
-        [row for row in _sendable(compass, rows) if row.id not in listed]
-        for rows in compass.store.long_shots(viewer, wanted)
-    )
-    if how_many is not None:
-        added = received
-    elif is_miss or listed[0] in found.lacking:
-        added = made[:_MADE] + received
-    else:
-        added = made[:_MADE]
+
+    def new(rows: list[Record]) -> list[Record]:
+        return [row for row in _sendable(compass, rows) if row.id not in listed]
+
+    added: list[Record] = []
+    if how_many is None:
+        added += new(compass.store.made_from(viewer, wanted))[:_MADE]
+    if how_many is not None or is_miss or listed[0] in found.lacking:
+        added += new(compass.store.undescribed(viewer, wanted))
     room = min(limits.GUESS_ROWS, max(limits.SEND_FILES - len(listed), _MADE + 1))
     added = _as_now(compass, [*{row.id: row for row in added}.values()][:room])
     return found._replace(records=found.records + added, long_shots=len(added))

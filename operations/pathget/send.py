@@ -18,6 +18,7 @@ from ..shared.group_rights import Right, Rights
 from ..shared.numbered_lists import Listed
 from . import refusals
 
+SCRATCH = "pathcompass-"  # how the folders begin that last for one send
 # A sender chooses the name, and some adapters put it into markup or a path as it is.
 _UNSAFE = re.compile(r'[\\/:*?"<>|]')
 
@@ -89,8 +90,11 @@ class Delivery(NamedTuple):
     unrecorded: StorageError | None = None  # why it is not in the journal
 
 
-def name_of(compass: Compass, record: Record) -> str:
-    return _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
+def scratch_folder(compass: Compass) -> tempfile.TemporaryDirectory[str]:
+    """A folder for the time of one send. It is in AstrBot's, from which any platform may send."""
+    temp = compass.astrbot_data().temp
+    os.makedirs(temp, exist_ok=True)
+    return tempfile.TemporaryDirectory(prefix=SCRATCH, dir=temp)
 
 
 def send(
@@ -105,7 +109,8 @@ def send(
 
     This is no ``@operation``: one is run again after a repair, and would send the file twice.
     """
-    name, data, stat = name_of(compass, record), compass.astrbot_data(), None
+    data, stat = compass.astrbot_data(), None
+    name = _UNSAFE.sub("_", known_name(record, data.inboxes))
     refusals.check_row(compass, record, name)
     # The host's rule is asked of the place where the host had put the file.
     as_saved = paths.mapped(record.path, [(data.kept, data.temp)])
@@ -137,9 +142,7 @@ def _from_sandbox(
     compass: Compass, record: Record, name: str, file_sender: FileSender
 ) -> Iterator[tuple[str, float | None]]:
     """The file as the sandbox has it now or else the host's copy, with the time of that copy."""
-    temp = compass.astrbot_data().temp
-    os.makedirs(temp, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="pathcompass-", dir=temp) as folder:
+    with scratch_folder(compass) as folder:
         if file_sender.fetch(record.place, name, fetched := os.path.join(folder, name)):
             yield fetched, None
         elif copy := sandbox_copies.of_row(compass, record):

@@ -45,7 +45,7 @@ def undescribed(rows: Selection, wanted: Wanted) -> list[Record]:
     latest = f"ORDER BY t.last_received DESC LIMIT {_RECEIVED_READ}"
     received = rows.records("t.last_received IS NOT NULL AND p.alive", latest)
     words, period = Speech(wanted.request.text, wanted.request.now).cut(), wanted.request.period
-    asked = [*words.telling, *words.lesser]
+    asked = [it for it in (*words.telling, *words.lesser) if not it.startswith("0")]
 
     def unlikeliness(row: Record) -> tuple[int, ...]:
         said = [it for it in tables.of_rows(rows.db, [row.id]) if it.chat == rows.viewer.chat]
@@ -85,5 +85,5 @@ def _is_of_kind(row: Record, wanted: Wanted) -> bool:
 
 
 def _shared(said: Said, tokens: Sequence[str]) -> int:
-    asked = {fingerprints.of(token, said.salt) for token in tokens if not token.startswith("0")}
+    asked = fingerprints.of_all(tokens, said.salt)
     return len(asked & fingerprints.unpacked(said.telling + said.lesser))

@@ -31,7 +31,7 @@ def picked_before(rows: Selection, query: Query, best: Sequence[Record]) -> set[
 
 
 def _is_same_request(said: Said, words: tables.CutWords) -> bool:
-    telling = {fingerprints.of(token, said.salt) for token in words.telling}
-    lesser = {fingerprints.of(it, said.salt) for it in words.lesser if not it.startswith(MARK)}
+    telling = fingerprints.of_all(words.telling, said.salt)
+    lesser = fingerprints.of_all((it for it in words.lesser if not it.startswith(MARK)), said.salt)
     has_lesser = lesser <= fingerprints.unpacked(said.lesser)
     return has_lesser and telling == fingerprints.unpacked(said.telling)

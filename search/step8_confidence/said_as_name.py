@@ -1,6 +1,6 @@
 """Reading what was said of a file as if it were the file's name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...store import said as tables
@@ -66,12 +66,11 @@ def _read(request: ParsedRequest, said: Said) -> Reading | None:
         if not (then and _has(said, *then)):
             return None
         span |= request.when
-    return Reading(span, fingerprints.unpacked(said.telling) <= _hashed(said, asked))
+    return Reading(
+        span, fingerprints.unpacked(said.telling) <= fingerprints.of_all(asked, said.salt)
+    )
 
 
 def _has(said: Said, *wanted: str) -> bool:
-    return _hashed(said, wanted) <= fingerprints.unpacked(said.telling + said.lesser)
-
-
-def _hashed(said: Said, found: Iterable[str]) -> set[int]:
-    return {fingerprints.of(token, said.salt) for token in found}
+    every = fingerprints.unpacked(said.telling + said.lesser)
+    return fingerprints.of_all(wanted, said.salt) <= every

@@ -111,7 +111,7 @@ class SaidWords:
     def _said(self, hit: Hit, words: CutWords) -> Said:
         salt = next(iter(tables.salts(self._db)), None) or os.urandom(fingerprints.SALT_BYTES)
         telling, lesser = (
-            fingerprints.packed(fingerprints.of(token, salt) for token in tokens)
+            fingerprints.packed(fingerprints.of_all(tokens, salt))
             for tokens in (words.telling, words.lesser)
         )
         action = SENT if hit.action in SENDS else hit.action

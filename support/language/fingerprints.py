@@ -12,6 +12,10 @@ def of(token: str, salt: bytes) -> int:
     return int.from_bytes(digest, "big")
 
 
+def of_all(tokens: Iterable[str], salt: bytes) -> set[int]:
+    return {of(token, salt) for token in tokens}
+
+
 def packed(fingerprints: Iterable[int]) -> bytes:
     """The set as bytes. It is sorted, so nothing is left of the order of the words."""
     return b"".join(it.to_bytes(BYTES, "big") for it in sorted(set(fingerprints)))
