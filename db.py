@@ -25,10 +25,12 @@ from .store.writer import seen_versions
 from .support import error_causes, files, paths
 from .support.disk_probe import Disk
 from .support.errors import DamageError, StorageError
+from .support.pacing import paced
 from .support.records import (
     OPERATOR,
     Baseline,
     Counts,
+    Mark,
     Matches,
     Place,
     Query,
@@ -65,10 +67,11 @@ def score(path: str, source: str, astrbot_root: str | None = None) -> float:
 
 _WRITE_PRAGMAS = {
     "secure_delete": "ON",  # a removed path must not linger in free pages
-    "cache_size": -8_192,  # KiB
+    "cache_size": -32_768,  # KiB
 }
 _WAIT = 5.0
 _INDEX_STEP = 2_000
+_CLEAN_STEP = 1_000
 
 
 class PathStore:
@@ -236,6 +239,10 @@ class PathStore:
     def has(self, viewer: Viewer, place: Place) -> bool:
         return bool(self.rows_at(viewer, place))
 
+    def row(self, viewer: Viewer, id_: int) -> Record | None:
+        with self.selecting(viewer) as rows:
+            return next(iter(rows.with_ids([id_])), None)
+
     def rows_at(self, viewer: Viewer, place: Place) -> list[Record]:
         """The row at exactly that place, as a list that is empty if there is none."""
         with self.selecting(viewer) as rows:
@@ -334,37 +341,34 @@ class PathStore:
         if is_behind:  # only now can another connection see it
             self.behind.set()
 
-    def clean_by_prefix(
-        self,
-        prefix: str | None,
-        count_only: bool = True,
-        *,
-        dead_only: bool = False,
-        trash: Path | None = None,
-        only: Place | None = None,
-    ) -> int:
-        """Count or delete the rows under ``prefix``, first saving them to ``trash`` if given.
-
-        ``only`` keeps the deletion to that one row.
-        """
+    def clean_by_prefix(self, prefix: str | None, count_only: bool = True) -> int:
+        """Count or delete the rows under ``prefix``."""
         if count_only:
-            totals = self.totals(OPERATOR, prefix)
-            return totals.dead if dead_only else totals.rows
-        under = [only.path] if only else self.spellings(prefix)
-        with self._transaction() as db:
-            writer = self._writer(db)
+            return self.totals(OPERATOR, prefix).rows
+        return sum(map(len, self.remove(self.marks(prefix))))
 
-            def removed() -> Iterator[Record]:
-                for found in writer.rows.chunks(under, dead_only=dead_only):
-                    chunk = [
-                        row for row in found if only is None or row.place.identity == only.identity
-                    ]
-                    yield from chunk
-                    writer.rows.delete(chunk)
+    def marks(self, prefix: str | None, dead_only: bool = False) -> list[Mark]:
+        """The rows under ``prefix`` as they are now, for ``remove``."""
+        with self.selecting(OPERATOR, prefix) as rows:
+            columns = ", ".join(f"p.{column}" for column in Mark._fields)
+            # FTS5 writes a new segment whenever ids go backwards, so they are taken in order.
+            found = rows.select(columns, "NOT p.alive" if dead_only else "1", "ORDER BY p.id")
+            return list(map(Mark._make, paced(found)))
 
-            if trash is None:
-                return sum(1 for _ in removed())
-            return export_lines.write((self._whole(db, record) for record in removed()), trash)
+    def remove(self, marks: Sequence[Mark], trash: Path | None = None) -> Iterator[list[Record]]:
+        """Delete rows in steps, and yield each step's. One that is used or noted meanwhile stays.
+
+        A step's rows are safely in ``trash`` before they go, so a kill loses none.
+        """
+        for start in range(0, len(marks), _CLEAN_STEP):
+            step = set(marks[start : start + _CLEAN_STEP])
+            with self._transaction() as db:
+                found = Selection(db, OPERATOR).with_ids(mark.id for mark in step)
+                records = [record for record in found if Mark.of(record) in step]
+                if trash and records:
+                    export_lines.append((self._whole(db, record) for record in records), trash)
+                self._writer(db).rows.delete(records)
+            yield records
 
     # Upkeep
 
@@ -483,7 +487,6 @@ class PathStore:
                     return  # a process with other rules has started over; we would undo its work
                 step(db, _INDEX_STEP)
             has_begun = True
-            time.sleep(0.01)  # SQLite's lock is not fair: give other writers their turn
 
     def _copy(self, db: Connection, target: Path) -> None:
         with files.replacing(target) as scratch, closing(_connect(scratch)) as copy:
@@ -525,7 +528,13 @@ class PathStore:
     @contextmanager
     def _transaction(self, wait: float = _WAIT) -> Iterator[Connection]:
         with self._connection(wait, write=True) as db:
-            db.execute("BEGIN IMMEDIATE")
+            deadline = time.monotonic() + wait
+            # SQLite's lock is not fair. Whoever waits for it holds this one, so that long work
+            # cannot begin its next step before the waiting writer has had a turn.
+            with files.locked(self.file.parent, "turn", wait):
+                db.execute(f"PRAGMA busy_timeout = {1_000 * (deadline - time.monotonic()):.0f}")
+                db.execute("BEGIN IMMEDIATE")
+            db.execute(f"PRAGMA busy_timeout = {1_000 * wait:.0f}")  # without WAL, a commit waits
             yield db
             db.execute("COMMIT")  # closing the connection rolls back otherwise
 
@@ -536,7 +545,7 @@ class PathStore:
             if not files.exists(self.file):
                 self._create(wait)
             with closing(_open(self.file, wait, write)) as db:
-                db.set_progress_handler(self.closing.is_set, 100_000)
+                db.set_progress_handler(self.closing.is_set, 1_000_000)
                 for pragma, value in _WRITE_PRAGMAS.items() if write else ():
                     db.execute(f"PRAGMA {pragma} = {value}")
                 if not metadata.is_current(db):

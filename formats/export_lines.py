@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timezone
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,13 @@ def write(records: Iterable[Record], dest: Path) -> int:
     return count
 
 
+def append(records: Iterable[Record], dest: Path) -> None:
+    """Add the records to ``dest``. They are on the disk when this returns."""
+    text = "".join(f"{to_line(record)}\n" for record in paced(records))
+    with error_causes.translated(dest):
+        files.append(dest, text.encode())
+
+
 def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
     """A record as a line of JSON. The fields in ``more`` come last, and an import ignores them."""
     fields = {
@@ -78,9 +86,9 @@ def to_line(record: Record, more: Mapping[str, Any] | None = None) -> str:
     return json.dumps({**fields, **(more or {})}, ensure_ascii=False)
 
 
-def from_path(path: str, now: float) -> Record:
+def from_path(path: str) -> Record:
     """The record that ``from_fields`` would make of a path alone, but far quicker."""
-    return Record(path, first_hit=int(now), last_hit=int(now), alive=False)
+    return Record(path, alive=False)
 
 
 def from_fields(fields: Mapping[str, Any], now: float) -> Record:
@@ -208,7 +216,8 @@ def _iso(at: float | None) -> str | None:
 
 
 def _items(fields: Mapping[str, Any], key: str, kind: type) -> list[Any]:
-    items = fields.get(key) or []
+    if not (items := fields.get(key)):
+        return []
     if not isinstance(items, list) or not all(isinstance(item, kind) for item in items):
         raise CompassError("line_bad_field", field=key)
     return items
@@ -224,7 +233,7 @@ def _event(fields: Mapping[str, Any], now: float) -> Event:
 
 def _past(fields: Mapping[str, Any], key: str, now: float) -> int | None:
     """The time in a field, but never a future one, which would keep its row on top."""
-    at = _time(fields, key)
+    at = None if fields.get(key) is None else _time(fields, key)
     return None if at is None else max(0, int(min(at, now)))
 
 
@@ -236,8 +245,9 @@ def _read_use(fields: Mapping[str, Any], now: float) -> tuple[int, int, int]:
     hits = _number(fields, "hit_count", 0, _MOST_HITS)
     if hits is not None and hits != int(hits):
         raise CompassError("line_bad_field", field="hit_count")
-    times = [_past(fields, key, now) for key in ("first_hit", "last_hit")]
-    known = [at for at in times if at is not None] or [int(now)]
+    known = list(filter(None, [_past(fields, "first_hit", now), _past(fields, "last_hit", now)]))
+    if not known:  # an import is no use of a file, so 0 stands for a time that no field gives
+        known = [max(_past(fields, key, now) or 0 for key in ("last_write", "last_received"))]
     return 1 if hits is None else int(hits), min(known), max(known)
 
 
@@ -258,22 +268,30 @@ def _time(fields: Mapping[str, Any], key: str) -> float | None:
     value = fields.get(key)
     if not isinstance(value, str) or not value:
         return _number(fields, key, 0, 10**11)
-    # Python 3.10 reads neither "Z", nor "+0800", nor fractions of any length.
-    fraction = _FRACTION.search(value)
-    text = _FRACTION.sub("", re.sub("[Zz]$", "+00:00", value.strip()))
     try:
-        moment = datetime.fromisoformat(re.sub(r"(:\d\d[+-]\d\d)(\d\d)$", r"\1:\2", text))
-        whole = moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
-        return whole + (float(f"0.{fraction[1]}") if fraction else 0)
+        return _seconds(value)
     except (ValueError, OverflowError):
         raise CompassError("line_bad_field", field=key) from None
 
 
+@lru_cache(maxsize=16)  # a line repeats its times
+def _seconds(text: str) -> float:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:  # Python 3.10 reads neither "Z", nor "+0800", nor fractions of any length
+        text = re.sub("[Zz]$", "+00:00", text.strip())
+        text = _FRACTION.sub(lambda found: f".{found[1]:0<6.6}", text)
+        moment = datetime.fromisoformat(re.sub(r"(:[\d.]+[+-]\d\d)(\d\d)$", r"\1:\2", text))
+    return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
+
+
 def _flag(fields: Mapping[str, Any], key: str) -> bool:
-    value = str(fields.get(key)).lower()
-    if value not in ("true", "1", "1.0", "false", "0", "0.0", "none", ""):
+    if isinstance(value := fields.get(key), bool):
+        return value
+    text = str(value).lower()
+    if text not in ("true", "1", "1.0", "false", "0", "0.0", "none", ""):
         raise CompassError("line_bad_field", field=key)
-    return value in ("true", "1", "1.0")
+    return text in ("true", "1", "1.0")
 
 
 def _label(fields: Mapping[str, Any], key: str) -> str:

@@ -46,7 +46,8 @@ def stream(file: Path, encoding: str) -> Iterator[Line]:
     try:
         with file.open(encoding=encoding, errors="surrogateescape") as opened:
             for number, text in enumerate(iter(lambda: opened.readline(most), ""), 1):
-                rest, problem = text, UNDECODED if _ESCAPED_BYTE.search(text) else None
+                is_decoded = text.isascii() or not _ESCAPED_BYTE.search(text)
+                rest, problem = text, None if is_decoded else UNDECODED
                 while len(rest) == most and not rest.endswith("\n"):
                     rest, problem = opened.readline(most), "line_too_long"
                 yield Line(number, "" if problem else text.strip(PADDING), problem)

@@ -1,13 +1,14 @@
 """Removing rows in a way that can be undone."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ..support import error_causes, paths
 from ..support.errors import CompassError, StorageError
-from ..support.records import OPERATOR, Place, Record, Viewer
-from .compass import Compass, operation
+from ..support.records import OPERATOR, Mark, Place, Record, Viewer
+from .compass import Compass, Progress, no_progress, operation
 from .shared import trash
 from .shared.typed_paths import meant
 
@@ -29,7 +30,7 @@ class Cleaned(NamedTuple):
 
     rows: int
     trash: Path
-    sheet_problem: StorageError | None
+    problem: StorageError | None  # why it stopped before the end
 
 
 @operation
@@ -42,45 +43,62 @@ def preview(
         rows = [row for row in store.rows_at(viewer, only) if not (dead_only and row.alive)]
         return Preview(len(rows), rows)
     sample = store.sample(viewer, prefix, PREVIEW_ROWS, alive=False if dead_only else None)
-    return Preview(store.clean_by_prefix(prefix, dead_only=dead_only), sample)
+    totals = store.totals(OPERATOR, prefix)
+    return Preview(totals.dead if dead_only else totals.rows, sample)
 
 
 @operation
 def clean(
-    compass: Compass, prefix: str | None, dead_only: bool = False, only: Place | None = None
+    compass: Compass,
+    prefix: str | None,
+    dead_only: bool = False,
+    only: Place | None = None,
+    progress: Progress = no_progress,
 ) -> Cleaned | None:
     """Move the rows under ``prefix``, or ``only`` one, to the trash. Returns None for no rows."""
-    store = compass.store
-    compass.sheet.sync(patient=True)  # the trash takes its notes from the database
-    if not preview(compass, OPERATOR, prefix, dead_only, only).rows:
-        return None
-    file = trash.new_file(compass)
-    under = store.spellings(prefix)
-
-    # A line without a row, such as one that is ignored, stays: the trash would not have its note.
-    with_rows = store.holding(place.path for place in compass.sheet.read().notes)
-
-    def is_gone(place: Place) -> bool:
-        if place.path not in with_rows or (under and not paths.is_under_any(place.path, under)):
-            return False
-        return not (dead_only or only) or not store.has(OPERATOR, place)
-
     count, problem = 0, None
-    try:
-        with compass.sheet.editing() as draft:
-            count = store.clean_by_prefix(prefix, False, dead_only=dead_only, trash=file, only=only)
-            draft.remove(is_gone)  # a line left in the cheat sheet would index its path again
-    except StorageError as error:
+    with trash.locked(compass):
+        compass.sheet.sync(patient=True)  # the trash takes its notes from the database
+        if only:
+            marks = [*map(Mark.of, preview(compass, OPERATOR, prefix, dead_only, only).sample)]
+        else:
+            marks = compass.store.marks(prefix, dead_only)
+        file = trash.new_file(compass)
+        try:
+            for removed in _remove(compass, marks, file):
+                progress(count := count + len(removed))
+        except StorageError as error:
+            if not count:
+                raise
+            problem = error  # some rows are gone, so the way back must be told
         if not count:
-            raise
-        problem = error  # the rows are gone, so the way back must be told
+            return None
+        _label(compass, file, prefix, dead_only)
+    return Cleaned(count, file, problem)
+
+
+def _remove(compass: Compass, marks: list[Mark], file: Path) -> Iterator[list[Record]]:
+    """The noted rows go last, so that the cheat sheet is free for /pathnote until then."""
+    yield from compass.store.remove([mark for mark in marks if not mark.pinned], file)
+    if noted := [mark for mark in marks if mark.pinned]:
+        compass.sheet.sync(patient=True)
+        gone: set[tuple[str, str]] = set()
+        with compass.sheet.editing() as draft:
+            for removed in compass.store.remove(noted, file):
+                gone.update(record.place.identity for record in removed)
+                yield removed
+            # A line left in the cheat sheet would index its path again.
+            draft.remove(lambda place: place.identity in gone)
+
+
+def _label(compass: Compass, file: Path, prefix: str | None, dead_only: bool) -> None:
+    under = compass.store.spellings(prefix)
     try:
         with error_causes.translated(file):
             trash.set_label(file, trash.Label(under[-1] if under else "", dead_only))
             trash.drop_old(compass)
-    except StorageError as error:  # nor may this hide the way back
+    except StorageError as error:  # this must not hide the way back
         compass.log.warning(f"Path Compass could not tend its trash: {error}")
-    return Cleaned(count, file, problem)
 
 
 @operation

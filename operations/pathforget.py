@@ -39,6 +39,11 @@ def preview(compass: Compass, viewer: Viewer, prefix: str) -> Preview:
 @operation
 def forget(compass: Compass, prefix: str) -> Forgotten:
     """Ban the prefix and erase it everywhere. If a run is cut short, the next finishes it."""
+    with trash.locked(compass):
+        return _forget(compass, prefix)
+
+
+def _forget(compass: Compass, prefix: str) -> Forgotten:
     store = compass.store
     compass.former_roots.record()
     under = _spellings(compass, prefix)

@@ -22,20 +22,21 @@ import project
 project.load()
 
 from astrpathcompass.capture import Call  # noqa: E402
-from astrpathcompass.operations import pathclean, pathimport  # noqa: E402
+from astrpathcompass.operations import pathclean, pathimport, pathnote  # noqa: E402
 from astrpathcompass.operations.compass import Compass  # noqa: E402
 from astrpathcompass.operations.intake.call_queue import Recorder  # noqa: E402
 from astrpathcompass.operations.maintenance.start_up import start_up  # noqa: E402
 from astrpathcompass.operations.search import search  # noqa: E402
 from astrpathcompass.operations.shared import trash  # noqa: E402
-from astrpathcompass.support.records import OPERATOR, Query  # noqa: E402
+from astrpathcompass.support.records import OPERATOR, Place, Query  # noqa: E402
 from astrpathcompass.support.settings import Settings  # noqa: E402
 
 KINDS = ("capture", "import", "clean", "upgrade")
 _PATHS = [f"/crash/folder{n % 50}/file{n}.py" for n in range(4_500)]
+_NOTE = "kept through a kill"
 _CAPTURE_SECONDS = 2.0
 # Other work stops for the kill at one of its SQL statements, of which it has more than these.
-_STATEMENTS = {"import": 15_000, "clean": 9_000, "upgrade": 15_000}
+_STATEMENTS = {"import": 300, "clean": 9_000, "upgrade": 15_000}
 
 
 def main() -> None:
@@ -59,6 +60,7 @@ def run(seed: int) -> bool:
         (folder / "list.txt").write_text("\n".join(_PATHS))
         if kind == "clean":
             pathimport.import_file(compass, "list.txt")
+            pathnote.note(compass, Place(_PATHS[0]), _NOTE, None)
         elif kind == "upgrade":
             legacy_db.create(compass.store.file, ((path, 3, "") for path in _PATHS))
         command = [sys.executable, __file__, "--victim", kind, scratch, str(seed)]
@@ -131,8 +133,10 @@ def _check(kind: str, compass: Compass, calls: int, old_calls: int) -> None:
         return
     if kind == "import":
         pathimport.import_file(compass, "list.txt")
-    elif kind == "clean" and not hits():  # all or nothing, and undone by its trash
-        pathimport.import_file(compass, str(trash.trash_files(compass)[-1]))
+    elif kind == "clean":  # each row is still there, or in the trash
+        for file in trash.trash_files(compass):
+            pathimport.import_file(compass, str(file))
+        assert pathnote.stored(compass, Place(_PATHS[0])) == _NOTE
     elif kind == "upgrade":
         start_up(compass)
     assert hits() == [3 if kind == "upgrade" else 1] * len(_PATHS)

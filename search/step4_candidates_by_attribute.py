@@ -166,5 +166,5 @@ def _used(index: FilteredIndex, own: str, period: Period) -> str:
 
 
 def _within(index: FilteredIndex, column: str, period: Period) -> str:
-    since, until = map(index.rows.bind, period)
+    since, until = map(index.rows.bind, (max(period.start, 1), period.end))  # 0 is "never"
     return f"{column} >= {since} AND {column} < {until}"

@@ -184,10 +184,13 @@ def _ages(index: FilteredIndex, ids: Collection[int], newest: bool) -> dict[int,
     """A key for each row that is larger for a newer one. Of many, only the likeliest get one.
 
     Versions of one name go by what their names say, since an old one is often opened or copied
-    later. Other rows go by when they were written, received or first used.
+    later. Other rows go by when they were written, received or first used, or else by mtime.
     """
     rows = index.rows
-    made = f"coalesce({rows.use}.last_write, {rows.use}.last_received, {rows.use}.first_hit)"
+    use = rows.use
+    made = (
+        f"coalesce({use}.last_write, {use}.last_received, nullif({use}.first_hit, 0), p.mtime, 0)"
+    )
     listed = rows.select(
         f"p.id, p.folded_stem, {made}",
         id_in(ids),

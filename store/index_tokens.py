@@ -52,15 +52,16 @@ def of_term(term: str) -> list[str]:
 @lru_cache(maxsize=4_096)
 def of_text(text: str) -> frozenset[str]:
     """The tokens of a file's name, a folder's name or a note."""
-    found = terms.terms(readable(text))
-    return frozenset(token for term in found for token in of_term(term.text))
+    found = frozenset([term.text for term in terms.terms(readable(text))])
+    return found.union(*(of_term(term) for term in found if not term.isascii()))
 
 
-def of_name(name: str) -> set[str]:
+@lru_cache(maxsize=4_096)
+def of_name(name: str) -> frozenset[str]:
     if not name:
-        return set()
+        return frozenset()
     copied = map(copy_of, filter(None, [original_of(fold(name))]))
-    return {*of_text(name), whole_name(name), kind(kind_of(name)), *copied}
+    return of_text(name).union([whole_name(name), kind(kind_of(name))], copied)
 
 
 @lru_cache(maxsize=64)
@@ -72,11 +73,10 @@ def of_row(path: str, role: str, sent_as: str, spellings: str) -> list[str]:
     *folders, name = paths.parts(path) or [""]
     in_name = of_name(name) | {kind(role)}
     if is_litter(path):
-        in_name.add(kind(LITTER))
+        in_name |= {kind(LITTER)}
     in_folders = _of_folders(tuple(folders))
-    in_aliases = (of_name(sent_as) | (of_text(spellings) - in_folders)) - in_name
-    return [
-        *(IN_NAME + token for token in in_name),
-        *(IN_ALIAS + token for token in in_aliases),
-        *(IN_FOLDER + token for token in in_folders - in_name),
-    ]
+    tokens = [IN_NAME + token for token in in_name]
+    if sent_as or spellings:
+        in_aliases = (of_name(sent_as) | (of_text(spellings) - in_folders)) - in_name
+        tokens += [IN_ALIAS + token for token in in_aliases]
+    return tokens + [IN_FOLDER + token for token in in_folders - in_name]

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from ..support import limits, paths
-from ..support.records import PICKED, READ, RECEIVED, USED, WRITTEN, Event, Record, Sight
+from ..support.records import PICKED, READ, RECEIVED, REMOVED, USED, WRITTEN, Event, Record, Sight
 from . import metadata, trusted_time
 from .visible_rows import Selection, to_record
 
@@ -39,10 +39,26 @@ def write(db: Connection, id_: int, event: Event, add: bool = True) -> None:
         db.execute(insert, values)
 
 
+def slot_of(event: Event) -> int:
+    return int(event.at) // _SLOT
+
+
 def take_back_read(db: Connection, id_: int, event: Event) -> None:
     values = {**event._asdict(), "action": READ, "id": id_}
     db.execute(f"UPDATE journal SET times = times - 1 WHERE {_ENTRY}", values)
     db.execute("DELETE FROM journal WHERE path_id = ? AND times < 1", (id_,))
+
+
+def take_back_removal(db: Connection, id_: int, since: float) -> Event | None:
+    """Drop a row's removal of that time or later, and return it."""
+    where = "path_id = ? AND action = ? AND at >= ?"
+    found = db.execute(
+        "SELECT action, at, 1, coalesce(chat, ''), coalesce(members, 0) FROM journal"
+        f" LEFT JOIN scopes ON scopes.id = scope WHERE {where}",
+        (id_, REMOVED, since),
+    ).fetchone()
+    db.execute(f"DELETE FROM journal WHERE {where}", (id_, REMOVED, since))
+    return found and Event._make(found)
 
 
 def trim(db: Connection, now: float) -> None:

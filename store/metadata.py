@@ -55,9 +55,9 @@ def has_table(db: Connection, name: str) -> bool:
     return db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone() is not None
 
 
-def newest_id(db: Connection) -> int:
+def newest_id(db: Connection, table: str = "paths") -> int:
     """The highest id of a row, or 0 if there is none."""
-    return int(db.execute("SELECT max(id) FROM paths").fetchone()[0] or 0)
+    return int(db.execute(f"SELECT max(id) FROM {table}").fetchone()[0] or 0)
 
 
 def migrate(db: Connection) -> None:

@@ -152,10 +152,11 @@ def sightings_notes_and_words(db: Connection) -> None:
         );
         CREATE INDEX word_sets_by_checksum ON word_sets (checksum);
         CREATE TABLE word_index (
-            fingerprint INTEGER NOT NULL,
+            block INTEGER NOT NULL,
+            fingerprint BLOB NOT NULL,
             word_set INTEGER NOT NULL,
             chat_check INTEGER NOT NULL,
-            PRIMARY KEY (fingerprint, word_set)
+            PRIMARY KEY (block, fingerprint, word_set)
         ) WITHOUT ROWID;
         CREATE TABLE said (
             word_set INTEGER NOT NULL,

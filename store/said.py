@@ -6,7 +6,9 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from ..support import limits
+from ..support.file_types import kind_of
 from ..support.records import MENTIONED, PICKED, READ, RECEIVED, SENT, WRITTEN, Record, Said, Sight
+from .metadata import newest_id
 from .visible_rows import Selection, concatenated_ids, id_in, with_chats
 
 # The bits of ``said.actions``. IS_SCRIPT spares a search the reading of each row.
@@ -14,6 +16,9 @@ BITS = {READ: 1, WRITTEN: 2, RECEIVED: 4, SENT: 8, MENTIONED: 16, PICKED: 64}
 IS_SCRIPT = 32
 # A token that keeps the words of a pick apart from the same words in a turn.
 IS_A_PICK = "0mpick"
+# ``word_index`` keeps so many sets together. Fingerprints are random, so in one order for all
+# sets, each step of an import or a clean would rewrite the whole table.
+BLOCK_SETS = 16_384
 
 
 class CutWords(NamedTuple):
@@ -61,32 +66,49 @@ def chat_check(chat: str) -> int:
     return zlib.crc32(chat.encode("utf-8", "replace")) % 128
 
 
+def action_bits(actions: Iterable[str], path: str) -> int:
+    bits = sum(BITS[action] for action in set(actions))
+    return bits | IS_SCRIPT if kind_of(path) == "script" else bits
+
+
+def checksum(said: Said) -> int:
+    return zlib.crc32(said.telling + said.lesser)
+
+
+def _in_any_block(db: Connection) -> str:
+    blocks = range(newest_id(db, "word_sets") // BLOCK_SETS + 1)
+    return id_in(blocks, "block")
+
+
 def salts(db: Connection) -> list[bytes]:
     """The salt for new words, and then those that imports have brought."""
     return [salt for (salt,) in db.execute("SELECT salt FROM salts ORDER BY id")]
 
 
-def known(db: Connection, fingerprints: Iterable[int]) -> set[int]:
+def known(db: Connection, fingerprints: Iterable[bytes]) -> set[bytes]:
     """Those that are in any set, whoever may know of it."""
-    if not (listed := "),(".join(map(str, fingerprints))):
+    if not (listed := "),(".join(map(_literal, fingerprints))):
         return set()
     found = db.execute(
         f"SELECT column1 FROM (VALUES ({listed}))"
-        " WHERE EXISTS (SELECT 1 FROM word_index WHERE fingerprint = column1)"
+        f" WHERE EXISTS (SELECT 1 FROM word_index WHERE {_in_any_block(db)}"
+        " AND fingerprint = column1)"
     )
     return {fingerprint for (fingerprint,) in found}
 
 
-def sets_having(rows: Selection, fingerprint: int, most: int) -> list[int]:
+def sets_having(rows: Selection, fingerprint: bytes, most: int) -> list[int]:
     """The newest sets that have the fingerprint, of those that the viewer may know of."""
-    source, where = "word_index", f"fingerprint = {fingerprint}"
+    source = "word_index"
+    where = f"{_in_any_block(rows.db)} AND fingerprint = {_literal(fingerprint)}"
     if not rows.viewer.sees_all:
         source += " CROSS JOIN word_sets ON id = word_set"
         where += f" AND chat_check = {chat_check(rows.viewer.chat)}"
         where += f" AND chat != '' AND chat = {rows.bind(rows.viewer.chat)}"
     if rows.viewer.sight is Sight.MEMBER:
         where += " AND by_member"
-    newest = f"SELECT word_set FROM {source} WHERE {where} ORDER BY word_set DESC LIMIT {most}"
+    order = "ORDER BY block DESC, word_set DESC"
+    newest = f"SELECT word_set FROM {source} WHERE {where} {order} LIMIT {most}"
     listed = rows.db.execute(f"SELECT group_concat(word_set) FROM ({newest})", rows.values)
     return concatenated_ids(listed)
 
@@ -118,7 +140,7 @@ def of_rows(db: Connection, ids: Iterable[int]) -> list[Said]:
     found = db.execute(
         "SELECT salts.salt, telling, lesser, chat, by_member, at, actions, generation"
         " FROM said JOIN word_sets w ON w.id = word_set JOIN salts ON salts.id = w.salt"
-        f" WHERE {id_in(ids, 'path_id')} ORDER BY at, chat, telling, lesser"
+        f" WHERE {id_in(ids, 'path_id')} ORDER BY at, chat, telling, lesser, by_member"
     )
     return [
         Said(salt, telling, lesser, chat, _flag(by_member), at, _names(actions), generation)
@@ -135,6 +157,10 @@ def last_change(db: Connection, id_: int) -> int:
 def whole(db: Connection, record: Record) -> Record:
     """``record`` with all that an export, the trash or a move has to carry."""
     return with_chats(db, record)._replace(said=tuple(of_rows(db, [record.id])))
+
+
+def _literal(fingerprint: bytes) -> str:
+    return f"x'{fingerprint.hex()}'"
 
 
 def _flag(value: int | None) -> bool | None:

@@ -11,7 +11,7 @@ import math
 import sqlite3
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
@@ -19,7 +19,8 @@ from typing import NamedTuple
 
 from ..support import paths
 from ..support.errors import DamageError
-from . import index_tokens, metadata
+from . import bulk, index_tokens, metadata
+from .derived_columns import COLUMNS, Derived
 
 # The rules and tables that the index and the derived columns follow from. Their checksum is the
 # index's version, so nobody has to remember to raise one. A test fails if a file is missing here.
@@ -61,18 +62,26 @@ _COUNT = "SELECT count(*) FROM path_index WHERE path_index MATCH ?"
 
 class _Row(NamedTuple):
     id: int
-    role: str
     path: str
     sent_as: str
     spellings: str
-    folded_path: str
-    folded_name: str
-    folded_sent_as: str
-    folded_spellings: str
+    derived: Derived
+
+
+class Texts(NamedTuple):
+    """What each of the two tables is given for a row."""
+
+    trigrams: str
+    terms: str
 
 
 def _rows(db: Connection, where: str) -> Iterator[_Row]:
-    return map(_Row._make, db.execute(f"SELECT {', '.join(_Row._fields)} FROM paths WHERE {where}"))
+    found = db.execute(f"SELECT id, path, sent_as, spellings, {COLUMNS} FROM paths WHERE {where}")
+    return (_Row._make([*row[:4], Derived._make(row[4:])]) for row in found)
+
+
+def _texts(db: Connection, where: str) -> dict[int, Texts]:
+    return {row.id: texts_of(*row[1:]) for row in _rows(db, where)}
 
 
 def has_fts5(db: Connection) -> bool:
@@ -146,14 +155,22 @@ def catch_up(db: Connection, most: int) -> None:
     """Index up to ``most`` of the rows that are not indexed yet."""
     if not is_behind(db):
         return
-    start = upto(db)
-    if not start:
+    _extend(db, _texts(db, f"id > {upto(db)} ORDER BY id LIMIT {most}"))
+
+
+def add_ahead(db: Connection, texts: Mapping[int, Texts]) -> None:
+    """Index rows that are about to be inserted, unless older ones have to come first."""
+    if texts and is_available(db) and not is_behind(db) and is_current(db):
+        _extend(db, texts)
+
+
+def _extend(db: Connection, texts: Mapping[int, Texts]) -> None:
+    if not upto(db):
         reset(db)
         db.execute(_CREATE)
         db.execute(_CREATE_TERMS)
-    rows = list(_rows(db, f"id > {start} ORDER BY id LIMIT {most}"))
-    _add(db, rows)
-    metadata.set_state(db, "indexed_upto", rows[-1].id)
+    _add(db, texts)
+    metadata.set_state(db, "indexed_upto", max(texts))
 
 
 def remove(db: Connection, ids: list[int]) -> None:
@@ -163,10 +180,10 @@ def remove(db: Connection, ids: list[int]) -> None:
     if listed and not is_available(db):
         reset(db)
     elif listed:
-        rows = list(_rows(db, f"id IN ({listed}) ORDER BY id"))
-        for table, document in zip(_TABLES, (_document, _terms), strict=True):
-            delete = f"INSERT INTO {table} ({table}, rowid, text) VALUES ('delete', ?, ?)"
-            db.executemany(delete, map(document, rows))
+        texts = _texts(db, f"id IN ({listed}) ORDER BY id")
+        for n, table in enumerate(_TABLES):
+            rows = [("delete", id_, both[n]) for id_, both in texts.items()]
+            bulk.insert(db, f"{table} ({table}, rowid, text)", rows)
 
 
 @contextmanager
@@ -175,18 +192,18 @@ def updating(db: Connection, id_: int) -> Iterator[None]:
     remove(db, [id_])
     yield
     if id_ <= upto(db):
-        _add(db, list(_rows(db, f"id = {id_}")))
+        _add(db, _texts(db, f"id = {id_}"))
 
 
-def _add(db: Connection, rows: list[_Row]) -> None:
-    db.executemany("INSERT INTO path_index (rowid, text) VALUES (?, ?)", map(_document, rows))
-    db.executemany("INSERT INTO term_index (rowid, text) VALUES (?, ?)", map(_terms, rows))
+def _add(db: Connection, texts: Mapping[int, Texts]) -> None:
+    for n, table in enumerate(_TABLES):
+        bulk.insert(db, f"{table} (rowid, text)", [(id_, both[n]) for id_, both in texts.items()])
 
 
 def unindexed(db: Connection, after: int) -> Iterator[tuple[int, list[str]]]:
     """The tokens that the rows beyond the index would have in it."""
     for row in _rows(db, f"id > {after}"):
-        yield row.id, index_tokens.of_row(row.path, row.role, row.sent_as, row.spellings)
+        yield row.id, index_tokens.of_row(row.path, row.derived.role, row.sent_as, row.spellings)
 
 
 def reset(db: Connection) -> None:
@@ -230,9 +247,9 @@ def verify(db: Connection) -> None:
     """Raise DamageError unless the index holds exactly the rows it should."""
     if is_available(db) and (last := upto(db)):
         rows = 0
-        for row in _rows(db, f"id <= {last}"):
+        for id_, *_, row in _rows(db, f"id <= {last}"):
             path, name = in_path(row.folded_path or "/"), in_name(f"/{row.folded_name}/")
-            _expect(db, row, all_of([path, name, has_role(row.role)]), index_tokens.kind(row.role))
+            _expect(db, id_, all_of([path, name, has_role(row.role)]), index_tokens.kind(row.role))
             rows += 1
         if db.execute(_COUNT, (in_name("/"),)).fetchone()[0] != rows:
             raise DamageError("damaged", cause="search index")
@@ -241,30 +258,27 @@ def verify(db: Connection) -> None:
 def spot_check(db: Connection) -> None:
     """Raise DamageError if the newest row is not found, as FTS5 reads some damage as empty."""
     newest = list(_rows(db, f"id <= {upto(db)} ORDER BY id DESC LIMIT 1"))
-    for row in newest if is_available(db) else ():
+    for id_, path, *_, row in newest if is_available(db) else ():
         # Its name alone, since few rows share that and the lists are short.
-        parts = paths.parts(row.path)
+        parts = paths.parts(path)
         term = index_tokens.whole_name(parts[-1]) if parts else index_tokens.kind(row.role)
-        _expect(db, row, in_name(f"/{row.folded_name}/"), term)
+        _expect(db, id_, in_name(f"/{row.folded_name}/"), term)
 
 
-def _expect(db: Connection, row: _Row, trigrams: str, term: str) -> None:
+def _expect(db: Connection, id_: int, trigrams: str, term: str) -> None:
     for table, expression in zip(_TABLES, (trigrams, index_tokens.IN_NAME + term), strict=True):
         found = f"SELECT 1 FROM {table} WHERE {table} MATCH ? AND rowid = ?"
-        if not db.execute(found, (expression, row.id)).fetchall():
+        if not db.execute(found, (expression, id_)).fetchall():
             raise DamageError("damaged", cause="search index")
 
 
-def _document(row: _Row) -> tuple[int, str]:
+def texts_of(path: str, sent_as: str, spellings: str, row: Derived) -> Texts:
     text = row.folded_path + f"/{row.folded_name}/".translate(_WIDE)
-    if row.sent_as or row.spellings:
+    if sent_as or spellings:
         text += f"{row.folded_spellings}/{row.folded_sent_as}"
         text += f"/{row.folded_sent_as}/".translate(_WIDE)
-    return row.id, f"{_role_mark(row.role)}{text}{_GAP}{_GAP.join(text)}{_GAP}"
-
-
-def _terms(row: _Row) -> tuple[int, str]:
-    return row.id, " ".join(index_tokens.of_row(row.path, row.role, row.sent_as, row.spellings))
+    terms = " ".join(index_tokens.of_row(path, row.role, sent_as, spellings))
+    return Texts(f"{_role_mark(row.role)}{text}{_GAP}{_GAP.join(text)}{_GAP}", terms)
 
 
 def _role_mark(role: str) -> str:

@@ -88,7 +88,7 @@ def last_use(rows: Selection, before: float) -> int | None:
     by_row = rows.select(f"max({rows.use}.last_hit)", where)
     where = f"p.alive AND {journal.seen(rows, 0, before)}"
     by_journal = rows.select("max(j.at)", where, source=journal.WITH_ROWS)
-    return max((at for (at,) in (*by_row, *by_journal) if at is not None), default=None)
+    return max((at for (at,) in (*by_row, *by_journal) if at), default=None)
 
 
 def busiest(rows: Selection, most: int, start: float, end: float) -> list[Folder]:

@@ -27,6 +27,7 @@ _FOLDER = Stat(exists=True, is_dir=True)
 _GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 # Windows: a drive that is not ready, and a name that no file can have.
 _GONE_ON_WINDOWS = (21, 123)
+_DEEPEST = 100  # folders that are resolved by recursion
 _PATIENCE, _GRACE = 1.0, 0.02
 # Stat(...) without its Python-level constructor, which costs a sweep a tenth of its time.
 _new_stat = partial(tuple.__new__, Stat)
@@ -61,8 +62,7 @@ class Disk:
 
     def look(self, spellings: Sequence[str], within: float = math.inf) -> list[Look]:
         """Resolve absolute ``spellings`` to real paths, and check those."""
-        listing, realpath = cache(_listing), cache(os.path.realpath)
-        looks = self._each(lambda path: _look(path, listing, realpath), spellings, within)
+        looks = self._each(_Resolver().look, spellings, within)
         return [
             look or Look(paths.normalise(path), None)
             for path, look in zip(spellings, looks, strict=True)
@@ -131,10 +131,12 @@ class Disk:
             self._hung[thread] = folder if paths.parts(folder) else path
 
 
-def _stat(path: str) -> Stat | None:
+def _stat(path: str, follow: bool = True) -> Stat | None:
     try:
         found = os.lstat(path)
         if not S_ISREG(found.st_mode):
+            if not follow:
+                return None
             found = os.stat(path) if S_ISLNK(found.st_mode) else found
             if S_ISDIR(found.st_mode):
                 return _FOLDER
@@ -163,46 +165,54 @@ def _names(folder: str, most: int) -> list[str] | None:
         return None
 
 
-def _look(
-    path: str, listing: Callable[[str], dict[str, str]], realpath: Callable[[str], str]
-) -> Look | None:
-    if not paths.is_absolute(path) or paths.is_windows(path) != (os.name == "nt"):
-        return Look(paths.normalise(path), MISSING)
-    try:
-        real = paths.normalise(_resolved(path, realpath))
-    except (OSError, ValueError, RecursionError):
-        return None
-    found = _stat(real)
-    if found is None:
-        return Look(real, None)
-    if found.exists:
-        return Look(_respell(real, listing), found, True)
-    folder, name = os.path.split(real)
-    if _stat(folder) != _FOLDER:
-        return Look(real, found)
-    return Look(os.path.join(_respell(folder, listing), name), found, True)
+class _Resolver:
+    """Resolves spellings, and remembers what it learns of each folder: files come by the folder."""
 
+    def __init__(self) -> None:
+        self._listing, self._real_folder = cache(_listing), cache(self._resolved)
+        self._exact: set[str] = set()  # real folders in which case matters
 
-def _resolved(path: str, realpath: Callable[[str], str]) -> str:
-    """The real path. Each folder is resolved only once, since files come by the folder."""
-    folder, name = os.path.split(path)
-    if os.name == "nt" or name in ("", ".", "..") or os.path.islink(path):
-        return realpath(path)
-    return os.path.join(realpath(folder), name)
+    def look(self, path: str) -> Look | None:
+        if path.rpartition("/")[0] in self._exact:
+            found = _stat(path, follow=False)
+            if found and found.size is not None:  # a plain file, which leaves nothing to resolve
+                return Look(path, found, True)
+        if not paths.is_absolute(path) or paths.is_windows(path) != (os.name == "nt"):
+            return Look(paths.normalise(path), MISSING)
+        try:
+            real = paths.normalise(self._resolved(path))
+        except (OSError, ValueError, RecursionError):
+            return None
+        found = _stat(real)
+        if found is None:
+            return Look(real, None)
+        if found.exists:
+            return Look(self._respell(real), found, True)
+        folder, name = os.path.split(real)
+        if _stat(folder) != _FOLDER:
+            return Look(real, found)
+        return Look(os.path.join(self._respell(folder), name), found, True)
 
+    def _resolved(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        is_plain = os.name != "nt" and name not in ("", ".", "..") and path.count("/") < _DEEPEST
+        if not is_plain or os.path.islink(path):
+            return os.path.realpath(path)
+        return os.path.join(self._real_folder(folder), name)
 
-def _respell(path: str, listing: Callable[[str], dict[str, str]]) -> str:
-    """Give ``path`` the case it has on disk. Only Windows' realpath does that by itself."""
-    folder, names = path, list[str]()
-    while os.name != "nt" and folder != "/":
-        above, name = os.path.split(folder)
-        if name != name.swapcase():
-            if not os.path.lexists(os.path.join(above, name.swapcase())):
-                break
-            entries = listing(above)
-            name = entries.get(name) or entries.get(_caseless(name)) or name
-        folder, names = above, [name, *names]
-    return os.path.join(folder, *names)
+    def _respell(self, path: str) -> str:
+        """Give ``path`` the case it has on disk. Only Windows' realpath does that by itself."""
+        folder, names = path, list[str]()
+        while os.name != "nt" and folder != "/":
+            above, name = os.path.split(folder)
+            if name != name.swapcase():
+                if not os.path.lexists(os.path.join(above, name.swapcase())):
+                    self._exact.add(above)
+                    break
+                entries = self._listing(above)
+                name = entries.get(name) or entries.get(_caseless(name)) or name
+            folder, names = above, [name, *names]
+        return os.path.join(folder, *names)
 
 
 def _listing(folder: str) -> dict[str, str]:

@@ -73,6 +73,23 @@ def replacing(target: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
+def append(target: Path, content: bytes) -> None:
+    """Add to a file, all or nothing unless the process dies in the very write."""
+    if not exists(target):
+        with replacing(target) as scratch:
+            scratch.write_bytes(content)
+        return
+    size = target.stat().st_size
+    try:
+        with target.open("ab") as binary:
+            binary.write(content)
+            binary.flush()
+            os.fsync(binary.fileno())
+    except OSError:
+        os.truncate(target, size)
+        raise
+
+
 def remove(path: Path) -> None:
     _patiently(lambda: path.unlink(missing_ok=True))
 

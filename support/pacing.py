@@ -1,4 +1,4 @@
-"""Keeping long loops on a worker thread from starving the event loop."""
+"""Long loops on a worker thread: sparing the event loop, and working ahead."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -18,3 +18,14 @@ def paced(items: Iterable[T]) -> Iterator[T]:
         if time.perf_counter() > due:
             time.sleep(_PAUSE)
             due = time.perf_counter() + _SLICE
+
+
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Yield the items, while another thread already makes the next."""
+    from concurrent.futures import ThreadPoolExecutor  # slow to load, and few commands need it
+
+    with ThreadPoolExecutor(1, "pathcompass-ahead") as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item

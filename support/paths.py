@@ -19,7 +19,7 @@ CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def is_windows(path: str) -> bool:
-    return _WINDOWS.match(path) is not None
+    return not path.startswith("/") and _WINDOWS.match(path) is not None
 
 
 def is_absolute(path: str) -> bool:
@@ -32,7 +32,8 @@ def is_storable(path: str) -> bool:
 
 def normalise(path: str) -> str:
     if not is_windows(path):
-        return re.sub("^//", "/", posixpath.normpath(path))
+        path = posixpath.normpath(path)
+        return path[1:] if path.startswith("//") else path
     path = ntpath.normpath(_VERBATIM.sub(lambda m: "\\\\" if m[1] else "", path))
     return path[0].upper() + path[1:]
 
@@ -54,7 +55,7 @@ def parts(path: str) -> list[str]:
 
 
 def name(path: str) -> str:
-    return ntpath.basename(path) if is_windows(path) else posixpath.basename(path)
+    return ntpath.basename(path) if is_windows(path) else path.rpartition("/")[2]
 
 
 def parent(path: str) -> str:
@@ -62,7 +63,8 @@ def parent(path: str) -> str:
 
 
 def extension(path: str) -> str:
-    return posixpath.splitext(name(path))[1][1:].lower()
+    stem, _, ending = name(path).rpartition(".")
+    return ending.lower() if stem.strip(".") else ""
 
 
 def join(base: str, *more: str) -> str:

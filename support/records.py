@@ -150,7 +150,7 @@ class Record(NamedTuple):
     role: str = "misc"
     plugin_name: str = ""
     hit_count: int = 1
-    first_hit: int = 0
+    first_hit: int = 0  # both are 0 for a row that only a list has brought
     last_hit: int = 0
     alive: bool = True
     changed: bool = False
@@ -203,6 +203,8 @@ class Record(NamedTuple):
 
     def with_paths(self, change: Callable[[str], str]) -> Record:
         """This row, with each of the other paths it remembers changed. An empty one is dropped."""
+        if not (self.moved_from or self.noted_as or self.spellings):
+            return self
         return self._replace(
             moved_from=self.moved_from and change(self.moved_from),
             noted_as=self.noted_as and change(self.noted_as),
@@ -214,6 +216,20 @@ class Record(NamedTuple):
             return False
         # Other programs' exports keep whole seconds only.
         return stat.size != self.size or self.mtime not in (stat.mtime, int(stat.mtime))
+
+
+class Mark(NamedTuple):
+    """Enough of a row to tell, later, whether it has been used, noted or found again."""
+
+    id: int
+    hit_count: int
+    alive: bool
+    pinned: bool
+    note: str
+
+    @classmethod
+    def of(cls, record: Record) -> Mark:
+        return cls(record.id, record.hit_count, record.alive, record.pinned, record.note)
 
 
 # What the sweep compares with the disk: id, path, alive, changed, size and mtime.

@@ -168,7 +168,7 @@ def test_a_clean_gives_its_undo_even_if_the_sheet_cannot_be_written(bot):
     bot.rows()
     with unwritable(bot.sheet):
         reply = bot.say(f"/pathclean {path} --yes")
-    assert "could not be updated" in reply and reply.splitlines()[-1].startswith("/pathimport")
+    assert "stopped early" in reply and reply.splitlines()[-1].startswith("/pathimport")
 
 
 def test_dead_rows_of_every_drive_are_cleaned_without_a_prefix(bot):

@@ -111,7 +111,7 @@ def test_the_same_words_in_any_order_are_one_set(bot):
 
 
 def test_the_rule_of_a_fingerprint_is_part_of_the_format():
-    assert fingerprints.of("收据", bytes(range(16))) == 0x456B2ED085
+    assert fingerprints.of("收据", bytes(range(16))) == bytes.fromhex("456b2ed085")
 
 
 def test_each_database_has_its_own_salt(bot):

@@ -292,9 +292,7 @@ def test_an_undo_reports_only_the_paths_that_have_gone_since_the_clean(bot):
 
 
 def test_a_bare_path_reads_as_a_row_with_no_other_field():
-    assert export_lines.from_path("/w/a.md", 1.7e9) == export_lines.from_fields(
-        {"path": "/w/a.md"}, 1.7e9
-    )
+    assert export_lines.from_path("/w/a.md") == export_lines.from_fields({"path": "/w/a.md"}, 1.7e9)
 
 
 def there_and_back(bot, way):

@@ -61,10 +61,10 @@ def rows(request: Request, found: Offer, rights: Sequence[Right] = (), start: in
         record, folder = found.records[n], folders[n]
         if n == len(found.records) - found.long_shots:
             lines.append(voice.say("long_shots"))
-        when = voice.moment(record.dated)
+        when = [voice.moment(record.dated)] if record.dated else []
         name = places.name(record)
         name = clipped(name, _NAME_CHARS) if says_nothing(name) else name
-        facts = [voice.literal(name), when, *state(record, voice, cleared)]
+        facts = [voice.literal(name), *when, *state(record, voice, cleared)]
         line = f"{n + 1}. {' · '.join([*facts, voice.literal(folder)])}"
         if record.is_from_member:
             line += " · " + voice.say("row_from_member")

@@ -56,7 +56,7 @@ def _clean(job: Job, request: Request, fields: Fields) -> Work:
     _expect(fields, pathclean.preview(request.compass, OPERATOR, prefix, dead_only, only).rows)
 
     def work(request: Request) -> list[str]:
-        done = pathclean.clean(request.compass, prefix, dead_only, only)
+        done = pathclean.clean(request.compass, prefix, dead_only, only, request.progress)
         if done:
             job.done, job.undo = done.rows, done.trash.name
         return cleaned(request.voice, prefix, done)

@@ -24,9 +24,9 @@ def cleaned(voice: Voice, prefix: str | None, done: pathclean.Cleaned | None) ->
     say = voice.say
     if done is None:
         return [say("nothing_under", prefix=prefix or "/")]
-    stale = [say("pins_left", cause=done.sheet_problem)] if done.sheet_problem else []
+    stopped = [say("clean_stopped", cause=done.problem)] if done.problem else []
     undo = voice.literal(f"/pathimport {quote(str(done.trash))}")
-    return [*stale, say("cleaned", count=done.rows), *([] if voice.on_page else [undo])]
+    return [*stopped, say("cleaned", count=done.rows), *([] if voice.on_page else [undo])]
 
 
 def sample_rows(request: Request, preview: pathclean.Preview) -> list[str]:

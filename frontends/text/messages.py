@@ -445,9 +445,9 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{count} row{s} under {prefix} would be removed:",
     ),
     "group_sample": ("（只列出本会话用过的路径）", "(Only paths used in this chat are listed.)"),
-    "pins_left": (
-        "_ref/paths.md 未能更新，其中的路径会再次被收录：{cause}",
-        "_ref/paths.md could not be updated, so the paths in it will be indexed again: {cause}",
+    "clean_stopped": (
+        "清理没有做完，解决后请再发一次：{cause}",
+        "The clean stopped early; send it again once this is mended: {cause}",
     ),
     "clean_confirm": (
         "加 --yes 执行。只删除记录，不动文件。",
@@ -574,6 +574,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "busy": (
         "数据库正被占用，请稍后再试。",
         "The database is locked by other work; try again shortly.",
+    ),
+    "cleaning": (
+        "另一次清理或抹除还在进行，请稍后再试。",
+        "Another clean or forget is still running; try again shortly.",
     ),
     "upgrading": (
         "数据库正在升级，请稍后再试。",

@@ -62,7 +62,7 @@ class _Finder:
         departures = self._departures(files)
         if not departures:
             return {}
-        known_since = min(row.first_hit for it in departures for row in it.files)
+        known_since = min(row.first_hit or row.dated for it in departures for row in it.files)
         arrivals = dict(self._arrivals(max(self._since, known_since), most_rows))
         # One huge folder must not leave no time for what the others have shown.
         self._deadline = time.monotonic() + self._seconds / 2

@@ -6,7 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -20,6 +20,7 @@ from ..compass import Compass, operation
 
 TRASH = "trash"
 _KEPT = 10
+_CLEAN_WAIT = 120.0
 # A line can be megabytes long, so only its start is parsed.
 _PATH = re.compile(r'\{"path": ("(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*")')
 _NOTED = re.compile(r'"note": "[^"]|"earlier_notes": \["')
@@ -44,6 +45,16 @@ class Trashed(NamedTuple):
     prefix: str
     dead_only: bool
     restored: bool
+
+
+def locked(compass: Compass) -> AbstractContextManager[None]:
+    """Held through a clean, whose file grows in steps, and by whatever rewrites the trash."""
+    return files.locked(compass.data_dir, TRASH, _CLEAN_WAIT, busy="cleaning")
+
+
+def wait_for_clean(compass: Compass) -> None:
+    with locked(compass):
+        return
 
 
 def new_file(compass: Compass) -> Path:

@@ -3,7 +3,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from . import ranking, speed
+from . import long_work, ranking, speed
 
 _ARMS = ["none", "skill", "tool"]
 _SAMPLE = Path(__file__).with_name("sample")
@@ -18,6 +18,10 @@ def main() -> None:
     timing.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000])
     timing.add_argument("--against", type=Path, metavar="DIR", help="another version of the plugin")
     timing.add_argument("--searches", action="store_true", help="leave out the slower parts")
+    bulk = commands.add_parser("long", help="an import and a clean, and what waits for them")
+    bulk.add_argument("--rows", type=int, default=100_000)
+    bulk.add_argument("--rounds", type=int, default=3)
+    bulk.add_argument("--against", type=Path, metavar="DIR", help="another version of the plugin")
     lookups = commands.add_parser(
         "cost",
         help="a model's calls and characters to find a file",
@@ -39,6 +43,8 @@ def main() -> None:
         trial.run(options.sample, options.transcript)
     elif options.command == "cost":
         _cost(lookups, options)
+    elif options.command == "long":
+        long_work.main(options.rows, options.rounds, options.against)
     elif options.command == "speed":
         speed.main(options.rows, options.against, options.searches)
     elif options.file.is_file():

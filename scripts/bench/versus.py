@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from .corpus import Corpus
 from .setup import ADMIN_CHAT, Version
 from .timing import percentile, process, timed
-
-_IMPORT_ROWS = 5_000
-_IMPORTS = 5
 
 
 class Side(NamedTuple):
@@ -41,9 +36,6 @@ def figures(sides: Sequence[Side], corpus: Corpus) -> Iterator[tuple[str, str]]:
     for kind in queries:
         yield f"to the other version: {kind}", ratio(_search, queries[kind])
     yield "to the other version: cold script", ratio(cold_script, queries["whole name"][:30])
-    listing = sides[0].compass.data_dir / "list.txt"
-    listing.write_text("".join(f"{path}\n" for path in corpus.paths[:_IMPORT_ROWS]), "utf-8")
-    yield "to the other version: import", ratio(_import, [listing] * _IMPORTS)
     recorders = {side: _recorder(side) for side in sides}
     yield "to the other version: two hooks", ratio(partial(_hooks, recorders), corpus.paths[:200])
     for recorder in recorders.values():
@@ -61,13 +53,6 @@ def cold_script(side: Side, words: Sequence[str]) -> float:
 
 def _search(side: Side, words: tuple[str, ...]) -> float:
     return timed(side.version.search, side.compass, words)
-
-
-def _import(side: Side, listing: Path) -> float:
-    empty = side.version.open(side.compass.data_dir / "empty")
-    took = timed(side.version.module("operations.pathimport").import_file, empty, str(listing))
-    shutil.rmtree(empty.data_dir)
-    return took
 
 
 def _recorder(side: Side) -> Any:

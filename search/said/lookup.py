@@ -15,7 +15,7 @@ class SaidLookup:
 
     def __init__(self, rows: Selection, is_on: bool) -> None:
         self._rows, self._is_on = rows, is_on
-        self._stored: dict[str, list[int]] = {}  # each token's fingerprints that some set has
+        self._stored: dict[str, list[bytes]] = {}  # each token's fingerprints that some set has
         self._sets: dict[str, set[int]] = {}
         self._left_out: set[int] = set()
 

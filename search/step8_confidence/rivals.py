@@ -75,4 +75,4 @@ def _made(row: Record) -> float:
     """When the file got its contents. Its own time is believed unless that is after its use."""
     if row.mtime is None:
         return row.last_write or row.last_received or row.first_hit
-    return min(row.mtime, row.last_hit + 1)
+    return min(row.mtime, row.last_hit + 1) if row.last_hit else row.mtime

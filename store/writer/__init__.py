@@ -8,6 +8,7 @@ from .aliases import Names
 from .file_state import Flags
 from .hits import Hits
 from .moves import Moves
+from .new_rows import NewRows
 from .notes import EarlierNotes, Pins
 from .repair import Repair
 from .rows import Rows
@@ -30,6 +31,7 @@ class Writer:
         self.hits = Hits(
             db, self.rows, self.flags, self.names, self.sightings, self.earlier_notes, self.said
         )
+        self.new_rows = NewRows(db, self.rows, takes_words=cut is not None)
         self.moves = Moves(db, self.rows, self.hits, self.flags, self.pins)
         self.repair = Repair(db, self.rows, self.hits)
 

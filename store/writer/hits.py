@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from sqlite3 import Connection
 
 from ...support import paths
+from ...support.file_times import Window
 from ...support.language.case_folding import is_through_link
-from ...support.records import RECEIVED, WRITTEN, Event, Hit, Record, Tally
+from ...support.records import READ, RECEIVED, WRITTEN, Event, Hit, Record, Stat, Tally
 from .. import derived_columns, heat, journal
 from .aliases import Names
 from .file_state import Flags
@@ -14,8 +15,10 @@ from .rows import Rows
 from .said import SaidWords
 from .seen_versions import Sightings
 
+# A row that is only known from a list has 0 for its times, which is no first hit.
 _TIMES = (
-    "first_hit = min(first_hit, :first), last_hit = max(last_hit, :last),"
+    "first_hit = CASE WHEN first_hit = 0 OR :first BETWEEN 1 AND first_hit"
+    " THEN :first ELSE first_hit END, last_hit = max(last_hit, :last),"
     " last_write = coalesce(max(last_write, :write), last_write, :write),"
     " last_received = coalesce(max(last_received, :received), last_received, :received)"
 )
@@ -31,7 +34,7 @@ _Use = Mapping[str, float | None]  # the SQL parameters of _ADD and _RAISE
 
 
 class Hits:
-    """Adds hits to rows, and merges rows in. Every new row is made here."""
+    """Adds hits to rows, and merges rows in."""
 
     def __init__(
         self,
@@ -92,6 +95,16 @@ class Hits:
         """Remove the read that was entered when a call began, before it was known what it did."""
         if (id_ := self._rows.find(hit.place)) is not None:
             journal.take_back_read(self._db, id_, _event(hit))
+
+    def take_back_removal(self, row: Record, moved: Stat | None) -> None:
+        """Mend the entry of a call that seemed to remove a file which the next has ``moved``."""
+        if event := journal.take_back_removal(self._db, row.id, row.last_hit):
+            mtime = moved.mtime if moved else None
+            wrote = mtime and mtime != row.mtime and Window(event.at).has_begun_by(mtime)
+            action = WRITTEN if wrote else READ
+            self.log(
+                row.id, Hit(row.place, event.at, None, event.chat, event.members, action=action)
+            )
 
     def trim_journal(self, now: float) -> None:
         journal.trim(self._db, now)
@@ -163,14 +176,4 @@ def _event(hit: Hit) -> Event:
 
 
 def _use(of: Record | Tally) -> _Use:
-    value = heat.of_hits(of.last_hit, of.hit_count)
-    if of.heat is not None:  # no file may make a row hotter than its hits allow
-        value = min(of.heat, heat.of_hits(of.last_hit + 1, of.hit_count))
-    return {
-        "hits": of.hit_count,
-        "first": of.first_hit,
-        "last": of.last_hit,
-        "heat": value,
-        "write": of.last_write,
-        "received": of.last_received,
-    }
+    return heat.use_of(of)._asdict()

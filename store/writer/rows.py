@@ -8,7 +8,7 @@ from ...support import paths
 from ...support.records import OPERATOR, Place, Record
 from .. import search_index
 from ..visible_rows import Selection, id_in, record_at
-from . import said_removal
+from . import word_sets
 from .notes import mark_stale
 
 _CHUNK = 500
@@ -109,7 +109,7 @@ class Rows:
         search_index.remove(self._db, ids)
         if any(record.pinned for record in records):
             mark_stale(self._db)
-        said_removal.unlink(self._db, ids)
+        word_sets.unlink(self._db, ids)
         for table in ("touches", "journal", "earlier_notes"):
             self._db.execute(f"DELETE FROM {table} WHERE {id_in(ids, 'path_id')}")
         self._db.execute(f"DELETE FROM paths WHERE {id_in(ids, 'id')}")

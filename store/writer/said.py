@@ -2,21 +2,17 @@
 
 import os
 import re
-import zlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from sqlite3 import Connection
 
 from ...support import limits, paths
-from ...support.errors import CompassError
-from ...support.file_types import kind_of
 from ...support.language import fingerprints
 from ...support.language.versions import says_nothing
 from ...support.records import PICKED, READ, RECEIVED, SENDS, SENT, WRITTEN, Hit, Record, Said
 from .. import said as tables
-from ..said import BITS, IS_SCRIPT, LINK, CutWords, Link, chat_check
-from . import forerunners
-from .said_removal import drop_unused
+from ..said import BITS, LINK, CutWords, Link
+from . import forerunners, word_sets
 
 Cut = Callable[[str, float], CutWords]  # of what was said at that time
 _WITH_SETS = "said JOIN word_sets w ON w.id = word_set"
@@ -26,7 +22,7 @@ _SLOT = 900  # seconds in which "today" stays the same day in any time zone
 
 
 class SaidWords:
-    """Links rows to sets of fingerprints. Turns with the same words in one chat share a set.
+    """Links rows to sets of fingerprints.
 
     Without ``cut`` it takes no words, neither new ones nor an export's.
     """
@@ -80,12 +76,8 @@ class SaidWords:
         if self._cut:
             self._link(id_, path, self._word_set(said), said)
 
-    def refusal(self, said: Iterable[Said]) -> CompassError | None:
-        """Why those words cannot be merged in: a search tries every salt, so there are few."""
-        salts = {it.salt for it in said} if self._cut else set()
-        if salts and len(salts.union(tables.salts(self._db))) > limits.SAID_SALTS:
-            return CompassError("line_too_many_salts", most=limits.SAID_SALTS)
-        return None
+    def salts(self) -> set[bytes]:
+        return set(tables.salts(self._db))
 
     def of_rows(self, ids: Collection[int]) -> list[Said]:
         return tables.of_rows(self._db, ids)
@@ -98,7 +90,7 @@ class SaidWords:
                     "DELETE FROM said WHERE word_set = ? AND (generation OR abs(at - ?) <= ?)",
                     (word_set, said.at, 60 * limits.TURN_MINUTES),
                 )
-                drop_unused(self._db, [word_set])
+                word_sets.drop_unused(self._db, [word_set])
 
     def erase_all(self) -> None:
         for table in ("said", "word_index", "word_sets"):
@@ -124,32 +116,13 @@ class SaidWords:
         return bool(is_dir or _PROGRAM.search(paths.key(path)))
 
     def _find(self, said: Said) -> int | None:
-        found = self._db.execute(
-            f"SELECT id FROM word_sets w WHERE checksum = :checksum AND {_SAME_SPEAKERS}"
-            " AND telling = :telling AND lesser = :lesser",
-            {**said._asdict(), "checksum": _checksum(said)},
-        ).fetchone()
-        return found[0] if found else None
+        return word_sets.find(self._db, [said]).get(word_sets.key(said))
 
     def _word_set(self, said: Said) -> int:
-        if (id_ := self._find(said)) is not None:
-            return id_
-        self._db.execute("INSERT OR IGNORE INTO salts (salt) VALUES (?)", (said.salt,))
-        id_ = self._db.execute(
-            "INSERT INTO word_sets (chat, by_member, salt, telling, lesser, checksum)"
-            " SELECT :chat, :by_member, id, :telling, :lesser, :checksum FROM salts"
-            " WHERE salt = :salt",
-            {**said._asdict(), "checksum": _checksum(said)},
-        ).lastrowid
-        assert id_ is not None
-        every, check = fingerprints.unpacked(said.telling + said.lesser), chat_check(said.chat)
-        entries = [(fingerprint, id_, check) for fingerprint in sorted(every)]
-        self._db.executemany("INSERT INTO word_index VALUES (?, ?, ?)", entries)
-        return id_
+        return word_sets.find_or_make(self._db, [said])[word_sets.key(said)]
 
     def _link(self, id_: int, path: str, word_set: int, said: Said) -> None:
-        actions = sum(BITS[action] for action in set(said.actions))
-        actions |= IS_SCRIPT if kind_of(path) == "script" else 0
+        actions = tables.action_bits(said.actions, path)
         link = Link(word_set, id_, said.at, actions, said.generation)._asdict()
         updated = self._db.execute(
             "UPDATE said SET at = max(at, :at), actions = actions | :actions"
@@ -170,7 +143,7 @@ class SaidWords:
             _, *later = sorted(links, key=lambda link: (link.is_slight, link.at, link.word_set))
             least = min(later, key=lambda link: not link.is_slight)
             self._db.execute("DELETE FROM said WHERE word_set = ? AND path_id = ?", least[:2])
-            drop_unused(self._db, [least.word_set])
+            word_sets.drop_unused(self._db, [least.word_set])
 
     def _links(self, id_: int, said: Said) -> list[Link]:
         """The row's links from the same chat and the same sort of speaker."""
@@ -206,7 +179,3 @@ class SaidWords:
             (id_, said.chat, said.by_member, said.at - 60 * limits.TURN_MINUTES, said.at),
         )
         return bool(found.fetchall()) and not self._links(id_, said)
-
-
-def _checksum(said: Said) -> int:
-    return zlib.crc32(said.telling + said.lesser)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from . import hanzi, numerals
@@ -65,6 +66,7 @@ def words(name: str) -> list[str]:
     return [word.lower() for run in runs for word in dict.fromkeys([run, *_HUMP.split(run)])]
 
 
+@lru_cache(maxsize=4_096)
 def stem(word: str) -> str:
     """The form that a word's singular and plural share. It need not be a word."""
     if not word.isascii():
