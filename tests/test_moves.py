@@ -16,6 +16,7 @@ from helpers import (
     READ,
     SHELL,
     WINDOWS,
+    WRITE,
     locked,
     not_under_wine,
     write_sheet,
@@ -214,3 +215,42 @@ def test_where_a_file_came_from_is_private_and_can_be_forgotten(bot):
     assert bot.rows()[new].moved_from == bot.path("zqsecret/a.md")
     bot.say(f"/pathforget {bot.home}/zqsecret --yes")
     assert bot.files_holding("zqsecret") == [] and new in bot.rows()
+
+
+@pytest.mark.parametrize(
+    ("tool", "command", "is_known", "did"),
+    [
+        (WRITE, "", False, {"written"}),
+        (WRITE, "", True, {"read", "written"}),
+        (SHELL, "echo more >> a.md", True, {"read", "written"}),
+        (SHELL, "cat a.md", True, {"read"}),
+        (READ, "", True, {"read"}),
+    ],
+)
+def test_a_file_that_the_next_call_moves_was_not_removed(bot, tool, command, is_known, did):
+    """The worker looks at the first call's file only after the second call has moved it."""
+    if is_known:
+        bot.read(bot.file("a.md"))
+    time.sleep(0.05)
+    ticket = bot.begin(tool, {"command": command} if command else {"path": bot.path("a.md")})
+    if command:
+        shell.run(command, bot.home)
+    elif tool == WRITE:
+        bot.file("a.md", "new")
+    time.sleep(0.05)
+    move = Call.of(SHELL, {"command": "mv a.md b.md"}, time.time(), chat=PRIVATE)
+    os.rename(bot.path("a.md"), bot.path("b.md"))
+    bot.recorder.end(ticket, Outcome.WORKED)
+    bot.recorder.end(bot.recorder.begin(move), Outcome.WORKED)
+    assert bot.recorder.flush(30)
+    [row] = bot.rows().values()
+    assert (row.path, row.alive, bool(row.last_write)) == (bot.path("b.md"), True, "written" in did)
+    assert {event.action for event in row.journal} == {*did, "moved"}
+
+
+def test_a_call_that_may_move_files_waits_only_for_earlier_ones(bot):
+    bot.read(path := bot.file("a.md"))
+    with locked(bot.store.file):
+        assert not bot.recorder.must_look_first(bot.begin(SHELL, {"command": "cat a.md"}))
+        assert not bot.recorder.must_look_first(bot.begin(READ, {"path": path}))
+        assert bot.recorder.must_look_first(bot.begin(SHELL, {"command": "mv a.md b.md"}))

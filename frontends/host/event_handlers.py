@@ -52,7 +52,7 @@ class Bot:
             with recorder.surviving():
                 ticket = recorder.begin(self.host.call(event, tool, args))
                 event.set_extra(_OPEN_CALL, ticket)
-                if ticket.admitted and ticket.needs_look:
+                if recorder.must_look_first(ticket):
                     await off_loop(recorder.await_look)
         self.speaks(event)
         if tool.name == _SEND:

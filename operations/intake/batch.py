@@ -49,6 +49,11 @@ class Ticket:
         call = self.call
         return call.tool.effect in ("writes", "makes") and not (call.is_private or call.by_member)
 
+    @property
+    def may_move_files(self) -> bool:
+        call = self.call
+        return bool(call.tool.effect == "makes" or call.tool.move) and not call.runs_in_sandbox
+
 
 class Step(NamedTuple):
     """One unit of the worker's work: a call's start, its end, or outputs that came later."""

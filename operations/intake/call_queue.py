@@ -83,8 +83,15 @@ class Recorder:
             self._admit(Step(ticket, None))
         return ticket
 
+    def must_look_first(self, ticket: Ticket) -> bool:
+        """Whether a call that has begun could change files before the worker has seen them."""
+        has_earlier_steps = self.backlog > ticket.admitted
+        return (ticket.admitted and ticket.needs_look) or (
+            has_earlier_steps and ticket.may_move_files
+        )
+
     def await_look(self) -> None:
-        """Block until the worker has looked at a call's files, before the call can change them."""
+        """Block until the worker has caught up, but only briefly."""
         if not self.blocked_by:
             self.flush(_LOOK_WAIT)
 

@@ -106,7 +106,9 @@ class CallChanges:
         for move in tracker.follow(self._reading.moves):
             self._move(move, tracker)
         for candidate in candidates:
-            if candidate.stat == MISSING:
+            if candidate.stat == MISSING and worked and self._call.tool.effect == "writes":
+                self._end_overtaken(candidate)
+            elif candidate.stat == MISSING:
                 self._end_missing(candidate, tracker)
             else:
                 self._end_present(candidate, outcome, written.get(candidate.place.path))
@@ -218,11 +220,17 @@ class CallChanges:
         if at is None:
             return False
         mtime = candidate.stat and candidate.stat.mtime
-        if any(paths.is_under(candidate.place.path, move.new.path) for move in self._moves):
-            # A move to another disk makes new files of the old ones.
-            return bool(mtime and self._window.has_begun_by(mtime))
+        is_moved = any(paths.is_under(candidate.place.path, move.new.path) for move in self._moves)
+        if is_moved and not (mtime and self._window.has_begun_by(mtime)):
+            return False  # a move to another disk makes new files of the old ones
         # Within a tick of the start, it may be the work of the call before.
         return not (at < self._call.at and before and before.alive and before.mtime == mtime)
+
+    def _end_overtaken(self, candidate: Candidate) -> None:
+        """Store a tool's write of a file that a later call has already moved or deleted."""
+        self._count(candidate)
+        self._writer.flags.settle_at(candidate.place, MISSING)
+        self._log(candidate.place, WRITTEN)
 
     def _end_missing(self, candidate: Candidate, tracker: MoveTracker) -> None:
         place = candidate.place
@@ -264,6 +272,9 @@ class CallChanges:
         if self._refuses(new.path):
             return
         last = self._sightings.last(old)
+        if named and (row := self._writer.rows.record(old)) and not row.alive:
+            [stat] = self._disk.check([new.path])
+            self._writer.hits.take_back_removal(row, stat)
         self._writer.moves.move(old, new, self._refuses)
         if named and self._writer.rows.find(new) is not None:
             has_its_hit = bool({old.identity, new.identity} & self._stored.counted)
