@@ -52,16 +52,20 @@ def log(
     actions: Collection[str] = (),
     ids: Collection[int] | None = None,
     by_day: bool = True,
+    kinds: Collection[str] = (),
 ) -> Log:
     """What was done in the period, to all rows or those ``ids``, by all or those ``actions``.
 
     A row has one activity a day or, unless ``by_day``, one for each time that it was used.
+    ``kinds`` keeps it to rows of those kinds, roles or extensions.
     """
     if not period.start:  # a row's own times reach further back, but only when that is asked for
         period = period._replace(start=journal.oldest(compass.clock()))
     entries = compass.store.journal(viewer, under, period, written, ENTRIES, actions, ids)
     folded: dict[tuple[date, int, float], Activity] = {}
     for record, event in entries:
+        if kinds and not record.is_of(kinds):
+            continue
         key = datetime.fromtimestamp(event.at, zone).date(), record.id, 0 if by_day else event.at
         done = folded.setdefault(key, Activity(record, event.at, {})).actions
         done[event.action] = done.get(event.action, 0) + event.times
@@ -102,14 +106,6 @@ def _is_scratch(row: Record, events: Sequence[Event]) -> bool:
     was_made = first.action == WRITTEN and (first.times > 1 or first.at - row.first_hit <= 1)
     is_for_people = kind_of(row.path) not in ("", "script")
     return was_made and done.isdisjoint(SENDS) and (REMOVED in done or not is_for_people)
-
-
-def of_kinds(log: Log, kinds: Collection[str]) -> Log:
-    """The log with only the rows of those kinds, roles or extensions."""
-    days = {
-        day: [it for it in listed if it.record.is_of(kinds)] for day, listed in log.days.items()
-    }
-    return log._replace(days=days)
 
 
 def lines(log: Log, left_out: set[int], opened: str | None = None) -> Iterator[Line]:

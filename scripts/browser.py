@@ -8,10 +8,13 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import Browser, Frame, Page, sync_playwright
+from playwright.sync_api import Browser, Frame, Page, expect, sync_playwright
 
 from host import Host
 from model import LOOPBACK
+from project import NAME
+
+API = f"/api/v1/plugins/extensions/{NAME}"
 
 
 def find_chromium() -> str | None:
@@ -58,3 +61,8 @@ def open_page(tab: Page, host: Host) -> Frame:
     assert frame is not None
     frame.wait_for_selector("#facts li")
     return frame
+
+
+def leave(tab: Page, host: Host) -> None:
+    tab.goto(f"{host.url}/#/about")
+    expect(tab.locator("iframe[src*=compass]")).to_have_count(0)

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from browser import chromium, console, open_page
+from browser import API, chromium, console, open_page
 from host import Host
 from project import ROOT
 
@@ -65,7 +65,7 @@ def main() -> None:
             ("console", "en-US", False, "the weather config we changed"),
             ("console-zh", "zh-CN", True, "上次那个报销表"),
         ):
-            host.api("POST", f"/api/v1/plugins/extensions/{host.name}/remember", json={})
+            host.api("POST", f"{API}/remember", json={})
             tab = console(browser, host, dark, locale)
             page = open_page(tab, host)
             page.fill("#query", words)

@@ -20,7 +20,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 _ON_ONE_HOST = re.compile(
-    r"e2e/test_(by_words|commands|groups|made_and_sent|mcp|sandbox|sending|ways_in|webchat)\.py"
+    r"e2e/test_(by_words|commands|groups|made_and_sent|mcp|page_files|sandbox|sending|ways_in|webchat)\.py"
 )
 
 

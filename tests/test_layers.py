@@ -31,7 +31,7 @@ BELOW = {
 MOST_MODULES = 15
 SQL = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|CREATE|WHERE|VACUUM|(ORDER|GROUP) BY)\b")
 HOST_FACING = re.compile(
-    r"main|frontends/(host/\w+|tool|chat/file_sender|page/route_table|page/file_transfer)"
+    r"main|frontends/(host/\w+|tool|chat/file_sender|page/(route_table|file_transfer|row_files))"
 )
 
 
@@ -85,7 +85,7 @@ def test_no_imports_run_in_a_circle():
 def test_the_fingerprint_covers_all_that_derived_columns_and_the_index_follow_from():
     """If this fails, add the file to SOURCES in store/search_index.py."""
     # These only hold the tables and the errors.
-    apart = {"support/errors.py", "store/metadata.py"}
+    apart = {"support/errors.py", "store/metadata.py", "store/bulk.py"}
     needed = ["store/derived_columns.py", "store/search_index.py"]
     for name in needed:  # grows while it is read
         needed += set(imported(name)) - apart - set(needed)

@@ -62,9 +62,8 @@ def run(request: Request, args: Arguments) -> list[str]:
         asked.actions,
         ids,
         by_day=not is_of_one,
+        kinds=asked.kinds,
     )
-    if asked.kinds:
-        found = pathlog.of_kinds(found, asked.kinds)
     scratch = set() if ids else pathlog.scratch_files(compass, viewer, found)
     lines = list(pathlog.lines(found, scratch, under))
     hints = request.hints(viewer, not found.days)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...operations import pathclean, pathforget, pathlog, pathmap
 from ...operations import search as searching
+from ...operations.pathget import for_console
 from ...operations.shared.trash import list_trash
 from ...support import limits, paths
 from ...support.errors import CompassError
@@ -92,8 +93,10 @@ def health(request: Request, fields: Fields) -> Json:
 def log(request: Request, fields: Fields) -> Json:
     period = query_options.period(request, fields.text("when"), "when")
     under, written = request.path(fields.text("under") or None), bool(fields.text("written"))
-    zone = request.voice.zone
-    found = pathlog.log(request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES)
+    zone, kinds = request.voice.zone, filter(None, [fields.choice("kind", "", *KINDS)])
+    found = pathlog.log(
+        request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES, kinds=[*kinds]
+    )
 
     def entry(activity: pathlog.Activity) -> Json:
         time = request.voice.clock(activity.at)
@@ -145,4 +148,5 @@ def _row(record: Record, words: Sequence[str] = ()) -> Json:
         **record._asdict(),
         "path_pieces": split_matches(record.path, words),
         "note_pieces": split_matches(record.note, words),
+        "shown_as": for_console.shown_as(record),
     }

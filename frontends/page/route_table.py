@@ -1,4 +1,4 @@
-"""The routes behind the console page. The host lets only its logged-in operator reach them."""
+"""The routes behind the console page. The host admits its login, and API keys for plugins."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -20,14 +20,14 @@ from ..host.event_handlers import Bot
 from ..host.worker_threads import off_loop
 from ..request import Request
 from ..text.formatting import Voice
-from . import jobs, note_dialog, read_routes
+from . import jobs, note_dialog, read_routes, row_files
 from .file_transfer import Transfers
 from .jobs import Job
 from .request_fields import Fields, Json
 from .saved_state import SavedState
 
 _View = Callable[[Request, Fields], Awaitable[Any]]
-_VIEW_FIELDS = "q role kind since written under folder page tab reader".split()
+_VIEW_FIELDS = "q role kind since written under folder page tab layout reader".split()
 
 
 class Routes:
@@ -51,6 +51,9 @@ class Routes:
             ("GET", "trash", _in_thread(read_routes.trash)),
             ("GET", "bans", _in_thread(read_routes.bans)),
             ("GET", "noted", _in_thread(partial(note_dialog.current, saved=saved))),
+            ("GET", "file", _for_login(context, row_files.check)),
+            ("GET", "contents", _for_login(context, row_files.contents)),
+            ("GET", "download", _for_login(context, row_files.download)),
             ("GET", "export", transfers.download),
             ("GET", "job", self._job_state),
             ("GET", "view", self._last_view),
@@ -141,8 +144,22 @@ class Routes:
 def _status(error: Exception) -> int:
     if isinstance(error, StorageError):
         return 503
+    if isinstance(error, CompassError) and error.key == "login_only":
+        return 403
     return 400 if isinstance(error, CompassError) else 500
 
 
-def _in_thread(view: Callable[[Request, Fields], Json]) -> _View:
+def _in_thread(view: Callable[[Request, Fields], Any]) -> _View:
     return lambda request, fields: off_loop(lambda: view(request, fields))
+
+
+def _for_login(context: Context, view: Callable[[Request, Fields], Any]) -> _View:
+    """A view that refuses API keys. The host gives a key a name of its own, never the account's."""
+
+    async def guarded(request: Request, fields: Fields) -> Any:
+        account = context.get_config().get("dashboard", {}).get("username")
+        if not account or web.request.username != account:
+            raise CompassError("login_only")
+        return await _in_thread(view)(request, fields)
+
+    return guarded

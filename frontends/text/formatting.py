@@ -173,7 +173,7 @@ class Voice(NamedTuple):
         }
         days = 0
         if self.detailed:
-            days = self._days_since(record.last_hit)
+            days = self._days_since(record.last_hit) if record.last_hit else 0
             has |= {
                 "tag_folder": record.is_dir,
                 "tag_written": record.last_write is not None,

@@ -34,5 +34,21 @@ ON_PAGE: dict[str, tuple[str, str]] = {
         "Erased {count} row{s}; the path will not be indexed again. To lift the ban, type the path"
         " in the box for bans.",
     ),
+    "get_credential": (
+        "{name} 像是密钥或凭据文件，不能查看或下载。",
+        "{name} looks like a key or a credential file, and those are never shown or downloaded.",
+    ),
+    "get_astrbots": (
+        "{name} 属于 AstrBot 或插件自己的配置和数据，不能查看或下载。",
+        "{name} is among AstrBot's or a plugin's own data, which is never shown or downloaded.",
+    ),
+    "get_gone": ("{name} 已不存在。", "{name} is gone."),
+    "get_relinked": (
+        "{name} 的路径现在是指向别处的链接，不能查看或下载。",
+        "The path of {name} is now a link to elsewhere, which is not followed.",
+    ),
+    "get_folder": ("{name} 是目录。", "{name} is a folder."),
+    "get_too_large": ("{name} 超过了 {most} MB 的上限。", "{name} is over the limit of {most} MB."),
+    "get_replaced": ("{name} 刚被替换，请再试一次。", "{name} has just been replaced. Try again."),
     "path_banned": ("该路径已被抹去并禁止收录。", "The path was forgotten, and so is banned."),
 }

@@ -148,6 +148,23 @@ SENDING: dict[str, tuple[str, str]] = {
         "{name} 是目录，不能发送；单独挑它可以列出里面的文件。",
         "{name} is a folder, which cannot be sent. Pick it alone to list its files.",
     ),
+    "login_only": (
+        "只有登录控制台的人才能读取文件，API Key 不行。",
+        "Only a person who is logged in to the console can read files; an API key cannot.",
+    ),
+    "row_is_gone": ("这条记录已不在索引里。", "That row is no longer in the index."),
+    "only_in_its_chat": (
+        "{name} 在沙箱里，请在它所属的会话里用 /pathget 获取。",
+        "{name} is in a sandbox. Ask for it with /pathget in its own chat.",
+    ),
+    "picture_too_large": (
+        "超过 {most} MB 的图片不预览，请下载后查看。",
+        "A picture over {most} MB is not shown. Download it instead.",
+    ),
+    "no_preview": (
+        "不是图片，也不是 UTF-8 文本，无法预览，请下载后查看。",
+        "This is neither a picture nor UTF-8 text. Download it instead.",
+    ),
     "get_sandbox": (
         "{name} 在沙箱里，现在取不到，AstrBot 也没有留下副本。可以请 Agent 发送或重新生成。",
         "{name} is in a sandbox that cannot give it now, and AstrBot has no copy. Ask the agent to"

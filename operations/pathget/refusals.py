@@ -1,6 +1,7 @@
 """What is never sent: by its row, and by what the disk says of it at the last moment."""
 
 import os
+import re
 
 from ...support import limits, paths
 from ...support.astrbot_data import known_name
@@ -9,6 +10,14 @@ from ...support.errors import CompassError
 from ...support.records import OPERATOR, Record, Stat
 from ..compass import Compass, operation
 from ..shared import kept_files
+
+# A sender chooses the name, and some adapters put it into markup or a path as it is.
+_UNSAFE = re.compile(r'[\\/:*?"<>|]')
+
+
+def safe_name(compass: Compass, record: Record) -> str:
+    """The name under which a row's file leaves."""
+    return _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
 
 
 @operation

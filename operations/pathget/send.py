@@ -1,7 +1,6 @@
-"""Handing a file to the host, to be sent: the one way by which contents leave."""
+"""Handing a file to the host, to be sent to a chat."""
 
 import os
-import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -9,7 +8,6 @@ from enum import Enum
 from typing import NamedTuple, Protocol
 
 from ...support import paths
-from ...support.astrbot_data import known_name
 from ...support.errors import CompassError, StorageError
 from ...support.records import PICKED, SENT, UNCONFIRMED, Hit, Place, Record, Stat, Viewer
 from ..compass import Compass, operation
@@ -19,8 +17,6 @@ from ..shared.numbered_lists import Listed
 from . import refusals
 
 SCRATCH = "pathcompass-"  # how the folders begin that last for one send
-# A sender chooses the name, and some adapters put it into markup or a path as it is.
-_UNSAFE = re.compile(r'[\\/:*?"<>|]')
 
 
 class OutgoingFile(NamedTuple):
@@ -110,7 +106,7 @@ def send(
     This is no ``@operation``: one is run again after a repair, and would send the file twice.
     """
     data, stat = compass.astrbot_data(), None
-    name = _UNSAFE.sub("_", known_name(record, data.inboxes))
+    name = refusals.safe_name(compass, record)
     refusals.check_row(compass, record, name)
     # The host's rule is asked of the place where the host had put the file.
     as_saved = paths.mapped(record.path, [(data.kept, data.temp)])

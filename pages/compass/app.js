@@ -1,20 +1,22 @@
 // The page's state, and the views that follow from it: the list, the journal, the map, the health.
 
 import { runJob, setUpJobs } from "./jobs.js";
-import { $, ROLES, breakable, bridge, complain, el, get, latest, most } from "./kit.js";
+import { $, ROLES, ago, breakable, bridge, complain, el, get, latest, most } from "./kit.js";
 import { roleName, t, tell } from "./kit.js";
 import { setUpMap, showMap } from "./map.js";
 import { drafts, openNote, setUpNotes } from "./note.js";
-import { dayItems, rowItem } from "./rows.js";
+import { dayItems, daySections, rowItem } from "./rows.js";
 import { openTidy, setUpTending } from "./tend.js";
+import { dropTiles, forgetThumbnails, pictureItem } from "./thumbnails.js";
 import { loadBans, loadTrash, setUpTransfer } from "./transfer.js";
+import { closeViewer, setUpViewer } from "./viewer.js";
 
 const TYPING_MS = 120;
 const SETTLING_MS = 400;
 const NO_ROWS = { rows: [], bridges: [], more: false, total: 0 };
 // The list keeps to `under`. The map shows `folder`, which differs when a file was chosen.
 // `reader` names one pass through the pages, for which the server keeps what each has shown.
-const view = { under: "", folder: "", page: 1, tab: "paths", reader: "" };
+const view = { under: "", folder: "", page: 1, tab: "paths", layout: "", reader: "" };
 const actions = { onNote: openNote, onRemove: openTidy };
 let shownPage = 1;
 
@@ -36,10 +38,13 @@ const loadRows = latest(
 
 function getPage() {
   if (view.page === 1) view.reader = String(Math.random());
-  return get("search", filters());
+  return get("search", { ...filters(), ...onlyPictures() });
 }
 
-const getLog = ({ since, under, written }) => get("log", { when: since, under, written });
+const isGrid = () => view.layout === "grid";
+const onlyPictures = () => (isGrid() ? { kind: "image", role: "" } : {});
+const getLog = ({ since, under, written }) =>
+  get("log", { when: since, under, written, ...onlyPictures() });
 const loadMap = latest(() => get("tree", { under: view.folder }), showMap, complain);
 const loadHealth = latest(() => get("health"), showHealth, complain);
 const loadAll = () => Promise.all([loadRows(), loadMap(), loadHealth(), loadTrash(), loadBans()]);
@@ -71,11 +76,9 @@ function showRows(found, failure = "") {
   const { rows, more, total, capped } = found;
   shownPage = view.page;
   if (!rows.length && !failure && view.page > 1) return turn(-1);
-  const focused = [...$("#rows").querySelectorAll("button")].indexOf(document.activeElement);
-  $("#rows").replaceChildren(...rows.map((row) => rowItem(row, actions)));
-  $("#rows").querySelectorAll("button")[focused]?.focus();
-  $("#days").replaceChildren();
-  const remark = rows.length ? remarkOn(found) : t("no_match");
+  const inGrid = (row) => pictureItem(row, row.last_hit ? ago(row.last_hit) : "");
+  showItems("#rows", () => rows.map(isGrid() ? inGrid : (row) => rowItem(row, actions)));
+  const remark = rows.length ? remarkOn(found) : t(isGrid() ? "no_picture" : "no_match");
   showFrame(failure || remark.trim(), Boolean(failure));
   $("#pager").hidden = view.page === 1 && !more;
   $("#page").textContent = t(capped && !more ? "last_page" : "page", { ...view, count: total });
@@ -85,10 +88,19 @@ function showRows(found, failure = "") {
 }
 
 function showDays({ days, more }) {
-  $("#rows").replaceChildren();
-  $("#days").replaceChildren(...dayItems(days, actions));
+  const inGrid = (row) => pictureItem(row, row.time);
+  showItems("#days", () => (isGrid() ? daySections(days, inGrid) : dayItems(days, actions)));
   $("#pager").hidden = true;
   showFrame(days.length ? (more ? t("activity_more") : "") : t("no_activity"), false);
+}
+
+/** Fill one of the two lists and empty the other. The keyboard keeps its place. */
+function showItems(list, make) {
+  const focused = [...$(list).querySelectorAll("button")].indexOf(document.activeElement);
+  dropTiles();
+  for (const other of ["#rows", "#days"]) $(other).replaceChildren();
+  $(list).append(...make());
+  $(list).querySelectorAll("button")[focused]?.focus();
 }
 
 function showFrame(remark, isError) {
@@ -96,7 +108,8 @@ function showFrame(remark, isError) {
   $("#remark").classList.toggle("error", isError);
   $("#under").hidden = !view.under;
   $("#under span").textContent = t("under", { path: view.under });
-  $("#results").dataset.tab = view.tab;
+  Object.assign($("#results").dataset, { tab: view.tab, layout: view.layout });
+  $("#pictures").ariaPressed = isGrid();
   for (const tab of ["paths", "activity"]) $(`#tab-${tab}`).ariaPressed = view.tab === tab;
   tell("remember", filters(), { onAnswer: ({ forgotten }) => forgotten && startOver() });
 }
@@ -133,6 +146,8 @@ function zoom(folder) {
 function startOver() {
   $("#query").value = "";
   drafts.clear();
+  forgetThumbnails();
+  closeViewer();
   zoom("");
 }
 
@@ -170,7 +185,7 @@ async function setUpControls() {
   for (const name of ["role", "kind", "since"]) $(`#${name}`).value = last[name];
   $("#query").value = last.q;
   $("#written").checked = Boolean(last.written);
-  Object.assign(view, { under: last.under, folder: last.folder, tab: last.tab, reader: last.reader });
+  for (const name of ["under", "folder", "tab", "layout", "reader"]) view[name] = last[name];
   view.page = Math.max(Number(last.page) || 1, 1);
 }
 
@@ -193,6 +208,10 @@ for (const tab of ["paths", "activity"]) {
     filter();
   };
 }
+$("#pictures").onclick = () => {
+  view.layout = isGrid() ? "" : "grid";
+  filter();
+};
 for (const button of document.querySelectorAll("[data-close]")) {
   button.onclick = () => button.closest("dialog").close();
 }
@@ -216,6 +235,7 @@ setUpJobs((job) => {
 });
 setUpNotes(loadAll);
 setUpTending();
+setUpViewer();
 setUpTransfer(loadAll, () => view.under);
 
 // Called now, and again when the console's theme or language changes.

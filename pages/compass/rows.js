@@ -1,6 +1,7 @@
 // One row of the index, and one day of the journal, as list items.
 
 import { ago, breakable, el, roleName, t } from "./kit.js";
+import { downloadRow, openViewer } from "./viewer.js";
 
 const COPIED_MS = 1500;
 
@@ -35,7 +36,7 @@ export function rowItem(row, { onNote, onRemove }) {
       ...tags.map((name) => tag(name)),
       row.lacking.length ? tag("lacks", { words: row.lacking.join(" ") }) : null,
       el("span", { title: t("hits", { count: row.hit_count }) }, `✕${row.hit_count}`),
-      ago(row.last_hit),
+      row.last_hit ? ago(row.last_hit) : null,
       actionsOf(row, onNote, action("remove", () => onRemove(row))),
     ),
   );
@@ -71,10 +72,13 @@ export function dayItems(days, { onNote }) {
         actionsOf(row, onNote),
       ),
     );
-  return days.map(({ day, entries }) =>
-    el("section", {}, el("h3", {}, day), el("ol", {}, ...entries.map(entry))),
-  );
+  return daySections(days, entry);
 }
+
+export const daySections = (days, item) =>
+  days.map(({ day, entries }) =>
+    el("section", {}, el("h3", {}, day), el("ol", {}, ...entries.map(item))),
+  );
 
 const action = (name, onclick) => el("button", { className: `quiet do-${name}`, onclick }, t(name));
 
@@ -82,10 +86,17 @@ const actionsOf = (row, onNote, ...more) =>
   el(
     "span",
     { className: "row-actions" },
+    ...fileActions(row),
     action("copy", (event) => copy(row.path, event.target)),
     action("note", () => onNote(row)),
     ...more,
   );
+
+function fileActions(row) {
+  if (!row.alive || row.sandbox || row.is_dir) return [];
+  const view = row.shown_as ? action("view", () => openViewer(row)) : null;
+  return [view, action("download", () => downloadRow(row))];
+}
 
 export function stateOf(row) {
   if (row.sandbox) return ["?", "sandbox"];

@@ -3,10 +3,14 @@
 import itertools
 
 import pytest
+from playwright.sync_api import expect
 
+from browser import API, chromium, console, find_chromium, leave, open_page
+from helpers import unavailable
 from host import Host
 
 _folders = itertools.count()
+expect.set_options(timeout=20_000)
 
 
 def pytest_collection_modifyitems(items):
@@ -56,3 +60,57 @@ def file(booted):
 
     make.folder = folder
     return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if find_chromium() is None:
+        unavailable("no Chromium on PATH or in $CHROMIUM")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def spare_tabs():
+    """Tabs with the console loaded, which takes four times as long as to open the page in it."""
+    return []
+
+
+@pytest.fixture
+def visit(browser, host, spare_tabs):
+    """Opens the page, and afterwards checks that it raised nothing and fetched nothing foreign.
+
+    The page is loaded anew each time, and its sandbox lets it keep nothing in the tab.
+    """
+    tabs, troubles = [], []
+    for route in ("remember", "seen"):
+        host.api("POST", f"{API}/{route}", json={})
+    listeners = {
+        "pageerror": lambda error: troubles.append(error) if "compass" in error.stack else None,
+        "dialog": lambda dialog: troubles.append(dialog.message),
+        "request": lambda r: (
+            troubles.append(r.url)
+            if r.frame.parent_frame and not r.url.startswith((host.url, "data:"))
+            else None
+        ),
+    }
+
+    def visit(**options):
+        tab = spare_tabs.pop() if spare_tabs and not options else console(browser, host, **options)
+        tabs.append((tab, options))
+        for event, listener in listeners.items():
+            tab.on(event, listener)
+        return open_page(tab, host)
+
+    yield visit
+    for tab, options in tabs:
+        if options or spare_tabs or "/auth/login" in tab.url:
+            tab.context.close()
+            continue
+        tab.context.set_offline(False)
+        leave(tab, host)
+        tab.unroute_all()
+        for event, listener in listeners.items():
+            tab.remove_listener(event, listener)
+        spare_tabs.append(tab)
+    assert troubles == []

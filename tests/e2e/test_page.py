@@ -9,77 +9,17 @@ import pytest
 from playwright.sync_api import expect
 
 import project
-from browser import chromium, console, find_chromium, open_page
-from helpers import READ, SHELL, WRITE, json_lines, locked, paths_in, unavailable
+from browser import API, leave, open_page
+from helpers import READ, SHELL, WRITE, json_lines, locked, paths_in
 from host import Host
 
 pytestmark = pytest.mark.slow
-
-API = f"/api/v1/plugins/extensions/{project.NAME}"
-expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
 def booted(tmp_path_factory):
     with Host(project.build_zip(tmp_path_factory.mktemp("zip"))) as host:
         yield host
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if find_chromium() is None:
-        unavailable("no Chromium on PATH or in $CHROMIUM")
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def spare_tabs():
-    """Tabs with the console loaded, which takes four times as long as to open the page in it."""
-    return []
-
-
-@pytest.fixture
-def visit(browser, host, spare_tabs):
-    """Opens the page, and afterwards checks that it raised nothing and fetched nothing foreign.
-
-    The page is loaded anew each time, and its sandbox lets it keep nothing in the tab.
-    """
-    tabs, troubles = [], []
-    for route in ("remember", "seen"):
-        host.api("POST", f"{API}/{route}", json={})
-    listeners = {
-        "pageerror": lambda error: troubles.append(error) if "compass" in error.stack else None,
-        "dialog": lambda dialog: troubles.append(dialog.message),
-        "request": lambda r: (
-            troubles.append(r.url) if r.frame.parent_frame and host.url not in r.url else None
-        ),
-    }
-
-    def visit(**options):
-        tab = spare_tabs.pop() if spare_tabs and not options else console(browser, host, **options)
-        tabs.append((tab, options))
-        for event, listener in listeners.items():
-            tab.on(event, listener)
-        return open_page(tab, host)
-
-    yield visit
-    for tab, options in tabs:
-        if options or spare_tabs or "/auth/login" in tab.url:
-            tab.context.close()
-            continue
-        tab.context.set_offline(False)
-        leave(tab, host)
-        tab.unroute_all()
-        for event, listener in listeners.items():
-            tab.remove_listener(event, listener)
-        spare_tabs.append(tab)
-    assert troubles == []
-
-
-def leave(tab, host):
-    tab.goto(f"{host.url}/#/about")
-    expect(tab.locator("iframe[src*=compass]")).to_have_count(0)
 
 
 def fill(host, *paths):
@@ -789,6 +729,7 @@ def test_routes_check_their_input(host, route, given):
 def test_routes_need_the_login_and_an_enabled_plugin(host):
     routes = [("GET", name) for name in ("search", "tree", "health", "export", "job")]
     routes += [("GET", name) for name in ("log", "trash", "bans", "view", "noted")]
+    routes += [("GET", name) for name in ("file", "contents", "download")]
     routes += [("POST", name) for name in ("draft", "pack", "discard", "seen")]
     routes += [
         ("POST", name) for name in ("note", "preview", "start", "lift", "upload", "remember")
