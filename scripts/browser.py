@@ -15,6 +15,7 @@ from model import LOOPBACK
 from project import NAME
 
 API = f"/api/v1/plugins/extensions/{NAME}"
+_CHAT_BOX = "textarea:visible, [contenteditable=true]:visible, .chat-text-input"
 
 
 def find_chromium() -> str | None:
@@ -66,3 +67,15 @@ def open_page(tab: Page, host: Host) -> Frame:
 def leave(tab: Page, host: Host) -> None:
     tab.goto(f"{host.url}/#/about")
     expect(tab.locator("iframe[src*=compass]")).to_have_count(0)
+
+
+def open_chat(tab: Page, host: Host) -> None:
+    """A new session of WebChat."""
+    tab.goto(f"{host.url}/#/chat")
+    expect(tab.locator(_CHAT_BOX).first).to_be_visible(timeout=30_000)
+
+
+def send_in_chat(tab: Page, text: str) -> None:
+    tab.locator(_CHAT_BOX).first.fill(text)
+    # Once the chat has loaded its commands, Enter on a bare one only accepts the suggestion.
+    tab.locator(".send-btn:visible").click()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from functools import partial
 from pathlib import Path
 
 from host import USERS, Host
@@ -30,12 +31,30 @@ _REQUESTS = {
         "what changed today",
     ),
 }
+# Files whose names say nothing, with what is said as each is sent in. Then a request that fits
+# one of them, and one that fits both.
+_SENT_IN = {
+    "zh": (
+        {"a91f03c2.pdf": "这是打车发票", "merged.pdf": "酒店的发票，先帮我存着"},
+        "我发你的那张打车发票",
+        "/发文件 发票",
+    ),
+    "en": (
+        {
+            "a91f03c2.pdf": "this is the taxi invoice",
+            "merged.pdf": "keep this hotel invoice for me",
+        },
+        "send me that taxi invoice",
+        "/pathget invoice",
+    ),
+}
 
 
 def main() -> None:
     language = "zh" if "--zh" in sys.argv else "en"
     print("Starting AstrBot on loopback…", flush=True)
     with Host(plugin_config={"reply_language": language}) as host:
+        _find_by_words(host, *_SENT_IN[language])
         _play(host, *_REQUESTS[language])
         if "--serve" in sys.argv:
             admit_login(host)
@@ -51,17 +70,32 @@ def admit_login(host: Host) -> None:
     host.configure({"admins_id": [str(USERS["admin"]), "astrbot"]})
 
 
+def _show(host: Host, text: str) -> None:
+    print(text.replace(str(host.home), "~").replace(str(host.root), "…"), flush=True)
+
+
+def _chat(host: Host, text: str, who: str = "admin", group: int | None = None) -> None:
+    _show(host, f"\n{who}> {text}\n{host.say(text, who, group)}")
+
+
+def _find_by_words(host: Host, captions: dict[str, str], for_one: str, for_both: str) -> None:
+    print("\nFiles come in whose names say nothing. Only what is said with them can find them:")
+    for name, caption in captions.items():
+        address = host.offer_download(b"%PDF".ljust(86_000))
+        file = {"type": "file", "data": {"url": address, "file_name": name, "file": name}}
+        host.will_say("OK.")
+        print(f"\nadmin> [file {name}] {caption}\n{host.say(caption, attach=[file])}")
+    for text in (for_one, for_both, "2"):
+        _chat(host, text)
+
+
 def _play(host: Host, sheet: str, config: str, scan: str, changes: str) -> None:
     home = host.home
     for name, text in _FILES.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(text, "utf-8")
 
-    def show(text: str) -> None:
-        print(text.replace(str(home), "~").replace(str(host.root), "…"), flush=True)
-
-    def chat(text: str, who: str = "admin", group: int | None = None) -> None:
-        show(f"\n{who}> {text}\n{host.say(text, who, group)}")
+    show, chat = partial(_show, host), partial(_chat, host)
 
     def work(*calls: Call) -> list[str]:
         for tool, args in calls:
@@ -80,8 +114,6 @@ def _play(host: Host, sheet: str, config: str, scan: str, changes: str) -> None:
     chat(f"/pathsearch {sheet}")
     chat("/pathsearch 利润表")
     chat("/pathget 上次那个利润表")
-    chat("/pathget pdf")
-    chat("2")
     chat(f"/pathsearch {config}")
     chat(f"/pathnote scan_0042.pdf {scan}")
     chat(f"/pathsearch {scan}")

@@ -49,7 +49,9 @@ def main() -> int:
     commands.add_parser("matrix", help="every test on each AstrBot, Python and system")
     archive = commands.add_parser("zip", help="write the archive for the console to dist/")
     archive.add_argument("--repo", type=_repository, metavar="URL", help="its home on GitHub")
-    commands.add_parser("bench", help="ranking FILE, speed, or cost", add_help=False)
+    commands.add_parser(
+        "bench", help="trial DIR, ranking FILE, cost, speed or long", add_help=False
+    )
     commands.add_parser("crash", help="kill the plugin at random moments", add_help=False)
     options, rest = parser.parse_known_args()
     if rest and options.command in ("demo", "zip", "matrix"):

@@ -62,8 +62,14 @@ class _Handler(BaseHTTPRequestHandler):
         choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}
         usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
         head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": "scripted"}
-        body = json.dumps({**head, "choices": [choice], "usage": usage}).encode()
-        self._answer(body, "application/json")
+        is_streamed = model.requests[-1].get("stream")  # as WebChat asks
+        if is_streamed:
+            choice["delta"], head["object"] = choice.pop("message"), "chat.completion.chunk"
+        body = json.dumps({**head, "choices": [choice], "usage": usage})
+        if is_streamed:
+            self._answer(f"data: {body}\n\ndata: [DONE]\n\n".encode(), "text/event-stream")
+        else:
+            self._answer(body.encode(), "application/json")
 
     def do_CONNECT(self) -> None:
         self.server.outbound.append(self.path)

@@ -1,16 +1,22 @@
-"""Draw logo.png, and photograph the console page for the docs. Needs .venv and Chromium."""
+"""Draw logo.png, and photograph WebChat and the page for the docs. Needs .venv and Chromium."""
 
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import os
+import re
 import shutil
 import tempfile
 import time
 from pathlib import Path
 
-from browser import API, chromium, console, open_page
+from PIL import Image
+from playwright.sync_api import Browser, Page
+
+from browser import API, chromium, console, open_chat, open_page, send_in_chat
+from demo import admit_login
 from host import Host
 from project import ROOT
 
@@ -27,6 +33,27 @@ _LOGO = """
   <circle cx="128" cy="140" r="5" fill="#17476f"/>
 </svg>
 """
+_RECEIPT = """
+<body style="margin: 0; zoom: 0.6; height: 300px; display: grid; place-items: center;
+             background: #8a7560">
+<div style="width: 210px; padding: 14px 20px; rotate: -3deg; background: #fdfaf1; color: #333;
+            font: 19px/2 serif; box-shadow: 3px 5px 0 #0003">
+  <center style="font-size: 26px; border-bottom: 3px double #b33; color: #b33">{}</center>{}
+</div>
+"""
+# For each picture of WebChat: its locale, the photo's text, and what is said with it and later.
+_CHATS = {
+    "chat-zh": (
+        "zh-CN",
+        ("收　据", "今收到　三月房租<br>人民币　叁仟贰佰元整<br>￥3,200.00"),
+        ("这是房租收据", "好的，收到了。", "我发你的那张房租收据"),
+    ),
+    "chat": (
+        "en-US",
+        ("RECEIPT", "Received with thanks<br>Rent for March<br>$ 820.00"),
+        ("this is the rent receipt", "Got it.", "send me that rent receipt"),
+    ),
+}
 # Made-up files and their hits.
 _FILES = {
     "weather/config.yaml": 31,
@@ -70,8 +97,40 @@ def main() -> None:
             page = open_page(tab, host)
             page.fill("#query", words)
             page.wait_for_selector("mark")
-            tab.wait_for_timeout(1_000)  # for the console's own animation
-            tab.screenshot(path=ROOT / "docs" / f"{name}.png")
+            _save(tab, name)
+        admit_login(host)
+        for name, chat in _CHATS.items():
+            _save(_chat(browser, host, *chat), name)
+
+
+def _save(tab: Page, name: str) -> None:
+    tab.wait_for_timeout(1_000)  # for the console's own animation
+    shot = Image.open(io.BytesIO(tab.screenshot())).convert("RGB")
+    few_colours = shot.quantize(256, Image.Quantize.MEDIANCUT)  # half the size
+    few_colours.save(ROOT / "docs" / f"{name}.png", optimize=True)
+
+
+def _chat(
+    browser: Browser, host: Host, locale: str, printed: tuple[str, str], said: tuple[str, ...]
+) -> Page:
+    """A photo is sent in, and later asked for."""
+    caption, answer, request = said
+    host.set_plugin_config({"reply_language": locale[:2]})
+    host.say("/pathclean / --yes")
+    camera = browser.new_page(viewport={"width": 180, "height": 180})
+    camera.set_content(_RECEIPT.format(*printed))
+    camera.screenshot(path=(photo := host.root / "a91f03c2.jpg"))
+    open_chat(tab := console(browser, host, locale=locale), host)
+    tab.set_viewport_size({"width": 640, "height": 960})
+    tab.locator("input[type=file]").first.set_input_files(photo)
+    tab.wait_for_timeout(1_000)
+    for _ in range(2):  # one is for the session's title
+        host.will_say(answer)
+    send_in_chat(tab, caption)
+    tab.wait_for_timeout(3_000)
+    send_in_chat(tab, request)
+    tab.get_by_text(re.compile("已发送|Sent")).wait_for()
+    return tab
 
 
 def _fill(host: Host) -> None:

@@ -12,6 +12,8 @@ from .records import Record
 KEPT = "kept"  # in the plugin's folder: the received files that a note has saved from data/temp
 # The name under which the host saves a file that it has fetched.
 _FETCHED = re.compile(r"fileseg_(.+)_[0-9a-f]{8}(\.[^.]*)?")
+# And one that was uploaded in WebChat.
+_UPLOADED = re.compile(r"\d{17}_[0-9a-f]{4}_(.+)")
 # These count wherever they are: a copy, or another AstrBot's, holds the same keys.
 _OWN_NAME = re.compile(
     r"cmd_config|mcp_server\.json|abconf_|astrbot_backup|astrbot_plugin_.*_config\.json"
@@ -56,7 +58,10 @@ def known_name(record: Record, inboxes: Iterable[str]) -> str:
     name = unzipped(paths.name(record.path))
     if fetched := _FETCHED.fullmatch(name):
         return record.sent_as or fetched.expand(r"\1\2")
-    return record.sent_as if record.sent_as and paths.is_under_any(record.path, inboxes) else name
+    if not paths.is_under_any(record.path, inboxes):
+        return name
+    uploaded = _UPLOADED.fullmatch(name := record.sent_as or name)
+    return uploaded[1] if uploaded else name
 
 
 def is_as_received(record: Record) -> bool:

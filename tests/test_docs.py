@@ -32,7 +32,7 @@ def test_the_readme_gives_each_reader_the_steps_and_commands_without_a_link():
     assert sorted(registered) == sorted(COMMANDS)
     chinese, english, _ = re.split("(?m)^## (?:In English|手册 Manual)$", read("README.md"))
     for half in (chinese, english):
-        assert not re.search(r"\]\((?!https:|#)", half)
+        assert not re.search(r"\]\((?!https:|#|docs/chat[\w-]*\.png)", half)
         assert "`data/plugins/`" in half
         assert set(re.findall(r"`/([a-z]+)", half)) == set(COMMANDS)
 

@@ -116,3 +116,14 @@ def test_a_picture_has_a_limit(bot):
 )
 def test_how_a_row_is_shown(path, sent_as, shown):
     assert for_console.shown_as(Record(path, sent_as=sent_as)) == shown
+
+
+def test_a_webchat_upload_leaves_under_the_name_that_it_came_with(bot):
+    stamped = "20261231233922035_ce3e_发票.jpg"
+    bot.receive(uploaded := os.path.realpath(bot.file(f"../data/attachments/{stamped}")), "")
+    bot.read(other := bot.file(stamped))
+    rows = bot.rows()
+    assert [refusals.safe_name(bot.compass, rows[it]) for it in (uploaded, other)] == [
+        "发票.jpg",
+        stamped,
+    ]

@@ -100,7 +100,7 @@ class Hits:
         """Mend the entry of a call that seemed to remove a file which the next has ``moved``."""
         if event := journal.take_back_removal(self._db, row.id, row.last_hit):
             mtime = moved.mtime if moved else None
-            wrote = mtime and mtime != row.mtime and Window(event.at).has_begun_by(mtime)
+            wrote = mtime and Window(event.at).has_begun_by(mtime)
             action = WRITTEN if wrote else READ
             self.log(
                 row.id, Hit(row.place, event.at, None, event.chat, event.members, action=action)

@@ -5,7 +5,9 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib import metadata
 
 import pytest
@@ -14,6 +16,7 @@ import legacy_db
 import project
 from helpers import READ, SHELL, WRITE, as_far_as, json_lines, paths_in, unavailable
 from host import Host
+from model import LOOPBACK
 
 pytestmark = pytest.mark.slow
 
@@ -157,12 +160,82 @@ def test_an_earlier_release_upgrades_with_nothing_lost(bare, file, tmp_path, ver
     assert "Traceback" not in host.log
 
 
+def git(folder, *arguments, **options):
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    command = ["git", *who, *arguments]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, **options).stdout
+
+
+def repository(folder):
+    """This tree as a repository: unlike the zip, it has the tests and the scripts too."""
+    source = project.copy_plugin(folder / "source")
+    for name in ("tests", "scripts"):
+        shutil.copytree(project.ROOT / name, source / name)
+    for name in ("pyproject.toml", ".gitignore"):
+        shutil.copy(project.ROOT / name, source)
+    for step in (["init"], ["add", "."], ["commit", "-m", "all"]):
+        git(source, *step)
+    return source
+
+
+class GitServer(BaseHTTPRequestHandler):
+    """Git's own protocol over HTTP, which a shallow clone needs."""
+
+    def do_GET(self):
+        refs = git(self.server.source, "upload-pack", "--stateless-rpc", "--advertise-refs", ".")
+        self.answer("advertisement", b"001e# service=git-upload-pack\n0000" + refs)
+
+    def do_POST(self):
+        asked = self.rfile.read(int(self.headers["Content-Length"]))
+        self.answer(
+            "result", git(self.server.source, "upload-pack", "--stateless-rpc", ".", input=asked)
+        )
+
+    def answer(self, kind, body):
+        self.send_response(200)
+        self.send_header("Content-Type", f"application/x-git-upload-pack-{kind}")
+        self.end_headers()
+        self.wfile.write(body)
+
+
+def by_git_address(host, source):
+    with ThreadingHTTPServer((LOOPBACK, 0), GitServer) as server:
+        server.source = source
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://{LOOPBACK}:{server.server_port}/owner/{host.name}.git"
+        try:
+            host.api("POST", "/api/v1/plugins/install/git", json={"repository": address})
+        finally:
+            server.shutdown()
+
+
+def by_github_address(host, source):
+    """For that AstrBot fetches an archive, here from a mirror on loopback."""
+    address = f"https://github.com/owner/{host.name}"
+    archive = git(source, "archive", "--format=zip", f"--prefix={host.name}-main/", "HEAD")
+    for revision in ("HEAD", "refs/heads/main", "refs/heads/master"):
+        mirror = host.offer_download(archive, f"/{address}/archive/{revision}.zip")
+    fields = {"repository": address, "proxy": mirror.partition("/https:")[0]}
+    host.api("POST", "/api/v1/plugins/install/github", json=fields)
+
+
+def by_zip(host, source):
+    host.upload(project.build_zip(source))
+
+
+@pytest.mark.parametrize("install", [by_zip, by_git_address, by_github_address])
+def test_each_way_to_install_ends_with_the_file_in_hand(bare, tmp_path, install):
+    install(bare, repository(tmp_path))
+    assert bare.plugin()["version"] == project.version()
+    bare.say("/new")
+    data = {"url": bare.offer_download(b"%PDF"), "file_name": "a91f.pdf", "file": "a91f.pdf"}
+    bare.say("这是打车发票", attach=[{"type": "file", "data": data}])
+    assert "[file a91f.pdf]" in bare.say("我发你的那张打车发票")
+
+
 def test_a_clone_under_another_name_works_and_one_job_survives_a_crash(bare, file, tmp_path):
-    source = project.copy_plugin(tmp_path / "source")
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     clone = bare.root / "data/plugins/my-compass"
-    for step in (["init"], ["add", "."], ["commit", "-m", "all"], ["clone", ".", clone]):
-        subprocess.run([*git, *step], cwd=source, check=True, capture_output=True)
+    git(repository(tmp_path), "clone", ".", clone)
     bare.restart()
     assert does_the_main_job(bare, path := file("a.md"))
     bare.set_plugin_config({"reply_language": "en"})

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import demo
-from browser import chromium, console, find_chromium
+from browser import chromium, console, find_chromium, open_chat, send_in_chat
 from helpers import READ, unavailable
 
 pytestmark = pytest.mark.slow
@@ -20,11 +20,8 @@ def after_sending(host, text):
     demo.admit_login(host)
     with chromium() as browser:
         tab = console(browser, host)
-        tab.goto(f"{host.url}/#/chat")
-        box = tab.locator("textarea:visible, [contenteditable=true]:visible, .chat-text-input")
-        box.first.fill(text)
-        # Once the chat has loaded its commands, Enter on a bare one only accepts the suggestion.
-        tab.locator(".send-btn:visible").click()
+        open_chat(tab, host)
+        send_in_chat(tab, text)
         yield tab
 
 
