@@ -92,7 +92,7 @@ class PathStore:
         self.clock = clock
         self.disk = Disk()
         self.bans = Bans(self.file.parent)
-        # Once set, long work stops at its next step and leaves the file as it was.
+        # Once set, long work stops at its next step, and takes back the one under way.
         self.closing = threading.Event()
         # Set by a write or a search that finds more to index than it may do itself.
         self.behind = threading.Event()
@@ -348,10 +348,9 @@ class PathStore:
         return sum(map(len, self.remove(self.marks(prefix))))
 
     def marks(self, prefix: str | None, dead_only: bool = False) -> list[Mark]:
-        """The rows under ``prefix`` as they are now, for ``remove``."""
+        """The rows under ``prefix`` as they are now, in the order in which they go quickest."""
         with self.selecting(OPERATOR, prefix) as rows:
             columns = ", ".join(f"p.{column}" for column in Mark._fields)
-            # FTS5 writes a new segment whenever ids go backwards, so they are taken in order.
             found = rows.select(columns, "NOT p.alive" if dead_only else "1", "ORDER BY p.id")
             return list(map(Mark._make, paced(found)))
 

@@ -52,11 +52,25 @@ def import_file(
 ) -> ImportReport:
     """Merge the file's rows into the index. Each of ``mappings`` moves a prefix to another."""
     file = _find(compass, name, cwd)
-    report = ImportReport(undoing=trash.holds(compass, file))
-    if report.undoing:
-        trash.wait_for_clean(compass)
-        encoding, report.again = encoding or "utf-8", trash.label_of(file).restored
+    if not trash.holds(compass, file):
+        return _merge(compass, file, encoding, mappings, progress, ImportReport())
+    with trash.locked(compass):
+        report = ImportReport(undoing=True, again=trash.label_of(file).restored)
         mappings = mappings or compass.former_roots.vacated()
+        _merge(compass, file, encoding or "utf-8", mappings, progress, report)
+        if report.added or report.merged:
+            trash.set_label(file, trash.label_of(file)._replace(restored=True))
+    return report
+
+
+def _merge(
+    compass: Compass,
+    file: Path,
+    encoding: str | None,
+    mappings: Mappings,
+    progress: Progress,
+    report: ImportReport,
+) -> ImportReport:
     # A slip in a mapping must not carry rows and notes off to nowhere.
     targets = [new for _, new in mappings if compass.disk.look([new])[0].exists]
     read = partial(import_lines.read, compass, mappings=mappings, undoing=report.undoing)
@@ -72,8 +86,6 @@ def import_file(
             _store(writer, rows, report, targets)
         progress(batch.lines[-1].number)
     compass.sheet.sync(patient=True)
-    if report.undoing and (report.added or report.merged):
-        trash.set_label(file, trash.label_of(file)._replace(restored=True))
     return report
 
 

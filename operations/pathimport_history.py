@@ -89,7 +89,8 @@ def _merge(compass: Compass, records: list[Record], report: ImportReport) -> Non
             for record in records[start : start + _BATCH]:
                 if gate.refuses(record.path):
                     continue
-                if known := writer.rows.record(record.place):  # its own times beat a guess
+                known = writer.rows.record(record.place)
+                if known and known.last_hit:  # its own times beat a guess
                     record = record._replace(first_hit=known.first_hit, last_hit=0)
                 report.count(writer.hits.merge(record))
 

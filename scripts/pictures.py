@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, FloatRect, Page
 
 from browser import API, chromium, console, open_chat, open_page, send_in_chat
 from demo import admit_login
@@ -100,12 +100,12 @@ def main() -> None:
             _save(tab, name)
         admit_login(host)
         for name, chat in _CHATS.items():
-            _save(_chat(browser, host, *chat), name)
+            _save(_chat(browser, host, *chat), name, {"x": 0, "y": 42, "width": 640, "height": 735})
 
 
-def _save(tab: Page, name: str) -> None:
+def _save(tab: Page, name: str, clip: FloatRect | None = None) -> None:
     tab.wait_for_timeout(1_000)  # for the console's own animation
-    shot = Image.open(io.BytesIO(tab.screenshot())).convert("RGB")
+    shot = Image.open(io.BytesIO(tab.screenshot(clip=clip))).convert("RGB")
     few_colours = shot.quantize(256, Image.Quantize.MEDIANCUT)  # half the size
     few_colours.save(ROOT / "docs" / f"{name}.png", optimize=True)
 

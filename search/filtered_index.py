@@ -56,8 +56,9 @@ class FilteredIndex:
             rows.conditions.append(f"{rows.use}.last_write >= {since}")
             self._filters.append(f"SELECT id FROM paths WHERE last_write >= {since}")
         if query.since is not None:
-            rows.conditions.append(f"{rows.use}.last_hit >= {rows.bind(query.since)}")
-            self._filters.append(f"SELECT id FROM paths WHERE last_hit >= {rows.bind(query.since)}")
+            since = rows.bind(max(query.since, 1))  # 0 is "never"
+            rows.conditions.append(f"{rows.use}.last_hit >= {since}")
+            self._filters.append(f"SELECT id FROM paths WHERE last_hit >= {since}")
         self.is_filtered = bool(query.here or rows.conditions)
 
     def probe(self, *expressions: str) -> str:

@@ -193,7 +193,7 @@ def _unlogged(rows: Selection, start: float, end: float, column: str, most: int)
     )
     found = rows.select(
         f"{at}, {rows.columns}",
-        f"{at} >= {rows.bind(start)} AND {at} < {rows.bind(end)} AND NOT ({never_there})"
+        f"{at} >= {rows.bind(max(start, 1))} AND {at} < {rows.bind(end)} AND NOT ({never_there})"
         f" AND NOT EXISTS (SELECT 1 FROM journal j WHERE {entry})",
         f"ORDER BY {at} DESC, p.id DESC LIMIT {most}",
     )

@@ -173,7 +173,8 @@ class _Resolver:
         self._exact: set[str] = set()  # real folders in which case matters
 
     def look(self, path: str) -> Look | None:
-        if path.rpartition("/")[0] in self._exact:
+        folder, slash, _ = path.rpartition("/")
+        if slash and folder in self._exact:
             found = _stat(path, follow=False)
             if found and found.size is not None:  # a plain file, which leaves nothing to resolve
                 return Look(path, found, True)
@@ -196,9 +197,10 @@ class _Resolver:
     def _resolved(self, path: str) -> str:
         folder, name = os.path.split(path)
         is_plain = os.name != "nt" and name not in ("", ".", "..") and path.count("/") < _DEEPEST
-        if not is_plain or os.path.islink(path):
+        if not is_plain:
             return os.path.realpath(path)
-        return os.path.join(self._real_folder(folder), name)
+        inside = os.path.join(self._real_folder(folder), name)
+        return os.path.realpath(inside) if os.path.islink(inside) else inside
 
     def _respell(self, path: str) -> str:
         """Give ``path`` the case it has on disk. Only Windows' realpath does that by itself."""
@@ -207,7 +209,7 @@ class _Resolver:
             above, name = os.path.split(folder)
             if name != name.swapcase():
                 if not os.path.lexists(os.path.join(above, name.swapcase())):
-                    self._exact.add(above)
+                    self._exact.add(above.rstrip("/"))
                     break
                 entries = self._listing(above)
                 name = entries.get(name) or entries.get(_caseless(name)) or name

@@ -219,17 +219,16 @@ class Record(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """Enough of a row to tell, later, whether it has been used, noted or found again."""
+    """Enough of a row to tell, later, whether it has been used or noted."""
 
     id: int
     hit_count: int
-    alive: bool
     pinned: bool
     note: str
 
     @classmethod
     def of(cls, record: Record) -> Mark:
-        return cls(record.id, record.hit_count, record.alive, record.pinned, record.note)
+        return cls(record.id, record.hit_count, record.pinned, record.note)
 
 
 # What the sweep compares with the disk: id, path, alive, changed, size and mtime.

@@ -34,7 +34,7 @@ def test_the_readme_gives_each_reader_the_steps_and_commands_without_a_link():
     for half in (chinese, english):
         assert not re.search(r"\]\((?!https:|#|docs/chat[\w-]*\.png)", half)
         assert "`data/plugins/`" in half
-        assert set(re.findall(r"`/([a-z]+)", half)) == set(COMMANDS)
+        assert set(re.findall(r"`/([a-z]+)", half)) == {*COMMANDS, "sid"}  # that is AstrBot's
 
 
 def test_every_setting_is_documented():

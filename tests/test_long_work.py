@@ -1,7 +1,9 @@
 """An import and a clean go in steps: others write between them, and a stop loses nothing."""
 
 import json
+import os
 import random
+import shutil
 import threading
 import time
 
@@ -15,7 +17,21 @@ from astrpathcompass.store import said as said_tables
 from astrpathcompass.store.writer import new_rows
 from astrpathcompass.support.errors import StorageError
 from astrpathcompass.support.records import ACTIONS, Event, Record, Said, Sighting, Tally
-from helpers import DAY, GROUP, PRIVATE, Bot, json_lines, names, paths_in, sql, turn, whole
+from helpers import (
+    DAY,
+    GROUP,
+    PRIVATE,
+    READ,
+    Bot,
+    conversation,
+    json_lines,
+    names,
+    paths_in,
+    sql,
+    symlink,
+    turn,
+    whole,
+)
 
 
 @pytest.fixture
@@ -89,6 +105,29 @@ def test_a_forget_and_a_restore_wait_for_a_clean(bot, small_steps):
         thread.join()
     assert set(bot.rows()) == set(found) - {found[1]}
     assert bot.files_holding(json.dumps(found[1])[1:-1]) == []
+
+
+def test_a_sweep_during_a_clean_spares_no_row(bot, small_steps):
+    twelve_rows(bot)
+    shutil.rmtree(bot.path("old"))
+    pathclean.clean(bot.compass, bot.path("old"), progress=lambda _: bot.say("/pathsweep"))
+    assert bot.rows() == {}
+
+
+def test_a_forget_during_an_undo_is_not_undone(bot, small_steps):
+    found = twelve_rows(bot)
+    bot.say(f"/pathnote {found[-1]} copy of {(secret := bot.file('secret/plan.md'))}")
+    file = str(pathclean.clean(bot.compass, bot.path("old")).trash)
+    forget = threading.Thread(target=bot.say, args=[f"/pathforget {secret} --yes"])
+
+    def meanwhile(line):
+        if line == 3:
+            forget.start()
+            time.sleep(0.3)
+
+    pathimport.import_file(bot.compass, file, progress=meanwhile)
+    forget.join()
+    assert len(bot.rows()) == 12 and bot.files_holding("plan.md") == []
 
 
 def test_a_waiting_writer_goes_before_the_next_step(bot):
@@ -205,9 +244,9 @@ def test_an_import_is_no_use_of_a_file(bot):
     listed = [bot.file(f"old/{n}.md") for n in range(30)]
     bot.say(f"/pathimport {bot.file('list.txt', chr(10).join(listed))}")
     for _ in range(2):
-        log = bot.say("/pathlog")
-        assert "today.md" in log and "old" not in log
-        assert paths_in(bot.say("/pathsearch --since 1d")) == [bot.path("today.md")]
+        log = bot.say("/pathlog 99999d")
+        assert "today.md" in log and "7.md" not in log and "30 files" not in log
+        assert paths_in(bot.say("/pathsearch --since 99999d")) == [bot.path("today.md")]
         assert paths_in(bot.say("/pathsearch md"))[0] == bot.path("today.md")
         replies = [bot.say(it) for it in ("/pathsearch 7.md", "/pathmap", "/pathlog 7.md")]
         assert not any("1970" in reply or "days ago" in reply for reply in replies)
@@ -217,3 +256,41 @@ def test_an_import_is_no_use_of_a_file(bot):
     bot.read(listed[0])
     row = bot.rows()[listed[0]]
     assert row.first_hit == row.last_hit > time.time() - 60
+
+
+def import_list(bot, *listed):
+    bot.say(f"/pathimport {bot.file('list.txt', chr(10).join(listed))}")
+
+
+def test_past_chats_give_a_listed_row_its_times(bot):
+    import_list(bot, path := bot.file("a.md"))
+    bot.say(
+        "/pathimport --history", conversations=lambda: [conversation((READ, {"path": path}, "x"))]
+    )
+    assert (bot.rows()[path].first_hit, bot.rows()[path].last_hit) == (1_000, 2_000)
+
+
+def test_a_note_follows_a_rename_to_a_name_that_a_list_has_brought(bot):
+    bot.say(f"/pathnote {(old := bot.file('docs/a.md'))} mine")
+    os.rename(old, new := bot.path("docs/b.md"))
+    import_list(bot, new)
+    bot.say("/pathsweep")
+    assert {path: row.note for path, row in bot.rows().items()} == {new: "mine"}
+
+
+def test_a_pick_gives_way_to_a_newer_file_from_a_list(bot, get, file_sender):
+    bot.read(bot.file("报价单_甲.xlsx"), bot.file("报价单_乙.xlsx"))
+    get("报价单")
+    get("1")
+    os.utime(newer := bot.file("报价单.xlsx"), (time.time() + 5,) * 2)
+    import_list(bot, newer)
+    get("报价单")
+    assert file_sender.names[1:] == ["报价单.xlsx"]
+
+
+def test_a_link_after_a_folder_that_is_not_there_is_resolved(bot):
+    bot.file("private/diary.md")
+    symlink(bot.path("private"), bot.path("link"))
+    bot.say("/pathforget ~/private --yes")
+    import_list(bot, bot.path("nope/../link/diary.md"))
+    assert bot.rows() == {}

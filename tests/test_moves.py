@@ -8,8 +8,10 @@ import pytest
 import shell
 from astrpathcompass.capture import Call
 from astrpathcompass.readers.tool_table import Outcome
+from astrpathcompass.support.records import Hit, Place, Stat
 from helpers import (
     ADMIN_IN_GROUP,
+    DAY,
     GROUP,
     MEMBER,
     PRIVATE,
@@ -254,3 +256,11 @@ def test_a_call_that_may_move_files_waits_only_for_earlier_ones(bot):
         assert not bot.recorder.must_look_first(bot.begin(SHELL, {"command": "cat a.md"}))
         assert not bot.recorder.must_look_first(bot.begin(READ, {"path": path}))
         assert bot.recorder.must_look_first(bot.begin(SHELL, {"command": "mv a.md b.md"}))
+
+
+def test_an_old_removal_stands_when_the_name_is_used_again_and_moved(bot):
+    with bot.store.writing() as writer:
+        gone = Hit(Place(bot.path("a.md")), time.time() - 2 * DAY, Stat(False), action="removed")
+        writer.hit(gone)
+    bot.run("echo two > a.md; mv a.md b.md")
+    assert "removed" in {event.action for row in bot.rows().values() for event in row.journal}

@@ -576,8 +576,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The database is locked by other work; try again shortly.",
     ),
     "cleaning": (
-        "另一次清理或抹除还在进行，请稍后再试。",
-        "Another clean or forget is still running; try again shortly.",
+        "另一次清理、撤销或抹除还在进行，请稍后再试。",
+        "Another clean, undo or forget is still running; try again shortly.",
     ),
     "upgrading": (
         "数据库正在升级，请稍后再试。",

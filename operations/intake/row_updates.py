@@ -33,6 +33,8 @@ from .received_copies import name_copies
 Identity = tuple[str, str]
 # An output's hit is dated this much before its new folder's, so that the folder wins a tie.
 _SECONDS_PER_LEVEL = 1e-6
+# A call may be stored after the next has run, if that came within this time.
+_OVERTAKEN_SECONDS = 60
 
 
 @dataclass(slots=True)
@@ -105,8 +107,9 @@ class CallChanges:
         tracker = MoveTracker(self._disk, self._writer, self._place, worked, self._window)
         for move in tracker.follow(self._reading.moves):
             self._move(move, tracker)
+        is_write = worked and self._call.tool.effect == "writes"
         for candidate in candidates:
-            if candidate.stat == MISSING and worked and self._call.tool.effect == "writes":
+            if candidate.stat == MISSING and is_write and self._has_changed_above(candidate.place):
                 self._end_overtaken(candidate)
             elif candidate.stat == MISSING:
                 self._end_missing(candidate, tracker)
@@ -272,7 +275,8 @@ class CallChanges:
         if self._refuses(new.path):
             return
         last = self._sightings.last(old)
-        if named and (row := self._writer.rows.record(old)) and not row.alive:
+        row = self._writer.rows.record(old)
+        if named and row and not row.alive and row.last_hit > self._call.at - _OVERTAKEN_SECONDS:
             [stat] = self._disk.check([new.path])
             self._writer.hits.take_back_removal(row, stat)
         self._writer.moves.move(old, new, self._refuses)

@@ -10,7 +10,8 @@ def erase_if_off(compass: Compass) -> None:
     store = compass.store
     if compass.settings.remember_words:
         return
-    trash.erase_words(compass)
+    with trash.locked(compass):
+        trash.erase_words(compass)
     if files.exists(store.file) and store.has_words():
         with store.writing() as writer:
             writer.said.erase_all()

@@ -171,5 +171,5 @@ def _has_a_twin(compass: Compass, writer: Writer, row: Record, old: str, new: st
     twins = writer.rows.alike(row)
     [times] = compass.disk.times([new])
     arrived_at = times.ctime if times and os.name != "nt" else math.inf
-    was_there = any(twin.path == new and twin.first_hit + 1 < arrived_at for twin in twins)
+    was_there = any(twin.path == new and 0 < twin.first_hit < arrived_at - 1 for twin in twins)
     return was_there or MISSING in compass.disk.check([twin.path for twin in twins])

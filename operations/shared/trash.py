@@ -48,13 +48,8 @@ class Trashed(NamedTuple):
 
 
 def locked(compass: Compass) -> AbstractContextManager[None]:
-    """Held through a clean, whose file grows in steps, and by whatever rewrites the trash."""
+    """Keeps apart a clean, whose file grows in steps, an undo, a forget and an erasure."""
     return files.locked(compass.data_dir, TRASH, _CLEAN_WAIT, busy="cleaning")
-
-
-def wait_for_clean(compass: Compass) -> None:
-    with locked(compass):
-        return
 
 
 def new_file(compass: Compass) -> Path:

@@ -16,7 +16,7 @@ def picked_before(rows: Selection, query: Query, best: Sequence[Record]) -> set[
     A pick says nothing of a file that has come since, so it gives way to a newer first row.
     """
     first = best[0]
-    came = max(first.first_hit, first.last_write or 0, first.last_received or 0)
+    came = max(first.first_hit or first.dated, first.last_write or 0, first.last_received or 0)
     picks = [
         (row.id, said)
         for row in best
