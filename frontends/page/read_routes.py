@@ -7,6 +7,7 @@ from ...operations import search as searching
 from ...operations.pathget import for_console
 from ...operations.shared.trash import list_trash
 from ...support import limits, paths
+from ...support.astrbot_data import known_name
 from ...support.errors import CompassError
 from ...support.file_types import KINDS
 from ...support.language.case_folding import split_matches
@@ -47,10 +48,12 @@ def search(request: Request, fields: Fields, saved: SavedState) -> Json:
     else:
         total, exact = searching.counts(compass, OPERATOR, query)
 
+    inboxes = compass.astrbot_data().inboxes
+
     def row(record: Record) -> Json:
         how = found.recalled.get(record.id)
         return {
-            **_row(record, found.words),
+            **_row(record, inboxes, found.words),
             "lacking": found.lacking.get(record.id, ()),
             "recalled": how and request.voice.recalled(record, how),
         }
@@ -98,9 +101,11 @@ def log(request: Request, fields: Fields) -> Json:
         request.compass, OPERATOR, period, zone, under, written, _ACTIVITIES, kinds=[*kinds]
     )
 
+    inboxes = request.compass.astrbot_data().inboxes
+
     def entry(activity: pathlog.Activity) -> Json:
         time = request.voice.clock(activity.at)
-        return {**_row(activity.record), "time": time, "actions": activity.actions}
+        return {**_row(activity.record, inboxes), "time": time, "actions": activity.actions}
 
     days = [{"day": str(day), "entries": [*map(entry, found.days[day])]} for day in found.days]
     return {"days": days, "more": found.more}
@@ -124,7 +129,8 @@ def preview(request: Request, fields: Fields) -> Json:
         found = pathforget.preview(request.compass, OPERATOR, prefix_of(request, fields))
     else:
         found = pathclean.preview(request.compass, OPERATOR, *what_to_clean(request, fields))
-    sample = [*map(_row, found.sample)]
+    inboxes = request.compass.astrbot_data().inboxes
+    sample = [_row(record, inboxes) for record in found.sample]
     return {"count": found.rows, "rows": sample, "trashed": found.trashed, "kept": found.kept}
 
 
@@ -143,9 +149,10 @@ def what_to_clean(request: Request, fields: Fields) -> tuple[str | None, bool, P
     return path, fields.flag("dead"), Place(path, fields.text("sandbox"))
 
 
-def _row(record: Record, words: Sequence[str] = ()) -> Json:
+def _row(record: Record, inboxes: Sequence[str], words: Sequence[str] = ()) -> Json:
     return {
         **record._asdict(),
+        "name": known_name(record, inboxes),
         "path_pieces": split_matches(record.path, words),
         "note_pieces": split_matches(record.note, words),
         "shown_as": for_console.shown_as(record),

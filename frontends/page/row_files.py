@@ -47,7 +47,8 @@ def _blocks(file: OpenFile) -> Iterator[bytes]:
 
 def contents(request: Request, fields: Fields) -> Any:
     """The page's frame cannot fetch bytes, so a picture goes as a data: address."""
-    found = for_console.preview(request.compass, _id(fields))
+    encoding = fields.choice("encoding", "", "gb18030", "big5", "cp1252")
+    found = for_console.preview(request.compass, _id(fields), encoding)
     data: Json
     if isinstance(found, Picture):
         data = {

@@ -18,8 +18,8 @@ def run(request: Request, args: Arguments) -> list[str]:
     preview = pathforget.preview(request.compass, request.viewer, prefix)
     head = say("forget_preview", count=preview.rows, prefix=prefix)
     trashed = [say("forget_trash", count=preview.trashed)] if preview.trashed else []
-    kept = [say("forget_kept", count=preview.kept)] if preview.kept else []
-    return [head, *sample_rows(request, preview), *trashed, *kept, say("forget_confirm")]
+    files = say("forget_kept", count=preview.kept) if preview.kept else say("files_untouched")
+    return [head, *sample_rows(request, preview), *trashed, files, say("forget_confirm")]
 
 
 def forget(request: Request, prefix: str) -> list[str]:

@@ -477,10 +477,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "保存下来的 {count} 个文件也已删除。",
         "Also deleted: {count} kept file{s}.",
     ),
+    "files_untouched": ("文件本身不受影响。", "The files themselves are not touched."),
     "forget_confirm": (
-        "加 --yes 执行。其他备注里提到它的地方也会抹去，且都无法恢复；你自己的文件不受影响。",
-        "Add --yes to go ahead. Mentions in other notes go too, and nothing can be brought back;"
-        " your own files are not touched.",
+        "加 --yes 执行。其他备注里提到它的地方也会抹去，且都无法恢复。",
+        "Add --yes to go ahead. Mentions in other notes go too, and nothing can be brought back.",
     ),
     "forgotten": (
         "已抹去 {count} 条记录，今后不再收录。要解除禁止，请发送 {undo}",

@@ -162,8 +162,8 @@ SENDING: dict[str, tuple[str, str]] = {
         "A picture over {most} MB is not shown. Download it instead.",
     ),
     "no_preview": (
-        "不是图片，也不是 UTF-8 文本，无法预览，请下载后查看。",
-        "This is neither a picture nor UTF-8 text. Download it instead.",
+        "无法按这种编码读成文本。请换一种编码（中文 Windows 多为 GBK），或下载后查看。",
+        "This is no text in that encoding. Choose another, such as GBK, or download it.",
     ),
     "get_sandbox": (
         "{name} 在沙箱里，现在取不到，AstrBot 也没有留下副本。可以请 Agent 发送或重新生成。",

@@ -87,7 +87,7 @@ def _no_link(path: str, flags: int) -> int:
     return os.open(path, flags | _OPEN_FLAGS)
 
 
-def preview(compass: Compass, id_: int) -> Picture | Text:
+def preview(compass: Compass, id_: int, encoding: str = "") -> Picture | Text:
     file = open_row(compass, id_)
     with file.content:
         if media_type := _picture_type(file.record):
@@ -96,10 +96,9 @@ def preview(compass: Compass, id_: int) -> Picture | Text:
             return Picture(media_type, file.content.read(file.size))
         start = file.content.read(min(file.size, limits.PREVIEW_TEXT_BYTES))
     is_cut = len(start) < file.size
-    try:  # a character that the cut has split is left out
-        text = codecs.getincrementaldecoder(text_lines.encoding_of(start))().decode(
-            start, not is_cut
-        )
+    decoder = codecs.getincrementaldecoder(encoding or text_lines.encoding_of(start))()
+    try:
+        text = decoder.decode(start, final=not is_cut)  # the cut may have split a character
     except UnicodeError:
         raise CompassError("no_preview") from None
     if "\0" in text:

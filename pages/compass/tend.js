@@ -59,7 +59,7 @@ async function preview() {
     if (JSON.stringify(fields) !== JSON.stringify(tidyFields())) return;
     const line = (row) => `${stateOf(row)[0]} ${row.path}${row.sandbox && ` (${row.sandbox})`}`;
     $("#preview").replaceChildren(
-      el("p", {}, t("preview_count", { count })),
+      el("p", {}, t("preview_count", { count }), kept ? "" : ` ${t("files_untouched")}`),
       ...rows.map((row) => el("p", { className: "path" }, ...breakable(line(row)))),
       trashed ? el("p", { className: "warning" }, t("preview_trashed", { count: trashed })) : "",
       kept ? el("p", { className: "warning" }, t("preview_kept", { count: kept })) : "",

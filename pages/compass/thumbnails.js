@@ -1,7 +1,7 @@
 // Pictures as a grid. Each is fetched when it scrolls into view, and kept only as a thumbnail.
 
 import { el, get, t } from "./kit.js";
-import { decoded, nameOf, openViewer } from "./viewer.js";
+import { decoded, openViewer } from "./viewer.js";
 
 const SIDE = 320;
 const AT_ONCE = 2;
@@ -40,7 +40,7 @@ export function pictureItem(row, when) {
     frame.textContent = t(isThere ? "no_thumbnail" : row.sandbox ? "sandbox" : "dead");
   }
   const button = { className: "thumb", title: row.path, onclick: () => openViewer(row) };
-  const words = [el("b", {}, row.note || nameOf(row)), el("small", {}, when)];
+  const words = [el("b", {}, row.note || row.name), el("small", {}, when)];
   return el("li", {}, el("button", button, frame, ...words));
 }
 

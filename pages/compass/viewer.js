@@ -1,6 +1,6 @@
 // A row's file: the dialog that shows it as a picture or as text, and its download.
 
-import { $, complain, download, el, get, notify, say, t } from "./kit.js";
+import { $, complain, download, el, get, latest, notify, say, t } from "./kit.js";
 
 const dialog = $("#viewer");
 let shown = null;
@@ -11,28 +11,37 @@ export function setUpViewer() {
       (said) => ($("#viewer-remark").textContent = said),
       (error) => say(dialog, error.message),
     );
+  $("#viewer-encoding").onchange = load;
   dialog.onclose = () => dialog.open || clear();
 }
 
-export async function openViewer(row) {
+export function openViewer(row) {
   clear();
   shown = row;
-  $("#viewer-title").textContent = nameOf(row);
+  $("#viewer-title").textContent = row.name;
   $("#viewer-path").textContent = row.path;
-  $("#viewer-remark").textContent = t("loading");
+  $("#viewer-encoding").value = "";
+  $("#viewer-encoding").hidden = row.shown_as !== "text";
   dialog.showModal();
-  try {
-    const found = await get("contents", { id: row.id });
-    const node = found.picture ? await decoded(found.picture, nameOf(row)) : textBox(found.text);
-    if (shown !== row) return;
-    $("#viewer-body").replaceChildren(node);
-    $("#viewer-remark").textContent = remarkOn(found);
-  } catch (error) {
-    if (shown !== row) return;
-    $("#viewer-remark").textContent = "";
-    say(dialog, error.message);
-  }
+  load();
 }
+
+async function fetchNode() {
+  $("#viewer-remark").textContent = t("loading");
+  const { id, name } = shown;
+  const found = await get("contents", { id, encoding: $("#viewer-encoding").value });
+  const node = found.picture ? pictureBox(await decoded(found.picture, name)) : textBox(found.text);
+  return { node, remark: remarkOn(found) };
+}
+
+function show({ node = "", remark = "", failure = "" }) {
+  if (!shown) return;
+  $("#viewer-body").replaceChildren(node);
+  $("#viewer-remark").textContent = remark;
+  say(dialog, failure);
+}
+
+const load = latest(fetchNode, show, (error) => show({ failure: error.message }));
 
 export const closeViewer = () => dialog.close();
 
@@ -41,8 +50,6 @@ export function downloadRow(row) {
   save(row).then((said) => notify(said, "done"), complain);
 }
 
-export const nameOf = (row) => row.sent_as || row.path.split(/[/\\]/).at(-1);
-
 /** An image that is ready to be drawn. */
 export async function decoded(src, alt) {
   const image = el("img", { src, alt });
@@ -50,7 +57,18 @@ export async function decoded(src, alt) {
   return image;
 }
 
-const textBox = (text) => el("pre", { className: "path", tabIndex: 0 }, text);
+/** A long screenshot scrolls, since it could not be read at the height of the screen. */
+function pictureBox(image) {
+  const isLong = image.height > 2.5 * image.width;
+  return isLong ? el("div", { className: "scrolls", tabIndex: 0 }, image) : image;
+}
+
+/** Browsers take seconds to wrap one huge line, such as JSON, so that is set in pieces. */
+function textBox(text) {
+  const pieces = text.replace(/.{2000}(?=.)/gu, "$&\0").split("\0");
+  const blocks = pieces.map((piece) => el("div", {}, piece));
+  return el("pre", { className: "path scrolls", tabIndex: 0 }, ...blocks);
+}
 
 function remarkOn({ text, cut_at }) {
   if (cut_at) return t("text_cut", { size: cut_at / 1024 });

@@ -121,6 +121,14 @@ def test_markup_is_shown_as_text_and_a_refusal_names_its_cause(host, file, visit
         page.click("#viewer [data-close]")
     row("big").locator(".do-view").click()
     expect(page.locator("#viewer-remark")).to_contain_text("first 256 KB")
+    assert page.text_content("#viewer pre") == "长" * (limits.PREVIEW_TEXT_BYTES // 3)
+    page.click("#viewer [data-close]")
+    Path(texts[0]).write_bytes("报销单".encode("gbk"))
+    row("drawing").locator(".do-view").click()
+    expect(page.locator("#viewer .error")).to_contain_text("GBK")
+    page.select_option("#viewer-encoding", label="GBK")
+    expect(page.locator("#viewer pre")).to_have_text("报销单")
+    expect(page.locator("#viewer .error")).to_be_hidden()
     page.click("#viewer [data-close]")
     row("id_rsa").locator(".do-view").click()
     expect(page.locator("#viewer .error")).to_contain_text("credential")
@@ -157,6 +165,21 @@ def test_activity_shows_a_write_and_its_move_but_no_import(host, file, visit):
     page.click("#pictures")
     expect(page.locator("#days .thumb b")).to_have_text(["chart.png", "made.png"])
     expect(page.locator("#days .thumb img")).to_have_count(2)
+
+
+@pytest.mark.portable
+def test_a_forget_that_deletes_a_kept_file_does_not_say_that_files_are_untouched(host, visit):
+    data = {"url": host.offer_download(b"%PDF"), "file_name": "lease.pdf", "file": "lease.pdf"}
+    host.say("看看", attach=[{"type": "file", "data": data}])
+    host.say("/pathnote lease.pdf my lease")
+    page = visit()
+    page.click(".do-remove")
+    page.click("#show-preview")
+    expect(page.locator("#preview")).to_contain_text("not touched")
+    page.check("[name=kind][value=forget]")
+    page.click("#show-preview")
+    expect(page.locator("#preview")).to_contain_text("deletes 1 file")
+    expect(page.locator("#preview")).not_to_contain_text("not touched")
 
 
 @pytest.mark.portable
