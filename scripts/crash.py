@@ -36,7 +36,7 @@ _PATHS = [f"/crash/folder{n % 50}/file{n}.py" for n in range(4_500)]
 _NOTE = "kept through a kill"
 _CAPTURE_SECONDS = 2.0
 # Other work stops for the kill at one of its SQL statements, of which it has more than these.
-_STATEMENTS = {"import": 300, "clean": 9_000, "upgrade": 15_000}
+_STATEMENTS = {"import": 300, "clean": 9_000, "upgrade": 9_000}
 
 
 def main() -> None:

@@ -22,6 +22,7 @@ from helpers import (
     GROUP,
     PRIVATE,
     READ,
+    WRITE,
     Bot,
     conversation,
     json_lines,
@@ -240,7 +241,7 @@ def test_words_are_found_and_removed_in_every_block(bot):
 
 
 def test_an_import_is_no_use_of_a_file(bot):
-    bot.run("echo x > today.md")
+    bot.call(WRITE, {"path": bot.path("today.md")}, lambda: bot.file("today.md"))
     listed = [bot.file(f"old/{n}.md") for n in range(30)]
     bot.say(f"/pathimport {bot.file('list.txt', chr(10).join(listed))}")
     for _ in range(2):

@@ -24,6 +24,7 @@ from helpers import (
     write_sheet,
 )
 
+NEEDS_ECHO = not_under_wine("the stand-in for PowerShell has no echo")
 LOOP = 'cd p/p; for f in *.md; do mv "$f" "../../there/$f"; done'
 UNTAKEN = "if false; then mv draft.md final.md; else rm draft.md; fi"
 if WINDOWS:
@@ -224,7 +225,7 @@ def test_where_a_file_came_from_is_private_and_can_be_forgotten(bot):
     [
         (WRITE, "", False, {"written"}),
         (WRITE, "", True, {"read", "written"}),
-        (SHELL, "echo more >> a.md", True, {"read", "written"}),
+        pytest.param(SHELL, "echo more >> a.md", True, {"read", "written"}, marks=NEEDS_ECHO),
         (SHELL, "cat a.md", True, {"read"}),
         (READ, "", True, {"read"}),
     ],
@@ -258,6 +259,7 @@ def test_a_call_that_may_move_files_waits_only_for_earlier_ones(bot):
         assert bot.recorder.must_look_first(bot.begin(SHELL, {"command": "mv a.md b.md"}))
 
 
+@NEEDS_ECHO
 def test_an_old_removal_stands_when_the_name_is_used_again_and_moved(bot):
     with bot.store.writing() as writer:
         gone = Hit(Place(bot.path("a.md")), time.time() - 2 * DAY, Stat(False), action="removed")
