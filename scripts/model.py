@@ -52,9 +52,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.do_CONNECT()
             return
         model = self.server
-        model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        model.requests.append(request)
         if model.asked is not None:
-            model.asked.append(model.requests[-1])
+            model.asked.append(request)
         while model.asked is not None and not model.queue:
             time.sleep(0.02)
         message = model.queue.popleft() if model.queue else {"content": UNSCRIPTED}
@@ -62,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}
         usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
         head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": "scripted"}
-        is_streamed = model.requests[-1].get("stream")  # as WebChat asks
+        is_streamed = request.get("stream")  # as WebChat asks
         if is_streamed:
             choice["delta"], head["object"] = choice.pop("message"), "chat.completion.chunk"
         body = json.dumps({**head, "choices": [choice], "usage": usage})

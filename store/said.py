@@ -75,9 +75,8 @@ def checksum(said: Said) -> int:
     return zlib.crc32(said.telling + said.lesser)
 
 
-def _in_any_block(db: Connection) -> str:
-    blocks = range(newest_id(db, "word_sets") // BLOCK_SETS + 1)
-    return id_in(blocks, "block")
+def blocks(db: Connection) -> range:
+    return range(newest_id(db, "word_sets") // BLOCK_SETS + 1)
 
 
 def salts(db: Connection) -> list[bytes]:
@@ -85,22 +84,22 @@ def salts(db: Connection) -> list[bytes]:
     return [salt for (salt,) in db.execute("SELECT salt FROM salts ORDER BY id")]
 
 
-def known(db: Connection, fingerprints: Iterable[bytes]) -> set[bytes]:
+def known(db: Connection, blocks: range, fingerprints: Iterable[bytes]) -> set[bytes]:
     """Those that are in any set, whoever may know of it."""
     if not (listed := "),(".join(map(_literal, fingerprints))):
         return set()
     found = db.execute(
         f"SELECT column1 FROM (VALUES ({listed}))"
-        f" WHERE EXISTS (SELECT 1 FROM word_index WHERE {_in_any_block(db)}"
+        f" WHERE EXISTS (SELECT 1 FROM word_index WHERE {id_in(blocks, 'block')}"
         " AND fingerprint = column1)"
     )
     return {fingerprint for (fingerprint,) in found}
 
 
-def sets_having(rows: Selection, fingerprint: bytes, most: int) -> list[int]:
+def sets_having(rows: Selection, blocks: range, fingerprint: bytes, most: int) -> list[int]:
     """The newest sets that have the fingerprint, of those that the viewer may know of."""
     source = "word_index"
-    where = f"{_in_any_block(rows.db)} AND fingerprint = {_literal(fingerprint)}"
+    where = f"{id_in(blocks, 'block')} AND fingerprint = {_literal(fingerprint)}"
     if not rows.viewer.sees_all:
         source += " CROSS JOIN word_sets ON id = word_set"
         where += f" AND chat_check = {chat_check(rows.viewer.chat)}"

@@ -60,7 +60,8 @@ def known_name(record: Record, inboxes: Iterable[str]) -> str:
         return record.sent_as or fetched.expand(r"\1\2")
     if not paths.is_under_any(record.path, inboxes):
         return name
-    uploaded = _UPLOADED.fullmatch(name := record.sent_as or name)
+    name = record.sent_as or name
+    uploaded = _UPLOADED.fullmatch(name)
     return uploaded[1] if uploaded else name
 
 

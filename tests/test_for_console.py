@@ -123,7 +123,9 @@ def test_a_webchat_upload_leaves_under_the_name_that_it_came_with(bot):
     bot.receive(uploaded := os.path.realpath(bot.file(f"../data/attachments/{stamped}")), "")
     bot.read(other := bot.file(stamped))
     rows = bot.rows()
-    assert [refusals.safe_name(bot.compass, rows[it]) for it in (uploaded, other)] == [
+    assert [
+        refusals.safe_name(rows[it], bot.compass.astrbot_data()) for it in (uploaded, other)
+    ] == [
         "发票.jpg",
         stamped,
     ]

@@ -243,7 +243,7 @@ def test_words_are_found_and_removed_in_every_block(bot):
 def test_an_import_is_no_use_of_a_file(bot):
     bot.call(WRITE, {"path": bot.path("today.md")}, lambda: bot.file("today.md"))
     listed = [bot.file(f"old/{n}.md") for n in range(30)]
-    bot.say(f"/pathimport {bot.file('list.txt', chr(10).join(listed))}")
+    import_list(bot, *listed)
     for _ in range(2):
         log = bot.say("/pathlog 99999d")
         assert "today.md" in log and "7.md" not in log and "30 files" not in log

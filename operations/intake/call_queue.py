@@ -85,10 +85,10 @@ class Recorder:
 
     def must_look_first(self, ticket: Ticket) -> bool:
         """Whether a call that has begun could change files before the worker has seen them."""
+        if ticket.admitted and ticket.needs_look:
+            return True
         has_earlier_steps = self.backlog > ticket.admitted
-        return (ticket.admitted and ticket.needs_look) or (
-            has_earlier_steps and ticket.may_move_files
-        )
+        return has_earlier_steps and ticket.may_move_files
 
     def await_look(self) -> None:
         """Block until the worker has caught up, but only briefly."""

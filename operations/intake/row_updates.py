@@ -275,8 +275,8 @@ class CallChanges:
         if self._refuses(new.path):
             return
         last = self._sightings.last(old)
-        row = self._writer.rows.record(old)
-        if named and row and not row.alive and row.last_hit > self._call.at - _OVERTAKEN_SECONDS:
+        row = self._writer.rows.record(old) if named else None
+        if row and not row.alive and row.last_hit > self._call.at - _OVERTAKEN_SECONDS:
             [stat] = self._disk.check([new.path])
             self._writer.hits.take_back_removal(row, stat)
         self._writer.moves.move(old, new, self._refuses)

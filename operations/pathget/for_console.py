@@ -48,14 +48,17 @@ def shown_as(record: Record) -> str:
     """PICTURE or TEXT, by the row's names; empty for a file that can only be downloaded."""
     if _picture_type(record):
         return PICTURE
-    name = record.path if kind_of(record.path) else record.sent_as or record.path
+    name = _name_with_a_kind(record)
     is_text = kind_of(name) in _TEXT_KINDS or paths.extension(name) in _TEXT_EXTENSIONS
     return TEXT if is_text and role_of(name) != "db" else ""
 
 
 def _picture_type(record: Record) -> str:
-    name = record.path if kind_of(record.path) else record.sent_as
-    return _PICTURE_TYPES.get(paths.extension(name), "")
+    return _PICTURE_TYPES.get(paths.extension(_name_with_a_kind(record)), "")
+
+
+def _name_with_a_kind(record: Record) -> str:
+    return record.path if kind_of(record.path) else record.sent_as or record.path
 
 
 @brief_operation
@@ -64,7 +67,7 @@ def open_row(compass: Compass, id_: int) -> OpenFile:
     record = compass.store.row(OPERATOR, id_)
     if record is None:
         raise CompassError("row_is_gone")
-    name = refusals.safe_name(compass, record)
+    name = refusals.safe_name(record, compass.astrbot_data())
     if record.sandbox:  # its path would name another file on this machine
         raise CompassError("only_in_its_chat", name=name)
     refusals.check_row(compass, record, name)

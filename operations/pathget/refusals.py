@@ -4,7 +4,7 @@ import os
 import re
 
 from ...support import limits, paths
-from ...support.astrbot_data import known_name
+from ...support.astrbot_data import AstrBotData, known_name
 from ...support.credentials import is_credential
 from ...support.errors import CompassError
 from ...support.records import OPERATOR, Record, Stat
@@ -15,9 +15,9 @@ from ..shared import kept_files
 _UNSAFE = re.compile(r'[\\/:*?"<>|]')
 
 
-def safe_name(compass: Compass, record: Record) -> str:
+def safe_name(record: Record, data: AstrBotData) -> str:
     """The name under which a row's file leaves."""
-    return _UNSAFE.sub("_", known_name(record, compass.astrbot_data().inboxes))
+    return _UNSAFE.sub("_", known_name(record, data.inboxes))
 
 
 @operation

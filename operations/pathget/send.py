@@ -106,7 +106,7 @@ def send(
     This is no ``@operation``: one is run again after a repair, and would send the file twice.
     """
     data, stat = compass.astrbot_data(), None
-    name = refusals.safe_name(compass, record)
+    name = refusals.safe_name(record, data)
     refusals.check_row(compass, record, name)
     # The host's rule is asked of the place where the host had put the file.
     as_saved = paths.mapped(record.path, [(data.kept, data.temp)])

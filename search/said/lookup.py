@@ -23,16 +23,21 @@ class SaidLookup:
     def salts(self) -> list[bytes]:
         return tables.salts(self._rows.db) if self._is_on else []
 
+    @cached_property
+    def _blocks(self) -> range:
+        return tables.blocks(self._rows.db)
+
     def prepare(self, tokens: Iterable[str]) -> None:
         """Ask in one query which of the tokens were ever said, since most were not."""
         new = set(tokens).difference(self._stored)
         hashed = {token: [fingerprints.of(token, salt) for salt in self.salts] for token in new}
-        known = tables.known(self._rows.db, (it for found in hashed.values() for it in found))
+        every = (it for found in hashed.values() for it in found)
+        known = tables.known(self._rows.db, self._blocks, every)
         self._stored |= {token: [it for it in hashed[token] if it in known] for token in new}
 
     def has(self, token: str) -> bool:
         self.prepare([token])
-        return any(tables.sets_having(self._rows, it, 1) for it in self._stored[token])
+        return any(self._sets_of(it, 1) for it in self._stored[token])
 
     def any_of(self, forms: Iterable[Sequence[str]], most: int) -> set[int]:
         """The sets with all the tokens of any form. Of a common token, the newest ``most``."""
@@ -49,6 +54,9 @@ class SaidLookup:
 
     def _having(self, token: str, most: int) -> set[int]:
         if token not in self._sets:
-            lists = (tables.sets_having(self._rows, it, most) for it in self._stored[token])
+            lists = (self._sets_of(it, most) for it in self._stored[token])
             self._sets[token] = set[int]().union(*lists)
         return self._sets[token]
+
+    def _sets_of(self, fingerprint: bytes, most: int) -> list[int]:
+        return tables.sets_having(self._rows, self._blocks, fingerprint, most)
