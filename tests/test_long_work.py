@@ -295,3 +295,8 @@ def test_a_link_after_a_folder_that_is_not_there_is_resolved(bot):
     bot.say("/pathforget ~/private --yes")
     import_list(bot, bot.path("nope/../link/diary.md"))
     assert bot.rows() == {}
+
+
+def test_a_key_that_someone_has_added_to_an_export_line_counts_in_any_case(bot):
+    import_list(bot, json.dumps({"path": (path := bot.file("a.md")), "chats": [], "Note": "mine"}))
+    assert bot.rows()[path].note == "mine"

@@ -129,9 +129,7 @@ def _parse(line: Line, mappings: Mappings, now: float) -> _Parsed:
         raise CompassError(line.problem)
     if line.text.startswith(("{", "[")):
         try:
-            fields = json.loads(line.text)
-            if not (isinstance(fields, dict) and "chats" in fields):  # not written by us
-                fields = {key.strip().lower(): value for key, value in fields.items()}
+            fields = {key.strip().lower(): value for key, value in json.loads(line.text).items()}
         except (ValueError, AttributeError, RecursionError):
             raise CompassError("line_bad_json") from None
         record = export_lines.from_fields(fields, now)
